@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "common/game/mark.hpp"
+#include "common/game/refusal.hpp"
+#include "common/game/result.hpp"
+#include "common/game/square.hpp"
+
+namespace ttt {
+
+/// The position of one game, under one variant's rules. Turns and scores belong to Match.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  /// The cell that typed text stands for in this position.
+  virtual std::variant<Cell, Refusal> read(std::string_view typed) const = 0;
+
+  /// Marks a cell of the grid, if the rules allow it. The game must not have ended.
+  virtual Refused play(Mark mark, Cell cell) = 0;
+
+  /// The cells that `play` would accept, in the order of `cells()`.
+  virtual std::vector<Cell> legal() const = 0;
+
+  /// How the marks on the grid end the game, if they do.
+  virtual std::optional<Result> result() const = 0;
+
+  /// One character of `X O .` for each cell, at `Cell::index()`.
+  virtual std::string cells() const = 0;
+};
+
+}  // namespace ttt

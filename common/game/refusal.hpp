@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ttt {
+
+/// Why a request was turned down: a stable code for programs, and a sentence for people.
+struct Refusal {
+  Refusal(std::string_view stable_code, std::string sentence)
+      : code(stable_code), text(std::move(sentence)) {}
+
+  std::string code;
+  std::string text;
+
+  bool operator==(const Refusal&) const = default;
+};
+
+/// What an action returns: nothing if it was done, or why nothing changed.
+using Refused = std::optional<Refusal>;
+
+/// The codes that the rules give. The protocol adds its own.
+namespace code {
+inline constexpr std::string_view not_playing = "not_playing";
+inline constexpr std::string_view not_your_turn = "not_your_turn";
+inline constexpr std::string_view bad_square = "bad_square";
+inline constexpr std::string_view square_taken = "square_taken";
+inline constexpr std::string_view wrong_board = "wrong_board";
+inline constexpr std::string_view not_over = "not_over";
+}  // namespace code
+
+}  // namespace ttt

@@ -1,0 +1,34 @@
+// The numbers that docs/protocol.md promises.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace ttt::protocol {
+
+inline constexpr int version = 1;
+inline constexpr std::uint16_t default_port = 7753;
+
+inline constexpr std::size_t max_request_bytes = 4096;
+inline constexpr int max_nesting = 16;
+inline constexpr std::size_t max_name_characters = 32;
+inline constexpr std::size_t max_chat_characters = 200;
+inline constexpr int max_heartbeat_seconds = 3600;
+inline constexpr int max_clock_seconds = 86'400;
+
+inline constexpr std::size_t rooms_per_page = 100;
+inline constexpr std::size_t games_per_page = 50;
+
+inline constexpr std::chrono::seconds time_to_say_hello{60};
+inline constexpr int missed_heartbeats = 3;
+inline constexpr int max_refusals_in_a_row = 200;
+inline constexpr std::size_t max_connections_per_address = 256;
+inline constexpr std::size_t chat_lines_per_window = 10;
+inline constexpr std::chrono::seconds chat_window{10};
+
+/// With this much unsent, a connection's requests wait; with the second, it is closed.
+inline constexpr std::size_t unsent_bytes_to_pause = std::size_t{64} * 1024;
+inline constexpr std::size_t unsent_bytes_to_close = std::size_t{256} * 1024;
+
+}  // namespace ttt::protocol

@@ -1,0 +1,24 @@
+// The wording that the server and the client share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "common/game/match.hpp"
+
+namespace ttt {
+
+/// "X wins!" or "It's a draw!"
+std::string result_text(const Result& result);
+
+/// "Scoreboard:", and a line for each player.
+std::string scoreboard(const Score& score);
+
+/// "1 game" or "2 games"
+std::string count_of(std::int64_t count, std::string_view noun);
+
+/// The text as one word of a shell command, in quotes if it needs them.
+std::string shell_word(std::string_view text);
+
+}  // namespace ttt

@@ -1,0 +1,129 @@
+#include "common/text/unicode.hpp"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <array>
+#include <cstdlib>
+#include <memory>
+
+namespace ttt {
+namespace {
+
+using CodePoint = utf8proc_int32_t;
+constexpr CodePoint invalid = -1;
+
+struct Character {
+  CodePoint code;
+  std::string_view bytes;
+};
+
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+/// Each byte that is not part of valid UTF-8 comes out as one `invalid` character.
+std::vector<Character> decode(std::string_view text) {
+  std::vector<Character> characters;
+  while (!text.empty()) {
+    CodePoint code = invalid;
+    const auto size = utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
+    const std::size_t used = size > 0 ? static_cast<std::size_t>(size) : 1;
+    characters.push_back({.code = size > 0 ? code : invalid, .bytes = text.substr(0, used)});
+    text.remove_prefix(used);
+  }
+  return characters;
+}
+
+/// Whether a terminal or a log reader would obey this character instead of showing it.
+bool is_control(CodePoint code) {
+  const auto category = utf8proc_category(code);
+  const bool sets_direction = (code >= 0x202A && code <= 0x202E) ||
+                              (code >= 0x2066 && code <= 0x2069) || code == 0x200E ||
+                              code == 0x200F || code == 0x061C;
+  return sets_direction || category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
+}
+
+std::string replace_controls(std::string_view text, bool keep_line_breaks) {
+  std::string clean;
+  for (const auto [code, bytes] : decode(text)) {
+    const bool kept = code != invalid && (!is_control(code) || (keep_line_breaks && code == '\n'));
+    clean += kept ? bytes : "?";
+  }
+  return clean;
+}
+
+}  // namespace
+
+std::optional<std::string> text_fault(std::string_view text, std::size_t max_characters) {
+  const auto characters = decode(text);
+  for (const Character& character : characters) {
+    if (character.code == invalid) return "is not valid UTF-8";
+    if (is_control(character.code)) {
+      return fmt::format("holds a control or direction character (U+{:04X})", character.code);
+    }
+  }
+  if (characters.size() <= max_characters) return std::nullopt;
+  return fmt::format("has {} characters, and the limit is {}", characters.size(), max_characters);
+}
+
+std::string printable(std::string_view text) { return replace_controls(text, false); }
+std::string printable_lines(std::string_view text) { return replace_controls(text, true); }
+
+std::string_view trim_spaces(std::string_view text) {
+  const auto is_space = [](const Character& character) {
+    return character.code == 0xFEFF ||
+           (character.code != invalid && utf8proc_category(character.code) == UTF8PROC_CATEGORY_ZS);
+  };
+  const auto characters = decode(text);
+  for (auto at = characters.begin(); at != characters.end() && is_space(*at); ++at) {
+    text.remove_prefix(at->bytes.size());
+  }
+  for (auto at = characters.rbegin(); !text.empty() && is_space(*at); ++at) {
+    text.remove_suffix(at->bytes.size());
+  }
+  return text;
+}
+
+std::string fold_case(std::string_view text) {
+  utf8proc_uint8_t* folded = nullptr;
+  const auto size =
+      utf8proc_map(bytes_of(text), std::ssize(text), &folded,
+                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));  // NOLINT
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
+  return size < 0 ? std::string(text) : std::string(folded, folded + size);
+}
+
+std::string_view first_characters(std::string_view text, std::size_t count) {
+  const auto characters = decode(text);
+  if (characters.size() <= count) return text;
+  return {text.data(), characters[count].bytes.data()};
+}
+
+std::string to_utf8(char32_t character) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto size = utf8proc_encode_char(static_cast<CodePoint>(character), bytes.data());
+  return {bytes.begin(), bytes.begin() + size};
+}
+
+std::vector<Glyph> glyphs(std::string_view text) {
+  const std::string clean = printable(text);
+  std::vector<Glyph> all;
+  for (const auto [code, bytes] : decode(clean)) {
+    if (const int width = utf8proc_charwidth(code); width > 0) {
+      all.push_back({.text = std::string(bytes), .width = width});
+    } else if (!all.empty()) {
+      all.back().text += bytes;
+    }
+  }
+  return all;
+}
+
+int display_width(std::string_view text) {
+  int width = 0;
+  for (const Glyph& glyph : glyphs(text)) width += glyph.width;
+  return width;
+}
+
+}  // namespace ttt

@@ -1,0 +1,43 @@
+// Keeping other people's text harmless, and measuring it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ttt {
+
+/// Why this text may not be shown to others ("is too long: ..."), or nothing if it may.
+std::optional<std::string> text_fault(std::string_view text, std::size_t max_characters);
+
+/// The text with `?` for each invalid byte, control character and direction override.
+std::string printable(std::string_view text);
+
+/// The same, for text whose line breaks are wanted.
+std::string printable_lines(std::string_view text);
+
+/// The text without spaces of any script at either end. Control characters stay.
+std::string_view trim_spaces(std::string_view text);
+
+/// A form that is equal for two texts that differ only in letter case or composition.
+std::string fold_case(std::string_view text);
+
+/// The first `count` characters.
+std::string_view first_characters(std::string_view text, std::size_t count);
+
+std::string to_utf8(char32_t character);
+
+/// A character with its combining marks, and the terminal columns that it fills: 1 or 2.
+struct Glyph {
+  std::string text;
+  int width = 1;
+};
+
+/// Splits the printable form of the text.
+std::vector<Glyph> glyphs(std::string_view text);
+
+int display_width(std::string_view text);
+
+}  // namespace ttt
