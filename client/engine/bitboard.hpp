@@ -18,10 +18,10 @@ inline constexpr Bitboard all_nine = 0b111'111'111;
 
 constexpr Bitboard only(std::size_t index) { return static_cast<Bitboard>(1U << index); }
 constexpr bool contains(Bitboard set, std::size_t index) { return (set & only(index)) != 0; }
-constexpr Bitboard without(Bitboard set, Bitboard unwanted) { return set & ~unwanted; }
+constexpr Bitboard without(Bitboard whole, Bitboard part) { return whole & ~part; }
 
-/// What is worth knowing about a set.
-struct Facts {
+/// What is worth knowing about a set. Aligned so that none straddles two cache lines.
+struct alignas(16) Facts {
   Bitboard completing = 0;  ///< The squares that, added to it, would make a line.
   bool has_line = false;
   std::uint8_t size = 0;

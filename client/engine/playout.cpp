@@ -7,15 +7,24 @@ std::uint8_t random_member(Bitboard set, Random& random) {
   return members_of(set)[random_below(size_of(set), random)];
 }
 
-Move random_move(const Position& position, Random& random) {
-  std::size_t index = random_below(position.move_count(), random);
-  for (Bitboard boards = position.playable_boards();;) {
-    const std::uint8_t board = members_of(boards).front();
-    const auto squares = members_of(position.empty_squares(board));
-    if (index < squares.size()) return {board, squares[index]};
-    index -= squares.size();
-    boards = without(boards, only(board));
+/// A board, with a chance in proportion to its empty squares.
+std::uint8_t random_open_board(const Position& position, Random& random) {
+  const auto boards = members_of(position.open_boards());
+  const std::size_t move = random_below(position.move_count(), random);
+  std::size_t passed = 0;
+  std::size_t moves_so_far = 0;
+  // Counting to the end, rather than stopping early, spares a branch that cannot be predicted.
+  for (const std::uint8_t board : boards) {
+    moves_so_far += size_of(position.empty_squares(board));
+    passed += moves_so_far <= move ? 1 : 0;
   }
+  return boards[passed];
+}
+
+Move random_move(const Position& position, Random& random) {
+  const std::uint8_t board =
+      position.is_free() ? random_open_board(position, random) : position.sent_to();
+  return {board, random_member(position.empty_squares(board), random)};
 }
 
 /// The choices that are liked, or all of them if none is.
@@ -30,17 +39,16 @@ Bitboard avoid(Bitboard choices, Bitboard disliked) {
 
 Move informed_move(const Position& position, Random& random) {
   const Mark mover = position.mover();
-  const Bitboard boards = prefer(position.playable_boards(), position.threatened_boards(mover));
+  const Bitboard best_boards = prefer(position.open_boards(), position.threatened_boards(mover));
   const std::uint8_t board =
-      size_of(boards) == 1 ? members_of(boards).front() : random_member(boards, random);
+      position.is_free() ? random_member(best_boards, random) : position.sent_to();
 
-  // A square names the opponent's next board, and a closed board lets them choose any.
+  // Weightiest first. A square names the opponent's next board, and a closed one frees them.
   const Bitboard closed = without(all_nine, position.open_boards());
-  const Bitboard decisive = position.decisive_boards(opponent(mover));
   Bitboard squares = position.empty_squares(board);
-  if (decisive != 0) squares = avoid(squares, decisive | closed);
+  squares = avoid(squares, closed | position.decisive_boards(opponent(mover)));
   squares = prefer(squares, position.winning_squares(mover, board));
-  squares = avoid(squares, closed);
+  squares = prefer(squares, position.winning_squares(opponent(mover), board));
   return {board, random_member(squares, random)};
 }
 

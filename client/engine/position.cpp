@@ -14,9 +14,8 @@ Position::Position(const protocol::State& state)
       }
     }
   }
-  playable_ = open_;
   if (const auto last = state.variant()->cell_named(state.last.value_or(""))) {
-    send_to(last->square().index());
+    sent_to_ = static_cast<std::uint8_t>(last->square().index());
   }
 }
 

@@ -25,13 +25,17 @@ class Position {
   explicit Position(const protocol::State& state);
 
   Mark mover() const { return mover_; }
-  bool is_over() const { return playable_ == 0; }
+  bool is_over() const { return open_ == 0; }
 
   /// Who has won a game that is over.
   std::optional<Mark> winner() const;
 
   Bitboard open_boards() const { return open_; }
-  Bitboard playable_boards() const { return playable_; }
+  Bitboard playable_boards() const { return is_free() ? open_ : only(sent_to_); }
+
+  /// Whether any open board will do. If not, the mover must play in the one `sent_to`.
+  bool is_free() const { return !contains(open_, sent_to_); }
+  std::uint8_t sent_to() const { return sent_to_; }
 
   Bitboard empty_squares(std::size_t board) const {
     return without(all_nine, sides_.x.squares[board] | sides_.o.squares[board]);
@@ -50,25 +54,26 @@ class Position {
     return threatened_boards(mark) & completing(sides_[mark].won);
   }
 
-  bool mover_can_win_by_line() const { return (decisive_boards(mover_) & playable_) != 0; }
+  bool mover_can_win_by_line() const { return (decisive_boards(mover_) & playable_boards()) != 0; }
 
   template <typename Visit>
   void for_each_move(Visit visit) const {
-    for (const std::uint8_t board : members_of(playable_)) {
+    for (const std::uint8_t board : members_of(playable_boards())) {
       for (const std::uint8_t square : members_of(empty_squares(board))) visit(Move{board, square});
     }
   }
 
   std::size_t move_count() const {
     std::size_t count = 0;
-    for (const std::uint8_t board : members_of(playable_)) count += size_of(empty_squares(board));
+    for (const std::uint8_t board : members_of(playable_boards()))
+      count += size_of(empty_squares(board));
     return count;
   }
 
   /// Makes a legal move.
   void play(Move move) {
     place(mover_, move);
-    send_to(move.square);
+    sent_to_ = move.square;
     mover_ = opponent(mover_);
   }
 
@@ -108,11 +113,9 @@ class Position {
     sides_[mark].threatened = without(sides_[mark].threatened, only(board)) | threat;
   }
 
-  void send_to(std::size_t board) { playable_ = contains(open_, board) ? only(board) : open_; }
-
   ByMark<Side> sides_;
   Bitboard open_ = all_nine;  ///< None, once the game is over.
-  Bitboard playable_ = all_nine;
+  std::uint8_t sent_to_ = 9;  ///< The square played last; at first, one that names no board.
   Mark mover_;
   bool majority_wins_;
 };

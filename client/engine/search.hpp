@@ -13,7 +13,7 @@ namespace ttt::client::engine {
 
 /// The defaults are the engine's. The benchmark switches them off to get textbook UCT.
 struct SearchOptions {
-  float exploration = 0.6F;  ///< UCB1's constant, for results from 0 to 1.
+  float exploration = 0.5F;  ///< UCB1's constant, for results from 0 to 1.
   std::uint32_t visits_to_expand = 3;
   bool proves = true;
   bool reuses_tree = true;

@@ -1,0 +1,136 @@
+#include "client/engine/strategy.hpp"
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <set>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace ttt::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::array all_levels{Level::random, Level::casual, Level::best};
+
+/// Plays the match's game to its end. An illegal move fails the test.
+void play_game(Match& match, Strategy& x, Strategy& o) {
+  while (match.status() == Status::playing) {
+    Strategy& mover = match.turn() == Mark::X ? x : o;
+    ASSERT_FALSE(match.play(match.turn(), mover.choose(protocol::state_of(match), {})));
+  }
+}
+
+/// The cells, by index, that a level chooses for X when asked a hundred times.
+std::multiset<std::size_t> hundred_choices(Level level, std::string variant, std::string cells) {
+  const protocol::State state{
+      .settings = {.variant = std::move(variant)}, .board = std::move(cells), .turn = Mark::X};
+  const auto computer = make_computer(level, 1, 1ms);
+  std::multiset<std::size_t> choices;
+  while (choices.size() < 100) choices.insert(computer->choose(state, {}).index());
+  return choices;
+}
+
+/// Ultimate's cells: these, and then empty ones.
+std::string ultimate_cells(std::string first) {
+  first.resize(81, no_mark);
+  return first;
+}
+
+TEST(Level, IsFoundByItsName) {
+  for (const Level level : all_levels) EXPECT_EQ(level_named(name_of(level)), level);
+  EXPECT_EQ(level_named("casual"), Level::casual);
+  EXPECT_FALSE(level_named("hard"));
+}
+
+TEST(Computer, PlaysBothSidesOfSeveralGamesInEveryVariant) {
+  for (const Level level : all_levels) {
+    const auto computer = make_computer(level, 1, 1ms);
+    for (const Variant& variant : all_variants()) {
+      Match match(variant, First::alternate);
+      for (int game = 0; game < 2; ++game) {
+        play_game(match, *computer, *computer);
+        for (const Mark mark : both_marks) match.answer(mark, true);
+      }
+    }
+  }
+}
+
+std::vector<Cell> game_from_seed(Level level, const Variant& variant, std::uint64_t seed) {
+  const auto computer = make_computer(level, seed, 1ms);
+  Match match(variant);
+  play_game(match, *computer, *computer);
+  return match.moves();
+}
+
+TEST(Computer, TheSeedDecidesTheMovesUnlessTheyAreTimed) {
+  for (const Level level : all_levels) {
+    for (const Variant& variant : all_variants()) {
+      if (level == Level::best && variant.name != "classic") continue;
+      EXPECT_EQ(game_from_seed(level, variant, 1), game_from_seed(level, variant, 1));
+      EXPECT_NE(game_from_seed(level, variant, 1), game_from_seed(level, variant, 2));
+    }
+  }
+}
+
+TEST(Best, VariesAmongTheSolversMovesAndPlaysNoOther) {
+  // Against opposite corners, only the edges draw.
+  const auto choices = hundred_choices(Level::best, "classic", "O...X...O");
+  EXPECT_EQ(std::set(choices.begin(), choices.end()), (std::set<std::size_t>{1, 3, 5, 7}));
+}
+
+TEST(Best, AnswersWhenToldToStop) {
+  Match match(*find_variant("ultimate"));
+  const auto computer = make_computer(Level::best, 1, 24h);
+  std::jthread thinker([&](const std::stop_token& stop) {
+    EXPECT_FALSE(match.play(Mark::X, computer->choose(protocol::state_of(match), stop)));
+  });
+  thinker.request_stop();
+}
+
+TEST(Casual, AlwaysTakesAWin) {
+  EXPECT_EQ(hundred_choices(Level::casual, "classic", "XX.OO....").count(2), 100);
+  const std::string cells = ultimate_cells("XXX......XXX......XX.......XX.");
+  EXPECT_EQ(hundred_choices(Level::casual, "ultimate", cells).count(20), 100);
+}
+
+TEST(Casual, UsuallyBlocks) {
+  const auto blocks = hundred_choices(Level::casual, "classic", "OO..X....").count(2);
+  EXPECT_GT(blocks, 70);
+  EXPECT_LT(blocks, 100);
+}
+
+TEST(Casual, UsuallyKeepsTheOpponentFromWinningUltimate) {
+  // O wins if sent to TR, or to a closed board. Of X's four squares in BR, only CL is safe.
+  std::string cells = ultimate_cells("OOO......OOO......OO.");
+  cells.replace(72, 9, "....XOOOX");
+  const protocol::State state{
+      .settings = {.variant = "ultimate"}, .board = cells, .last = "CC BR", .turn = Mark::X};
+  const auto casual = make_computer(Level::casual, 1, 1ms);
+  int safe = 0;
+  for (int trial = 0; trial < 100; ++trial) safe += casual->choose(state, {}).index() == 75 ? 1 : 0;
+  EXPECT_GT(safe, 70);
+  EXPECT_LT(safe, 100);
+}
+
+TEST(Casual, LikesToWinSmallBoards) {
+  EXPECT_GT(hundred_choices(Level::casual, "ultimate", ultimate_cells("XX.")).count(2), 70);
+}
+
+TEST(Casual, CanBeBeatenButNotAlways) {
+  const auto casual = make_computer(Level::casual, 1, 1ms);
+  const auto best = make_computer(Level::best, 2, 1ms);
+  Match match(default_variant(), First::alternate);
+  for (int game = 0; game < 100; ++game) {
+    play_game(match, *casual, *best);
+    for (const Mark mark : both_marks) match.answer(mark, true);
+  }
+  EXPECT_EQ(match.score().wins.x, 0);
+  EXPECT_GT(match.score().wins.o, 30);
+  EXPECT_GT(match.score().draws, 10);
+}
+
+}  // namespace
+}  // namespace ttt::client
