@@ -50,6 +50,7 @@ target_compile_definitions(asio INTERFACE ASIO_NO_DEPRECATED)
 target_link_libraries(asio INTERFACE Threads::Threads)
 
 add_subdirectory(common)
+add_subdirectory(server)
 add_subdirectory(client)
 
 if(TTT_TESTS)

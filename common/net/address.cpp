@@ -1,0 +1,53 @@
+#include "common/net/address.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "common/game/typing.hpp"
+#include "common/text/unicode.hpp"
+
+namespace ttt::net {
+
+Address Address::parse(std::string_view typed) {
+  typed = trim(typed);
+  const auto invalid = [&](std::string_view fault) {
+    return std::invalid_argument(
+        fmt::format("\"{}\" {}. Give a name or an address, such as 192.168.1.5, myhost:7753 or "
+                    "[fd00::5]:7753.",
+                    printable(typed), fault));
+  };
+
+  std::string_view host = typed;
+  std::string_view rest;
+  if (typed.starts_with('[')) {
+    const auto bracket = typed.find(']');
+    if (bracket == std::string_view::npos) throw invalid("has no closing bracket");
+    host = typed.substr(1, bracket - 1);
+    rest = typed.substr(bracket + 1);
+  } else if (std::ranges::count(typed, ':') == 1) {
+    host = typed.substr(0, typed.find(':'));
+    rest = typed.substr(host.size());
+  }
+  if (host.empty() || host.find_first_of(" /") != std::string_view::npos ||
+      printable(host) != host) {
+    throw invalid("is not a host");
+  }
+  if (rest.empty()) return {.host = std::string(host)};
+
+  const auto port = rest.starts_with(':') ? parse_int(rest.substr(1)) : std::nullopt;
+  if (!port || *port < 1 || *port > UINT16_MAX) throw invalid("needs a port from 1 to 65535");
+  return {.host = std::string(host), .port = static_cast<std::uint16_t>(*port)};
+}
+
+std::string Address::with_port() const {
+  const bool is_ipv6 = host.find(':') != std::string::npos;
+  return is_ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
+}
+
+std::string Address::shortest() const {
+  return port == protocol::default_port ? host : with_port();
+}
+
+}  // namespace ttt::net

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "common/protocol/limits.hpp"
+
+namespace ttt::net {
+
+/// Where a server is, as people type it.
+struct Address {
+  std::string host;
+  std::uint16_t port = protocol::default_port;
+
+  /// Reads HOST, HOST:PORT, IPV6 or [IPV6]:PORT. Throws std::invalid_argument, saying why.
+  static Address parse(std::string_view typed);
+
+  /// "host:7753" or "[::1]:7753"
+  std::string with_port() const;
+
+  /// The same, but without a port that need not be typed.
+  std::string shortest() const;
+
+  bool operator==(const Address&) const = default;
+};
+
+}  // namespace ttt::net

@@ -1,0 +1,93 @@
+#include "common/net/interfaces.hpp"
+
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <netinet/in.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+#include <tuple>
+
+namespace ttt::net {
+namespace {
+
+namespace ip = asio::ip;
+
+std::uint32_t ipv4_bits(const sockaddr* address) {
+  return ntohl(reinterpret_cast<const sockaddr_in*>(address)->sin_addr.s_addr);
+}
+
+ip::address_v6 ipv6(const sockaddr* address) {
+  const in6_addr& bytes = reinterpret_cast<const sockaddr_in6*>(address)->sin6_addr;
+  return ip::address_v6(std::bit_cast<ip::address_v6::bytes_type>(bytes));
+}
+
+/// Containers, virtual machines and VPNs have addresses that a friend on the LAN cannot reach.
+bool is_virtual(std::string_view name) {
+  constexpr std::array prefixes{"docker", "br-", "virbr", "vboxnet", "vmnet", "lxc",      "lxd",
+                                "podman", "cni", "tun",   "tap",     "wg",    "tailscale"};
+  return std::ranges::any_of(prefixes,
+                             [&](const char* prefix) { return name.starts_with(prefix); });
+}
+
+/// Lower is likelier to be the LAN.
+auto rank(const Interface& interface) {
+  const ip::address& address = interface.address;
+  return std::tuple(address.is_loopback(), !interface.has_link || is_virtual(interface.name),
+                    address.is_v6(), address.is_v4() && !is_nearby(address.to_v4()));
+}
+
+}  // namespace
+
+std::vector<Interface> local_interfaces() {
+  ifaddrs* first = nullptr;
+  if (::getifaddrs(&first) != 0) return {};
+  const std::unique_ptr<ifaddrs, decltype(&::freeifaddrs)> owner(first, &::freeifaddrs);
+
+  std::vector<Interface> interfaces;
+  for (const ifaddrs* entry = first; entry; entry = entry->ifa_next) {
+    if (!entry->ifa_addr || (entry->ifa_flags & IFF_UP) == 0) continue;
+    Interface interface{.name = entry->ifa_name, .has_link = (entry->ifa_flags & IFF_RUNNING) != 0};
+    if (entry->ifa_addr->sa_family == AF_INET) {
+      const std::uint32_t bits = ipv4_bits(entry->ifa_addr);
+      interface.address = ip::address_v4(bits);
+      // From the mask, since an address may be configured without its broadcast address.
+      interface.broadcast = ip::address_v4(bits | ~ipv4_bits(entry->ifa_netmask));
+    } else if (entry->ifa_addr->sa_family == AF_INET6) {
+      interface.address = ipv6(entry->ifa_addr);
+    } else {
+      continue;
+    }
+    interfaces.push_back(std::move(interface));
+  }
+  return interfaces;
+}
+
+std::vector<ip::address> reachable_addresses(const ip::address& bound,
+                                             std::vector<Interface> interfaces) {
+  if (!bound.is_unspecified()) return {bound};
+  std::ranges::stable_sort(interfaces, {}, rank);
+  std::vector<ip::address> addresses;
+  for (const Interface& interface : interfaces) {
+    const ip::address& address = interface.address;
+    // A link-local IPv6 address needs the name of the friend's own interface.
+    const bool usable = address.is_v4() || (bound.is_v6() && !address.to_v6().is_link_local());
+    if (usable && (addresses.empty() || !address.is_loopback())) addresses.push_back(address);
+  }
+  return addresses;
+}
+
+bool is_nearby(const ip::address_v4& address) {
+  const auto [a, b, c, d] = address.to_bytes();
+  return a == 10 || a == 127 || (a == 172 && b >= 16 && b <= 31) || (a == 192 && b == 168) ||
+         (a == 169 && b == 254);
+}
+
+ip::address unmapped(const ip::address& address) {
+  if (address.is_v4() || !address.to_v6().is_v4_mapped()) return address;
+  return ip::make_address_v4(ip::v4_mapped, address.to_v6());
+}
+
+}  // namespace ttt::net

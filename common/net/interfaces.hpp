@@ -1,0 +1,32 @@
+// This machine's own addresses.
+#pragma once
+
+#include <asio/ip/address.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ttt::net {
+
+struct Interface {
+  std::string name;
+  asio::ip::address address;
+  std::optional<asio::ip::address_v4> broadcast;  ///< Of its subnet, for IPv4.
+  bool has_link = true;
+};
+
+/// One entry for each address of each interface that is up.
+std::vector<Interface> local_interfaces();
+
+/// The addresses at which others reach a server bound to `bound`, the likeliest first.
+std::vector<asio::ip::address> reachable_addresses(const asio::ip::address& bound,
+                                                   std::vector<Interface> interfaces);
+
+/// Whether the address is private, link-local or loopback, and so not from the internet.
+bool is_nearby(const asio::ip::address_v4& address);
+
+/// The IPv4 address behind ::ffff:a.b.c.d, which is how a dual-stack socket shows IPv4 peers.
+asio::ip::address unmapped(const asio::ip::address& address);
+
+}  // namespace ttt::net

@@ -1,0 +1,35 @@
+// Messages to and from lines of JSON. An encoded line ends with its newline.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "common/protocol/requests.hpp"
+#include "common/protocol/responses.hpp"
+
+namespace ttt::protocol {
+
+std::string encode_request(const Request& request);
+
+/// Strict, since anyone may have sent the line: a request within every limit, or why it is not.
+std::variant<Request, Refusal> decode_request(std::string_view line);
+
+std::string encode_response(const Response& response);
+std::string encode_state(const State& state);
+
+class Malformed : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Gives nothing for a type of message that a later server has added, and throws Malformed for a
+/// line that no server would send. All text comes out printable.
+std::optional<Response> decode_response(std::string_view line);
+
+/// One entry of `history`, as a line of a file of games. Decoding throws Malformed.
+std::string encode_game(const GameRecord& game);
+GameRecord decode_game(std::string_view line);
+
+}  // namespace ttt::protocol

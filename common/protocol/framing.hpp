@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ttt::protocol {
+
+/// Cuts a stream of bytes into lines. How the bytes were split on the way makes no difference.
+class LineFramer {
+ public:
+  struct Line {
+    std::string text;       ///< Without its LF or CRLF, and cut at the limit.
+    bool too_long = false;  ///< Told as soon as it is certain; the rest of the line is dropped.
+    bool operator==(const Line&) const = default;
+  };
+
+  explicit LineFramer(std::size_t max_line_bytes) : max_line_bytes_(max_line_bytes) {}
+
+  /// Take every line before feeding again, and memory stays within the limit and one feed.
+  void feed(std::string_view bytes);
+
+  /// The stream has ended, so an unfinished line is complete.
+  void finish();
+
+  std::optional<Line> next();
+
+ private:
+  void consume(std::size_t count);
+
+  std::size_t max_line_bytes_;
+  std::string unread_;
+  bool dropping_ = false;
+};
+
+}  // namespace ttt::protocol

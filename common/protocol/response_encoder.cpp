@@ -1,0 +1,236 @@
+// A state is written for every move, and building a JSON tree for it would cost more than all the
+// rest of the move, so responses are appended straight to their line.
+#include <fmt/format.h>
+
+#include <concepts>
+
+#include "common/protocol/codec.hpp"
+#include "common/text/sentences.hpp"
+
+namespace ttt::protocol {
+namespace {
+
+class Writer {
+ public:
+  Writer() { line_.reserve(512); }
+
+  std::string finish() && { return std::move(line_ += '\n'); }
+
+  void write(const Refusal& refusal) {
+    open_message("error");
+    field("code", refusal.code);
+    field("text", refusal.text);
+    close('}');
+  }
+
+  void write(const Welcome& welcome) {
+    open_message(Welcome::type);
+    field("protocol", welcome.protocol);
+    field("name", welcome.name);
+    field("server_id", welcome.server_id);
+    close('}');
+  }
+
+  void write(const Joined& joined) {
+    open_message(Joined::type);
+    field("room", joined.room);
+    field("mark", joined.mark);
+    field("token", joined.token);
+    close('}');
+  }
+
+  void write(const Pong& /*pong*/) {
+    open_message(Pong::type);
+    close('}');
+  }
+
+  void write(const Chat& chat) {
+    open_message(Chat::type);
+    field("name", chat.name);
+    field("mark", chat.mark);
+    field("text", chat.text);
+    close('}');
+  }
+
+  void write(const RoomList& list) {
+    open_message(RoomList::type);
+    field("rooms", list.rooms);
+    field("more", list.more);
+    close('}');
+  }
+
+  void write(const GameList& list) {
+    open_message(GameList::type);
+    field("games", list.games);
+    field("more", list.more);
+    close('}');
+  }
+
+  void write(const State& state) {
+    open_message(State::type);
+    field("room", state.room);
+    field("variant", state.settings.variant);
+    field("first", name_of(state.settings.first));
+    if (state.settings.is_private) field("private", true);
+    if (state.settings.clock) field("clock", *state.settings.clock);
+    if (state.clock_ms) field("clock_ms", *state.clock_ms);
+    field("game", state.game);
+    field("ply", state.ply);
+    field("status", name_of(state.status));
+    field("players", state.players);
+    field("board", state.board);
+    field("last", state.last);
+    field("turn", state.turn);
+    field("legal", state.legal);
+    field("again", marks_in(state.again));
+    field("rendering", state.rendering);
+    field("result", state.result);
+    key("score");
+    write(state.score, state.result.has_value());
+    close('}');
+  }
+
+  void write(const GameRecord& game) {
+    line_ += '{';
+    field("id", game.id);
+    field("variant", game.variant);
+    field("players", game.players);
+    field("first", game.first);
+    field("moves", game.moves);
+    field("result", game.result);
+    field("ended", game.ended);
+    close('}');
+  }
+
+ private:
+  void write(const RoomSummary& room) {
+    line_ += '{';
+    field("room", room.room);
+    field("variant", room.variant);
+    field("status", name_of(room.status));
+    field("players", room.players);
+    if (room.quick) field("quick", true);
+    if (room.away) field("away", true);
+    close('}');
+  }
+
+  void write(const Occupant& occupant) {
+    line_ += '{';
+    field("name", occupant.name);
+    field("online", occupant.online);
+    if (occupant.forfeit_ms) field("forfeit_ms", *occupant.forfeit_ms);
+    close('}');
+  }
+
+  void write(const Result& result) {
+    line_ += '{';
+    field("winner", result.winner);
+    field("reason", result.reason);
+    field("line", result.line);
+    field("text", result_text(result));
+    close('}');
+  }
+
+  void write(const Score& score, bool with_text) {
+    line_ += '{';
+    field("X", score.wins.x);
+    field("O", score.wins.o);
+    field("draws", score.draws);
+    if (with_text) field("text", scoreboard(score));
+    close('}');
+  }
+
+  static std::vector<Mark> marks_in(const ByMark<bool>& flags) {
+    std::vector<Mark> marks;
+    for (const Mark mark : both_marks) {
+      if (flags[mark]) marks.push_back(mark);
+    }
+    return marks;
+  }
+
+  // JSON's own types.
+
+  void write(std::string_view text) {
+    line_ += '"';
+    for (const char c : text) {
+      if (c == '"' || c == '\\') {
+        line_ += {'\\', c};
+      } else if (c == '\n') {
+        line_ += "\\n";
+      } else if (static_cast<unsigned char>(c) < ' ') {
+        line_ += fmt::format("\\u{:04x}", static_cast<int>(c));
+      } else {
+        line_ += c;
+      }
+    }
+    line_ += '"';
+  }
+
+  void write(Mark mark) { write(name_of(mark)); }
+  void write(bool flag) { line_ += flag ? "true" : "false"; }
+  void write(std::signed_integral auto number) { line_ += fmt::format_int(number).c_str(); }
+
+  template <typename T>
+  void write(const std::optional<T>& value) {
+    if (value) {
+      write(*value);
+    } else {
+      line_ += "null";
+    }
+  }
+
+  template <typename T>
+  void write(const std::vector<T>& items) {
+    line_ += '[';
+    for (const T& item : items) {
+      write(item);
+      line_ += ',';
+    }
+    close(']');
+  }
+
+  template <typename T>
+  void write(const ByMark<T>& values) {
+    line_ += '{';
+    for (const Mark mark : both_marks) field(name_of(mark), values[mark]);
+    close('}');
+  }
+
+  void open_message(std::string_view type) {
+    line_ += '{';
+    field("type", type);
+  }
+
+  void key(std::string_view name) { line_.append(1, '"').append(name).append("\":"); }
+
+  void field(std::string_view name, const auto& value) {
+    key(name);
+    write(value);
+    line_ += ',';
+  }
+
+  /// Every field and item is followed by a comma, which the last one gives back.
+  void close(char bracket) {
+    if (line_.back() == ',') line_.pop_back();
+    line_ += bracket;
+  }
+
+  std::string line_;
+};
+
+std::string encode(const auto& message) {
+  Writer writer;
+  writer.write(message);
+  return std::move(writer).finish();
+}
+
+}  // namespace
+
+std::string encode_response(const Response& response) {
+  return std::visit([](const auto& message) { return encode(message); }, response);
+}
+
+std::string encode_state(const State& state) { return encode(state); }
+std::string encode_game(const GameRecord& game) { return encode(game); }
+
+}  // namespace ttt::protocol

@@ -1,0 +1,88 @@
+// How both programs read their command lines. CLI11 is slow to compile: include this sparingly.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <arpa/inet.h>
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdint>
+#include <iostream>
+#include <optional>
+#include <string>
+
+#include "common/game/typing.hpp"
+#include "common/text/unicode.hpp"
+
+namespace ttt {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failed = 1;
+inline constexpr int exit_wrong_usage = 2;
+
+/// A decimal number in a range. By itself CLI11 reads "010" as 8, and "" as 0.
+template <typename Number>
+CLI::Validator decimal(Number least, Number most) {
+  const auto normalise = [least, most](std::string& text) -> std::string {
+    const std::string_view digits = trim(text);
+    const char* const last = digits.data() + digits.size();
+    Number number = 0;
+    const auto [end, error] = std::from_chars(digits.data(), last, number);
+    if (error != std::errc{} || end != last || number < least || number > most) {
+      return fmt::format("\"{}\" is not a whole number from {} to {}", text, least, most);
+    }
+    text = std::to_string(number);
+    return {};
+  };
+  return {normalise, ""};
+}
+
+/// One of these words, in any letter case.
+inline CLI::Validator one_of(const std::vector<std::string>& words) {
+  const auto normalise = [words](std::string& text) -> std::string {
+    text = lowercase(trim(text));
+    if (std::ranges::find(words, text) != words.end()) return {};
+    return fmt::format("\"{}\" is not one of {}", text, CLI::detail::join(words, ", "));
+  };
+  return {normalise, ""};
+}
+
+inline CLI::Validator not_empty() {
+  return {[](const std::string& text) { return trim(text).empty() ? "the value is empty" : ""; },
+          ""};
+}
+
+inline CLI::Validator ip_address() {
+  const auto normalise = [](std::string& text) -> std::string {
+    text = lowercase(trim(text));
+    if (text == "localhost") text = "127.0.0.1";
+    if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+    in6_addr parsed{};
+    if (::inet_pton(AF_INET, text.c_str(), &parsed) == 1 ||
+        ::inet_pton(AF_INET6, text.substr(0, text.find('%')).c_str(), &parsed) == 1) {
+      return {};
+    }
+    return fmt::format("\"{}\" is not an IP address, such as 192.168.1.5 or ::1", text);
+  };
+  return {normalise, ""};
+}
+
+/// Gives the exit status if the program should end here: after help, or a mistake.
+inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
+  app.set_version_flag("--version", app.get_name() + " " TTT_VERSION, "Print the version and exit");
+  try {
+    app.parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    std::string command = app.get_name();
+    for (const CLI::App* subcommand : app.get_subcommands())
+      command += " " + subcommand->get_name();
+    std::cerr << fmt::format("{}: {}\nTry \"{} --help\".\n", app.get_name(),
+                             printable(error.what()), command);
+    return exit_wrong_usage;
+  }
+}
+
+}  // namespace ttt

@@ -1,0 +1,48 @@
+#include "common/system/descriptor.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+namespace ttt {
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(), "Cannot make a pipe");
+  }
+  reader = Descriptor(ends[0]);
+  writer = Descriptor(ends[1]);
+}
+
+void make_non_blocking(const Descriptor& descriptor) {
+  ::fcntl(descriptor.get(), F_SETFL, ::fcntl(descriptor.get(), F_GETFL) | O_NONBLOCK);
+}
+
+std::string read_some(int descriptor) {
+  std::array<char, 4096> buffer{};
+  ssize_t size = 0;
+  do {
+    size = ::read(descriptor, buffer.data(), buffer.size());
+  } while (size < 0 && errno == EINTR);
+  return {buffer.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+bool try_lock(const Descriptor& file) {
+  struct flock claim{};
+  claim.l_type = F_WRLCK;
+  claim.l_len = 1;
+  return ::fcntl(file.get(), F_OFD_SETLK, &claim) == 0;
+}
+
+std::size_t raise_descriptor_limit() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{.rlim_cur = limit.rlim_max, .rlim_max = limit.rlim_max};
+  return ::setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+}  // namespace ttt

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <string>
+#include <utility>
+
+namespace ttt {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int descriptor) : descriptor_(descriptor) {}
+  Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (is_open()) ::close(descriptor_);
+  }
+
+  int get() const { return descriptor_; }
+  bool is_open() const { return descriptor_ >= 0; }
+
+ private:
+  int descriptor_ = -1;
+};
+
+/// Both ends are closed in any program that this one starts.
+struct Pipe {
+  Pipe();
+  Descriptor reader;
+  Descriptor writer;
+};
+
+void make_non_blocking(const Descriptor& descriptor);
+
+/// What one read gives: nothing at the end of input, on an error, or if it would have to wait.
+std::string read_some(int descriptor);
+
+/// Claims a file until this descriptor closes, however its process ends. False if it is claimed.
+/// The claim covers the first byte alone, so it leaves SQLite's own locks free.
+bool try_lock(const Descriptor& file);
+
+/// Raises the soft limit on open descriptors as far as it goes, and returns it.
+std::size_t raise_descriptor_limit();
+
+}  // namespace ttt

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "common/protocol/framing.hpp"
+#include "server/core/deadlines.hpp"
+#include "server/core/effects.hpp"
+#include "server/core/lobby.hpp"
+
+namespace ttt::server {
+
+struct Policy {
+  std::size_t max_connections = 20'000;
+  std::size_t max_empty_rooms = 10'000;
+  std::chrono::seconds grace{120};
+  bool chat = true;
+};
+
+/// The server without its sockets: each event goes in with the time, and its effects come out.
+///
+/// hub.cpp handles the events, and hub_requests.cpp answers each type of request.
+class Hub {
+ public:
+  /// Gives a new, unguessable string of at least 16 characters each time.
+  using TokenSource = std::function<std::string()>;
+
+  Hub(Policy policy, std::string server_id, TokenSource new_token);
+
+  /// Takes back the matches of an earlier run. Throws std::invalid_argument for one it cannot.
+  void restore(const std::vector<SavedMatch>& matches, Time now);
+
+  /// `address` is nothing for a peer on this machine, which has no limit of its own.
+  Effects connect(ConnectionId id, std::optional<std::string> address, Time now);
+  Effects receive(ConnectionId id, const protocol::LineFramer::Line& line, Time now);
+  Effects disconnect(ConnectionId id, Time now);
+
+  /// Acts on every deadline that has passed.
+  Effects tick(Time now);
+  std::optional<Time> next_deadline() const;
+
+  const Lobby& lobby() const { return lobby_; }
+
+ private:
+  struct Peer {
+    ConnectionId id = 0;
+    std::optional<std::string> address;
+    std::string name;  ///< Empty until it has said hello.
+    Room* room = nullptr;
+    std::optional<Mark> mark;  ///< Nothing for a spectator.
+    Time last_heard;
+    std::chrono::seconds patience{0};  ///< How long it may be silent, if it has a heartbeat.
+    int refusals_in_a_row = 0;
+    std::vector<Time> recent_chat;
+  };
+
+  Refused answer(Peer& peer, std::string_view line);
+  Refused handle(Peer& peer, const protocol::Hello& hello);
+  Refused handle(Peer& peer, const protocol::Join& join);
+  Refused handle(Peer& peer, const protocol::Resume& resume);
+  Refused handle(Peer& peer, const protocol::Watch& watch);
+  Refused handle(Peer& peer, const protocol::Play& play);
+  Refused handle(Peer& peer, const protocol::Again& again);
+  Refused handle(Peer& peer, const protocol::Resign& resign);
+  Refused handle(Peer& peer, const protocol::Leave& leave);
+  Refused handle(Peer& peer, const protocol::Say& say);
+  Refused handle(Peer& peer, const protocol::Ping& ping);
+  Refused handle(Peer& peer, const protocol::ListRooms& query);
+  Refused handle(Peer& peer, const protocol::ListGames& query);
+
+  static Refused check_outside(const Peer& peer);
+  static Refused check_inside(const Peer& peer);
+  static Refused check_seated(const Peer& peer);
+  std::string unused_room_name(bool is_private);
+  void admit(Peer& peer, Room& room, std::optional<Mark> mark);
+  void admit_second(Peer& peer, Room& room, Room::Seat seat);
+
+  /// Runs an action on the room's match and, unless it is refused, stores and publishes the result.
+  Refused change_match(Room& room, const std::function<Refused()>& action);
+  void publish(Room& room);
+  void broadcast_state(const Room& room);
+  void discard(Room& room);
+
+  Refused check_capacity(const std::optional<std::string>& address) const;
+  void check_silence(Peer& peer);
+  void expel(Peer& peer, const Refusal& why);
+  void drop(Peer& peer);
+
+  void send(ConnectionId to, const protocol::Response& response);
+  void send(const std::vector<ConnectionId>& audience, std::string line);
+  Effects take_effects() { return std::exchange(effects_, {}); }
+
+  Policy policy_;
+  std::string server_id_;
+  TokenSource new_token_;
+  Lobby lobby_;
+  std::unordered_map<ConnectionId, Peer> peers_;
+  std::map<std::string, std::size_t> connections_by_address_;
+  Deadlines<ConnectionId> peer_deadlines_;
+  Deadlines<RoomId> room_deadlines_;
+
+  // The event in hand.
+  Time now_;
+  Effects effects_;
+};
+
+/// How the log names a room. A private room's name is its key, so it stays out.
+std::string log_name(const Room& room);
+
+}  // namespace ttt::server

@@ -1,0 +1,183 @@
+#include "server/core/room.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "server/core/deadlines.hpp"
+
+namespace ttt::server {
+namespace {
+
+const Variant& variant_of(const protocol::Settings& settings) {
+  if (const Variant* variant = find_variant(settings.variant)) return *variant;
+  throw std::invalid_argument("its variant is unknown");
+}
+
+Time::duration full_clock(const protocol::Settings& settings) {
+  return std::chrono::seconds(settings.clock.value_or(0));
+}
+
+std::int64_t to_milliseconds(Time::duration left) {
+  return std::max<std::int64_t>(0, std::chrono::ceil<std::chrono::milliseconds>(left).count());
+}
+
+}  // namespace
+
+Room::Room(RoomId id, std::string name, protocol::Settings settings, bool quick, Seat first)
+    : id_(id),
+      name_(std::move(name)),
+      settings_(std::move(settings)),
+      quick_(quick),
+      match_(variant_of(settings_), settings_.first),
+      seats_{.x = std::move(first)},
+      clock_left_(full_clock(settings_)) {}
+
+Room::Room(const SavedMatch& saved)
+    : Room(saved.setup.id, saved.setup.room, saved.setup.settings, saved.setup.quick,
+           {.name = saved.setup.names.x, .token = saved.setup.tokens.x}) {
+  begin({.name = saved.setup.names.o, .token = saved.setup.tokens.o});
+  match_ = Match(match_.variant(), settings_.first, saved.latest.progress);
+  quitter_ = saved.latest.quitter;
+}
+
+void Room::set_connection(Mark mark, std::optional<ConnectionId> connection) {
+  seats_[mark]->connection = connection;
+}
+
+Refused Room::play(Mark mark, const protocol::Play& request) {
+  if (Refused refused = check_begun(code::not_playing)) return refused;
+  const std::int64_t game = match_.game_number();
+  const std::int64_t ply = std::ssize(match_.moves());
+  if (status() == Status::playing &&
+      (request.game.value_or(game) != game || request.ply.value_or(ply) != ply)) {
+    return Refusal(
+        code::stale_move,
+        fmt::format("That move was for another position; this is game {}, ply {}.", game, ply));
+  }
+  if (Refused refused = match_.play(mark, request.move)) return refused;
+  timeout_at_.reset();
+  clock_left_ = full_clock(settings_);
+  return std::nullopt;
+}
+
+Refused Room::resign(Mark mark) {
+  if (Refused refused = check_begun(code::not_playing)) return refused;
+  return match_.concede(mark, reason::resign);
+}
+
+Refused Room::answer(Mark mark, bool again) {
+  if (Refused refused = check_begun(code::not_over)) return refused;
+  if (Refused refused = match_.answer(mark, again)) return refused;
+  if (!again) quitter_ = mark;
+  return std::nullopt;
+}
+
+void Room::leave(Mark mark) {
+  if (has_begun()) {
+    match_.leave(mark);
+  } else {
+    match_.close();
+  }
+  quitter_ = mark;
+}
+
+void Room::run_countdowns(Time now, std::chrono::seconds grace) {
+  const bool one_is_away = has_begun() && !is_empty() && is_here(Mark::X) != is_here(Mark::O);
+  forfeit_at_ = one_is_away ? std::optional(forfeit_at_.value_or(now + grace)) : std::nullopt;
+  if (settings_.clock) run_clock(now);
+}
+
+void Room::run_clock(Time now) {
+  if (timeout_at_) clock_left_ = *timeout_at_ - now;
+  if (status() != Status::playing) clock_left_ = full_clock(settings_);
+  const bool runs = status() == Status::playing && !is_empty();
+  timeout_at_ = runs ? std::optional(now + clock_left_) : std::nullopt;
+}
+
+std::optional<Time> Room::deadline() const { return earliest({forfeit_at_, timeout_at_}); }
+
+void Room::pass_deadline() {
+  if (deadline() == timeout_at_) {
+    match_.concede(match_.turn(), reason::timeout);
+  } else {
+    match_.leave(is_here(Mark::X) ? Mark::O : Mark::X);
+  }
+}
+
+Status Room::status() const {
+  return has_begun() || match_.status() == Status::closed ? match_.status() : Status::waiting;
+}
+
+std::optional<Mark> Room::mark_of(std::string_view token) const {
+  for (const Mark mark : both_marks) {
+    if (seats_[mark] && seats_[mark]->token == token && mark != quitter_) return mark;
+  }
+  return std::nullopt;
+}
+
+std::vector<ConnectionId> Room::audience() const {
+  std::vector<ConnectionId> everyone;
+  everyone.reserve(both_marks.size() + spectators_.size());
+  for (const Mark mark : both_marks) {
+    if (is_here(mark)) everyone.push_back(*seats_[mark]->connection);
+  }
+  everyone.insert(everyone.end(), spectators_.begin(), spectators_.end());
+  return everyone;
+}
+
+protocol::State Room::state(Time now) const {
+  protocol::State state = protocol::state_of(match_);
+  state.room = name_;
+  state.settings = settings_;
+  state.status = status();
+  if (!has_begun()) {
+    state.turn.reset();
+    state.legal.clear();
+  }
+  for (const Mark mark : both_marks) {
+    auto& player = state.players[mark];
+    player.reset();
+    if (!seats_[mark]) continue;
+    player = {.name = seats_[mark]->name, .online = is_here(mark) && mark != quitter_};
+    if (forfeit_at_ && !is_here(mark)) player->forfeit_ms = to_milliseconds(*forfeit_at_ - now);
+  }
+  if (settings_.clock) {
+    state.clock_ms = to_milliseconds(timeout_at_ ? *timeout_at_ - now : clock_left_);
+  }
+  return state;
+}
+
+protocol::RoomSummary Room::summary() const {
+  protocol::RoomSummary summary{.room = name_,
+                                .variant = settings_.variant,
+                                .status = status(),
+                                .quick = quick_,
+                                .away = is_empty()};
+  for (const Mark mark : both_marks) {
+    if (seats_[mark]) summary.players[mark] = seats_[mark]->name;
+  }
+  return summary;
+}
+
+MatchSetup Room::setup() const {
+  return {.id = id_,
+          .room = name_,
+          .settings = settings_,
+          .quick = quick_,
+          .names = names(),
+          .tokens = {.x = seats_.x->token, .o = seats_.o->token}};
+}
+
+MatchProgress Room::progress() const {
+  return {.id = id_, .progress = match_.progress(), .quitter = quitter_};
+}
+
+ByMark<std::string> Room::names() const { return {.x = seats_.x->name, .o = seats_.o->name}; }
+
+Refused Room::check_begun(std::string_view code) const {
+  if (has_begun()) return std::nullopt;
+  return Refusal(code, "The game has not begun; wait for an opponent.");
+}
+
+}  // namespace ttt::server

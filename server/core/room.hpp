@@ -1,0 +1,98 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/core/effects.hpp"
+
+namespace ttt::server {
+
+/// A match and the people around it: two seats, spectators, and the countdowns that they start.
+class Room {
+ public:
+  struct Seat {
+    std::string name;
+    std::string token;
+    std::optional<ConnectionId> connection;  ///< Nothing while its player is away.
+  };
+
+  /// A waiting room, with its first player as X.
+  Room(RoomId id, std::string name, protocol::Settings settings, bool quick, Seat first);
+
+  /// A saved match, with both players away. Throws std::invalid_argument if it cannot be played.
+  explicit Room(const SavedMatch& saved);
+
+  // Coming and going.
+  void begin(Seat second) { seats_.o = std::move(second); }
+  void set_connection(Mark mark, std::optional<ConnectionId> connection);
+  void add_spectator(ConnectionId connection) { spectators_.push_back(connection); }
+  void remove_spectator(ConnectionId connection) { std::erase(spectators_, connection); }
+
+  // What a player can do.
+  Refused play(Mark mark, const protocol::Play& request);
+  Refused resign(Mark mark);
+  Refused answer(Mark mark, bool again);
+  void leave(Mark mark);
+
+  /// Closes the room with no result, when nobody is coming back.
+  void close() { match_.close(); }
+
+  /// Starts and stops the countdowns to suit the room as it now is. Call it after every change.
+  void run_countdowns(Time now, std::chrono::seconds grace);
+
+  /// When the first countdown runs out.
+  std::optional<Time> deadline() const;
+
+  /// Ends the game, or the match, for that countdown.
+  void pass_deadline();
+
+  RoomId id() const { return id_; }
+  const std::string& name() const { return name_; }
+  const protocol::Settings& settings() const { return settings_; }
+  const Match& match() const { return match_; }
+  const std::optional<Seat>& seat(Mark mark) const { return seats_[mark]; }
+  const std::vector<ConnectionId>& spectators() const { return spectators_; }
+  bool is_quick() const { return quick_; }
+  bool has_begun() const { return seats_.o.has_value(); }
+  Status status() const;
+
+  /// Whether no player is here. Spectators do not count: they must not start anyone's countdown.
+  bool is_empty() const {
+    return status() == Status::closed || (!is_here(Mark::X) && !is_here(Mark::O));
+  }
+
+  /// The seat that this token opens.
+  std::optional<Mark> mark_of(std::string_view token) const;
+
+  /// The players who are here, and then the spectators.
+  std::vector<ConnectionId> audience() const;
+
+  protocol::State state(Time now) const;
+  protocol::RoomSummary summary() const;
+  MatchSetup setup() const;
+  MatchProgress progress() const;
+  ByMark<std::string> names() const;
+
+ private:
+  bool is_here(Mark mark) const { return seats_[mark] && seats_[mark]->connection; }
+  Refused check_begun(std::string_view code) const;
+  void run_clock(Time now);
+
+  RoomId id_;
+  std::string name_;
+  protocol::Settings settings_;
+  bool quick_;
+  Match match_;
+  ByMark<std::optional<Seat>> seats_;
+  std::optional<Mark> quitter_;
+  std::vector<ConnectionId> spectators_;
+
+  std::optional<Time> forfeit_at_;  ///< Set while exactly one player is away.
+  std::optional<Time> timeout_at_;  ///< Set while the clock runs.
+  Time::duration clock_left_{};     ///< What the clock shows while it does not.
+};
+
+}  // namespace ttt::server

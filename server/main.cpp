@@ -1,0 +1,74 @@
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+
+#include "common/system/command_line.hpp"
+#include "common/system/environment.hpp"
+#include "server/net/serve.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  ttt-server                          serve the LAN on port 7753
+  ttt-server --bind 127.0.0.1         serve this machine alone, or an SSH tunnel
+  ttt-server --port 7754 --db b.db    run a second server beside the first)";
+
+int run(int argc, char** argv) {
+  Options options{.database = state_folder() / "server.db"};
+  std::string log_level = "info";
+  auto grace = options.policy.grace.count();
+
+  CLI::App app("The ttt server: it keeps every board and score, and loses none.", "ttt-server");
+  app.footer(examples);
+  app.get_formatter()->column_width(26);
+  app.add_option("--bind", options.bind, "Listen on this address alone (default: all)")
+      ->type_name("ADDRESS")
+      ->transform(ip_address());
+  app.add_option("--port", options.port, "TCP port; 0 takes a free one (default: 7753)")
+      ->type_name("N")
+      ->transform(decimal(0, UINT16_MAX));
+  app.add_option("--db", options.database, "Database (default: $XDG_STATE_HOME/ttt/server.db)")
+      ->type_name("PATH")
+      ->check(not_empty());
+  app.add_option("--grace", grace, "Time for a lost player to return (default: 120)")
+      ->type_name("SECONDS")
+      ->transform(decimal(0, 86'400));
+  app.add_option("--max-connections", options.policy.max_connections,
+                 "Refuse connections past this many (default: 20000)")
+      ->type_name("N")
+      ->transform(decimal(1, 1'000'000));
+  app.add_option("--log-level", log_level, "debug, info, warn, error or off (default: info)")
+      ->type_name("LEVEL")
+      ->transform(
+          one_of({"trace", "debug", "info", "warn", "warning", "error", "critical", "off"}));
+  app.add_flag_callback("--no-chat", [&] { options.policy.chat = false; }, "Refuse chat");
+  app.add_flag_callback(
+      "--no-discovery", [&] { options.discovery = false; }, "Do not answer searches of the LAN");
+  app.add_flag("--hosted", options.hosted)->group("");  // For `ttt host` alone.
+  if (const auto status = parse_command_line(app, argc, argv)) return *status;
+
+  Policy& policy = options.policy;
+  policy.grace = std::chrono::seconds(grace);
+  // If the network fails, every match in play is empty at once, and all must be kept.
+  policy.max_empty_rooms = std::max(policy.max_empty_rooms, policy.max_connections / 2);
+
+  spdlog::set_default_logger(spdlog::stderr_logger_st("ttt"));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
+  spdlog::set_level(spdlog::level::from_str(log_level));
+  // A closed log or a limit on file size should fail the write, not kill the process.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  serve(options);
+  return exit_done;
+}
+
+}  // namespace
+}  // namespace ttt::server
+
+int main(int argc, char** argv) try {
+  return ttt::server::run(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << "ttt-server: " << error.what() << '\n';
+  return ttt::exit_failed;
+}

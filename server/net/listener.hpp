@@ -1,0 +1,39 @@
+#pragma once
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "common/net/connection.hpp"
+
+namespace ttt::server {
+
+/// Accepts connections, and goes on doing so whatever goes wrong with one of them.
+class Listener {
+ public:
+  using Handler = std::function<void(net::Connection::Socket, const asio::ip::address& peer)>;
+
+  /// With no address it listens on every one, IPv4 and IPv6. Throws, saying why, if it cannot.
+  Listener(asio::io_context& io, const std::optional<asio::ip::address>& address,
+           std::uint16_t port);
+
+  asio::ip::tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
+  void start(Handler handler);
+
+ private:
+  void listen(const asio::ip::tcp::endpoint& endpoint);
+  void accept();
+  void retry_later(const asio::error_code& error);
+
+  asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type> acceptor_;
+  asio::ip::tcp::endpoint peer_;
+  asio::steady_timer retry_timer_;
+  asio::steady_timer::time_point next_warning_;
+  Handler handler_;
+};
+
+}  // namespace ttt::server

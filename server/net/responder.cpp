@@ -1,0 +1,52 @@
+#include "server/net/responder.hpp"
+
+#include <stdexcept>
+
+#include "common/net/interfaces.hpp"
+
+namespace ttt::server {
+namespace {
+
+using asio::ip::udp;
+
+/// Where queries for a server at this address arrive. Listening on one subnet's broadcast address
+/// lets the kernel keep out the queries of every other.
+asio::ip::address_v4 query_address(const asio::ip::address& bound) {
+  if (bound.is_unspecified()) return asio::ip::address_v4::any();
+  for (const net::Interface& interface : net::local_interfaces()) {
+    if (interface.address == bound && interface.broadcast) return *interface.broadcast;
+  }
+  throw std::runtime_error("the address has no IPv4 broadcast");
+}
+
+}  // namespace
+
+Responder::Responder(asio::io_context& io, const asio::ip::address& bound,
+                     protocol::ServerAnswer answer)
+    : queries_(io, udp::v4()), answers_(io, udp::v4()), answer_(std::move(answer)) {
+  queries_.set_option(udp::socket::reuse_address(true));  // Each server here hears a broadcast.
+  queries_.bind({query_address(bound), protocol::discovery_port});
+  // A client connects to the address that an answer came from.
+  if (!bound.is_unspecified()) answers_.bind({bound, 0});
+  answers_.non_blocking(true);
+  receive();
+}
+
+void Responder::receive() {
+  queries_.async_receive_from(asio::buffer(inbox_), sender_,
+                              [this](asio::error_code error, std::size_t size) {
+                                if (error == asio::error::operation_aborted) return;
+                                if (!error) answer({inbox_.data(), size});
+                                receive();
+                              });
+}
+
+void Responder::answer(std::string_view query) {
+  if (!net::is_nearby(sender_.address().to_v4())) return;
+  if (const auto datagram = protocol::answer_discovery(query, answer_)) {
+    asio::error_code lost;  // The client asks more than once.
+    answers_.send_to(asio::buffer(*datagram), sender_, 0, lost);
+  }
+}
+
+}  // namespace ttt::server
