@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One test program for each folder here. A new *_test.cpp is picked up by its name.
+function(add_suite folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock_main nlohmann_json::nlohmann_json)
+  target_compile_definitions(${folder}_tests PRIVATE TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                     TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+  # Tests keep their asserts, and compile faster with less optimisation.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+endfunction()
+
+add_suite(common ttt_net ttt_system)
+add_suite(server ttt_store)
+add_suite(client ttt_arena ttt_client_net ttt_plain ttt_screen)
+add_suite(e2e ttt_protocol ttt_system)

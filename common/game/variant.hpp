@@ -22,6 +22,8 @@ struct Variant {
   bool contains(Cell cell) const {
     return cell.row >= 0 && cell.row < side && cell.col >= 0 && cell.col < side;
   }
+  bool is_classic() const { return name == "classic"; }
+  bool has_one_board() const { return side == 3; }
   std::size_t cell_count() const { return static_cast<std::size_t>(side) * side; }
 
   /// The inverse of `name_of`.

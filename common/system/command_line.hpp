@@ -67,21 +67,26 @@ inline CLI::Validator ip_address() {
   return {normalise, ""};
 }
 
-/// Gives the exit status if the program should end here: after help, or a mistake.
+/// Gives the exit status if the program should end here: after help, or a mistake. A callback may
+/// report a mistake by throwing std::invalid_argument.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
   app.set_version_flag("--version", app.get_name() + " " TTT_VERSION, "Print the version and exit");
+  const auto report = [&app](const std::exception& mistake) {
+    std::string command = app.get_name();
+    for (const CLI::App* named : app.get_subcommands()) command += " " + named->get_name();
+    std::cerr << fmt::format("{}: {}\nTry \"{} --help\".\n", app.get_name(),
+                             printable(mistake.what()), command);
+    return exit_wrong_usage;
+  };
   try {
     app.parse(argc, argv);
     return std::nullopt;
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    std::string command = app.get_name();
-    for (const CLI::App* subcommand : app.get_subcommands())
-      command += " " + subcommand->get_name();
-    std::cerr << fmt::format("{}: {}\nTry \"{} --help\".\n", app.get_name(),
-                             printable(error.what()), command);
-    return exit_wrong_usage;
+    return report(error);
+  } catch (const std::invalid_argument& error) {
+    return report(error);
   }
 }
 

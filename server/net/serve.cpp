@@ -78,6 +78,7 @@ void serve(const Options& options) {
       options.discovery ? answer_discovery(io, listener.endpoint(), store.server_id()) : nullptr;
 
   announce(listener.endpoint());
+  if (options.hosted) std::cout << '\n' << std::flush;  // The host need wait for no more lines.
   spdlog::info("started with {} from {:?}", count_of(std::ssize(hub.lobby()), "saved match"),
                options.database.string());
   io.run();

@@ -1,0 +1,179 @@
+#include "client/arena/bot_program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <sstream>
+
+#include "common/game/typing.hpp"
+#include "common/text/render.hpp"
+#include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
+
+namespace ttt::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_answer_bytes = std::size_t{64} * 1024;
+constexpr std::size_t error_bytes_to_keep = 800;
+
+/// A command that is just the path of a file needs no quotes, and no "./".
+std::string shell_command(const std::string& command) {
+  std::error_code not_a_path;
+  if (!std::filesystem::is_regular_file(command, not_a_path)) return command;
+  return shell_word((std::filesystem::path(".") / command).string());
+}
+
+std::string turn_text(const protocol::State& state) {
+  const auto numbers = [&](const std::string& move) {
+    const Cell cell = state.variant()->cell_named(move).value_or(Cell{-1, -1});
+    return fmt::format("{} {}\n", cell.row, cell.col);
+  };
+  std::string text = fmt::format("{}{}\n", numbers(state.last.value_or("")), state.legal.size());
+  for (const std::string& move : state.legal) text += numbers(move);
+  return text;
+}
+
+std::string indented(const std::string& text, std::string_view indent) {
+  std::string all;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    std::ranges::replace(line, '\t', ' ');
+    all += fmt::format("{}{}\n", indent, printable(line));
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string Forfeit::report(const std::string& name, const protocol::State& state) const {
+  std::string text =
+      fmt::format("{} {}.\n  It was to move, as {}, in this position:\n{}", name, what(),
+                  name_of(*state.turn), indented(render(state.board, Style::grid), "    "));
+  if (errors.empty()) return text;
+  return fmt::format("{}  The end of its standard error:\n{}", text, indented(errors, "    | "));
+}
+
+BotProgram::BotProgram(std::string command, std::chrono::milliseconds move_time, OnLate on_late)
+    : command_(std::move(command)),
+      move_time_(move_time),
+      on_late_(on_late),
+      answers_(max_answer_bytes) {}
+
+Cell BotProgram::choose(const protocol::State& state, const std::stop_token& stop) {
+  const auto allowed =
+      process_ ? move_time_ : std::max<std::chrono::milliseconds>(10 * move_time_, 1s);
+  if (!process_) process_.emplace(shell_command(command_));
+  // A whole game's input fits in the pipe, and a bot that has closed it may still answer.
+  const std::string turn = turn_text(state);
+  [[maybe_unused]] const auto written = ::write(process_->input.get(), turn.data(), turn.size());
+
+  const auto asked = Clock::now();
+  if (const auto answer = read_answer(asked + allowed, stop)) return check_answer(*answer, state);
+  if (stop.stop_requested()) return *state.variant()->cell_named(state.legal.front());
+  if (!process_->output.is_open()) forfeit(explain_exit());
+  if (on_late_ == OnLate::explain) forfeit(explain_lateness(asked, allowed, stop));
+  forfeit(fmt::format("gave no answer within {} ms", allowed.count()));
+}
+
+/// The next line that is not blank. Standard error is read meanwhile, so that it cannot fill up.
+std::optional<std::string> BotProgram::read_answer(Clock::time_point deadline,
+                                                   const std::stop_token& stop) {
+  const Bell stopped;
+  const std::stop_callback ring_on_stop(stop, [&] { stopped.ring(); });
+  for (bool in_time = true;;) {
+    while (const auto line = answers_.next()) {
+      if (line->too_long || !trim(line->text).empty()) return line->text;
+    }
+    if (!in_time || stop.stop_requested() || !process_->output.is_open()) return std::nullopt;
+    wait_for({process_->output.get(), process_->errors.get(), stopped.descriptor()}, deadline);
+    in_time = Clock::now() < deadline;
+
+    keep_errors(read_from(process_->errors));
+    const std::string bytes = read_from(process_->output);
+    answers_.feed(bytes);
+    if (!bytes.empty()) line_is_unfinished_ = bytes.back() != '\n';
+    if (!process_->output.is_open()) answers_.finish();
+  }
+}
+
+/// Closes the stream at its end.
+std::string BotProgram::read_from(Descriptor& stream) {
+  if (!stream.is_open() || !is_readable(stream.get())) return "";
+  std::string bytes = read_some(stream.get());
+  if (bytes.empty()) stream = {};
+  return bytes;
+}
+
+void BotProgram::keep_errors(std::string_view bytes) {
+  errors_ += bytes;
+  if (errors_.size() > error_bytes_to_keep) errors_.erase(0, errors_.size() - error_bytes_to_keep);
+}
+
+Cell BotProgram::check_answer(const std::string& answer, const protocol::State& state) {
+  const auto words = split_words(answer);
+  const auto row = words.size() >= 2 ? parse_int(words[0]) : std::nullopt;
+  const auto col = words.size() >= 2 ? parse_int(words[1]) : std::nullopt;
+  if (!row || !col) {
+    forfeit(fmt::format(
+        "answered \"{}\", which is not a row and a column (print anything else to standard error)",
+        printable(first_characters(trim(answer), 40))));
+  }
+  const Variant& variant = *state.variant();
+  const Cell cell{.row = *row, .col = *col};
+  const auto reject = [&](std::string_view fault) {
+    forfeit(fmt::format("answered {} {}, which is {}", *row, *col, fault));
+  };
+  if (!variant.contains(cell))
+    reject(fmt::format("off the board (rows and columns run from 0 to {})", variant.side - 1));
+  if (state.board[cell.index()] != no_mark) reject("a square that is taken");
+  if (std::ranges::count(state.legal, variant.name_of(cell)) == 0)
+    reject("in a board that may not be played now");
+  return cell;
+}
+
+std::string BotProgram::explain_lateness(Clock::time_point asked, std::chrono::milliseconds allowed,
+                                         const std::stop_token& stop) {
+  if (read_answer(Clock::now() + 3s, stop)) {
+    return fmt::format("is too slow: it answered after {} ms, and the limit is {} ms",
+                       std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - asked).count(),
+                       allowed.count());
+  }
+  if (!process_->output.is_open()) return explain_exit();
+  if (line_is_unfinished_) return "did not end its answer with a newline";
+  // The end of input makes most programs exit, and exiting flushes what they held back.
+  process_->input = {};
+  if (read_answer(Clock::now() + 1s, stop)) {
+    return "never flushed its output: the answer came only when its input ended. Flush after each "
+           "answer: print(..., flush=True) in Python, fflush(stdout) in C";
+  }
+  return fmt::format(
+      "gave no answer within {} ms, nor in three more seconds. It is too slow, stuck, "
+      "waiting for more input than a turn has, or does not flush its output",
+      allowed.count());
+}
+
+std::string BotProgram::explain_exit() {
+  constexpr int not_executable = 126;
+  constexpr int not_found = 127;
+  constexpr int by_signal = 128;
+  const int status = process_->stop();
+  if (status == not_found) return "could not be started: the command was not found";
+  if (status == not_executable)
+    return "could not be started: make it executable, or name its interpreter";
+  if (status > by_signal) return fmt::format("crashed ({})", ::strsignal(status - by_signal));
+  if (status != 0) return fmt::format("crashed (exit status {})", status);
+  return "exited before the game was over";
+}
+
+void BotProgram::forfeit(const std::string& what_it_did) {
+  process_->stop();
+  for (std::string rest; !(rest = read_from(process_->errors)).empty();) keep_errors(rest);
+  throw Forfeit(what_it_did, errors_);
+}
+
+}  // namespace ttt::client

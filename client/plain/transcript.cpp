@@ -1,0 +1,113 @@
+#include "client/plain/transcript.hpp"
+
+#include <fmt/core.h>
+
+#include <ostream>
+#include <utility>
+
+#include "client/play/narration.hpp"
+#include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
+
+namespace ttt::client::plain {
+
+Transcript::Transcript(std::ostream& out, std::ostream& errors, bool echo)
+    : out_(out), errors_(errors), echo_(echo) {}
+
+void Transcript::show(const Messages& messages, const View& view) {
+  inviting_ = false;
+  for (const Message& message : messages) show(message, view);
+  if (view.state && view.state->players.o) {
+    show_changes(view);
+    if (!asked_) ask(view);
+  } else {
+    shown_.reset();
+  }
+  out_.flush();
+}
+
+void Transcript::note_input(std::string_view line) {
+  if (echo_) {
+    write(printable(line) + '\n');
+  } else {
+    newlines_at_end_ = 1;
+  }
+  asked_ = false;
+}
+
+void Transcript::finish_line() {
+  if (newlines_at_end_ == 0) write("\n");
+  out_.flush();
+}
+
+void Transcript::show(const Message& message, const View& view) {
+  finish_line();
+  if (message.is_trouble()) {
+    errors_ << message.text + '\n' << std::flush;
+  } else if (message.kind == Message::Kind::invitation) {
+    write(std::exchange(inviting_, true) ? "or:\n" : "To play you, a friend runs:\n");
+    write(fmt::format("  {}\n", message.text));
+  } else {
+    write(message.text + '\n');
+  }
+  if (message.kind == Message::Kind::bad_move && view.uses_grid()) {
+    write("Invalid move, try again\n");
+    write_paragraph(board_text(*view.state, view.style));
+  }
+}
+
+void Transcript::show_changes(const View& view) {
+  const protocol::State& state = *view.state;
+  const auto before = std::exchange(shown_, state);
+  const bool new_game = !before || before->game != state.game;
+  if (new_game || !same_moment(*before, state)) asked_ = false;
+
+  if (new_game || before->ply != state.ply) {
+    write_paragraph(board_text(state, view.style));
+    if (state.turn && !view.mine[*state.turn]) {
+      write(fmt::format("Waiting for {} to move...\n", who(state, *state.turn)));
+    }
+  }
+  if (state.result && (new_game || !before->result)) {
+    write_paragraph(result_text(*state.result) + '\n');
+    write_paragraph(scoreboard(state.score));
+  }
+  for (const Mark mark : both_marks) {
+    const bool just_agreed = state.again[mark] && (new_game || !before->again[mark]);
+    if (view.mine[mark] && just_agreed && state.status == Status::over) {
+      write(fmt::format("Waiting for {} to answer...\n", who(state, opponent(mark))));
+    }
+  }
+}
+
+void Transcript::ask(const View& view) {
+  if (view.question() == Question::none) return;
+  asked_ = true;
+  const protocol::State& state = *view.state;
+  if (view.question() == Question::again) {
+    write("Would you like to play again? (Y/N) ");
+  } else if (view.row) {
+    write(fmt::format("Enter column (0-{}): ", state.variant()->side - 1));
+  } else {
+    if (const auto where = where_to_play(state, view.style))
+      write(fmt::format("Play {}.\n", *where));
+    write(view.uses_grid()
+              ? fmt::format("Player {}'s turn:\nEnter row (0-{}): ", name_of(*state.turn),
+                            state.variant()->side - 1)
+              : fmt::format("Enter move for {}: ", name_of(*state.turn)));
+  }
+}
+
+void Transcript::write(std::string_view text) {
+  out_ << text;
+  for (const char c : text) newlines_at_end_ = c == '\n' ? newlines_at_end_ + 1 : 0;
+}
+
+/// Whole lines, with one blank line before and after.
+void Transcript::write_paragraph(std::string_view text) {
+  while (newlines_at_end_ < 2) write("\n");
+  write(text);
+  write("\n");
+}
+
+}  // namespace ttt::client::plain

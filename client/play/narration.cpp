@@ -1,0 +1,136 @@
+#include "client/play/narration.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ttt::client {
+namespace {
+
+using protocol::State;
+using Lines = std::vector<std::string>;
+
+void tell_arrival(Lines& news, const View& view) {
+  const State& state = *view.state;
+  if (view.mine.x && view.mine.o) return;
+  if (!state.players.o) {
+    if (state.status == Status::waiting) news.emplace_back("Waiting for an opponent...");
+  } else if (view.is_watching()) {
+    news.push_back(
+        fmt::format("Watching {} against {}.", who(state, Mark::X), who(state, Mark::O)));
+  } else {
+    const Mark me = view.mine.x ? Mark::X : Mark::O;
+    news.push_back(
+        fmt::format("You are {}, playing against {}.", name_of(me), who(state, opponent(me))));
+  }
+  if (state.players.o && state.settings.clock) {
+    news.push_back(fmt::format("Each move must be made within {} s.", *state.settings.clock));
+  }
+}
+
+void tell_presence(Lines& news, const std::optional<State>& before, const State& state, Mark mark) {
+  const auto& now = state.players[mark];
+  if (!now) return;
+  const bool was_online = !before || !before->players[mark] || before->players[mark]->online;
+  const std::string name = who(state, mark);
+  if (state.status == Status::closed) {
+    const bool ending_says_so = state.result && state.result->reason == reason::left;
+    if (!now->online && !ending_says_so) news.push_back(name + " left the match.");
+  } else if (now->online && !was_online) {
+    news.push_back(name + " is back.");
+  } else if (!now->online && was_online) {
+    news.push_back(now->forfeit_ms ? fmt::format("{} is away, and has {} s to return.", name,
+                                                 (*now->forfeit_ms + 999) / 1000)
+                                   : name + " is away.");
+  }
+}
+
+void tell_move(Lines& news, const State& before, const View& view) {
+  const State& state = *view.state;
+  if (!before.turn || !state.last || state.game != before.game || state.ply == before.ply) return;
+  const Mark mover = (state.ply - before.ply) % 2 == 1 ? *before.turn : opponent(*before.turn);
+  if (view.mine[mover]) return;
+  news.push_back(
+      fmt::format("{} played {}.", who(state, mover), move_label(state, *state.last, view.style)));
+}
+
+}  // namespace
+
+Lines news_since(const std::optional<State>& before, const View& view) {
+  const State& state = *view.state;
+  Lines news;
+  if (!before || before->players.o.has_value() != state.players.o.has_value())
+    tell_arrival(news, view);
+  if (before) tell_move(news, *before, view);
+  if (!before || !before->result || before->game != state.game) {
+    if (auto ending = explain_ending(state)) news.push_back(std::move(*ending));
+  }
+  for (const Mark mark : both_marks) {
+    if (view.mine[mark]) continue;
+    tell_presence(news, before, state, mark);
+    if (state.status == Status::over && state.again[mark] && !(before && before->again[mark])) {
+      news.push_back(who(state, mark) + " wants another game.");
+    }
+  }
+  return news;
+}
+
+std::string who(const State& state, Mark mark) {
+  const auto& player = state.players[mark];
+  std::string nameless = fmt::format("Player {}", name_of(mark));
+  if (!player || player->name == nameless) return nameless;
+  return fmt::format("{} ({})", player->name, name_of(mark));
+}
+
+std::string move_label(const State& state, const std::string& move, Style style) {
+  const Variant* variant = state.variant();
+  const auto cell = variant && style == Style::grid ? variant->cell_named(move) : std::nullopt;
+  return cell ? fmt::format("{} {}", cell->row, cell->col) : move;
+}
+
+std::optional<std::string> where_to_play(const State& state, Style style) {
+  const Variant* variant = state.variant();
+  if (!variant || variant->has_one_board() || state.legal.empty()) return std::nullopt;
+  const auto board_of = [&](const std::string& move) { return variant->cell_named(move)->board(); };
+  const Square board = board_of(state.legal.front());
+  if (board != board_of(state.legal.back())) return "in any open board";
+  if (style == Style::letters) return fmt::format("in board {}", board.name());
+  const auto [row, col] = Cell::of(board, Square(0));
+  return fmt::format("in rows {}-{}, columns {}-{}", row, row + 2, col, col + 2);
+}
+
+std::optional<std::string> explain_ending(const State& state) {
+  if (!state.result || !state.result->winner) return std::nullopt;
+  const std::string& why = state.result->reason;
+  const std::string loser = who(state, opponent(*state.result->winner));
+  if (why == reason::line) return std::nullopt;
+  if (why == reason::resign) return loser + " resigned.";
+  if (why == reason::left) return loser + " left the match.";
+  if (why == reason::timeout) return loser + " ran out of time.";
+  if (why == reason::majority) return who(state, *state.result->winner) + " won more boards.";
+  return fmt::format("{} lost by {}.", loser, why);
+}
+
+std::string board_text(const State& state, Style style) {
+  return state.variant() ? render(state.board, style) : state.rendering;
+}
+
+std::string help_text(const View& view) {
+  const Variant* variant = view.state ? view.state->variant() : nullptr;
+  std::string text;
+  if (variant) text = fmt::format("{}\n{}\n", variant->rules, variant->ending);
+  if (view.uses_grid()) {
+    text += fmt::format("A move is a row and a column, each from 0 to {}.\n", variant->side - 1);
+  } else {
+    text += "A square is a row (T, C or B) and then a column (L, C or R), such as TL.\n";
+    if (variant && !variant->has_one_board())
+      text += "When the board is forced, the square alone will do.\n";
+  }
+  return text +
+         "  resign     give up this game\n"
+         "  quit       leave the match (Ctrl-C keeps your seat on a server)\n"
+         "  say TEXT   chat, on a server\n"
+         "  hint       ask for a good move, in a local game";
+}
+
+}  // namespace ttt::client

@@ -1,0 +1,251 @@
+#include "client/screen/boards.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "client/play/narration.hpp"
+#include "common/game/ultimate.hpp"
+
+namespace ttt::client::screen {
+namespace {
+
+using protocol::State;
+
+/// Whether a mark has ink at (u, v), which run from -1 to 1.
+bool has_ink(Mark mark, double u, double v, double stroke) {
+  if (mark == Mark::X) return std::abs(std::abs(u) - std::abs(v)) < 0.8 * stroke;
+  const double radius = std::hypot(u, v);
+  return radius < 1.08 && radius > 1.08 - stroke;
+}
+
+/// A mark that is `height` rows tall, in half blocks, whose halves are about square.
+void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
+  if (height < 3) {
+    canvas.write(centre, name_of(mark), look);
+    return;
+  }
+  const double stroke = 0.2 + 0.85 / height;
+  const auto ink = [&](int x, int half_row) {
+    return has_ink(mark, x / (height + 0.5), (half_row + 0.5) / height - 1, stroke);
+  };
+  for (int row = 0; row < height; ++row) {
+    for (int x = -height; x <= height; ++x) {
+      constexpr std::array<std::string_view, 4> blocks{" ", "▄", "▀", "█"};
+      const std::size_t halves = (ink(x, 2 * row) ? 2 : 0) + (ink(x, 2 * row + 1) ? 1 : 0);
+      canvas.write({centre.x + x, centre.y - height / 2 + row},
+                   canvas.has_unicode() || halves == 0 ? blocks.at(halves) : name_of(mark), look);
+    }
+  }
+}
+
+std::optional<Mark> mark_at(const State& state, Cell cell) {
+  const char mark = state.board[cell.index()];
+  return mark == no_mark ? std::nullopt : std::optional(static_cast<Mark>(mark));
+}
+
+bool is_last(const State& state, Cell cell) { return state.last == state.variant()->name_of(cell); }
+
+bool is_in_winning_line(const State& state, Square square) {
+  return state.result && std::ranges::count(state.result->line, square.name()) > 0;
+}
+
+/// Two characters either side of a point: brackets for the cursor, parentheses for the last move.
+void flank(Canvas& canvas, Point centre, int distance, std::string_view pair, Look look) {
+  canvas.write({centre.x - distance, centre.y}, pair.substr(0, 1), look);
+  canvas.write({centre.x + distance, centre.y}, pair.substr(1), look);
+}
+
+using Corners = std::array<std::string_view, 4>;
+
+void draw_corners(Canvas& canvas, Rect area, const Corners& corners, Look look) {
+  canvas.write({area.x, area.y}, corners[0], look);
+  canvas.write({area.right(), area.y}, corners[1], look);
+  canvas.write({area.x, area.bottom()}, corners[2], look);
+  canvas.write({area.right(), area.bottom()}, corners[3], look);
+}
+
+std::string label(const Scene& scene, std::string_view letters, int index) {
+  return scene.view.style == Style::grid ? std::to_string(index)
+                                         : std::string(1, letters[index % 3]);
+}
+
+// Classic. The scale is the height of a square, which is odd so that it has a middle.
+
+Size classic_size(int scale) {
+  return {.width = 2 + 3 * (2 * scale + 1) + 2, .height = 1 + 3 * scale + 2};
+}
+
+void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
+  const State& state = *scene.view.state;
+  const Point centre = area.centre();
+  const bool roomy = area.height >= 5;
+  const bool wins = is_in_winning_line(state, cell.square());
+  Look look = bold;
+  if (const auto mark = mark_at(state, cell)) {
+    look = {.colour = colour_of(*mark), .bold = !wins, .reverse = wins};
+    canvas.fill(area, " ", look);
+    draw_mark(canvas, centre, area.height - (area.height > 9 ? 4 : 2), *mark, look);
+  } else if (area.height > 1) {
+    const std::string name = move_label(state, std::string(cell.square().name()), scene.view.style);
+    canvas.write({centre.x - 1, centre.y}, name, dim);
+  }
+
+  if (scene.cursor == cell) {
+    if (roomy) draw_corners(canvas, area, {"┏", "┓", "┗", "┛"}, bold);
+    flank(canvas, centre, area.width / 2, "[]", bold);
+  } else if (roomy && (wins || is_last(state, cell))) {
+    canvas.write({centre.x - (wins ? 1 : 2), area.bottom()}, wins ? "win" : "last",
+                 wins ? look : dim);
+  } else if (wins || is_last(state, cell)) {
+    flank(canvas, centre, 1, wins ? "**" : "()", look);
+  }
+  canvas.set_target(area, cell);
+}
+
+void draw_classic(Canvas& canvas, Point origin, const Scene& scene, int scale) {
+  const Size step{.width = 2 * scale + 2, .height = scale + 1};
+  const Rect grid{origin.x + 2, origin.y + 1, 3 * step.width - 1, 3 * step.height - 1};
+  for (const int i : {1, 2})
+    canvas.fill({grid.x + i * step.width - 1, grid.y, 1, grid.height}, "│");
+  for (const int i : {1, 2}) {
+    const int y = grid.y + i * step.height - 1;
+    canvas.fill({grid.x, y, grid.width, 1}, "─");
+    for (const int j : {1, 2}) canvas.write({grid.x + j * step.width - 1, y}, "┼");
+  }
+  for (const Square square : all_squares) {
+    const Rect area{grid.x + square.col() * step.width, grid.y + square.row() * step.height,
+                    step.width - 1, scale};
+    canvas.write({area.centre().x, origin.y}, label(scene, column_letters, square.col()), bold);
+    canvas.write({origin.x, area.centre().y}, label(scene, row_letters, square.row()), bold);
+    draw_square(canvas, area, scene, Cell::at(square.index()));
+  }
+}
+
+// Ultimate. The scale is the height of a small board inside its frame, which is odd too.
+
+Size square_step(int scale) { return {.width = scale, .height = scale / 2}; }
+Size frame_size(int scale) { return {.width = 3 * scale + 4, .height = scale + 2}; }
+
+Size ultimate_size(int scale) {
+  return {.width = 2 + 3 * frame_size(scale).width, .height = 1 + 3 * frame_size(scale).height};
+}
+
+bool is_playable(const State& state, Square board) {
+  return std::ranges::any_of(
+      state.legal, [&](const std::string& move) { return move.starts_with(board.name()); });
+}
+
+/// A board that may be played has a double frame, and a closed one says how it ended.
+void draw_frame(Canvas& canvas, Rect frame, const Scene& scene, Square name, const Board& board) {
+  const State& state = *scene.view.state;
+  const bool playable = is_playable(state, name);
+  const Look look = playable ? Look{.colour = colour_of(*state.turn), .bold = true} : dim;
+  for (const int y : {frame.y, frame.bottom()})
+    canvas.fill({frame.x, y, frame.width, 1}, playable ? "═" : "─", look);
+  for (const int x : {frame.x, frame.right()})
+    canvas.fill({x, frame.y, 1, frame.height}, playable ? "║" : "│", look);
+  draw_corners(canvas, frame, playable ? Corners{"╔", "╗", "╚", "╝"} : Corners{"┌", "┐", "└", "┘"},
+               look);
+
+  std::string title = scene.view.style == Style::letters ? " " + std::string(name.name()) : "";
+  if (board.is_draw()) title += " draw";
+  if (is_in_winning_line(state, name)) title += " win";
+  if (!title.empty()) canvas.write({frame.x + 1, frame.y}, title + " ", {.bold = playable});
+}
+
+void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square name) {
+  const State& state = *scene.view.state;
+  const Board board = ultimate::small_board(state.board, name);
+  const Rect inside{frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2};
+  const Size step = square_step(inside.height);
+  draw_frame(canvas, frame, scene, name, board);
+
+  const auto winner = board.winner();
+  if (winner) {
+    const bool wins = is_in_winning_line(state, name);
+    const Look look{.colour = colour_of(*winner), .bold = !wins, .reverse = wins};
+    canvas.fill(inside, " ", look);
+    draw_mark(canvas, inside.centre(), inside.height, *winner, look);
+  }
+  for (const Square square : all_squares) {
+    const Cell cell = Cell::of(name, square);
+    const Point at{inside.centre().x + (square.col() - 1) * step.width,
+                   inside.centre().y + (square.row() - 1) * step.height};
+    if (const auto mark = mark_at(state, cell); mark && !winner) {
+      const Look look{.colour = colour_of(*mark), .bold = true};
+      canvas.write(at, name_of(*mark), look);
+      if (is_last(state, cell)) flank(canvas, at, 1, "()", look);
+    } else if (!winner) {
+      canvas.write(at, "·", is_playable(state, name) ? bold : dim);
+    }
+    if (scene.cursor == cell) flank(canvas, at, 1, "[]", {.bold = true, .reverse = true});
+    canvas.set_target(
+        {at.x - step.width / 2, at.y - (step.height - 1) / 2, step.width, step.height}, cell);
+  }
+}
+
+void draw_ultimate(Canvas& canvas, Point origin, const Scene& scene, int scale) {
+  const Size size = frame_size(scale);
+  const Size step = square_step(scale);
+  for (const Square name : all_squares) {
+    const Rect frame{origin.x + 2 + name.col() * size.width,
+                     origin.y + 1 + name.row() * size.height, size.width, size.height};
+    for (int i = 0; i < 3; ++i) {
+      canvas.write({frame.centre().x + (i - 1) * step.width, origin.y},
+                   label(scene, column_letters, 3 * name.col() + i));
+      canvas.write({origin.x, frame.centre().y + (i - 1) * step.height},
+                   label(scene, row_letters, 3 * name.row() + i));
+    }
+    draw_small_board(canvas, frame, scene, name);
+  }
+}
+
+struct Drawing {
+  Size (*size)(int scale);
+  void (*draw)(Canvas& canvas, Point origin, const Scene& scene, int scale);
+  int min_scale;
+  int max_scale;
+
+  int scale_for(Size room) const {
+    int scale = max_scale;
+    while (scale > min_scale &&
+           (size(scale).width > room.width || size(scale).height > room.height))
+      scale -= 2;
+    return scale;
+  }
+};
+
+Drawing drawing_of(const Variant& variant) {
+  return variant.has_one_board() ? Drawing{classic_size, draw_classic, 1, 21}
+                                 : Drawing{ultimate_size, draw_ultimate, 3, 7};
+}
+
+/// For a variant that only the server can draw.
+std::vector<std::string> rendered_lines(const State& state) {
+  std::vector<std::string> lines;
+  std::istringstream rendering(state.rendering);
+  for (std::string line; std::getline(rendering, line);) lines.push_back(line);
+  return lines;
+}
+
+}  // namespace
+
+Size board_size(const Scene& scene, Size room) {
+  const State& state = *scene.view.state;
+  if (!state.variant()) return room;
+  const Drawing drawing = drawing_of(*state.variant());
+  return drawing.size(drawing.scale_for(room));
+}
+
+void draw_board(Canvas& canvas, Rect area, const Scene& scene) {
+  const State& state = *scene.view.state;
+  if (!state.variant()) {
+    for (const std::string& line : rendered_lines(state)) canvas.write({area.x, area.y++}, line);
+    return;
+  }
+  const Drawing drawing = drawing_of(*state.variant());
+  drawing.draw(canvas, {area.x, area.y}, scene, drawing.scale_for({area.width, area.height}));
+}
+
+}  // namespace ttt::client::screen
