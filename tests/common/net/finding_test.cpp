@@ -1,0 +1,111 @@
+// Finding a server: the address that people type, the ones it prints, and discovery's datagrams.
+// Nothing here opens a socket.
+#include <gtest/gtest.h>
+
+#include "common/net/address.hpp"
+#include "common/net/interfaces.hpp"
+#include "common/protocol/discovery.hpp"
+
+namespace ttt::net {
+namespace {
+
+using asio::ip::make_address;
+using Texts = std::vector<std::string>;
+
+TEST(Address, IsAHostWithAnOptionalPort) {
+  EXPECT_EQ(Address::parse("myhost"), (Address{"myhost", 7753}));
+  EXPECT_EQ(Address::parse(" 192.168.1.5:65535 "), (Address{"192.168.1.5", 65535}));
+  EXPECT_EQ(Address::parse("fd00::5:80"), (Address{"fd00::5:80", 7753}));
+  EXPECT_EQ(Address::parse("[fd00::5]"), (Address{"fd00::5", 7753}));
+  EXPECT_EQ(Address::parse("[fe80::1%eth0]:80"), (Address{"fe80::1%eth0", 80}));
+}
+
+TEST(Address, RefusesWhatIsNotOne) {
+  for (const char* typed : {"", ":80", "host:", "host:0", "host:65536", "host:-1", "host:8x",
+                            "[::1", "[::1]80", "[]", "my host", "http://host", "a\x1B"}) {
+    EXPECT_THROW(Address::parse(typed), std::invalid_argument) << typed;
+  }
+}
+
+TEST(Address, IsPrintedAsItWouldBeTyped) {
+  for (const char* typed : {"myhost", "myhost:80", "::1", "[::1]:80"}) {
+    EXPECT_EQ(Address::parse(typed).shortest(), typed);
+  }
+  EXPECT_EQ(Address::parse("::1").with_port(), "[::1]:7753");
+}
+
+Texts reachable(const char* bound, const std::vector<Interface>& interfaces) {
+  Texts texts;
+  for (const auto& address : reachable_addresses(make_address(bound), interfaces)) {
+    texts.push_back(address.to_string());
+  }
+  return texts;
+}
+
+TEST(Interfaces, RealLanAddressesComeFirst) {
+  const std::vector<Interface> laptop{
+      {.name = "lo", .address = make_address("127.0.0.1")},
+      {.name = "docker0", .address = make_address("172.17.0.1")},
+      {.name = "eth0", .address = make_address("10.0.0.2"), .has_link = false},
+      {.name = "wlan0", .address = make_address("fe80::5")},
+      {.name = "wlan0", .address = make_address("fd00::5")},
+      {.name = "wlan0", .address = make_address("192.168.1.5")}};
+  EXPECT_EQ(reachable("::", laptop), (Texts{"192.168.1.5", "fd00::5", "172.17.0.1", "10.0.0.2"}));
+  EXPECT_EQ(reachable("0.0.0.0", laptop), (Texts{"192.168.1.5", "172.17.0.1", "10.0.0.2"}));
+  EXPECT_EQ(reachable("10.0.0.2", laptop), Texts{"10.0.0.2"});
+}
+
+TEST(Interfaces, LoopbackIsTheLastResort) {
+  EXPECT_EQ(reachable("::", {{.name = "lo", .address = make_address("::1")},
+                             {.name = "lo", .address = make_address("127.0.0.1")}}),
+            Texts{"127.0.0.1"});
+}
+
+TEST(Interfaces, OnlyPrivateLinkLocalAndLoopbackAddressesAreNearby) {
+  for (const char* text :
+       {"10.255.0.1", "172.16.0.1", "172.31.255.1", "192.168.0.1", "169.254.7.7", "127.0.0.1"}) {
+    EXPECT_TRUE(is_nearby(make_address(text).to_v4())) << text;
+  }
+  for (const char* text :
+       {"11.0.0.1", "172.15.255.1", "172.32.0.1", "192.169.0.1", "169.253.0.1", "0.0.0.0"}) {
+    EXPECT_FALSE(is_nearby(make_address(text).to_v4())) << text;
+  }
+}
+
+TEST(Interfaces, AnIpv4PeerOfADualStackSocketIsUnmapped) {
+  EXPECT_EQ(unmapped(make_address("::ffff:10.0.0.2")), make_address("10.0.0.2"));
+  EXPECT_EQ(unmapped(make_address("fd00::5")), make_address("fd00::5"));
+}
+
+// The longest id, port and host name that Linux allows.
+const protocol::ServerAnswer server{std::string(32, 'f'), 65535, std::string(64, 'h')};
+
+TEST(Discovery, AQueryIsAnswered) {
+  const auto datagram = protocol::answer_discovery(protocol::discovery_query(), server);
+  EXPECT_EQ(protocol::decode_discovery_answer(datagram.value()), server);
+}
+
+TEST(Discovery, AnAnswerIsNeverLargerThanItsQuery) {
+  const std::string query = protocol::discovery_query();
+  for (std::size_t size = 0; size <= query.size(); ++size) {
+    EXPECT_LE(protocol::answer_discovery(query.substr(0, size), server).value_or("").size(), size);
+  }
+}
+
+TEST(Discovery, OnlyQueriesAreAnswered) {
+  const auto answer = protocol::answer_discovery(protocol::discovery_query(), server);
+  EXPECT_FALSE(protocol::answer_discovery(answer.value(), server)) << "Two servers would loop.";
+  EXPECT_FALSE(protocol::answer_discovery(std::string(256, 'x'), server));
+}
+
+TEST(Discovery, AnswersAreReadWithCare) {
+  for (const char* datagram :
+       {"", "TTT!", "TTT! id 0 host", "TTT! id 65536 host", "TTT! id x host", "TTT? id 80 host"}) {
+    EXPECT_FALSE(protocol::decode_discovery_answer(datagram)) << datagram;
+  }
+  EXPECT_EQ(protocol::decode_discovery_answer("TTT! id 80 a\x1B later words\n"),
+            (protocol::ServerAnswer{"id", 80, "a?"}));
+}
+
+}  // namespace
+}  // namespace ttt::net

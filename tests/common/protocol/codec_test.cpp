@@ -1,0 +1,239 @@
+// Messages to and from JSON: requests are read strictly, and responses tolerantly.
+#include "common/protocol/codec.hpp"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+namespace ttt::protocol {
+namespace {
+
+using namespace std::string_literals;
+
+std::string verdict(const std::string& line) {
+  const auto decoded = decode_request(line);
+  const auto* refusal = std::get_if<Refusal>(&decoded);
+  return refusal ? refusal->code : "accepted";
+}
+
+Request request(const std::string& line) { return std::get<Request>(decode_request(line)); }
+
+std::string repeated(const std::string& text, int times) {
+  std::string all;
+  for (int i = 0; i < times; ++i) all += text;
+  return all;
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+TEST(Requests, EveryTypeIsReadAndSurvivesARoundTrip) {
+  const std::vector<std::pair<std::string, Request>> examples{
+      {R"({"type":"hello"})", Hello{}},
+      {R"({"type":"hello","name":"\"林\\","protocol":1,"heartbeat":5})", Hello{"\"林\\", 1, 5}},
+      {R"({"type":"join"})", Join{}},
+      {R"({"type":"join","room":"den","variant":"ultimate","first":"alternate","private":true,)"
+       R"("clock":30})",
+       Join{"den", "ultimate", First::alternate, true, 30}},
+      {R"({"type":"move","square":"CC TL"})", Play{.move = "CC TL"}},
+      {R"({"type":"move","row":0,"col":2,"game":3,"ply":4})", Play{Cell{0, 2}, 3, 4}},
+      {R"({"type":"again","answer":true})", Again{true}},
+      {R"({"type":"again","answer":false})", Again{false}},
+      {R"({"type":"resign"})", Resign{}},
+      {R"({"type":"leave"})", Leave{}},
+      {R"({"type":"ping"})", Ping{}},
+      {R"({"type":"resume","token":"abc"})", Resume{"abc"}},
+      {R"({"type":"watch","room":"den"})", Watch{"den"}},
+      {R"({"type":"chat","text":"well played"})", Say{"well played"}},
+      {R"({"type":"rooms","after":"den"})", ListRooms{"den"}},
+      {R"({"type":"history","before":4294967300})", ListGames{.before = 4'294'967'300}},
+      {R"({"type":"history","id":7})", ListGames{.id = 7}}};
+  std::set<std::size_t> types;
+  for (const auto& [line, meaning] : examples) {
+    EXPECT_EQ(request(line), meaning) << line;
+    const std::string encoded = encode_request(meaning);
+    EXPECT_EQ(encoded.find('\n'), encoded.size() - 1) << line;
+    EXPECT_EQ(request(encoded), meaning) << line;
+    types.insert(meaning.index());
+  }
+  EXPECT_EQ(types.size(), std::variant_size_v<Request>);
+}
+
+TEST(Requests, AByteOrderMarkSpacesAndUnknownFieldsAreIgnored) {
+  EXPECT_EQ(request("\uFEFF { \"type\" : \"ping\", \"new\" : [1, {}] } \r"), Request(Ping{}));
+  EXPECT_EQ(request(R"({"type":"watch","room":"  den "})"), Request(Watch{"den"}));
+}
+
+TEST(Requests, MustBeJsonInUtf8WithNoNul) {
+  for (const std::string& line :
+       {"TL"s, R"({"type":"ping")"s, R"({"type":"ping"}{"type":"ping"})"s, "{'type':'ping'}"s,
+        R"({"type":"ping"})"s + '\0', R"({"type":"ping"})"s + '\0' + "more",
+        "{\"type\":\"ping\",\"x\":\"\xFF\"}"s, "{\"type\":\"ping\",\"x\":\"\xC0\xAF\"}"s,
+        R"({"type":"hello","name":"\ud800"})"s}) {
+    EXPECT_EQ(verdict(line), "bad_json") << line;
+  }
+}
+
+TEST(Requests, MustBeObjectsOfAKnownType) {
+  for (const char* line : {"[]", "7", "null", R"("ping")", "{}", R"({"type":7})"}) {
+    EXPECT_EQ(verdict(line), "bad_message") << line;
+  }
+  EXPECT_EQ(verdict(R"({"type":"dance"})"), "unknown_type");
+}
+
+TEST(Requests, FieldsMustBePresentAndOfTheRightType) {
+  for (const char* line :
+       {R"({"type":"move"})", R"({"type":"move","row":1})", R"({"type":"move","square":5})",
+        R"({"type":"again"})", R"({"type":"again","answer":1})", R"({"type":"resume"})",
+        R"({"type":"watch"})", R"({"type":"chat"})", R"({"type":"hello","name":["Ada"]})",
+        R"({"type":"join","first":"o"})", R"({"type":"join","variant":"chess"})",
+        R"({"type":"join","private":"yes"})", R"({"type":"join","room":" "})"}) {
+    EXPECT_EQ(verdict(line), "bad_message") << line;
+  }
+}
+
+TEST(Requests, OnlyIntegersAreIntegers) {
+  for (const std::string value : {"1.5", R"("1")", "true", "1e999", "18446744073709551615"}) {
+    EXPECT_EQ(verdict(R"({"type":"move","col":1,"row":)" + value + "}"), "bad_message") << value;
+  }
+}
+
+TEST(Requests, ALargeNumberDoesNotWrapOntoTheBoard) {
+  for (const std::string row : {"4294967297", "4294967300", "-4294967295"}) {
+    const Request move = request(R"({"type":"move","col":1,"row":)" + row + "}");
+    EXPECT_FALSE(find_variant("ultimate")->contains(std::get<Cell>(std::get<Play>(move).move)));
+  }
+}
+
+TEST(Requests, SecondsHaveARange) {
+  const auto expect_range = [](const std::string& start, int most) {
+    const auto with = [&](std::int64_t n) { return verdict(start + std::to_string(n) + "}"); };
+    EXPECT_EQ(with(0), "bad_message");
+    EXPECT_EQ(with(1), "accepted");
+    EXPECT_EQ(with(most), "accepted");
+    EXPECT_EQ(with(most + 1), "bad_message");
+    EXPECT_EQ(with(4'294'967'300), "bad_message");
+  };
+  expect_range(R"({"type":"hello","heartbeat":)", 3'600);
+  expect_range(R"({"type":"join","clock":)", 86'400);
+}
+
+TEST(Requests, MayNestSixteenLevels) {
+  const auto nested = [](int levels) {
+    return R"({"type":"ping","x":)" + repeated("[", levels - 1) + repeated("]", levels - 1) + "}";
+  };
+  EXPECT_EQ(verdict(nested(16)), "accepted");
+  EXPECT_EQ(verdict(nested(17)), "bad_message");
+  EXPECT_EQ(verdict(nested(2000)), "bad_message");
+}
+
+TEST(Requests, TextThatOthersSeeIsShortAndHarmless) {
+  const auto expect_limit = [](const std::string& start, int most) {
+    const auto with = [&](const std::string& text) { return verdict(start + '"' + text + "\"}"); };
+    EXPECT_EQ(with(repeated("林", most)), "accepted") << start;
+    EXPECT_EQ(with(repeated("a", most + 1)), "bad_message") << start;
+    for (const char* text : {R"(a\nb)", R"(a\u0000b)", R"(\u001b[2J)", R"(a\u202eb)", "a\x7F"}) {
+      EXPECT_EQ(with(text), "bad_message") << start << text;
+    }
+  };
+  expect_limit(R"({"type":"hello","name":)", 32);
+  expect_limit(R"({"type":"join","room":)", 32);
+  expect_limit(R"({"type":"chat","text":)", 200);
+}
+
+const std::string won_line =
+    R"({"type":"state","room":"attic","variant":"classic","first":"x","game":1,"ply":5,)"
+    R"("status":"over","players":{"X":{"name":"Ada","online":true},)"
+    R"("O":{"name":"Lin","online":true}},"board":"XXXOO....","last":"TR","turn":null,)"
+    R"("legal":[],"again":[],"rendering":"   L   C   R\nT  X | X | X\n  ---+---+---\n)"
+    R"(C  O | O |\n  ---+---+---\nB    |   |\n","result":{"winner":"X","reason":"line",)"
+    R"("line":["TL","TC","TR"],"text":"X wins!"},"score":{"X":1,"O":0,"draws":0,)"
+    R"("text":"Scoreboard:\nPlayer X has won 1 game.\nPlayer O has won 0 games.\n"}})"
+    "\n";
+
+State won_state() {
+  Match match;
+  for (const char* square : {"TL", "CL", "TC", "CC", "TR"}) match.play(match.turn(), square);
+  State state = state_of(match, {.x = "Ada", .o = "Lin"});
+  state.room = "attic";
+  return state;
+}
+
+State read_state(const std::string& line) { return std::get<State>(decode_response(line).value()); }
+
+TEST(Responses, AreWrittenAsTheProtocolSays) {
+  EXPECT_EQ(encode_state(won_state()), won_line);
+  EXPECT_EQ(encode_response(Refusal("square_taken", "CC is taken.")),
+            R"({"type":"error","code":"square_taken","text":"CC is taken."})"s + '\n');
+  EXPECT_EQ(encode_response(Joined{.room = "den"}),
+            R"({"type":"joined","room":"den","mark":null,"token":null})"s + '\n');
+  EXPECT_EQ(encode_state(state_of(Match())).find("Scoreboard"), std::string::npos);
+}
+
+TEST(Responses, EveryTypeSurvivesARoundTrip) {
+  State offered = won_state();
+  offered.again.o = true;
+  State timed = state_of(Match(*find_variant("ultimate"), First::alternate));
+  timed.settings.is_private = true;
+  timed.settings.clock = 30;
+  timed.clock_ms = 29'500;
+  timed.players.o = {.name = "Lin", .online = false, .forfeit_ms = 120'000};
+  const GameRecord game{.id = 4'294'967'300,
+                        .variant = "classic",
+                        .players = {.x = "Ada", .o = "Lin"},
+                        .first = Mark::O,
+                        .moves = {"CC", "TL"},
+                        .result = Result::of(Mark::X, reason::timeout),
+                        .ended = "2024-02-29T12:00:00Z"};
+  const RoomSummary room{.room = "den", .variant = "classic", .players = {.x = "Ada"}};
+  const RoomSummary left{.room = "q", .status = Status::over, .quick = true, .away = true};
+
+  std::set<std::size_t> types;
+  for (const Response& response : std::vector<Response>{
+           Welcome{.name = "\"林\\", .server_id = "id"}, Joined{"den", Mark::O, "abc"},
+           Joined{.room = "den"}, offered, timed, Refusal("room_full", "It is full."), Pong{},
+           Chat{"Ada", Mark::X, "hi"}, Chat{.name = "Sam", .text = "hi"}, RoomList{},
+           RoomList{{room, left}, true}, GameList{}, GameList{{game, game}, true}}) {
+    const std::string line = encode_response(response);
+    EXPECT_EQ(line.find('\n'), line.size() - 1) << line;
+    EXPECT_EQ(decode_response(line), response) << line;
+    types.insert(response.index());
+  }
+  EXPECT_EQ(types.size(), std::variant_size_v<Response>);
+  EXPECT_EQ(decode_game(encode_game(game)), game);
+}
+
+TEST(Responses, WhatALaterServerAddsIsTolerated) {
+  EXPECT_FALSE(decode_response(R"({"type":"fireworks","colour":"red"})"));
+  EXPECT_EQ(read_state(replaced(won_line, R"("ply")", R"("new":[{}],"ply")")), won_state());
+  EXPECT_EQ(decode_response(R"({"type":"error","code":"new","text":"No."})"),
+            Response(Refusal("new", "No.")));
+  EXPECT_EQ(
+      read_state(replaced(won_line, R"("reason":"line")", R"("reason":"new")")).result->reason,
+      "new");
+
+  const State unknown = read_state(replaced(replaced(won_line, "classic", "4x4"), "XXXOO", "#"));
+  EXPECT_EQ(unknown.variant(), nullptr);
+  EXPECT_EQ(unknown.rendering, won_state().rendering);
+}
+
+TEST(Responses, TextComesOutPrintable) {
+  EXPECT_EQ(decode_response(encode_response(Chat{.name = "a\nb", .text = "\x1B[2J"})),
+            Response(Chat{.name = "a?b", .text = "?[2J"}));
+}
+
+TEST(Responses, WhatNoServerWouldSendIsMalformed) {
+  const std::string opening = encode_state(state_of(Match()));
+  for (const std::string& line :
+       {"SSH-2.0-OpenSSH"s, "[]"s, "{}"s, R"({"type":"state"})"s,
+        R"({"type":"welcome","protocol":1e999})"s, R"({"type":"joined","room":"a","mark":"Z"})"s,
+        replaced(won_line, "XXXOO....", "XXX"), replaced(won_line, "XXXOO....", "XXXOO...?"),
+        replaced(opening, R"("TL")", R"("ZZ")"), replaced(opening, ".........", "X........"),
+        replaced(opening, R"("turn":"X")", R"("turn":null)")}) {
+    EXPECT_THROW(decode_response(line), Malformed) << line;
+  }
+}
+
+}  // namespace
+}  // namespace ttt::protocol
