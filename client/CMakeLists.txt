@@ -10,8 +10,8 @@ target_link_libraries(ttt_play PUBLIC ttt_engine ttt_client_system)
 add_library(ttt_plain plain/plain.cpp plain/transcript.cpp)
 target_link_libraries(ttt_plain PUBLIC ttt_play)
 
-add_library(ttt_screen screen/boards.cpp screen/canvas.cpp screen/controls.cpp screen/scene.cpp
-                       screen/screen.cpp screen/terminal.cpp)
+add_library(ttt_screen screen/boards.cpp screen/canvas.cpp screen/controls.cpp screen/panel.cpp
+                       screen/scene.cpp screen/screen.cpp screen/terminal.cpp)
 target_link_libraries(ttt_screen PUBLIC ttt_play PRIVATE PkgConfig::ncursesw)
 
 add_library(ttt_client_net net/finder.cpp net/link.cpp net/queries.cpp net/remote_table.cpp

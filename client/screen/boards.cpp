@@ -16,7 +16,7 @@ using protocol::State;
 bool has_ink(Mark mark, double u, double v, double stroke) {
   if (mark == Mark::X) return std::abs(std::abs(u) - std::abs(v)) < 0.8 * stroke;
   const double radius = std::hypot(u, v);
-  return radius < 1.08 && radius > 1.08 - stroke;
+  return radius < 1.08 && radius > 1.08 - 1.02 * stroke;
 }
 
 /// A mark that is `height` rows tall, in half blocks, whose halves are about square.
@@ -29,12 +29,13 @@ void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
   const auto ink = [&](int x, int half_row) {
     return has_ink(mark, x / (height + 0.5), (half_row + 0.5) / height - 1, stroke);
   };
+  using Blocks = std::array<std::string_view, 4>;  // No half, the lower, the upper, and both.
+  const Blocks blocks =
+      canvas.has_unicode() ? Blocks{" ", "▄", "▀", "█"} : Blocks{" ", ".", "'", name_of(mark)};
   for (int row = 0; row < height; ++row) {
     for (int x = -height; x <= height; ++x) {
-      constexpr std::array<std::string_view, 4> blocks{" ", "▄", "▀", "█"};
       const std::size_t halves = (ink(x, 2 * row) ? 2 : 0) + (ink(x, 2 * row + 1) ? 1 : 0);
-      canvas.write({centre.x + x, centre.y - height / 2 + row},
-                   canvas.has_unicode() || halves == 0 ? blocks.at(halves) : name_of(mark), look);
+      canvas.write({centre.x + x, centre.y - height / 2 + row}, blocks.at(halves), look);
     }
   }
 }
@@ -56,13 +57,19 @@ void flank(Canvas& canvas, Point centre, int distance, std::string_view pair, Lo
   canvas.write({centre.x + distance, centre.y}, pair.substr(1), look);
 }
 
-using Corners = std::array<std::string_view, 4>;
+/// The top or bottom edge, a side, and the four corners of a box.
+using Border = std::array<std::string_view, 6>;
+constexpr Border light_border{"─", "│", "┌", "┐", "└", "┘"};
+constexpr Border double_border{"═", "║", "╔", "╗", "╚", "╝"};
 
-void draw_corners(Canvas& canvas, Rect area, const Corners& corners, Look look) {
-  canvas.write({area.x, area.y}, corners[0], look);
-  canvas.write({area.right(), area.y}, corners[1], look);
-  canvas.write({area.x, area.bottom()}, corners[2], look);
-  canvas.write({area.right(), area.bottom()}, corners[3], look);
+void draw_box(Canvas& canvas, Rect box, const Border& border, Look look) {
+  const auto& [edge, side, top_left, top_right, bottom_left, bottom_right] = border;
+  for (const int y : {box.y, box.bottom()}) canvas.fill({box.x, y, box.width, 1}, edge, look);
+  for (const int x : {box.x, box.right()}) canvas.fill({x, box.y, 1, box.height}, side, look);
+  canvas.write({box.x, box.y}, top_left, look);
+  canvas.write({box.right(), box.y}, top_right, look);
+  canvas.write({box.x, box.bottom()}, bottom_left, look);
+  canvas.write({box.right(), box.bottom()}, bottom_right, look);
 }
 
 std::string label(const Scene& scene, std::string_view letters, int index) {
@@ -91,9 +98,10 @@ void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
     canvas.write({centre.x - 1, centre.y}, name, dim);
   }
 
-  if (scene.cursor == cell) {
-    if (roomy) draw_corners(canvas, area, {"┏", "┓", "┗", "┛"}, bold);
-    flank(canvas, centre, area.width / 2, "[]", bold);
+  if (scene.cursor == cell && area.height > 1) {
+    draw_box(canvas, area, double_border, bold);
+  } else if (scene.cursor == cell) {
+    flank(canvas, centre, 1, "[]", bold);
   } else if (roomy && (wins || is_last(state, cell))) {
     canvas.write({centre.x - (wins ? 1 : 2), area.bottom()}, wins ? "win" : "last",
                  wins ? look : dim);
@@ -141,12 +149,7 @@ void draw_frame(Canvas& canvas, Rect frame, const Scene& scene, Square name, con
   const State& state = *scene.view.state;
   const bool playable = is_playable(state, name);
   const Look look = playable ? Look{.colour = colour_of(*state.turn), .bold = true} : dim;
-  for (const int y : {frame.y, frame.bottom()})
-    canvas.fill({frame.x, y, frame.width, 1}, playable ? "═" : "─", look);
-  for (const int x : {frame.x, frame.right()})
-    canvas.fill({x, frame.y, 1, frame.height}, playable ? "║" : "│", look);
-  draw_corners(canvas, frame, playable ? Corners{"╔", "╗", "╚", "╝"} : Corners{"┌", "┐", "└", "┘"},
-               look);
+  draw_box(canvas, frame, playable ? double_border : light_border, look);
 
   std::string title = scene.view.style == Style::letters ? " " + std::string(name.name()) : "";
   if (board.is_draw()) title += " draw";

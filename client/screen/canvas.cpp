@@ -12,7 +12,7 @@ namespace {
 char nearest_ascii(std::string_view glyph) {
   constexpr auto lookalikes = std::to_array<std::pair<std::string_view, char>>({{"─", '-'},
                                                                                 {"│", '|'},
-                                                                                {"┼┌┐└┘┏┓┗┛", '+'},
+                                                                                {"┼┌┐└┘", '+'},
                                                                                 {"═", '='},
                                                                                 {"║╔╗╚╝", '#'},
                                                                                 {"·", '.'},

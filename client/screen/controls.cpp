@@ -120,6 +120,8 @@ void Controls::take(const Messages& messages) {
       scene_.alert = message.text;
     } else if (message.kind != Kind::invitation) {
       scene_.log.push_back(message);
+    } else if (message.text != session_.view().invitation.front()) {  // That one is in the footer.
+      scene_.log.push_back({Kind::news, "Or: " + message.text});
     }
   }
   while (scene_.log.size() > max_log) scene_.log.erase(scene_.log.begin());

@@ -6,6 +6,7 @@
 
 #include "client/play/narration.hpp"
 #include "client/screen/boards.hpp"
+#include "client/screen/panel.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
@@ -18,17 +19,6 @@ constexpr int footer_height = 4;  // The headline, an alert, the line to type on
 constexpr int min_panel_width = 26;
 constexpr int max_panel_width = 48;
 constexpr int gutter = 3;
-
-/// "1:05", rounded up so that 0:00 means that time has run out.
-std::string countdown(std::int64_t sent_ms, const Scene& scene) {
-  const std::int64_t seconds =
-      (std::max<std::int64_t>(0, sent_ms - scene.age.count()) + 999) / 1000;
-  return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
-}
-
-bool clock_runs(const State& state) {
-  return state.clock_ms && state.turn && (state.players.x->online || state.players.o->online);
-}
 
 std::string title_of(const Scene& scene) {
   if (scene.replay) return scene.replay->title;
@@ -64,7 +54,7 @@ std::string headline_of(const Scene& scene) {
 std::string keys_of(const Scene& scene, int width) {
   if (scene.replay) return scene.replay->keys;
   const View& view = scene.view;
-  if (scene.showing_help) return "Any key goes back to the game.";
+  if (scene.showing_help) return "Enter goes back to the game.";
   if (view.is_watching()) return "say TEXT · help · quit";
   if (!view.state || !view.state->turn)
     return view.question() == Question::again ? "y or n, then Enter · help · quit" : "help · quit";
@@ -74,75 +64,6 @@ std::string keys_of(const Scene& scene, int width) {
   const std::string all = fmt::format("Type {} + Enter · arrows + Enter · click · {}",
                                       move_label(state, state.legal.front(), view.style), commands);
   return display_width(all) <= width ? all : commands;
-}
-
-/// What a player's line says besides their name and score.
-std::string remark_on(const Scene& scene, Mark mark) {
-  const State& state = *scene.view.state;
-  const auto& player = state.players[mark];
-  std::string remark;
-  if (player && !player->online) {
-    remark = player->forfeit_ms ? "away " + countdown(*player->forfeit_ms, scene) : "away";
-  } else if (state.again[mark]) {
-    remark = "ready";
-  }
-  if (state.turn == mark && clock_runs(state)) {
-    remark += (remark.empty() ? "clock " : ", clock ") + countdown(*state.clock_ms, scene);
-  }
-  return remark;
-}
-
-void draw_player(Canvas& canvas, Rect line, const Scene& scene, Mark mark,
-                 std::string_view remark) {
-  const State& state = *scene.view.state;
-  const bool is_you = scene.view.mine[mark] && !scene.view.mine[opponent(mark)];
-  const std::string note =
-      fmt::format("{}{}{}", is_you ? " (you)" : "", remark.empty() ? "" : " ", remark);
-  const std::string wins = scene.replay ? "" : std::to_string(state.score.wins[mark]);
-  const std::string name = state.players[mark] ? state.players[mark]->name : "...";
-
-  if (state.turn == mark) canvas.write({line.x, line.y}, "▸", bold);
-  int x =
-      canvas.write({line.x + 2, line.y}, name_of(mark), {.colour = colour_of(mark), .bold = true});
-  const int name_width = line.width - 5 - display_width(note) - display_width(wins);
-  x = canvas.write({x + 1, line.y}, shorten(name, name_width), {.bold = state.turn == mark});
-  canvas.write({x, line.y}, note);
-  canvas.write({line.right() + 1 - display_width(wins), line.y}, wins, bold);
-}
-
-void draw_log(Canvas& canvas, Rect area, const Messages& log) {
-  std::vector<std::pair<std::string, Look>> lines;
-  for (const Message& message : log) {
-    const Look look{
-        .colour = message.is_trouble() ? Colour::alert : Colour::none,
-        .bold = message.kind == Message::Kind::chat || message.kind == Message::Kind::hint};
-    // The indent shows where a message goes on, so a chat line cannot pass for news.
-    std::string_view indent;
-    for (const std::string& line : wrap(message.text, area.width - 2)) {
-      lines.emplace_back(std::string(std::exchange(indent, "  ")) + line, look);
-    }
-  }
-  const int skipped = std::max(0, static_cast<int>(lines.size()) - area.height);
-  for (int i = skipped; i < std::ssize(lines); ++i) {
-    canvas.write({area.x, area.y + i - skipped}, lines[i].first, lines[i].second);
-  }
-}
-
-void draw_panel(Canvas& canvas, Rect area, const Scene& scene) {
-  const State& state = *scene.view.state;
-  int y = area.y + 1;
-  for (const Mark mark : both_marks) {
-    draw_player(canvas, {area.x, y++, area.width, 1}, scene, mark, "");
-    canvas.write({area.x + 4, y++}, remark_on(scene, mark), bold);
-  }
-  if (state.last)
-    canvas.write({area.x + 2, y}, "Last: " + move_label(state, *state.last, scene.view.style));
-  if (!scene.replay) {
-    const std::string draws = fmt::format("Draws {}", state.score.draws);
-    canvas.write({area.right() + 1 - display_width(draws), y}, draws);
-  }
-  canvas.fill({area.x, ++y, area.width, 1}, "─", dim);
-  draw_log(canvas, {area.x, y + 1, area.width, area.bottom() - y}, scene.log);
 }
 
 /// The board with the panel beside it or, if there is no room, between the players and the log.
@@ -159,9 +80,8 @@ int draw_match(Canvas& canvas, Rect area, const Scene& scene) {
     draw_panel(canvas, {x + size.width + gutter, y, panel_width, height}, scene);
     return x;
   }
-  for (const Mark mark : both_marks) {
-    draw_player(canvas, {area.x, area.y++, area.width, 1}, scene, mark, remark_on(scene, mark));
-  }
+  draw_players(canvas, area, scene);
+  area.y += 2;
   area.height -= 2;
   const Size small = board_size(scene, {area.width, area.height - 2});
   if (small.width > area.width || small.height > area.height) {
@@ -241,23 +161,6 @@ Canvas draw(const Scene& scene, Size size, bool unicode) {
   constexpr int footer_width = 79;
   draw_footer(canvas, std::clamp(size.width - footer_width, 1, left), scene);
   return canvas;
-}
-
-std::optional<std::chrono::milliseconds> time_to_next_change(const Scene& scene) {
-  if (!scene.view.state) return std::nullopt;
-  const State& state = *scene.view.state;
-  std::optional<std::chrono::milliseconds> soonest;
-  const auto consider = [&](std::optional<std::int64_t> sent_ms) {
-    const std::int64_t left = sent_ms.value_or(0) - scene.age.count();
-    if (left <= 0) return;
-    const std::chrono::milliseconds wait((left - 1) % 1000 + 1);
-    soonest = std::min(wait, soonest.value_or(wait));
-  };
-  if (clock_runs(state)) consider(state.clock_ms);
-  for (const Mark mark : both_marks) {
-    if (state.players[mark]) consider(state.players[mark]->forfeit_ms);
-  }
-  return soonest;
 }
 
 }  // namespace ttt::client::screen

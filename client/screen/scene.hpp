@@ -30,7 +30,4 @@ struct Scene {
 
 Canvas draw(const Scene& scene, Size size, bool unicode);
 
-/// How long until a countdown in the scene shows another number, if one is running.
-std::optional<std::chrono::milliseconds> time_to_next_change(const Scene& scene);
-
 }  // namespace ttt::client::screen

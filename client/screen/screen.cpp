@@ -6,6 +6,7 @@
 
 #include "client/play/narration.hpp"
 #include "client/screen/controls.hpp"
+#include "client/screen/panel.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client::screen {
