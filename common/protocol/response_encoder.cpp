@@ -12,9 +12,10 @@ namespace {
 
 class Writer {
  public:
-  Writer() { line_.reserve(512); }
-
-  std::string finish() && { return std::move(line_ += '\n'); }
+  std::string finish() && {
+    put('\n');
+    return fmt::to_string(line_);
+  }
 
   void write(const Refusal& refusal) {
     open_message("error");
@@ -91,7 +92,7 @@ class Writer {
   }
 
   void write(const GameRecord& game) {
-    line_ += '{';
+    put('{');
     field("id", game.id);
     field("variant", game.variant);
     field("players", game.players);
@@ -104,7 +105,7 @@ class Writer {
 
  private:
   void write(const RoomSummary& room) {
-    line_ += '{';
+    put('{');
     field("room", room.room);
     field("variant", room.variant);
     field("status", name_of(room.status));
@@ -115,7 +116,7 @@ class Writer {
   }
 
   void write(const Occupant& occupant) {
-    line_ += '{';
+    put('{');
     field("name", occupant.name);
     field("online", occupant.online);
     if (occupant.forfeit_ms) field("forfeit_ms", *occupant.forfeit_ms);
@@ -123,7 +124,7 @@ class Writer {
   }
 
   void write(const Result& result) {
-    line_ += '{';
+    put('{');
     field("winner", result.winner);
     field("reason", result.reason);
     field("line", result.line);
@@ -132,7 +133,7 @@ class Writer {
   }
 
   void write(const Score& score, bool with_text) {
-    line_ += '{';
+    put('{');
     field("X", score.wins.x);
     field("O", score.wins.o);
     field("draws", score.draws);
@@ -151,71 +152,79 @@ class Writer {
   // JSON's own types.
 
   void write(std::string_view text) {
-    line_ += '"';
+    put('"');
     for (const char c : text) {
       if (c == '"' || c == '\\') {
-        line_ += {'\\', c};
+        put('\\');
+        put(c);
+      } else if (static_cast<unsigned char>(c) >= ' ') {
+        put(c);
       } else if (c == '\n') {
-        line_ += "\\n";
-      } else if (static_cast<unsigned char>(c) < ' ') {
-        line_ += fmt::format("\\u{:04x}", static_cast<int>(c));
+        put("\\n");
       } else {
-        line_ += c;
+        put(fmt::format("\\u{:04x}", static_cast<int>(c)));
       }
     }
-    line_ += '"';
+    put('"');
   }
 
   void write(Mark mark) { write(name_of(mark)); }
-  void write(bool flag) { line_ += flag ? "true" : "false"; }
-  void write(std::signed_integral auto number) { line_ += fmt::format_int(number).c_str(); }
+  void write(bool flag) { put(flag ? "true" : "false"); }
+  void write(std::signed_integral auto number) { put(fmt::format_int(number).c_str()); }
 
   template <typename T>
   void write(const std::optional<T>& value) {
     if (value) {
       write(*value);
     } else {
-      line_ += "null";
+      put("null");
     }
   }
 
   template <typename T>
   void write(const std::vector<T>& items) {
-    line_ += '[';
+    put('[');
     for (const T& item : items) {
       write(item);
-      line_ += ',';
+      put(',');
     }
     close(']');
   }
 
   template <typename T>
   void write(const ByMark<T>& values) {
-    line_ += '{';
+    put('{');
     for (const Mark mark : both_marks) field(name_of(mark), values[mark]);
     close('}');
   }
 
   void open_message(std::string_view type) {
-    line_ += '{';
+    put('{');
     field("type", type);
   }
 
-  void key(std::string_view name) { line_.append(1, '"').append(name).append("\":"); }
+  void key(std::string_view name) {
+    put('"');
+    put(name);
+    put("\":");
+  }
 
   void field(std::string_view name, const auto& value) {
     key(name);
     write(value);
-    line_ += ',';
+    put(',');
   }
 
   /// Every field and item is followed by a comma, which the last one gives back.
   void close(char bracket) {
-    if (line_.back() == ',') line_.pop_back();
-    line_ += bracket;
+    if (line_[line_.size() - 1] == ',') line_.resize(line_.size() - 1);
+    put(bracket);
   }
 
-  std::string line_;
+  void put(char c) { line_.push_back(c); }
+  void put(std::string_view text) { line_.append(text); }
+
+  fmt::basic_memory_buffer<char, 2048> line_;  ///< On the stack, for any state.
 };
 
 std::string encode(const auto& message) {

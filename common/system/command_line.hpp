@@ -71,6 +71,8 @@ inline CLI::Validator ip_address() {
 /// report a mistake by throwing std::invalid_argument.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
   app.set_version_flag("--version", app.get_name() + " " TTT_VERSION, "Print the version and exit");
+  app.get_formatter()->label("REQUIRED", "");
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   const auto report = [&app](const std::exception& mistake) {
     std::string command = app.get_name();
     for (const CLI::App* named : app.get_subcommands()) command += " " + named->get_name();

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/game/typing.hpp"
 #include "common/protocol/codec.hpp"
 
 namespace ttt::server {
@@ -9,6 +10,7 @@ namespace {
 
 /// A web page can make a browser send lines of its choosing to any port, after a line like this.
 bool is_http_request(std::string_view line) {
+  line = trim(line);
   const auto last_word = line.substr(line.find_last_of(' ') + 1);
   return !line.starts_with('{') && last_word.starts_with("HTTP/");
 }
@@ -46,6 +48,7 @@ Effects Hub::connect(ConnectionId id, std::optional<std::string> address, Time n
 
 Effects Hub::receive(ConnectionId id, const protocol::LineFramer::Line& line, Time now) {
   now_ = now;
+  effects_.reserve(4);  // Enough for a move.
   Peer& peer = peers_.at(id);
   peer.last_heard = now;
   if (line.too_long) {

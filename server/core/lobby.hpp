@@ -49,6 +49,7 @@ class Lobby {
   protocol::RoomList list(const std::optional<std::string>& after) const;
   std::size_t size() const { return rooms_.size(); }
   std::size_t count_in_play() const;
+  std::size_t count_abandoned() const { return abandoned_.size(); }
 
  private:
   void release_name(const Room& room);

@@ -79,8 +79,8 @@ void serve(const Options& options) {
 
   announce(listener.endpoint());
   if (options.hosted) std::cout << '\n' << std::flush;  // The host need wait for no more lines.
-  spdlog::info("started with {} from {:?}", count_of(std::ssize(hub.lobby()), "saved match"),
-               options.database.string());
+  spdlog::info("started on {:?}, with {} to resume", options.database.string(),
+               count_of(static_cast<std::int64_t>(hub.lobby().count_abandoned()), "match"));
   io.run();
 
   switchboard.end_turn();

@@ -61,21 +61,25 @@ DatabaseFile::DatabaseFile(fs::path path)
     refuse(fmt::format("cannot be read ({})", error.what()),
            "Check that its folder is writable and its disk not full, or choose another with --db.");
   }
-  set_checkpoint_on_close(database_, true);
-
   try {
-    // It holds tokens, and may be a copy that was made with wider rights.
-    for (const char* suffix : {"", "-wal", "-shm"}) {
-      ::chmod((path_.string() + suffix).c_str(), S_IRUSR | S_IWUSR);
-    }
     migrate(database_, migrations());
-    // A commit then survives the death of this process, without waiting for the disk.
-    database_.exec(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
-        "PRAGMA journal_size_limit = 16777216");
   } catch (const SQLite::Exception& error) {
     report_failed_write(error);
   }
+}
+
+void DatabaseFile::accept() try {
+  set_checkpoint_on_close(database_, true);
+  // It holds tokens, and may be a copy that was made with wider rights.
+  for (const char* suffix : {"", "-wal", "-shm"}) {
+    ::chmod((path_.string() + suffix).c_str(), S_IRUSR | S_IWUSR);
+  }
+  // A commit then survives the death of this process, without waiting for the disk.
+  database_.exec(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
+      "PRAGMA journal_size_limit = 16777216");
+} catch (const SQLite::Exception& error) {
+  report_failed_write(error);
 }
 
 Descriptor DatabaseFile::claim() const {

@@ -21,6 +21,9 @@ class DatabaseFile {
   /// Makes the file if need be. Throws StoreError, having changed nothing, if it will not do.
   explicit DatabaseFile(std::filesystem::path path);
 
+  /// Makes it ready for writing. Until then it can still be refused and left as it was.
+  void accept();
+
   SQLite::Database& sql() { return database_; }
 
   [[noreturn]] void refuse_as_damaged(std::string_view detail) const;

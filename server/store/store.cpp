@@ -132,7 +132,7 @@ protocol::GameRecord read_game(const Statement& row) {
 
 Store::Store(const std::filesystem::path& path)
     : file_(path),
-      begin_(prepare("BEGIN IMMEDIATE")),
+      begin_(prepare("BEGIN")),
       commit_(prepare("COMMIT")),
       insert_match_(prepare("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       insert_progress_(
@@ -142,9 +142,15 @@ Store::Store(const std::filesystem::path& path)
       select_games_(
           prepare("SELECT *, strftime('%Y-%m-%dT%H:%M:%SZ', ended, 'unixepoch') AS ended_utc "
                   "FROM games WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?")) {
-  Statement server = prepare("SELECT id FROM server");
-  if (!server.executeStep()) file_.refuse_as_damaged("it has no server id");
-  server_id_ = text(server, "id");
+  server_id_ = read_server_id();
+  load_matches();  // For its checks, while a refusal still leaves the file untouched.
+  file_.accept();
+}
+
+std::string Store::read_server_id() try {
+  return file_.sql().execAndGet("SELECT id FROM server").getString();
+} catch (const SQLite::Exception& error) {
+  file_.refuse_as_damaged(error.what());
 }
 
 std::vector<SavedMatch> Store::load_matches() try {

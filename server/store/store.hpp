@@ -31,6 +31,7 @@ class Store {
 
  private:
   SQLite::Statement prepare(const char* sql);
+  std::string read_server_id();
   void write(const MatchSetup& setup);
   void write(const MatchProgress& change);
   void write(const ForgetMatch& forget);
