@@ -1,0 +1,9 @@
+find_package(benchmark REQUIRED)
+
+add_executable(benchmarks arena_bench.cpp engine_bench.cpp load.cpp load_bench.cpp move_bench.cpp
+                          server_process.cpp)
+target_link_libraries(benchmarks PRIVATE ttt_arena ttt_store benchmark::benchmark_main)
+target_compile_definitions(benchmarks PRIVATE TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                              TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(benchmarks ttt-server)

@@ -1,0 +1,127 @@
+#include "tests/bench/load.hpp"
+
+#include <fmt/core.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+#include <system_error>
+#include <thread>
+
+namespace ttt::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+int checked(ssize_t result, const char* call) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), call);
+  return static_cast<int>(result);
+}
+
+}  // namespace
+
+Peer::Peer(std::uint16_t port)
+    : socket_(checked(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "socket")) {
+  const sockaddr_in server{
+      .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  const int on = 1;
+  const timeval patience{.tv_sec = 30};
+  ::setsockopt(descriptor(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  ::setsockopt(descriptor(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  checked(::connect(descriptor(), reinterpret_cast<const sockaddr*>(&server), sizeof server),
+          "connect");
+  say("{\"type\":\"hello\",\"name\":\"Ada\"}\n");
+  await(1);
+}
+
+void Peer::say(std::string_view lines) const {
+  checked(::send(descriptor(), lines.data(), lines.size(), MSG_NOSIGNAL), "send");
+}
+
+void Peer::join(const std::string& room) const {
+  say(fmt::format("{{\"type\":\"join\",\"room\":\"{}\"}}\n", room));
+}
+
+void Peer::move(std::string_view square) const {
+  say(fmt::format("{{\"type\":\"move\",\"square\":\"{}\"}}\n", square));
+}
+
+std::string Peer::hear() const {
+  std::string bytes = read_some(descriptor());
+  if (bytes.empty() || bytes.find("\"error\"") != std::string::npos)
+    throw std::runtime_error("refused or closed: " + bytes);
+  return bytes;
+}
+
+std::string Peer::await(std::ptrdiff_t lines) const {
+  std::string heard;
+  while (std::ranges::count(heard, '\n') < lines) heard += hear();
+  return heard;
+}
+
+Load::Load(std::uint16_t port, std::size_t matches)
+    : epoll_(checked(::epoll_create1(EPOLL_CLOEXEC), "epoll")) {
+  raise_descriptor_limit();
+  for (std::size_t match = 0; match < matches; ++match) {
+    tables_.push_back({.players = {Peer(port), Peer(port)}});
+    const Table& table = tables_.back();
+    for (std::size_t seat = 0; seat < 2; ++seat) {
+      table.players[seat].join(std::to_string(match));
+      table.players[seat].await(2);
+      epoll_event event{.events = EPOLLIN, .data = {.u64 = 2 * match + seat}};
+      checked(::epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, table.players[seat].descriptor(), &event),
+              "epoll_ctl");
+    }
+    table.players[0].await(1);
+  }
+}
+
+std::vector<std::chrono::nanoseconds> Load::play_for(std::chrono::seconds duration) {
+  for (Table& table : tables_) {
+    if (table.lines_owed == 0) table.advance();
+  }
+  std::vector<std::chrono::nanoseconds> round_trips;
+  std::array<epoll_event, 256> events{};
+  for (const auto end = Clock::now() + duration; Clock::now() < end;) {
+    const int ready =
+        checked(::epoll_wait(epoll_.get(), events.data(), events.size(), 100), "epoll_wait");
+    for (const epoll_event& event : std::span(events).first(ready)) {
+      Table& table = tables_[event.data.u64 / 2];
+      table.lines_owed -= std::ranges::count(table.players[event.data.u64 % 2].hear(), '\n');
+      if (table.lines_owed > 0) continue;
+      if (table.step < drawn_game.size()) round_trips.push_back(Clock::now() - table.sent);
+      table.advance();
+    }
+  }
+  return round_trips;
+}
+
+void Load::ping_over(std::chrono::seconds period) const {
+  auto next = Clock::now();
+  for (const Table& table : tables_) {
+    for (const Peer& player : table.players) {
+      player.say("{\"type\":\"ping\"}\n");
+      player.await(1);
+      next += Clock::duration(period) / (2 * tables_.size());
+      std::this_thread::sleep_until(next);
+    }
+  }
+}
+
+void Load::Table::advance() {
+  step = (step + 1) % (drawn_game.size() + 1);
+  sent = Clock::now();
+  if (step < drawn_game.size()) {
+    players[step % 2].move(drawn_game[step]);
+    lines_owed = 2;
+  } else {
+    for (const Peer& player : players) player.say("{\"type\":\"again\",\"answer\":true}\n");
+    lines_owed = 4;
+  }
+}
+
+}  // namespace ttt::bench
