@@ -56,6 +56,31 @@ add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)
 
+include(GNUInstallDirs)
+install(TARGETS ttt ttt-server)
+install(FILES docs/man/ttt.6 docs/man/ttt-server.6 DESTINATION ${CMAKE_INSTALL_MANDIR}/man6)
+foreach(program ttt ttt-server)
+  install(FILES client/ttt.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+          RENAME ${program})
+endforeach()
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE PATTERN __pycache__ EXCLUDE)
+# The unit names the server by its full path, which is known only when installing.
+install(CODE "set(TTT_BINDIR [[${CMAKE_INSTALL_BINDIR}]])
+  cmake_path(ABSOLUTE_PATH TTT_BINDIR BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
+  configure_file([[${PROJECT_SOURCE_DIR}/server/ttt-server.service.in]]
+                 [[${PROJECT_BINARY_DIR}/ttt-server.service]] @ONLY)")
+install(FILES ${PROJECT_BINARY_DIR}/ttt-server.service DESTINATION lib/systemd/system)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The ttt maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A server that never loses a match, a terminal client, and an arena for bots.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
+
 if(TTT_TESTS)
   enable_testing()
   add_subdirectory(tests)
