@@ -1,0 +1,230 @@
+// Nothing loses a match, and no client can hurt another.
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <list>
+
+#include "tests/e2e/peer.hpp"
+#include "tests/e2e/programs.hpp"
+#include "tests/e2e/relay.hpp"
+
+namespace ttt::test {
+namespace {
+
+using protocol::State;
+using testing::HasSubstr;
+using testing::Not;
+
+Child join(const Home& home, const std::string& address, const std::string& name) {
+  return home.ttt({"join", address, "--name", name, "--room", "den"});
+}
+
+void set_limit(const Child& child, decltype(RLIMIT_FSIZE) resource, rlim_t value) {
+  const rlimit limit{.rlim_cur = value, .rlim_max = value};
+  ASSERT_EQ(::prlimit(child.pid(), resource, &limit, nullptr), 0);
+}
+
+void expect_a_game_can_be_played(const Server& server) {
+  const State state = Pair(server.port, "bystanders").play({"TL", "CL", "TC", "CC", "TR"});
+  EXPECT_EQ(state.score.wins.x, 1);
+}
+
+TEST(Unruly, RequestsAreAnsweredAfterTheClientHasStoppedSending) {
+  const Home home;
+  const Server server(home);
+  Peer peer(server.port);
+  peer.send_bytes("{\"type\":\"hello\"}\nnonsense\n{\"type\":\"ping\"}\n");
+  ::shutdown(peer.descriptor(), SHUT_WR);
+  peer.await<protocol::Welcome>();
+  EXPECT_EQ(peer.await<Refusal>().code, "bad_json");
+  peer.await<protocol::Pong>();
+  EXPECT_FALSE(peer.next());
+}
+
+TEST(Unruly, AnEndlessLineGetsItsErrorBeforeTheConnectionCloses) {
+  const Home home;
+  const Server server(home);
+  Peer peer(server.port);
+  peer.send_bytes(std::string(100'000, 'x'));
+  EXPECT_EQ(peer.await<Refusal>().code, "too_long");
+  EXPECT_FALSE(peer.next());
+  expect_a_game_can_be_played(server);
+}
+
+TEST(Unruly, AClientThatDoesNotReadDelaysOnlyItself) {
+  const Home home;
+  const Server server(home);
+  std::list<Peer> waiting;  // They make each list of rooms long.
+  for (int i = 0; i < 50; ++i) waiting.emplace_back(server.port, "Sam", std::to_string(i));
+  Peer deaf(server.port, "Eve", "attic");
+  constexpr int requests = 300;  // Their answers come to more than a megabyte.
+  for (int i = 0; i < requests; ++i) deaf.send(protocol::ListRooms{});
+
+  expect_a_game_can_be_played(server);
+  for (int i = 0; i < requests; ++i) ASSERT_GE(deaf.await<protocol::RoomList>().rooms.size(), 51U);
+}
+
+TEST(Unruly, AServerOutOfDescriptorsAcceptsAgainWhenSomeAreFree) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "The sanitizers need free descriptors of their own.";
+#endif
+  const Home home;
+  const Server server(home);
+  Pair pair(server.port, "den");
+  set_limit(server, RLIMIT_NOFILE, 32);
+  std::list<Peer> crowd;
+  for (int i = 0; i < 40; ++i) crowd.emplace_back(server.port);
+  server.await_error("cannot accept");
+  EXPECT_EQ(pair.play({"CC"}).board, "....X....");
+  crowd.clear();
+  expect_a_game_can_be_played(server);
+}
+
+TEST(Unruly, FiveHundredSpectatorsSeeAGameThatDoesNotWaitForThem) {
+  const Home home;
+  const Server server(home);
+  Pair pair(server.port, "den");
+  std::list<Peer> crowd;
+  for (int i = 0; i < 500; ++i) {
+    Peer& spectator = crowd.emplace_back(server.port);
+    spectator.send(protocol::Hello{});
+    spectator.send(protocol::Watch{"den"});
+    spectator.await<protocol::Joined>();
+  }
+  const State last = pair.play({"TL", "CL", "TC", "CC", "TR"});
+  for (Peer& spectator : crowd) ASSERT_TRUE(spectator.await_ply(5) == last);
+}
+
+TEST(Crash, ClientsCarryOnByThemselvesAfterTheServerIsKilled) {
+  const Home home;
+  const Port port;
+  Server server(home, {}, port.number());
+  Child ada = join(home, port.address(), "Ada");
+  ada.await("Waiting for an opponent");
+  Child lin = join(home, port.address(), "Lin");
+  ada.type("resign\ny\nTL\nTC\n");
+  lin.type("y\nCL\n");
+  lin.await("Ada (X) played TC.");
+
+  server.stop(SIGKILL);
+  lin.await_error("reconnecting");
+  lin.type("CC\n");  // While there is no server to hear it.
+  const Server restarted(home, {}, port.number());
+  ada.type("TR\nn\n");
+  for (const Finished& run : {ada.finish(), lin.finish()}) {
+    EXPECT_EQ(run.status, 0);
+    EXPECT_THAT(run.out, HasSubstr("Player X has won 1 game.\nPlayer O has won 1 game."));
+  }
+}
+
+TEST(Crash, AServerWithAnotherDatabaseIsNotMistakenForTheOldOne) {
+  const Home home;
+  const Port port;
+  Server server(home, {}, port.number());
+  const Peer ada(port.number(), "Ada", "den");
+  Child lin = join(home, port.address(), "Lin");
+  lin.await("You are O");
+  server.stop(SIGKILL);
+  const Server other(home, {"--db", home / "other.db"}, port.number());
+  const Finished run = lin.finish();
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, HasSubstr("another database"));
+}
+
+TEST(Crash, AMoveThatCannotBeWrittenIsSentToNobody) {
+  const Home home;
+  Server server(home);
+  Pair pair(server.port, "den");
+  pair.play({"CC"});
+  set_limit(server, RLIMIT_FSIZE, 4096);  // Room for its log, and none for the database.
+  pair.o.play("TL");
+  EXPECT_FALSE(pair.x.next());
+  EXPECT_FALSE(pair.o.next());
+  const Finished run = server.finish();
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, testing::ContainsRegex("ttt-server: .*server.db.*disk"));
+
+  const Server restarted(home);
+  Peer lin(restarted.port);
+  lin.send(protocol::Hello{});
+  lin.send(protocol::Resume{pair.o.token});
+  EXPECT_EQ(lin.await<State>().board, "....X....");
+}
+
+class SilentLink : public testing::TestWithParam<Relay::Cut> {};
+
+TEST_P(SilentLink, AMoveWhoseFateIsUnknownIsPlayedExactlyOnce) {
+  const Home home;
+  const Server server(home);
+  Relay relay(server.port);
+  Child ada = join(home, relay.address(), "Ada");
+  ada.await("Waiting for an opponent");
+  Peer lin(server.port, "Lin", "den");
+  ada.await("Enter move for X");
+
+  relay.cut(GetParam());
+  ada.type("CC\nBR\n");
+  lin.await_ply(1);
+  lin.play("TL");
+  EXPECT_EQ(lin.await_ply(3).board, "O...X...X");
+  EXPECT_THAT(ada.out(), HasSubstr("Reconnected."));
+  EXPECT_THAT(ada.errors(), HasSubstr("reconnecting"));
+  EXPECT_EQ(std::ranges::count(ada.errors(), '\n'), 1) << "No move was refused.";
+}
+
+INSTANTIATE_TEST_SUITE_P(, SilentLink, testing::Values(Relay::Cut::answers, Relay::Cut::both_ways),
+                         [](const auto& cut) {
+                           return cut.param == Relay::Cut::answers ? "OneWay" : "BothWays";
+                         });
+
+TEST(StartedAgain, AClientTakesItsSeatBackHoweverItEnded) {
+  const Home home;
+  const Server server(home);
+  Child ada = join(home, server.address, "Ada");
+  ada.await("Waiting for an opponent");
+  ada.type("CC\n");
+  for (const int signal : {SIGINT, SIGHUP, SIGKILL}) {
+    Child lin = join(home, server.address, "Lin");
+    lin.await("Enter move for O");
+    lin.stop(signal);
+    EXPECT_EQ(ada.await("Lin (O) is away"), ", and has 120 s to return.");
+  }
+  Child lin = home.ttt({"join", server.address, "--name", "Lin"});
+  lin.type("TL\n");
+  ada.await("Lin (O) is back.");
+  EXPECT_EQ(ada.await("Lin (O) played "), "TL.");
+}
+
+TEST(StartedAgain, TooLateItShowsHowTheMatchEndedAndJoinsAnew) {
+  const Home home;
+  const Server server(home, {"--grace", "1"});
+  Peer ada(server.port, "Ada", "den");
+  Child lin = join(home, server.address, "Lin");
+  lin.await("You are O");
+  lin.stop(SIGINT);
+  ada.await_status(Status::closed);
+
+  Child again = join(home, server.address, "Lin");
+  again.await("X wins!");
+  again.await("Waiting for an opponent");
+  ada.send(protocol::Join{.room = "den"});
+  EXPECT_EQ(again.await("You are "), "X, playing against Ada (O).");
+}
+
+TEST(StartedAgain, TwoClientsWithOneNameAndHomeKeepTheirOwnSeats) {
+  const Home home;
+  const Server server(home);
+  Child first = join(home, server.address, "Sam");
+  first.await("Waiting for an opponent");
+  Child second = join(home, server.address, "Sam");
+  second.await("You are O");
+  first.await("You are X");
+  first.stop(SIGKILL);
+  EXPECT_EQ(join(home, server.address, "Sam").await("You are "), "X, playing against Sam (O).");
+  EXPECT_THAT(second.errors(), Not(HasSubstr("taken over")));
+}
+
+}  // namespace
+}  // namespace ttt::test

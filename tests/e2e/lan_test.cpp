@@ -1,0 +1,159 @@
+// Finding servers on the LAN. Each test builds its own out of network namespaces, so no broadcast
+// and no look-up of a name ever reaches a real network.
+#include <gmock/gmock.h>
+
+#include "tests/e2e/programs.hpp"
+
+namespace ttt::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+Finished ip(const Words& arguments) { return Child(Words{"ip"} + arguments).finish(); }
+
+/// A network namespace with no routes, and a home folder.
+class Machine {
+ public:
+  Machine() = default;
+  ~Machine() { ip({"netns", "delete", name}); }
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  Finished configure(const Words& arguments) const { return ip(Words{"-n", name} + arguments); }
+
+  std::string name = "ttt-test-" + random_token().substr(0, 12);
+  Finished creation = ip({"netns", "add", name});
+  Home home{{"ip", "netns", "exec", name}};
+};
+
+/// A ttt-server on a free port of a machine.
+class LanServer : public Child {
+ public:
+  explicit LanServer(const Machine& machine, const Words& options = {})
+      : Child(machine.home.command(
+            Words{server_program, "--port", "0", "--db", machine.home / random_token()} + options)),
+        port(std::to_string(port_of(await("listening on ")))) {}
+
+  std::string port;
+};
+
+class Lan : public testing::Test {
+ protected:
+  void SetUp() override {
+    for (const Finished& step : {adas.creation, lins.creation, adas.home.start({"true"}).finish(),
+                                 adas.configure({"link", "add", "probe", "type", "veth"})}) {
+      if (step.status != 0) GTEST_SKIP() << "Cannot make network namespaces: " << step.errors;
+    }
+    adas.configure({"link", "set", "lo", "up"});
+    lins.configure({"link", "set", "lo", "up"});
+  }
+
+  /// Joins the machines by a cable: Ada's is .1 on the subnet, and Lin's is .2.
+  void wire(const std::string& subnet) {
+    const std::string cable = "eth" + std::to_string(cables_++);
+    adas.configure({"link", "add", cable, "type", "veth", "peer", cable, "netns", lins.name});
+    adas.configure({"address", "add", subnet + ".1/24", "dev", cable});
+    lins.configure({"address", "add", subnet + ".2/24", "dev", cable});
+    for (const Machine* end : {&adas, &lins}) end->configure({"link", "set", cable, "up"});
+    for (const Machine* end : {&adas, &lins}) {
+      ASSERT_TRUE(eventually([&] {
+        return end->configure({"link", "show", cable}).out.find("state UP") != std::string::npos;
+      }));
+    }
+  }
+
+  Child search() const { return lins.home.ttt({"join", "--name", "Lin"}); }
+
+  void expect_none_is_found() const {
+    const Finished run = search().finish();
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.errors,
+                AllOf(HasSubstr("No server"), HasSubstr("same network"), HasSubstr("7753")));
+  }
+
+  Machine adas;
+  Machine lins;
+
+ private:
+  int cables_ = 0;
+};
+
+TEST_F(Lan, TwoMachinesPlayWithNoAddressTyped) {
+  wire("10.1.0");
+  Child ada = adas.home.ttt({"host", "--name", "Ada"});
+  EXPECT_EQ(ada.await("ttt join "), "10.1.0.1");
+  Child lin = search();
+  ada.type("TL\nTC\nTR\nn\n");
+  lin.type("CL\nCC\n");
+  for (const Finished& run : {ada.finish(), lin.finish()}) {
+    EXPECT_EQ(run.status, 0);
+    EXPECT_THAT(run.out, HasSubstr("X wins!"));
+  }
+}
+
+TEST_F(Lan, TwoServersOnOneMachineGiveAChoice) {
+  wire("192.168.7");
+  const LanServer one(adas);
+  const LanServer other(adas);
+  Child lin = search();
+  const std::string second = lin.await("  2. ");
+  EXPECT_THAT(lin.out(), AllOf(HasSubstr(":" + one.port), HasSubstr(":" + other.port)));
+  lin.type("3\n2\n");
+  lin.await("Waiting for an opponent");
+  EXPECT_THAT(lins.home.run_ttt({"rooms", second.substr(second.rfind(' ') + 1)}).out,
+              HasSubstr("Lin"));
+}
+
+TEST_F(Lan, AServerOnTwoInterfacesCountsOnce) {
+  wire("10.1.0");
+  wire("169.254.3");
+  const LanServer server(adas);
+  Child lin = search();
+  lin.await("Waiting for an opponent");
+  EXPECT_THAT(lin.out(), Not(HasSubstr("Choose")));
+}
+
+TEST_F(Lan, NamedRoomsThatAreWaitingAreOffered) {
+  wire("10.1.0");
+  Child ada = adas.home.ttt({"host", "--name", "Ada", "--room", "den"});
+  ada.await("Waiting for an opponent");
+  Child lin = search();
+  EXPECT_THAT(lin.await("  1. "), AllOf(HasSubstr("den"), HasSubstr("Ada")));
+  lin.type("\n");
+  EXPECT_EQ(lin.await("You are "), "O, playing against Ada (X).");
+}
+
+TEST_F(Lan, WithNoNetworkItSaysWhatToCheck) { expect_none_is_found(); }
+
+TEST_F(Lan, AServerCanDeclineToBeFound) {
+  wire("10.1.0");
+  const LanServer server(adas, {"--no-discovery"});
+  expect_none_is_found();
+}
+
+TEST_F(Lan, AServerBoundToOneAddressIsFoundOnThatSubnetAlone) {
+  wire("10.1.0");
+  wire("10.2.0");
+  const LanServer server(adas, {"--bind", "10.2.0.1"});
+  EXPECT_THAT(search().await("Found "), HasSubstr("10.2.0.1:" + server.port));
+  lins.configure({"address", "flush", "dev", "eth1"});
+  expect_none_is_found();
+}
+
+TEST_F(Lan, AnAddressThatIsNotPrivateGetsNoAnswer) {
+  wire("198.51.100");
+  const LanServer server(adas);
+  expect_none_is_found();
+  EXPECT_EQ(lins.home.run_ttt({"rooms", "198.51.100.1:" + server.port}).status, 0);
+}
+
+TEST_F(Lan, AnUnknownHostIsNamed) {
+  const Finished run = lins.home.run_ttt({"join", "no-such-host.invalid"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, HasSubstr("Cannot find a host named no-such-host.invalid"));
+}
+
+}  // namespace
+}  // namespace ttt::test

@@ -1,0 +1,280 @@
+// The commands that people use, against a real server.
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <list>
+
+#include "tests/e2e/peer.hpp"
+#include "tests/e2e/programs.hpp"
+
+namespace ttt::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::StartsWith;
+
+TEST(CommandLine, BothProgramsGiveHelpWithExamplesAndAVersion) {
+  const Home home;
+  for (const char* program : {client_program, server_program}) {
+    const Finished help = home.start({program, "--help"}).finish();
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, HasSubstr("Examples:"));
+    const Finished version = home.start({program, "--version"}).finish();
+    EXPECT_EQ(version.status, 0);
+    EXPECT_THAT(version.out, HasSubstr(TTT_VERSION));
+  }
+  for (const std::string command :
+       {"host", "join", "local", "rooms", "watch", "history", "replay", "bot", "arena", "check"}) {
+    EXPECT_THAT(home.run_ttt({command, "--help"}).out, HasSubstr("Examples:\n  ttt " + command));
+  }
+}
+
+TEST(CommandLine, WrongUsageIsStatusTwoAndPointsToHelp) {
+  const Home home;
+  const std::string address = Port().address();
+  for (const Words& arguments : std::vector<Words>{{},
+                                                   {"dance"},
+                                                   {"local", "--style", "fancy"},
+                                                   {"local", "--vs", "genius"},
+                                                   {"local", "--name", std::string(33, 'a')},
+                                                   {"join", "127.0.0.1:99999"},
+                                                   {"join", address, "--clock", "0"},
+                                                   {"watch", address},
+                                                   {"replay", address},
+                                                   {"bot", address},
+                                                   {"arena", "best"},
+                                                   {"arena", "best", "./bot"},
+                                                   {"check"}}) {
+    const Finished run = home.run_ttt(arguments);
+    EXPECT_EQ(run.status, 2) << testing::PrintToString(arguments);
+    EXPECT_THAT(run.errors, HasSubstr("--help"));
+    EXPECT_THAT(run.out, IsEmpty());
+  }
+  EXPECT_EQ(home.start({server_program, "--bind", "127.0.0.1", "--port", "x"}).finish().status, 2);
+}
+
+TEST(Local, AScriptPlaysTheComputerUntilItsInputEnds) {
+  const Finished run = Home().run_ttt({"local", "--vs", "best"}, "\xEF\xBB\xBF tl \r\nresign");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("played CC."), HasSubstr("O wins!"), Not(HasSubstr("\x1B"))));
+  EXPECT_THAT(run.errors, IsEmpty());
+}
+
+TEST(Joining, ARefusedConnectionSaysWhatToCheck) {
+  const Port unused;
+  const Finished run = Home().run_ttt({"join", unused.address()});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, AllOf(HasSubstr(unused.address()), HasSubstr("refused; check")));
+}
+
+TEST(Joining, AnotherKindOfServerIsRecognised) {
+  const Home home;
+  const Port port;
+  port.listen();
+  Child ada = home.ttt({"join", port.address()});
+  const Descriptor connection = port.accept();
+  send_all(connection, "HTTP/1.1 400 Bad Request\r\n\r\n");
+  const Finished run = ada.finish();
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, HasSubstr("not a ttt server"));
+}
+
+TEST(Joining, AnAddressThatNeverAnswersIsGivenUp) {
+  const Port silent;
+  silent.listen();
+  const Finished run = Home().run_ttt({"join", silent.address()});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, HasSubstr("in 10 seconds"));
+}
+
+class OnAServer : public testing::Test {
+ protected:
+  Child join(const std::string& name, const Words& options = {}) const {
+    return home.ttt(Words{"join", server.address, "--name", name} + options);
+  }
+
+  Home home;
+  Server server{home};
+};
+
+TEST_F(OnAServer, TwoPeoplePlayAWholeMatchInDifferentStyles) {
+  Child ada = join("Ada");
+  ada.await("Waiting for an opponent");
+  Child lin = join("Lin", {"--style", "grid"});
+  ada.type("TL\nML\nCC\nTC\nTR\nY\nCC\nBR\nTR\nyes\n");
+  lin.type("1\n1\n2\n0\ny\n0\n0\n1\n0\n2\n0\n");
+  ada.await("O wins!");
+  ada.await("Waiting for Lin (O) to answer");
+  lin.type("no\n");
+
+  for (const Finished& run : {ada.finish(), lin.finish()}) {
+    EXPECT_EQ(run.status, 0);
+    EXPECT_THAT(run.out, HasSubstr("X wins!\n\nScoreboard:\nPlayer X has won 1 game.\n"
+                                   "Player O has won 0 games.\n"));
+    EXPECT_THAT(run.out, HasSubstr("O wins!\n\nScoreboard:\nPlayer X has won 1 game.\n"
+                                   "Player O has won 1 game.\n"));
+  }
+  EXPECT_THAT(ada.out(), AllOf(HasSubstr("T  X | X | X\n"), HasSubstr("Lin (O) left")));
+  EXPECT_THAT(lin.out(), HasSubstr(" X | X | X \n---|---|---\n"));
+  EXPECT_THAT(ada.errors(), AllOf(HasSubstr("Did you mean CL?"), HasSubstr("CC is taken.")));
+  EXPECT_EQ(server.stop(SIGTERM).status, 0);
+}
+
+TEST_F(OnAServer, NoTypoCostsATurnAndTheEndOfInputLeaves) {
+  Child ada = join("Ada");
+  ada.await("Waiting for an opponent");
+  Peer lin(server.port, "Lin", std::nullopt);
+  ada.type("\n\xFF\xFE\n\x1B[A\n" + std::string(10'000, 'x') + "\nCC\n");
+  EXPECT_EQ(lin.await_ply(1).board, "....X....");
+  ada.end_input();
+  lin.play("TL");
+  EXPECT_EQ(lin.await_status(Status::closed).result->reason, "left");
+  const Finished run = ada.finish();
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out + run.errors, Not(HasSubstr("\x1B")));
+}
+
+TEST_F(OnAServer, AFullRoomIsAFailure) {
+  const Pair pair(server.port, "den");
+  const Finished run = join("Eve", {"--room", "DEN"}).finish();
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, ContainsRegex("full|two players"));
+}
+
+TEST_F(OnAServer, APortInUseSaysWhatToDo) {
+  const Words where{"--bind", "127.0.0.1", "--port", std::to_string(server.port)};
+  for (const Words& program : {Words{server_program}, Words{client_program, "host"}}) {
+    const Finished run = Home().start(program + where).finish();
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.errors, AllOf(HasSubstr("in use"), HasSubstr("--port")));
+  }
+}
+
+TEST_F(OnAServer, RoomsListsAllButThePrivateOnes) {
+  EXPECT_THAT(home.run_ttt({"rooms", server.address}).out, HasSubstr("Nobody"));
+  const Pair pair(server.port, "den");
+  Child hidden = join("Eve", {"--room", "attic", "--private"});
+  hidden.await("Waiting for an opponent");
+  std::list<Peer> more_than_a_page;
+  for (int i = 100; i <= 200; ++i)
+    more_than_a_page.emplace_back(server.port, "Sam", "table" + std::to_string(i));
+  EXPECT_THAT(home.run_ttt({"rooms", server.address}).out,
+              AllOf(ContainsRegex("den +classic +playing +Ada +Lin"),
+                    ContainsRegex("table200 +classic +waiting +Sam"), Not(HasSubstr("attic"))));
+}
+
+TEST_F(OnAServer, AFinishedGameIsListedAndReplayed) {
+  Pair(server.port, "den").play({"TL", "CL", "TC", "CC", "TR"});
+  EXPECT_THAT(home.run_ttt({"history", server.address}).out,
+              ContainsRegex("1 .* classic +Ada +Lin +X wins!"));
+  EXPECT_THAT(home.run_ttt({"replay", server.address, "1"}).out,
+              AllOf(HasSubstr("2. Lin (O) played CL.\nMistake"), HasSubstr("X wins!")));
+  const Finished missing = home.run_ttt({"replay", server.address, "2"});
+  EXPECT_EQ(missing.status, 1);
+  EXPECT_THAT(missing.errors, HasSubstr("no game 2"));
+}
+
+TEST_F(OnAServer, ASpectatorFollowsTheMatchAndItsChatToTheEnd) {
+  const Words watch{"watch", server.address, "--room", "den"};
+  EXPECT_EQ(home.run_ttt(watch).status, 1);
+  Pair pair(server.port, "den");
+  Child eve = home.ttt(watch);
+  eve.await("Watching Ada (X) against Lin (O).");
+  pair.x.send(protocol::Say{"good luck"});
+  pair.play({"TL", "CL", "TC", "CC", "TR"});
+  pair.o.send(protocol::Again{false});
+  const Finished run = eve.finish();
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, AllOf(HasSubstr("Ada> good luck"), HasSubstr("Lin (O) played CC."),
+                             HasSubstr("X wins!"), Not(HasSubstr("play again"))));
+}
+
+TEST_F(OnAServer, ChatGoesBothWaysWhileAPromptWaits) {
+  Child ada = join("Ada");
+  ada.await("Waiting for an opponent");
+  Peer lin(server.port, "Lin", std::nullopt);
+  ada.type("say Hello, Lin\n");
+  EXPECT_EQ(lin.await<protocol::Chat>().text, "Hello, Lin");
+  lin.send(protocol::Say{"Hello, Ada"});
+  EXPECT_EQ(ada.await("Lin> "), "Hello, Ada");
+}
+
+TEST_F(OnAServer, RunningOutOfTimeLosesTheGame) {
+  Child ada = join("Ada", {"--clock", "1"});
+  ada.await("Waiting for an opponent");
+  const Peer lin(server.port, "Lin", std::nullopt);
+  ada.await("Ada (X) ran out of time.");
+  EXPECT_THAT(ada.await("Player O has won "), StartsWith("1 game"));
+}
+
+class Hosting : public testing::Test {
+ protected:
+  Child host(const Words& options = {}) const {
+    return home.ttt(Words{"host", "--bind", "127.0.0.1", "--port", std::to_string(port.number()),
+                          "--name", "Ada"} +
+                    options);
+  }
+
+  Home home;
+  Port port;
+};
+
+TEST_F(Hosting, TheJoinLineWorksInAShellAndQuitLeavesNothingBehind) {
+  Child ada = host({"--room", "Ada's den"});
+  const std::string arguments = ada.await("ttt join ");
+  Child lin = home.start({"sh", "-c", "exec \"$0\" join --name Lin " + arguments, client_program});
+  ada.await("playing against Lin");
+  ada.type("quit\n");
+
+  const Finished run = ada.finish();
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.errors, IsEmpty()) << "The server's log stays off the screen.";
+  EXPECT_EQ(lin.finish().status, 0);
+  EXPECT_THAT(lin.out(), HasSubstr("Ada (X) left the match."));
+  EXPECT_THAT(home.processes(), IsEmpty());
+}
+
+TEST_F(Hosting, TheHostIsWarnedOfOtherMatches) {
+  Child ada = host();
+  ada.await("Waiting for an opponent");
+  const Pair others(port.number(), "den");
+  const Peer lin(port.number(), "Lin", std::nullopt);
+  ada.type("quit\n");
+  EXPECT_THAT(ada.finish().errors, HasSubstr("1 other match in play"));
+}
+
+TEST_F(Hosting, AKilledHostTakesItsServerAlongAndCarriesOnWhenRunAgain) {
+  Child ada = host();
+  ada.await("Waiting for an opponent");
+  const Home lins_home;
+  Child lin = lins_home.ttt({"join", port.address(), "--name", "Lin"});
+  ada.type("CC\n");
+  lin.await("Enter move for O");
+  ada.stop(SIGKILL);
+  EXPECT_TRUE(home.falls_quiet());
+
+  Child again = host();
+  lin.type("TL\n");
+  again.await("T  O |   |\n  ---+---+---\nC    | X |\n");
+  again.type("BR\n");
+  lin.await("Ada (X) played BR.");
+  const Finished run = again.stop(SIGINT);
+  EXPECT_THAT(run.errors, AllOf(HasSubstr("seat is kept"), Not(HasSubstr("other match"))));
+}
+
+TEST_F(Hosting, TheHostIsToldWhenItsServerIsKilled) {
+  Child ada = host();
+  ada.await("Waiting for an opponent");
+  ::kill(home.processes("ttt-server").at(0), SIGKILL);
+  const Finished run = ada.finish();
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, HasSubstr("server has stopped"));
+}
+
+}  // namespace
+}  // namespace ttt::test
