@@ -11,7 +11,7 @@ add_library(ttt_plain plain/plain.cpp plain/transcript.cpp)
 target_link_libraries(ttt_plain PUBLIC ttt_play)
 
 add_library(ttt_screen screen/boards.cpp screen/canvas.cpp screen/controls.cpp screen/panel.cpp
-                       screen/scene.cpp screen/screen.cpp screen/terminal.cpp)
+                       screen/replaying.cpp screen/scene.cpp screen/screen.cpp screen/terminal.cpp)
 target_link_libraries(ttt_screen PUBLIC ttt_play PRIVATE PkgConfig::ncursesw)
 
 add_library(ttt_client_net net/finder.cpp net/link.cpp net/queries.cpp net/remote_table.cpp

@@ -14,7 +14,7 @@ using protocol::State;
 
 /// Whether a mark has ink at (u, v), which run from -1 to 1.
 bool has_ink(Mark mark, double u, double v, double stroke) {
-  if (mark == Mark::X) return std::abs(std::abs(u) - std::abs(v)) < 0.8 * stroke;
+  if (mark == Mark::X) return std::abs(std::abs(u) - std::abs(v)) < 0.7 * stroke;
   const double radius = std::hypot(u, v);
   return radius < 1.08 && radius > 1.08 - 1.02 * stroke;
 }

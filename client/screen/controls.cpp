@@ -1,7 +1,11 @@
 #include "client/screen/controls.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
@@ -70,15 +74,17 @@ void Controls::press(const Key& key) {
 
 void Controls::catch_up() {
   while (const auto messages = session_.poll()) {
-    const auto& before = scene_.view.state;
     const auto& now = session_.view().state;
-    if (before && now && !same_moment(*before, *now)) {
-      // The cursor shows only when asked for, so that a stray Enter never plays a move.
-      scene_.cursor.reset();
-      scene_.alert.clear();
-    }
-    scene_.view = session_.view();
+    const auto before = std::exchange(last_state_, now);
     take(*messages);
+    if (!before || !now || same_moment(*before, *now)) continue;
+    // The cursor shows only when asked for, so that a stray Enter never plays a move.
+    scene_.cursor.reset();
+    scene_.alert.clear();
+    if (now->result && !before->result) {
+      take({{Message::Kind::news,
+             fmt::format("Game {}: {}", now->game, result_text(*now->result))}});
+    }
   }
 }
 

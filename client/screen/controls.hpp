@@ -27,6 +27,7 @@ class Controls {
 
   Session& session_;
   Scene scene_;
+  std::optional<protocol::State> last_state_;
   std::u32string typed_;
 };
 

@@ -36,7 +36,8 @@ bool is_virtual(std::string_view name) {
 auto rank(const Interface& interface) {
   const ip::address& address = interface.address;
   return std::tuple(address.is_loopback(), !interface.has_link || is_virtual(interface.name),
-                    address.is_v6(), address.is_v4() && !is_nearby(address.to_v4()));
+                    address.is_v6(), address.is_v4() && !is_nearby(address.to_v4()), interface.name,
+                    address);
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ std::vector<Interface> local_interfaces() {
 std::vector<ip::address> reachable_addresses(const ip::address& bound,
                                              std::vector<Interface> interfaces) {
   if (!bound.is_unspecified()) return {bound};
-  std::ranges::stable_sort(interfaces, {}, rank);
+  std::ranges::sort(interfaces, {}, rank);
   std::vector<ip::address> addresses;
   for (const Interface& interface : interfaces) {
     const ip::address& address = interface.address;

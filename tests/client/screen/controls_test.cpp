@@ -56,6 +56,7 @@ TEST_F(ControlsTest, AStrayEnterDoesNotAnswerTheRematchQuestion) {
   EXPECT_EQ(state().status, Status::over);
   type(U"y\n");
   EXPECT_EQ(state().game, 2);
+  EXPECT_EQ(scene().log.back().text, "Game 1: O wins!");
 }
 
 TEST_F(ControlsTest, AMoveThatArrivesLeavesTheTypingAlone) {

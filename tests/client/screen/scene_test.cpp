@@ -45,9 +45,9 @@ TEST(Scene, ShowsAGameInPlay) {
       last    │           │                Last: TL                     Draws 0
    ───────────┼───────────┼───────────   ──────────────────────────────────────
               │           │              <O 林小姐> good luck, you will need
-              │  ██▄ ▄██  │                every bit of it
+              │  ▀█▄ ▄█▀  │                every bit of it
  C     CL     │    ███    │    CR
-              │  ██▀ ▀██  │
+              │  ▄█▀ ▀█▄  │
               │           │
    ───────────┼───────────┼───────────
    ╔═════════╗│           │
@@ -59,7 +59,7 @@ TEST(Scene, ShowsAGameInPlay) {
  Your move, Ada (X).
 
  > say hel
- Type TC + Enter · arrows + Enter · click · help · say · resign · quit
+ Type a move (TC) · arrows + Enter · click · help · say · resign · quit
 )screen");
 }
 
@@ -68,21 +68,21 @@ TEST(Scene, ShowsTheWinningLineInAsciiWithoutColour) {
  ttt  classic . game 1 . room den
         L           C           R
               |           |                X Ada (you)                        1
-     .O'''O.  |  .O'''O.  |  XX. .XX
+     .O'''O.  |  .O'''O.  |  'X. .X'
  T   OO   OO  |  OO   OO  |    XXX         O ??????                           0
-     'O...O'  |  'O...O'  |  XX' 'XX
+     'O...O'  |  'O...O'  |  .X' 'X.
               |           |    win         Last: TR                     Draws 0
    -----------+-----------+-----------   --------------------------------------
               |           |
-              |  XX. .XX  |
+              |  'X. .X'  |
  C     CL     |    XXX    |    CR
-              |  XX' 'XX  |
+              |  .X' 'X.  |
               |    win    |
    -----------+-----------+-----------
               |           |
-     XX. .XX  |           |
+     'X. .X'  |           |
  B     XXX    |    BC     |    BR
-     XX' 'XX  |           |
+     .X' 'X.  |           |
        win    |           |
 
  X wins! Would you like to play again? (Y/N)
@@ -105,9 +105,9 @@ TEST(Scene, ShowsWhichUltimateBoardIsPlayableAndWhichAreWon) {
  B ║  ·  ·  ·  ║│  ·  ·  ·  ││  ·  ·  ·  │     Last: BR TL              Draws 0
    ╚═══════════╝└───────────┘└───────────┘   ──────────────────────────────────
    ┌ CL ───────┐┌ CC ───────┐┌ CR ───────┐
- T │  ·  ·  ·  ││  ██▄ ▄██  ││  ·  ·  ·  │
+ T │  ·  ·  ·  ││  ▀█▄ ▄█▀  ││  ·  ·  ·  │
  C │  ·  ·  ·  ││    ███    ││  ·  ·  ·  │
- B │  ·  ·  ·  ││  ██▀ ▀██  ││  ·  ·  ·  │
+ B │  ·  ·  ·  ││  ▄█▀ ▀█▄  ││  ·  ·  ·  │
    └───────────┘└───────────┘└───────────┘
    ┌ BL ───────┐┌ BC ───────┐┌ BR ───────┐
  T │  ·  ·  ·  ││  ·  ·  ·  ││ (O) ·  ·  │
@@ -119,7 +119,7 @@ TEST(Scene, ShowsWhichUltimateBoardIsPlayableAndWhichAreWon) {
  Your move, Ada (X), in board TL.
 
  >
- Type TL TL + Enter · arrows + Enter · click · help · say · resign · quit
+ Type a move (TL TL) · arrows + Enter · click · help · say · resign · quit
 )screen");
 }
 
