@@ -125,7 +125,7 @@ TEST(Ultimate, HasThePublishedMoveCountAtDepthSix) {
     ++openings_like[std::ranges::min(images_of(cell, 9), {}, &Cell::index).index()];
   }
   std::size_t count = 0;
-  for (const auto [index, alike] : openings_like) {
+  for (const auto& [index, alike] : openings_like) {
     count += alike * count_sequences({Cell::at(index)}, 5);
   }
   EXPECT_EQ(count, 4'020'960);
