@@ -31,6 +31,10 @@ LocalTable::LocalTable(Match match, ByMark<std::string> names, std::unique_ptr<S
 }
 
 void LocalTable::send(const protocol::Request& request) {
+  if (std::holds_alternative<protocol::Say>(request)) {  // It must not cancel a hint.
+    post(Refusal(code::chat_off, "There is nobody to chat with in a local game."));
+    return;
+  }
   thinker_ = {};
   if (std::holds_alternative<protocol::Leave>(request)) {
     post(Ended{});
@@ -62,9 +66,7 @@ Refused LocalTable::act(const protocol::Request& request) {
     if (again->answer) match_.answer(Mark::O, true);
     return match_.answer(Mark::X, again->answer);
   }
-  if (std::holds_alternative<protocol::Resign>(request))
-    return match_.concede(person, reason::resign);
-  return Refusal(code::chat_off, "There is nobody to chat with in a local game.");
+  return match_.concede(person, reason::resign);
 }
 
 void LocalTable::publish() {

@@ -30,7 +30,7 @@ class LocalTable final : public Table {
   std::unique_ptr<Strategy> computer_;
   std::unique_ptr<Strategy> adviser_;
 
-  /// While it runs, the members above are its alone. Each request stops and joins it first.
+  /// While it runs, the members above are its alone. Whatever needs them joins it first.
   std::jthread thinker_;
 };
 
