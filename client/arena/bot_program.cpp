@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <sstream>
@@ -165,7 +166,8 @@ std::string BotProgram::explain_exit() {
   if (status == not_found) return "could not be started: the command was not found";
   if (status == not_executable)
     return "could not be started: make it executable, or name its interpreter";
-  if (status > by_signal) return fmt::format("crashed ({})", ::strsignal(status - by_signal));
+  if (status > by_signal && status < by_signal + NSIG)
+    return fmt::format("crashed ({})", ::strsignal(status - by_signal));
   if (status != 0) return fmt::format("crashed (exit status {})", status);
   return "exited before the game was over";
 }

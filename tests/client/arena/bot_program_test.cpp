@@ -1,0 +1,117 @@
+#include "client/arena/bot_program.hpp"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "common/text/sentences.hpp"
+#include "tests/support/eventually.hpp"
+#include "tests/support/temp_folder.hpp"
+
+namespace ttt::client {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::EndsWith;
+using testing::HasSubstr;
+
+protocol::State after(const std::vector<std::string>& moves, std::string_view variant = "classic") {
+  return protocol::state_of(Match(*find_variant(variant), First::x, {.moves = moves}));
+}
+
+Cell answer_of(const std::string& command, const protocol::State& state = after({})) {
+  return BotProgram(command, test::patience).choose(state, {});
+}
+
+Forfeit forfeit_of(const std::string& command, std::chrono::milliseconds move_time = test::patience,
+                   const protocol::State& state = after({"CC"})) try {
+  BotProgram(command, move_time).choose(state, {});
+  return {"did not forfeit", ""};
+} catch (const Forfeit& forfeit) {
+  return forfeit;
+}
+
+class Program : public testing::Test {
+ protected:
+  // As in ttt itself: a bot may exit before it is written to.
+  void SetUp() override { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
+
+  std::string file(const std::string& name) const { return shell_word((folder / name).string()); }
+
+  test::TempFolder folder;
+};
+
+TEST_F(Program, ReadsTheLastMoveAndTheLegalOnes) {
+  answer_of("head -n 4 >" + file("turn") + "; echo 2 0",
+            after({"TL", "CC", "TR", "TC", "BC", "CL", "CR"}));
+  EXPECT_EQ(test::read_file(folder / "turn"), "1 2\n2\n2 0\n2 2\n");
+  answer_of("head -n 3 >" + file("turn") + "; echo 8 8", after({}, "ultimate"));
+  EXPECT_EQ(test::read_file(folder / "turn"), "-1 -1\n81\n0 0\n");
+}
+
+TEST_F(Program, MayAnswerUntidily) {
+  for (const char* command : {R"(printf '1 2\r\n')", "echo '  1   2  good luck'", "printf '1 2'",
+                              "echo; echo 1 2", "printf 1; sleep 0.05; echo ' 2'"}) {
+    EXPECT_EQ(answer_of(command), (Cell{1, 2})) << command;
+  }
+}
+
+TEST_F(Program, MayHaveSpacesInItsPath) {
+  const auto path = folder / "Ada's first bot";
+  test::write_file(path, "#!/bin/sh\necho 1 2\n");
+  EXPECT_THAT(forfeit_of(path).what(), HasSubstr("make it executable"));
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+  EXPECT_EQ(answer_of(path), (Cell{1, 2}));
+}
+
+TEST_F(Program, NeedNeverRead) {
+  BotProgram bot("exec <&-; echo 0 0; echo 2 2; sleep 100", test::patience);
+  EXPECT_EQ(bot.choose(after({}), {}), (Cell{0, 0}));
+  EXPECT_EQ(bot.choose(after({"TL", "CC"}), {}), (Cell{2, 2}));
+}
+
+TEST_F(Program, ForfeitsByEndingAndIsToldHow) {
+  EXPECT_THAT(forfeit_of(file("missing")).what(), HasSubstr("not found"));
+  EXPECT_THAT(forfeit_of("true").what(), HasSubstr("exited"));
+  EXPECT_THAT(forfeit_of("exit 3").what(), HasSubstr("exit status 3"));
+  EXPECT_THAT(forfeit_of("exit 255").what(), HasSubstr("exit status 255"));
+  EXPECT_THAT(forfeit_of("kill -KILL $$").what(), HasSubstr("Killed"));
+}
+
+TEST_F(Program, ForfeitsByAnAnswerThatIsNotALegalMove) {
+  EXPECT_THAT(forfeit_of("echo TL").what(), HasSubstr("\"TL\", which is not a row and a column"));
+  EXPECT_THAT(forfeit_of(R"(printf '\033[2J\377\n')").what(), testing::Not(HasSubstr("\x1B")));
+  EXPECT_THAT(forfeit_of("echo 0 -1").what(), HasSubstr("off the board"));
+  EXPECT_THAT(forfeit_of("echo 1 1").what(), HasSubstr("taken"));
+  EXPECT_THAT(forfeit_of("echo 8 8", test::patience, after({"CC TL"}, "ultimate")).what(),
+              HasSubstr("board that may not be played"));
+}
+
+TEST_F(Program, HasAtLeastASecondForItsFirstAnswer) {
+  EXPECT_THAT(forfeit_of("sleep 100", 1ms).what(), HasSubstr("no answer within 1000 ms"));
+}
+
+TEST_F(Program, CannotHoldUpTheGameByFloodingItsOutput) {
+  EXPECT_THAT(forfeit_of("cat /dev/zero").what(), HasSubstr("not a row and a column"));
+  EXPECT_THAT(forfeit_of("yes ''", 1ms).what(), HasSubstr("no answer"));
+}
+
+TEST_F(Program, MayFloodStandardErrorOfWhichOnlyTheEndIsKept) {
+  const std::string flood = "yes thinking | head -c 1000000 >&2; ";
+  EXPECT_EQ(answer_of(flood + "echo 1 2"), (Cell{1, 2}));
+  const std::string errors = forfeit_of(flood + "echo last words >&2").errors;
+  EXPECT_THAT(errors, EndsWith("last words\n"));
+  EXPECT_LT(errors.size(), 10'000U);
+}
+
+TEST_F(Program, LeavesNoDescendantBehind) {
+  // A child, and an orphan in a session of its own, which is deaf to polite signals.
+  answer_of("sleep 100 & echo $! >" + file("child") +
+            "; (trap '' TERM HUP; setsid sleep 100 & echo $! >" + file("orphan") +
+            "); echo 1 1; wait");
+  for (const char* name : {"child", "orphan"})
+    EXPECT_NE(::kill(std::stoi(test::read_file(folder / name)), 0), 0) << name;
+}
+
+}  // namespace
+}  // namespace ttt::client
