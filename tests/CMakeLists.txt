@@ -1,12 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# One test program for each folder here. A new *_test.cpp is picked up by its name.
+# One test program for each folder here. A new .cpp file is picked up by itself.
 function(add_suite folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock_main nlohmann_json::nlohmann_json)
   target_compile_definitions(${folder}_tests PRIVATE TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
