@@ -1,3 +1,7 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <functional>
 #include <random>
@@ -233,7 +237,22 @@ void declare_bots(CLI::App& app, Options& options) {
   check.thinking(100);
 }
 
+/// Puts /dev/null in place of any that is closed, or the next file opened would be taken for it.
+void open_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDWR);  // The lowest free number.
+  }
+}
+
+/// Lost output is a failure, unless its reader chose to leave, as `head` does.
+void check_output_was_written() {
+  pollfd hang_up{.fd = STDOUT_FILENO};
+  if (!std::cout.flush() && ::poll(&hang_up, 1, 0) == 0)
+    throw std::runtime_error("Cannot write to standard output; check that its disk is not full.");
+}
+
 int run(int argc, char** argv) {
+  open_standard_streams();
   Options options{.seed = std::random_device()()};
   CLI::App app("Tic-tac-toe between terminals.", "ttt");
   app.get_formatter()->column_width(22);
@@ -259,6 +278,7 @@ int run(int argc, char** argv) {
       {"arena", arena}, {"check", check}};
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // A closed pipe should fail the write instead.
   commands.at(app.get_subcommands().front()->get_name())(options);
+  check_output_was_written();
   return exit_done;
 }
 

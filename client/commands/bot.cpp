@@ -28,12 +28,14 @@ class Bot {
       if (stop_.stop_requested()) session_.quit();  // A bot does not come back for its seat.
       if (const auto messages = session_.poll()) {
         report(*messages);
+      } else if (session_.is_leaving()) {
+        wait_for({session_.descriptor()});
       } else if (session_.view().question() == Question::move) {
         move();
       } else if (session_.view().question() == Question::again) {
         answer();
       } else {
-        wait_for({session_.descriptor(), session_.is_leaving() ? -1 : stopped_.descriptor()});
+        wait_for({session_.descriptor(), stopped_.descriptor()});
       }
     }
     if (const auto& failure = session_.ended()->failure) throw std::runtime_error(*failure);

@@ -82,8 +82,9 @@ HostedServer::HostedServer(std::vector<std::string> arguments) {
 
 std::optional<std::string> HostedServer::failure() {
   if (!is_readable(errors_.get())) return std::nullopt;  // It writes there only as it ends.
-  const std::string said(trim(read_some(errors_.get())));
-  return after("ttt-server: ", said)
+  std::string said;
+  for (std::string more; !(more = read_some(errors_.get())).empty();) said += more;
+  return after("ttt-server: ", trim(said))
       .value_or("The server has stopped. Run this command again to carry on the match.");
 }
 

@@ -66,13 +66,12 @@ void host(const Options& options) {
   RemoteOptions remote = seat_at(server.address(), options, "host");
   remote.server_is_gone = [&] { return server.failure(); };
   LineInput input;
-  auto table = open_remote_table(std::move(remote));
+  const auto table = open_remote_table(std::move(remote));
   const bool stepped_away =
       sit_at(*table, options, input,
              {.commands = server.join_commands(), .names_room = options.join.room.has_value()});
-  table.reset();
 
-  // A match that the host has stepped away from is in play too.
+  // The table is still connected, so a match that the host has stepped away from is counted too.
   if (const int others = server.stop() - (stepped_away ? 1 : 0); others > 0) {
     std::cerr << fmt::format(
         "Warning: your server has stopped with {} in play. Nothing is lost: run "

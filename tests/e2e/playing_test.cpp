@@ -17,6 +17,10 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::StartsWith;
 
+Finished in_shell(const Home& home, const std::string& arguments) {
+  return home.start({"sh", "-c", "exec \"$0\" " + arguments, client_program}).finish();
+}
+
 TEST(CommandLine, BothProgramsGiveHelpWithExamplesAndAVersion) {
   const Home home;
   for (const char* program : {client_program, server_program}) {
@@ -55,6 +59,21 @@ TEST(CommandLine, WrongUsageIsStatusTwoAndPointsToHelp) {
     EXPECT_THAT(run.out, IsEmpty());
   }
   EXPECT_EQ(home.start({server_program, "--bind", "127.0.0.1", "--port", "x"}).finish().status, 2);
+}
+
+TEST(CommandLine, AClosedStreamIsAsGoodAsAnEmptyOne) {
+  const Home home;
+  EXPECT_EQ(in_shell(home, "local <&-").status, 0);
+  EXPECT_EQ(in_shell(home, "arena best best --record ~/games >&-").status, 0);
+  EXPECT_THAT(read_file(home / "games"), StartsWith("{"));
+}
+
+TEST(CommandLine, LostOutputIsAFailureUnlessItsReaderLeft) {
+  const Home home;
+  const Finished full = in_shell(home, "arena best best >/dev/full");
+  EXPECT_EQ(full.status, 1);
+  EXPECT_THAT(full.errors, HasSubstr("Cannot write"));
+  EXPECT_THAT(in_shell(home, "arena best best | true").errors, IsEmpty());
 }
 
 TEST(Local, AScriptPlaysTheComputerUntilItsInputEnds) {
@@ -246,6 +265,17 @@ TEST_F(Hosting, TheHostIsWarnedOfOtherMatches) {
   const Peer lin(port.number(), "Lin", std::nullopt);
   ada.type("quit\n");
   EXPECT_THAT(ada.finish().errors, HasSubstr("1 other match in play"));
+}
+
+TEST_F(Hosting, TheWarningCountsRightWhenTheHostsOwnOpponentIsAway) {
+  Child ada = host();
+  ada.await("Waiting for an opponent");
+  const Pair others(port.number(), "den");
+  {
+    const Peer lin(port.number(), "Lin", std::nullopt);
+  }
+  ada.await("Lin (O) is away");
+  EXPECT_THAT(ada.stop(SIGINT).errors, HasSubstr("1 other match in play"));
 }
 
 TEST_F(Hosting, AKilledHostTakesItsServerAlongAndCarriesOnWhenRunAgain) {
