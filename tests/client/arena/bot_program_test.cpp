@@ -15,16 +15,17 @@ using namespace std::chrono_literals;
 using testing::EndsWith;
 using testing::HasSubstr;
 
-protocol::State after(const std::vector<std::string>& moves, std::string_view variant = "classic") {
+protocol::State position(const std::vector<std::string>& moves,
+                         std::string_view variant = "classic") {
   return protocol::state_of(Match(*find_variant(variant), First::x, {.moves = moves}));
 }
 
-Cell answer_of(const std::string& command, const protocol::State& state = after({})) {
+Cell answer_of(const std::string& command, const protocol::State& state = position({})) {
   return BotProgram(command, test::patience).choose(state, {});
 }
 
 Forfeit forfeit_of(const std::string& command, std::chrono::milliseconds move_time = test::patience,
-                   const protocol::State& state = after({"CC"})) try {
+                   const protocol::State& state = position({"CC"})) try {
   BotProgram(command, move_time).choose(state, {});
   return {"did not forfeit", ""};
 } catch (const Forfeit& forfeit) {
@@ -43,9 +44,9 @@ class Program : public testing::Test {
 
 TEST_F(Program, ReadsTheLastMoveAndTheLegalOnes) {
   answer_of("head -n 4 >" + file("turn") + "; echo 2 0",
-            after({"TL", "CC", "TR", "TC", "BC", "CL", "CR"}));
+            position({"TL", "CC", "TR", "TC", "BC", "CL", "CR"}));
   EXPECT_EQ(test::read_file(folder / "turn"), "1 2\n2\n2 0\n2 2\n");
-  answer_of("head -n 3 >" + file("turn") + "; echo 8 8", after({}, "ultimate"));
+  answer_of("head -n 3 >" + file("turn") + "; echo 8 8", position({}, "ultimate"));
   EXPECT_EQ(test::read_file(folder / "turn"), "-1 -1\n81\n0 0\n");
 }
 
@@ -66,8 +67,8 @@ TEST_F(Program, MayHaveSpacesInItsPath) {
 
 TEST_F(Program, NeedNeverRead) {
   BotProgram bot("exec <&-; echo 0 0; echo 2 2; sleep 100", test::patience);
-  EXPECT_EQ(bot.choose(after({}), {}), (Cell{0, 0}));
-  EXPECT_EQ(bot.choose(after({"TL", "CC"}), {}), (Cell{2, 2}));
+  EXPECT_EQ(bot.choose(position({}), {}), (Cell{0, 0}));
+  EXPECT_EQ(bot.choose(position({"TL", "CC"}), {}), (Cell{2, 2}));
 }
 
 TEST_F(Program, ForfeitsByEndingAndIsToldHow) {
@@ -83,7 +84,7 @@ TEST_F(Program, ForfeitsByAnAnswerThatIsNotALegalMove) {
   EXPECT_THAT(forfeit_of(R"(printf '\033[2J\377\n')").what(), testing::Not(HasSubstr("\x1B")));
   EXPECT_THAT(forfeit_of("echo 0 -1").what(), HasSubstr("off the board"));
   EXPECT_THAT(forfeit_of("echo 1 1").what(), HasSubstr("taken"));
-  EXPECT_THAT(forfeit_of("echo 8 8", test::patience, after({"CC TL"}, "ultimate")).what(),
+  EXPECT_THAT(forfeit_of("echo 8 8", test::patience, position({"CC TL"}, "ultimate")).what(),
               HasSubstr("board that may not be played"));
 }
 
