@@ -50,7 +50,8 @@ class Auditor {
   /// A token may be refused only if there is no open match for it.
   void refused_token(const std::string& token) {
     const Account* account = account_of(token);
-    require(!account || account->last->status == Status::closed, "a held seat can be resumed");
+    require(account == nullptr || account->last->status == Status::closed,
+            "a held seat can be resumed");
   }
 
   void check_seats() const {

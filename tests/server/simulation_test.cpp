@@ -68,7 +68,9 @@ class World {
   void act(Person& person) {
     if (!open_.contains(person.connection)) {
       connect(person);
-    } else if (one_in(40)) {
+      return;
+    }
+    if (one_in(40)) {
       ++counts["drops"];
       apply(hub_->disconnect(person.connection, now_));
     } else if (one_in(80)) {

@@ -166,7 +166,7 @@ using Chatting = HubTest;
 TEST_F(Chatting, APlayerReachesTheRoomAndASpectatorOnlySpectators) {
   EXPECT_EQ(ask(arrive(), Say{"anyone?"}), "not_in_room");
   const auto [ada, lin] = begin();
-  Client& sam = enter(Watch{"den"});
+  const Client& sam = enter(Watch{"den"});
   Client& kim = enter(Watch{"den"}, "Kim");
   EXPECT_EQ(ask(kim, Say{"take CC"}), "chat");
   EXPECT_EQ(sam.chat, (Chat{.name = "Kim", .text = "take CC"}));
