@@ -23,6 +23,6 @@ add_library(ttt_arena arena/bot_program.cpp arena/entrant.cpp arena/process.cpp 
 target_link_libraries(ttt_arena PUBLIC ttt_engine ttt_client_system)
 
 add_executable(
-  ttt main.cpp commands/arena.cpp commands/bot.cpp commands/browsing.cpp commands/check.cpp
-      commands/choosing.cpp commands/hosted_server.cpp commands/playing.cpp)
+  ttt main.cpp commands/arena.cpp commands/arguments.cpp commands/bot.cpp commands/browsing.cpp
+      commands/check.cpp commands/choosing.cpp commands/hosted_server.cpp commands/playing.cpp)
 target_link_libraries(ttt PRIVATE ttt_arena ttt_client_net ttt_plain ttt_screen CLI11::CLI11)

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "common/system/command_line.hpp"
+#include "common/system/descriptor.hpp"
 #include "common/system/environment.hpp"
 #include "server/net/serve.hpp"
 
@@ -67,6 +68,7 @@ int run(int argc, char** argv) {
 }  // namespace ttt::server
 
 int main(int argc, char** argv) try {
+  ttt::open_standard_streams();
   return ttt::server::run(argc, argv);
 } catch (const std::exception& error) {
   std::cerr << "ttt-server: " << error.what() << '\n';

@@ -21,11 +21,15 @@ using namespace std::chrono_literals;
 constexpr std::size_t max_answer_bytes = std::size_t{64} * 1024;
 constexpr std::size_t error_bytes_to_keep = 800;
 
+bool is_a_file(const std::string& command) {
+  std::error_code not_a_path;
+  return std::filesystem::is_regular_file(command, not_a_path);
+}
+
 /// A command that is just the path of a file needs no quotes, and no "./".
 std::string shell_command(const std::string& command) {
-  std::error_code not_a_path;
-  if (!std::filesystem::is_regular_file(command, not_a_path)) return command;
-  return shell_word((std::filesystem::path(".") / command).string());
+  if (!is_a_file(command)) return command;
+  return shell_word(command.find('/') == std::string::npos ? "./" + command : command);
 }
 
 std::string turn_text(const protocol::State& state) {
@@ -163,6 +167,10 @@ std::string BotProgram::explain_exit() {
   constexpr int not_found = 127;
   constexpr int by_signal = 128;
   const int status = process_->stop();
+  if (status == not_found && is_a_file(command_)) {
+    return "could not be started: its #! line names a missing program, or ends in a Windows line "
+           "break";
+  }
   if (status == not_found) return "could not be started: the command was not found";
   if (status == not_executable)
     return "could not be started: make it executable, or name its interpreter";

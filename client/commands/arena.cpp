@@ -42,7 +42,8 @@ class ProgressBar {
 void check_written(std::ofstream& file, const fs::path& path) {
   if (!file.flush())
     throw std::runtime_error(
-        fmt::format("Cannot write {} ({}).", path.string(), std::strerror(errno)));
+        fmt::format("Cannot write {} ({}); check its folder, or give another path.", path.string(),
+                    std::strerror(errno)));
 }
 
 }  // namespace

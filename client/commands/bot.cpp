@@ -46,11 +46,11 @@ class Bot {
  private:
   void report(const Messages& messages) {
     const auto& state = session_.view().state;
-    const bool in_mid_game = state && state->turn && state->ply > 0;
+    const bool is_a_move = state && std::exchange(last_ply_, state->ply) < state->ply;
     for (const Message& message : messages) {
       if (message.is_trouble()) {
         std::cerr << message.text << '\n';
-      } else if (!in_mid_game) {
+      } else if (!is_a_move) {
         std::cout << message.text << '\n';
       }
     }
@@ -97,6 +97,7 @@ class Bot {
   Bell stopped_;
   std::mt19937_64 seeds_;
   std::unique_ptr<Strategy> strategy_;  ///< A new one for each game.
+  std::int64_t last_ply_ = 0;
   std::int64_t last_game_ended_ = 0;
 };
 

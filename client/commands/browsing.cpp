@@ -38,7 +38,7 @@ std::vector<protocol::GameRecord> read_games(const std::filesystem::path& path,
   }
   if (!file.eof())
     throw std::runtime_error(
-        fmt::format("Cannot read {} ({}).", path.string(), std::strerror(errno)));
+        fmt::format("Cannot read {} ({}); check the path.", path.string(), std::strerror(errno)));
   if (games.empty())
     throw std::runtime_error(
         fmt::format("{} has no {}.", path.string(), id ? fmt::format("game {}", *id) : "games"));

@@ -51,7 +51,7 @@ Findings try_out(const Options& options, const std::stop_token& stop) {
 std::string describe(const Bout::Slip& slip) {
   const Square better = slip.mistake.better;
   return fmt::format(
-      "It goes wrong here, as {}:\n\n{}\nIt played {} {}, which throws away a {}. The right move "
+      "It goes wrong here, as {}:\n\n{}\nIt played {} {}, which throws away a {}. A right move "
       "is {} {}.\n",
       name_of(slip.by), render(slip.before, Style::grid), slip.played.row(), slip.played.col(),
       slip.mistake.thrown_away == Outcome::win ? "win" : "draw", better.row(), better.col());

@@ -135,8 +135,9 @@ std::optional<Response> read_response(const Json& object) {
   if (type == Pong::type) return Pong{};
   if (type == "error") return Refusal(text("code"), text("text"));
   if (type == Welcome::type) {
-    return Welcome{
-        .protocol = object.at("protocol"), .name = text("name"), .server_id = text("server_id")};
+    return Welcome{.protocol = object.at("protocol"),
+                   .name = text("name"),
+                   .server_id = maybe(object, "server_id", read_text).value_or("")};
   }
   if (type == Joined::type) {
     return Joined{.room = text("room"),

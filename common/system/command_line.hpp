@@ -12,13 +12,10 @@
 #include <string>
 
 #include "common/game/typing.hpp"
+#include "common/system/exit_status.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt {
-
-inline constexpr int exit_done = 0;
-inline constexpr int exit_failed = 1;
-inline constexpr int exit_wrong_usage = 2;
 
 /// A decimal number in a range. By itself CLI11 reads "010" as 8, and "" as 0.
 template <typename Number>
@@ -69,7 +66,7 @@ inline CLI::Validator ip_address() {
 
 /// Gives the exit status if the program should end here: after help, or a mistake. A callback may
 /// report a mistake by throwing std::invalid_argument.
-inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
+inline std::optional<ExitStatus> parse_command_line(CLI::App& app, int argc, char** argv) {
   app.set_version_flag("--version", app.get_name() + " " TTT_VERSION, "Print the version and exit");
   app.get_formatter()->label("REQUIRED", "");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -84,7 +81,8 @@ inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** arg
     app.parse(argc, argv);
     return std::nullopt;
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    app.exit(request);
+    return exit_done;
   } catch (const CLI::ParseError& error) {
     return report(error);
   } catch (const std::invalid_argument& error) {

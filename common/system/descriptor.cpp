@@ -38,6 +38,12 @@ bool try_lock(const Descriptor& file) {
   return ::fcntl(file.get(), F_OFD_SETLK, &claim) == 0;
 }
 
+void open_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDWR);  // The lowest free number.
+  }
+}
+
 std::size_t raise_descriptor_limit() {
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);

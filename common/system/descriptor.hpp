@@ -44,6 +44,9 @@ std::string read_some(int descriptor);
 /// The claim covers the first byte alone, so it leaves SQLite's own locks free.
 bool try_lock(const Descriptor& file);
 
+/// Puts /dev/null in place of any that is closed, or the next file opened would be taken for it.
+void open_standard_streams();
+
 /// Raises the soft limit on open descriptors as far as it goes, and returns it.
 std::size_t raise_descriptor_limit();
 

@@ -33,7 +33,7 @@ TEST_F(Bot, TheComputerAndAProgramPlayTheirGamesAndStop) {
   for (const Finished& run : {best.finish(), program.finish()}) {
     EXPECT_EQ(run.status, 0);
     EXPECT_THAT(run.out, AllOf(HasSubstr("Game 3: "), Not(HasSubstr("Game 4: ")),
-                               HasSubstr("Player O has won 0 games.")));
+                               Not(HasSubstr("played")), HasSubstr("Player O has won 0 games.")));
     EXPECT_THAT(run.errors, IsEmpty());
   }
 }
@@ -54,6 +54,13 @@ TEST_F(Bot, AProgramThatBreaksTheRulesResignsAndCtrlCLeaves) {
   EXPECT_EQ(lin.await_status(Status::over).result->reason, "resign");
   EXPECT_THAT(bot.stop(SIGINT).errors, HasSubstr("off the board"));
   EXPECT_EQ(lin.await_status(Status::closed).score.wins.o, 1);
+}
+
+TEST(Arena, WillNotWriteTheStandingsOverTheGames) {
+  const Finished run =
+      Home().run_ttt({"arena", "--csv", "out", "--record", "./out", "random", "best"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.errors, HasSubstr("a file each"));
 }
 
 TEST(Arena, WritesTheStandingsAndGamesThatReplayOpens) {
@@ -138,7 +145,7 @@ TEST(Check, ShowsAWorkingBotWhereItGoesWrong) {
       Home().run_ttt({"check", "--seed", "1", "--move-ms", "20000", first_move_bot()});
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(run.out, AllOf(HasSubstr("Your bot works"), HasSubstr("---|---|---"),
-                             ContainsRegex("The right move is [0-2] [0-2]")));
+                             ContainsRegex("A right move is [0-2] [0-2]")));
 }
 
 }  // namespace

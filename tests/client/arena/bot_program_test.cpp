@@ -63,6 +63,8 @@ TEST_F(Program, MayHaveSpacesInItsPath) {
   EXPECT_THAT(forfeit_of(path).what(), HasSubstr("make it executable"));
   std::filesystem::permissions(path, std::filesystem::perms::owner_all);
   EXPECT_EQ(answer_of(path), (Cell{1, 2}));
+  test::write_file(path, "#!/bin/sh\r\necho 1 2\r\n");
+  EXPECT_THAT(forfeit_of(path).what(), HasSubstr("Windows line break"));
 }
 
 TEST_F(Program, NeedNeverRead) {
