@@ -14,8 +14,8 @@ add_library(ttt_screen screen/boards.cpp screen/canvas.cpp screen/controls.cpp s
                        screen/replaying.cpp screen/scene.cpp screen/screen.cpp screen/terminal.cpp)
 target_link_libraries(ttt_screen PUBLIC ttt_play PRIVATE PkgConfig::ncursesw)
 
-add_library(ttt_client_net net/finder.cpp net/link.cpp net/queries.cpp net/remote_table.cpp
-                           net/seat_file.cpp)
+add_library(ttt_client_net net/finder.cpp net/link.cpp net/lookup.cpp net/queries.cpp
+                           net/remote_table.cpp net/seat_file.cpp)
 target_link_libraries(ttt_client_net PUBLIC ttt_play ttt_net)
 
 add_library(ttt_arena arena/bot_program.cpp arena/entrant.cpp arena/process.cpp arena/referee.cpp

@@ -69,7 +69,7 @@ BotProgram::BotProgram(std::string command, std::chrono::milliseconds move_time,
       on_late_(on_late),
       answers_(max_answer_bytes) {}
 
-Cell BotProgram::choose(const protocol::State& state, const std::stop_token& stop) {
+Cell BotProgram::choose(const protocol::State& state, const std::stop_token& stop) try {
   const auto allowed =
       process_ ? move_time_ : std::max<std::chrono::milliseconds>(10 * move_time_, 1s);
   if (!process_) process_.emplace(shell_command(command_));
@@ -83,6 +83,10 @@ Cell BotProgram::choose(const protocol::State& state, const std::stop_token& sto
   if (!process_->output.is_open()) forfeit(explain_exit());
   if (on_late_ == OnLate::explain) forfeit(explain_lateness(asked, allowed, stop));
   forfeit(fmt::format("gave no answer within {} ms", allowed.count()));
+} catch (const std::system_error& error) {
+  // Out of processes or descriptors. That should cost one game, not the tournament.
+  throw Forfeit(fmt::format("could not be run, through no fault of its own ({})", error.what()),
+                "");
 }
 
 /// The next line that is not blank. Standard error is read meanwhile, so that it cannot fill up.

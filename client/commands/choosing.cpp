@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t max_rooms_offered = 20;
 
-FoundServer choose_server(LineInput& input) {
+std::optional<FoundServer> choose_server(LineInput& input) {
   std::cout << "Looking for servers on the LAN...\n" << std::flush;
   const std::vector<FoundServer> servers = find_servers();
   if (servers.empty()) {
@@ -31,37 +31,46 @@ FoundServer choose_server(LineInput& input) {
   names.reserve(servers.size());
   for (const FoundServer& server : servers)
     names.push_back(fmt::format("{} at {}", server.host_name, server.address.shortest()));
-  if (servers.size() > 1) return servers[plain::pick("Several servers answered:", names, input)];
+  if (servers.size() > 1) {
+    const auto picked = plain::pick("Several servers answered:", names, input);
+    return picked ? std::optional(servers[*picked]) : std::nullopt;
+  }
   std::cout << "Found " << names.front() << ".\n" << std::flush;
   return servers.front();
 }
 
-/// Nothing for a quick match.
-std::optional<std::string> choose_room(const net::Address& server, LineInput& input) {
+bool choose_room(RemoteOptions& options, LineInput& input) {
   std::vector<std::optional<std::string>> rooms;
   std::vector<std::string> choices;
-  for (const protocol::RoomSummary& room : fetch_rooms(server)) {
+  for (const protocol::RoomSummary& room : fetch_rooms(options.server)) {
     if (room.status != Status::waiting || room.quick || rooms.size() == max_rooms_offered) continue;
     rooms.emplace_back(room.room);
     choices.push_back(fmt::format("Room {}, where {} waits to play {}", room.room,
                                   room.players.x.value_or("someone"), room.variant));
   }
-  if (rooms.empty()) return std::nullopt;
-  rooms.emplace_back();
-  choices.emplace_back("A quick match, with anyone who names no room");
-  return rooms[plain::pick("Where would you like to play?", choices, input)];
+  if (rooms.empty()) return true;
+
+  // Naming no room takes back a seat if the server still holds it, which only trying can tell.
+  if (SeatFile::claim(*options.seat_folder, options.owner, options.join)) {
+    rooms.emplace(rooms.begin());
+    choices.emplace(choices.begin(), "Your last match, if it is still on; or else a quick match");
+  } else {
+    rooms.emplace_back();
+    choices.emplace_back("A quick match, with anyone who names no room");
+  }
+  const auto picked = plain::pick("Where would you like to play?", choices, input);
+  if (picked) options.join.room = rooms[*picked];
+  return picked.has_value();
 }
 
 }  // namespace
 
-void choose_on_lan(RemoteOptions& options, LineInput& input) {
-  const FoundServer server = choose_server(input);
-  options.server = server.address;
-  options.owner.server_id = server.server_id;
-  const bool has_seat =
-      SeatFile::claim(*options.seat_folder, options.owner, options.join).has_value();
-  if (!has_seat && !options.join.room && !options.join.is_private)
-    options.join.room = choose_room(server.address, input);
+bool choose_on_lan(RemoteOptions& options, LineInput& input) {
+  const auto server = choose_server(input);
+  if (!server) return false;
+  options.server = server->address;
+  options.owner.server_id = server->server_id;
+  return options.join.room || options.join.is_private || choose_room(options, input);
 }
 
 }  // namespace ttt::client

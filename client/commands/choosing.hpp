@@ -6,6 +6,7 @@
 namespace ttt::client {
 
 /// Fills in a server that is found on the LAN, and perhaps a room, asking when there is a choice.
-void choose_on_lan(RemoteOptions& options, LineInput& input);
+/// False if the player quits instead.
+bool choose_on_lan(RemoteOptions& options, LineInput& input);
 
 }  // namespace ttt::client

@@ -67,9 +67,10 @@ void host(const Options& options) {
   remote.server_is_gone = [&] { return server.failure(); };
   LineInput input;
   const auto table = open_remote_table(std::move(remote));
-  const bool stepped_away =
-      sit_at(*table, options, input,
-             {.commands = server.join_commands(), .names_room = options.join.room.has_value()});
+  const bool stepped_away = sit_at(*table, options, input,
+                                   {.commands = server.join_commands(),
+                                    .names_room = options.join.room.has_value(),
+                                    .from_host = true});
 
   // The table is still connected, so a match that the host has stepped away from is counted too.
   if (const int others = server.stop() - (stepped_away ? 1 : 0); others > 0) {
@@ -84,7 +85,7 @@ void host(const Options& options) {
 void join(const Options& options) {
   LineInput input;
   RemoteOptions remote = seat_at(options.server.value_or(net::Address()), options, "join");
-  if (!options.server) choose_on_lan(remote, input);
+  if (!options.server && !choose_on_lan(remote, input)) return;
 
   Invitation invitation;
   if (options.join.room || options.join.is_private) {

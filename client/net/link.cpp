@@ -15,9 +15,10 @@ constexpr std::chrono::seconds longest_silence{12};  // Two heartbeats, and time
 }  // namespace
 
 Link::Link(asio::io_context& io, net::Address address, Handlers handlers)
-    : address_(std::move(address)),
+    : io_(io),
+      address_(std::move(address)),
       handlers_(std::move(handlers)),
-      resolver_(io),
+
       socket_(io),
       silence_timer_(io),
       ping_timer_(io) {}
@@ -25,20 +26,17 @@ Link::Link(asio::io_context& io, net::Address address, Handlers handlers)
 void Link::open(const std::string& name) {
   name_ = name;
   expect_a_line_within(time_to_connect);
-  resolver_.async_resolve(
-      address_.host, std::to_string(address_.port), asio::ip::tcp::resolver::numeric_service,
-      [this, self = shared_from_this()](asio::error_code error, const auto& endpoints) {
-        if (error) {
-          lose(
-              fmt::format("Cannot find a host named {}; check the spelling, or use its IP address.",
-                          address_.host));
-        } else if (!closed_) {
-          connect(endpoints);
-        }
-      });
+  lookup_.emplace(io_, address_, [this, self = shared_from_this()](const auto& endpoints) {
+    if (endpoints.empty()) {
+      lose(fmt::format("Cannot find a host named {}; check the spelling, or use its IP address.",
+                       address_.host));
+    } else if (!closed_) {
+      connect(endpoints);
+    }
+  });
 }
 
-void Link::connect(const asio::ip::tcp::resolver::results_type& endpoints) {
+void Link::connect(const Lookup::Endpoints& endpoints) {
   asio::async_connect(
       socket_, endpoints, [this, self = shared_from_this()](asio::error_code error, const auto&) {
         if (error == asio::error::connection_refused) {
@@ -83,7 +81,7 @@ void Link::send(const protocol::Request& request) {
 
 void Link::close() {
   closed_ = true;
-  resolver_.cancel();
+  lookup_.reset();
   silence_timer_.cancel();
   ping_timer_.cancel();
   if (socket_.is_open()) socket_.close();

@@ -6,8 +6,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "client/net/lookup.hpp"
 #include "common/net/address.hpp"
 #include "common/net/connection.hpp"
 #include "common/protocol/requests.hpp"
@@ -32,17 +34,18 @@ class Link : public std::enable_shared_from_this<Link> {
   void close();
 
  private:
-  void connect(const asio::ip::tcp::resolver::results_type& endpoints);
+  void connect(const Lookup::Endpoints& endpoints);
   void greet();
   void on_line(const net::Connection::Line& line);
   void expect_a_line_within(std::chrono::seconds patience);
   void ping_later();
   void lose(const std::string& why);
 
+  asio::io_context& io_;
   net::Address address_;
   Handlers handlers_;
   std::string name_;
-  asio::ip::tcp::resolver resolver_;
+  std::optional<Lookup> lookup_;
   net::Connection::Socket socket_;
   std::shared_ptr<net::Connection> connection_;
   asio::steady_timer silence_timer_;

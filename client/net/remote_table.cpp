@@ -26,7 +26,11 @@ class RemoteTable final : public Table {
   }
 
   ~RemoteTable() override {
-    asio::post(io_, [this] { hang_up(); });
+    asio::post(io_, [this] {
+      // The server holds no seat for someone who stops waiting.
+      if (phase_ == Phase::seated && !has_match_to_lose()) forget_seat();
+      hang_up();
+    });
   }
 
   void send(const protocol::Request& request) override {
@@ -135,7 +139,7 @@ class RemoteTable final : public Table {
     } else if (phase_ == Phase::entering) {
       refused_entry(refusal);
     } else {
-      if (!is_about_chat(refusal)) unanswered_.reset();
+      if (refuses_latest_answer(refusal)) unanswered_.reset();
       post(refusal);
     }
   }
@@ -245,11 +249,7 @@ class RemoteTable final : public Table {
   void remember_seat(const protocol::State& state) try {
     if (state.settings.is_private && !options_.join.room) {
       // If the wait is interrupted, the friend must still find the room that they were told of.
-      options_.join = {.room = state.room,
-                       .variant = state.settings.variant,
-                       .first = state.settings.first,
-                       .is_private = true,
-                       .clock = state.settings.clock};
+      options_.join = state.settings.as_join(state.room);
     }
     if (seat_file_ || !token_ || !options_.seat_folder) return;
     seat_file_ = SeatFile::create(*options_.seat_folder, options_.owner, *token_, state);

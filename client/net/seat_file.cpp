@@ -49,7 +49,11 @@ std::optional<Saved> read_seat(const fs::path& path) {
 }
 
 bool suits(const Saved& saved, const SeatOwner& owner, const protocol::Join& wanted) {
-  return saved.owner.server_id == owner.server_id && saved.owner.name == owner.name &&
+  // A host has only ever sat in a host's seat. The reverse may happen, once ttt-server has its
+  // file.
+  const bool is_a_guests = owner.command == "host" && saved.owner.command != "host";
+  return !is_a_guests && saved.owner.server_id == owner.server_id &&
+         saved.owner.name == owner.name &&
          (!wanted.room || fold_case(*wanted.room) == fold_case(*saved.match.room)) &&
          !protocol::Settings::from(saved.match).conflict_with(wanted);
 }
@@ -66,16 +70,11 @@ SeatFile::SeatFile(fs::path path, Descriptor lock, std::string token)
 
 SeatFile SeatFile::create(const fs::path& folder, const SeatOwner& owner, const std::string& token,
                           const protocol::State& state) {
-  const protocol::Settings& settings = state.settings;
+  protocol::Join match = state.settings.as_join(state.room);
+  if (!state.variant()) match.variant.reset();  // It could not be read back.
   const std::string text =
       fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", heading, owner.server_id, owner.name, owner.command,
-                  owner.terminal, token,
-                  protocol::encode_request(protocol::Join{
-                      .room = state.room,
-                      .variant = state.variant() ? std::optional(settings.variant) : std::nullopt,
-                      .first = settings.first,
-                      .is_private = settings.is_private,
-                      .clock = settings.clock}));
+                  owner.terminal, token, protocol::encode_request(match));
 
   make_private_folder(folder);
   fs::path path = folder / random_token().substr(0, 16);
@@ -106,7 +105,7 @@ std::optional<SeatFile> SeatFile::claim(const fs::path& folder, const SeatOwner&
     return std::tuple(saved.owner.command == owner.command, saved.owner.terminal == owner.terminal,
                       saved.written);
   });
-  for (Saved& saved : seats) {
+  for (const Saved& saved : seats) {
     if (auto lock = lock_existing(saved.path))
       return SeatFile(saved.path, std::move(*lock), saved.token);
   }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <stdexcept>
 
 #include "client/plain/transcript.hpp"
 #include "client/play/narration.hpp"
@@ -54,8 +53,8 @@ void print_replay(std::ostream& out, const Replay& replay, Style style) {
   out << result_text(*last.result) << '\n';
 }
 
-std::size_t pick(const std::string& heading, const std::vector<std::string>& choices,
-                 LineInput& input) {
+std::optional<std::size_t> pick(const std::string& heading, const std::vector<std::string>& choices,
+                                LineInput& input) {
   std::cout << heading << '\n';
   for (std::size_t i = 0; i < choices.size(); ++i)
     std::cout << fmt::format("  {}. {}\n", i + 1, choices[i]);
@@ -64,13 +63,10 @@ std::size_t pick(const std::string& heading, const std::vector<std::string>& cho
     auto line = input.next();
     for (; !line && !input.has_ended(); line = input.next()) wait_for({input.descriptor()});
     if (!line || !input.is_terminal()) std::cout << printable(line.value_or("")) << '\n';
-    if (!line || lowercase(*line) == "quit") {
-      throw std::runtime_error(
-          "Nothing was chosen. To skip the question, give the address and --room.");
-    }
+    if (!line || lowercase(*line) == "quit") return std::nullopt;
     const int number = line->empty() ? 1 : parse_int(*line).value_or(0);
     if (number >= 1 && number <= std::ssize(choices)) return static_cast<std::size_t>(number - 1);
-    std::cerr << "Type one of the numbers in the list.\n";
+    std::cerr << "Type one of the numbers in the list, or quit.\n";
   }
 }
 

@@ -17,8 +17,8 @@ void play(Session& session, LineInput& input);
 void print_replay(std::ostream& out, const Replay& replay, Style style);
 
 /// Lists the choices and gives the index of the one picked; Enter picks the first.
-/// Throws std::runtime_error if the input ends first.
-std::size_t pick(const std::string& heading, const std::vector<std::string>& choices,
-                 LineInput& input);
+/// Gives nothing after `quit`, or at the end of input.
+std::optional<std::size_t> pick(const std::string& heading, const std::vector<std::string>& choices,
+                                LineInput& input);
 
 }  // namespace ttt::client::plain

@@ -17,11 +17,9 @@ constexpr std::size_t max_move_characters = 64;
 
 Messages just(Kind kind, std::string text) { return {{.kind = kind, .text = std::move(text)}}; }
 
-/// Reads "1 2", "1,2" or "12".
+/// Reads "1 2" or "1,2". Not "12", which may be a slip for a row, and must not cost a turn.
 std::optional<Cell> read_row_and_column(std::string_view text) {
-  auto words = split_words(text);
-  if (words.size() == 1 && words[0].size() == 2)
-    words = {words[0].substr(0, 1), words[0].substr(1)};
+  const auto words = split_words(text);
   const auto row = words.size() == 2 ? parse_int(words[0]) : std::nullopt;
   const auto col = words.size() == 2 ? parse_int(words[1]) : std::nullopt;
   return row && col ? std::optional(Cell{.row = *row, .col = *col}) : std::nullopt;
@@ -53,7 +51,9 @@ Messages Session::on(const protocol::State& state) {
   }
 
   Messages messages;
-  if (!before && state.status != Status::closed) {
+  const bool invites =
+      invitation_.from_host ? state.status != Status::closed : state.status == Status::waiting;
+  if (!before && invites) {
     view_.invitation = invitation_to(state);
     for (const std::string& command : view_.invitation)
       messages.push_back({Kind::invitation, command});
@@ -64,7 +64,7 @@ Messages Session::on(const protocol::State& state) {
 }
 
 Messages Session::on(const Refusal& refusal) {
-  if (!is_about_chat(refusal)) view_.awaiting_answer = false;
+  if (refuses_latest_answer(refusal)) view_.awaiting_answer = false;
   if (view_.uses_grid() && refusal.code == code::square_taken) {
     return just(Kind::bad_move, "That square is taken.");
   }

@@ -14,6 +14,7 @@ namespace ttt::client {
 struct Invitation {
   std::vector<std::string> commands;  ///< "ttt join ADDRESS"
   bool names_room = false;
+  bool from_host = false;  ///< A host shows it even with both seats taken: it is the way back in.
 };
 
 /// One person's part in a match: it turns what they type into requests, and the table's events
@@ -30,6 +31,9 @@ class Session {
 
   /// Takes a move that was pointed at.
   Messages choose(Cell cell);
+
+  /// Takes back the first half of a move.
+  void forget_row() { view_.row.reset(); }
 
   void quit();
 

@@ -14,6 +14,13 @@ std::optional<Event> Table::next_event() {
 void Table::post(Event event) {
   const std::scoped_lock lock(mutex_);
   if (events_.empty()) bell_.ring();
+  // If the interface is stuck, on a pager perhaps, old states and chat give way: each state is
+  // whole.
+  constexpr std::size_t max_backlog = 10'000;
+  if (events_.size() >= max_backlog && (std::holds_alternative<protocol::State>(events_.front()) ||
+                                        std::holds_alternative<protocol::Chat>(events_.front()))) {
+    events_.pop_front();
+  }
   events_.push_back(std::move(event));
 }
 

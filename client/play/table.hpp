@@ -65,9 +65,11 @@ class Table {
   Bell bell_;
 };
 
-/// Whether a refusal answers a chat line, and so not the move that may be under way.
-inline bool is_about_chat(const Refusal& refusal) {
-  return refusal.code == code::chat_off || refusal.code == code::rate_limited;
+/// Whether a refusal is of the request that is under way. It may instead be of a chat line, or of a
+/// move that a later state has overtaken.
+inline bool refuses_latest_answer(const Refusal& refusal) {
+  return refusal.code != code::chat_off && refusal.code != code::rate_limited &&
+         refusal.code != code::not_playing && refusal.code != code::stale_move;
 }
 
 }  // namespace ttt::client

@@ -43,6 +43,7 @@ void Controls::press(const Key& key) {
       break;
     case Kind::clear:
       typed_.clear();
+      session_.forget_row();
       scene_.cursor.reset();
       break;
     case Kind::end_of_input:
@@ -77,6 +78,12 @@ void Controls::catch_up() {
     const auto& now = session_.view().state;
     const auto before = std::exchange(last_state_, now);
     take(*messages);
+    if (now && now != before && now->status == Status::closed && now->result) {
+      // A match from an earlier run is on the screen for only a moment before a new one.
+      take({{Message::Kind::news,
+             fmt::format("That match is over. {} X won {}, and O {}.", result_text(*now->result),
+                         now->score.wins.x, now->score.wins.o)}});
+    }
     if (!before || !now || same_moment(*before, *now)) continue;
     // The cursor shows only when asked for, so that a stray Enter never plays a move.
     scene_.cursor.reset();

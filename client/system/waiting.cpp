@@ -54,13 +54,14 @@ Signals::Signals(std::initializer_list<int> others) {
   signal_bell = &bell_;
   struct sigaction action{};
   action.sa_handler = on_signal;
-  action.sa_flags = SA_RESTART;
+
   std::vector<int> signals(others);
   for (const int signal : ending_signals) signals.push_back(signal);
   for (const int signal : signals) {
     struct sigaction before{};
     ::sigaction(signal, nullptr, &before);
     if (signal == SIGHUP && before.sa_handler == SIG_IGN) continue;  // Under nohup.
+    action.sa_flags = asks_to_end(signal) ? 0 : SA_RESTART;  // Ending interrupts a blocked write.
     ::sigaction(signal, &action, nullptr);
     replaced_.emplace_back(signal, before);
   }

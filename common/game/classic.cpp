@@ -16,11 +16,8 @@ class Classic final : public Game {
   }
 
   Refused play(Mark mark, Cell cell) override {
-    if (!board_.is_legal_move(cell.row, cell.col)) {
-      return Refusal(code::square_taken, fmt::format("{} is taken.", name_of(cell)));
-    }
-    board_.place_marker(cell.square(), mark);
-    return std::nullopt;
+    if (board_.try_move(Player(mark), cell.square().name())) return std::nullopt;
+    return Refusal(code::square_taken, fmt::format("{} is taken.", name_of(cell)));
   }
 
   std::vector<Cell> legal() const override {
@@ -36,7 +33,7 @@ class Classic final : public Game {
 
   std::optional<Result> result() const override {
     for (const Mark mark : both_marks) {
-      if (const auto line = board_.line_of(mark)) return Result::by_line(mark, *line);
+      if (board_.win_by_player(Player(mark))) return Result::by_line(mark, *board_.line_of(mark));
     }
     if (board_.is_draw()) return Result::of(std::nullopt, reason::full);
     return std::nullopt;

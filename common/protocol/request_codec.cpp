@@ -151,7 +151,7 @@ std::optional<Request> read_request(const Fields& fields) {
 
 bool nests_deeper_than(const Json& value, int levels) {
   if (!value.is_structured()) return false;
-  return levels == 0 || std::any_of(value.begin(), value.end(), [levels](const Json& inner) {
+  return levels == 0 || std::ranges::any_of(value, [levels](const Json& inner) {
            return nests_deeper_than(inner, levels - 1);
          });
 }

@@ -12,6 +12,14 @@ Settings Settings::from(const Join& join) {
           .clock = join.clock};
 }
 
+Join Settings::as_join(std::string room) const {
+  return {.room = std::move(room),
+          .variant = variant,
+          .first = first,
+          .is_private = is_private,
+          .clock = clock};
+}
+
 std::optional<std::string> Settings::conflict_with(const Join& join) const {
   if (join.variant && join.variant != variant) return "plays " + variant;
   if (join.first && join.first != first) return fmt::format("has first set to {}", name_of(first));

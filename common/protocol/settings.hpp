@@ -17,6 +17,9 @@ struct Settings {
   /// The settings that a join states, and the defaults for the rest.
   static Settings from(const Join& join);
 
+  /// The join that states them all.
+  Join as_join(std::string room) const;
+
   /// How these differ from what a join states ("plays ultimate"), or nothing if they agree.
   std::optional<std::string> conflict_with(const Join& join) const;
 

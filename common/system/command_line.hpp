@@ -21,7 +21,7 @@ namespace ttt {
 template <typename Number>
 CLI::Validator decimal(Number least, Number most) {
   const auto normalise = [least, most](std::string& text) -> std::string {
-    const std::string_view digits = trim(text);
+    const std::string digits(trim(text));
     const char* const last = digits.data() + digits.size();
     Number number = 0;
     const auto [end, error] = std::from_chars(digits.data(), last, number);

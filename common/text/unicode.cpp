@@ -96,9 +96,12 @@ std::string fold_case(std::string_view text) {
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {
-  const auto characters = decode(text);
-  if (characters.size() <= count) return text;
-  return {text.data(), characters[count].bytes.data()};
+  std::size_t size = 0;
+  for (const Character& character : decode(text)) {
+    if (count-- == 0) break;
+    size += character.bytes.size();
+  }
+  return text.substr(0, size);
 }
 
 std::string to_utf8(char32_t character) {

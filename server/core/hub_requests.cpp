@@ -12,7 +12,8 @@ Refused Hub::answer(Peer& peer, std::string_view line) {
   if (peer.name.empty() && !std::holds_alternative<protocol::Hello>(request)) {
     return Refusal(code::hello_required, R"(Say hello first: {"type":"hello","name":"Ada"})");
   }
-  return std::visit([&](const auto& message) { return handle(peer, message); }, request);
+  return std::visit([this, &peer](const auto& message) { return this->handle(peer, message); },
+                    request);
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Hello& hello) {

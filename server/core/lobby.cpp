@@ -9,7 +9,10 @@ namespace ttt::server {
 Room& Lobby::add(Room room) {
   last_id_ = std::max(last_id_, room.id());
   Room& added = rooms_.emplace(room.id(), std::move(room)).first->second;
-  if (added.status() != Status::closed) by_name_[fold_case(added.name())] = &added;
+  if (added.status() != Status::closed) {
+    const Room* former = std::exchange(by_name_[fold_case(added.name())], &added);
+    if (former) nameless_.insert(former->id());
+  }
   if (added.is_quick() && !added.has_begun()) quick_queue_.emplace(added.id(), &added);
   for (const Mark mark : both_marks) {
     if (added.seat(mark)) by_token_.emplace(added.seat(mark)->token, &added);
@@ -28,9 +31,11 @@ void Lobby::refile(Room& room, Time now) {
   if (room.is_empty()) {
     Deadlines<RoomId>& shelf = shelf_for(room);
     if (!shelf.contains(room.id())) shelf.set(room.id(), now + time_to_keep_empty);
-  } else if (abandoned_.contains(room.id())) {
-    abandoned_.set(room.id(), std::nullopt);
-    by_name_.emplace(fold_case(room.name()), &room);  // If it was taken over, and is free again.
+    return;
+  }
+  abandoned_.set(room.id(), std::nullopt);
+  if (nameless_.contains(room.id()) && by_name_.emplace(fold_case(room.name()), &room).second) {
+    nameless_.erase(room.id());
   }
 }
 
@@ -41,6 +46,7 @@ void Lobby::erase(const Room& room) {
     if (room.seat(mark)) by_token_.erase(room.seat(mark)->token);
   }
   quick_queue_.erase(id);
+  nameless_.erase(id);
   abandoned_.set(id, std::nullopt);
   closed_.set(id, std::nullopt);
   rooms_.erase(id);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -59,6 +60,7 @@ class Lobby {
   RoomId last_id_ = 0;
   std::unordered_map<RoomId, Room> rooms_;  ///< Its nodes never move, so pointers to them last.
   std::map<std::string, Room*> by_name_;    ///< By folded name, in the order of `list`.
+  std::set<RoomId> nameless_;  ///< Taken over; each gets its name back once that is free.
   std::unordered_map<std::string_view, Room*> by_token_;
   std::map<RoomId, Room*> quick_queue_;  ///< Ids grow, so the first has waited longest.
 

@@ -58,8 +58,13 @@ class Parameters {
 
 void set_parameters(Statement& statement, const auto&... values) {
   statement.reset();
-  [[maybe_unused]] Parameters parameters(statement);
+  Parameters parameters(statement);
   (parameters.add(values), ...);
+}
+
+void run(Statement& statement) {
+  statement.reset();
+  statement.exec();
 }
 
 void run(Statement& statement, const auto&... values) {

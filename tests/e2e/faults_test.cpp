@@ -191,7 +191,7 @@ TEST(StartedAgain, AClientTakesItsSeatBackHoweverItEnded) {
     lin.stop(signal);
     EXPECT_EQ(ada.await("Lin (O) is away"), ", and has 120 s to return.");
   }
-  Child lin = home.ttt({"join", server.address, "--name", "Lin"});
+  const Child lin = home.ttt({"join", server.address, "--name", "Lin"});
   lin.type("TL\n");
   ada.await("Lin (O) is back.");
   EXPECT_EQ(ada.await("Lin (O) played "), "TL.");

@@ -2,6 +2,8 @@
 // and no look-up of a name ever reaches a real network.
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include "tests/e2e/programs.hpp"
 
 namespace ttt::test {
@@ -17,7 +19,13 @@ Finished ip(const Words& arguments) { return Child(Words{"ip"} + arguments).fini
 class Machine {
  public:
   Machine() = default;
-  ~Machine() { ip({"netns", "delete", name}); }
+  ~Machine() {
+    try {
+      ip({"netns", "delete", name});
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << "A namespace is left behind: " << error.what();
+    }
+  }
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
@@ -122,6 +130,28 @@ TEST_F(Lan, NamedRoomsThatAreWaitingAreOffered) {
   Child lin = search();
   EXPECT_THAT(lin.await("  1. "), AllOf(HasSubstr("den"), HasSubstr("Ada")));
   lin.type("\n");
+  EXPECT_EQ(lin.await("You are "), "O, playing against Ada (X).");
+}
+
+TEST_F(Lan, AWaitThatWasGivenUpHidesNoRoomAndTheOfferCanBeDeclined) {
+  wire("10.1.0");
+  Child ada = adas.home.ttt({"host", "--name", "Ada", "--room", "den"});
+  ada.await("Waiting for an opponent");
+  Child earlier = lins.home.ttt({"join", "10.1.0.1", "--name", "Lin"});
+  earlier.await("Waiting for an opponent");
+  earlier.stop(SIGINT);
+
+  Child lin = search();
+  EXPECT_THAT(lin.await("  1. "), HasSubstr("den"));
+  lin.type("quit\n");
+  EXPECT_EQ(lin.finish().status, 0);
+}
+
+TEST_F(Lan, AServerListensOnIpv4AndIpv6) {
+  const LanServer server(adas);
+  Child ada = adas.home.ttt({"join", "127.0.0.1:" + server.port, "--name", "Ada"});
+  ada.await("Waiting for an opponent");
+  Child lin = adas.home.ttt({"join", "[::1]:" + server.port, "--name", "Lin"});
   EXPECT_EQ(lin.await("You are "), "O, playing against Ada (X).");
 }
 

@@ -62,6 +62,11 @@ TEST_F(Seat, IsLeftAloneByOptionsThatAskForAnotherMatch) {
   EXPECT_EQ(claim(ada, {.room = "DEN", .variant = "classic", .first = First::x}), "t1");
 }
 
+TEST_F(Seat, OfAGuestIsNeverTakenByAHost) {
+  save(ada, "t1");
+  EXPECT_EQ(claim({.server_id = "s1", .name = "Ada", .command = "host"}), "nothing");
+}
+
 TEST_F(Seat, GoesBackToTheTerminalThatHadIt) {
   SeatOwner namesake = ada;
   namesake.terminal = "/dev/pts/2";

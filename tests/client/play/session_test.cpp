@@ -85,6 +85,41 @@ TEST(Session, AMoveOutOfTurnIsRefusedAndNeverPlayedLater) {
   }
 }
 
+TEST(Session, TheLateRefusalOfAnOvertakenMoveDoesNotAskForARematchTwice) {
+  Ada ada(after({}));
+  ada.types("CC");
+  ada.hears(won_by_x());
+  ada.types("y");
+  ada.hears(Refusal(code::not_playing, "The game is over."));
+  EXPECT_EQ(ada.question(), Question::none);
+}
+
+TEST(Session, TwoDigitsAreARowAndNotAWholeMove) {
+  Ada ada(after({}), Style::grid);
+  ada.types("10");
+  EXPECT_THAT(ada.table.sent, IsEmpty());
+  ada.session.forget_row();
+  ada.types("1 0");
+  EXPECT_EQ(ada.table.sent, Requests{play(Cell{1, 0}, 0)});
+}
+
+TEST(Session, OnlyAHostInvitesFriendsToAFullRoom) {
+  const Lines line{"ttt join ada"};
+  EXPECT_THAT(Ada(after({}), Style::letters, {.commands = line}).session.view().invitation,
+              IsEmpty());
+  EXPECT_EQ(Ada(after({}), Style::letters, {.commands = line, .from_host = true})
+                .session.view()
+                .invitation,
+            line);
+}
+
+TEST(Table, OldStatesGiveWayWhileNobodyTakesThem) {
+  FakeTable table;
+  State state;
+  for (state.game = 1; state.game <= 10'005; ++state.game) table.post(state);
+  EXPECT_EQ(std::get<State>(table.next_event().value()).game, 6);
+}
+
 TEST(Session, OnlyAnAnswerToTheMoveBringsTheQuestionBack) {
   Ada ada(after({}));
   ada.types("CC");

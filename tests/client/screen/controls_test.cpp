@@ -68,6 +68,24 @@ TEST_F(ControlsTest, AMoveThatArrivesLeavesTheTypingAlone) {
   EXPECT_EQ(scene().typed, "say 林");
 }
 
+TEST(Controls, AMatchThatClosedInAnEarlierRunStaysInTheLog) {
+  struct Returning final : Table {
+    using Table::post;
+    void send(const protocol::Request& /*request*/) override {}
+    void ask_for_hint() override {}
+  } table;
+  Match match;
+  match.leave(Mark::X);
+  table.post(Seated{.mine = {.x = true}});
+  table.post(protocol::state_of(match));
+  table.post(Seated{.mine = {.x = true}});
+  Session session(table, Style::letters);
+  Controls controls(session);
+  controls.catch_up();
+  EXPECT_EQ(controls.scene(Clock::now()).log.back().text,
+            "That match is over. O wins! X won 0, and O 1.");
+}
+
 TEST_F(ControlsTest, ATypoIsExplainedUntilTheNextKey) {
   type(U"ml\n");
   EXPECT_THAT(scene().alert, testing::HasSubstr("Did you mean CL?"));

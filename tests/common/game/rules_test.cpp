@@ -230,11 +230,11 @@ TEST(Ultimate, TheTwoEndingsDifferOnlyWhenNobodyHasALine) {
     }
     EXPECT_TRUE(match.game().legal().empty());
     EXPECT_EQ(match.result(), Result::of(std::nullopt, "full"));
-    const auto x = std::ranges::count(large.cells(), 'X');
-    const auto o = std::ranges::count(large.cells(), 'O');
-    const Mark leader = x > o ? Mark::X : Mark::O;
-    EXPECT_EQ(by_majority, x == o ? match.result() : Result::of(leader, "majority"));
-    endings.insert(x == o ? "level" : std::string(name_of(leader)) + " ahead");
+    const auto lead =
+        std::ranges::count(large.cells(), 'X') - std::ranges::count(large.cells(), 'O');
+    const Mark leader = lead > 0 ? Mark::X : Mark::O;
+    EXPECT_EQ(by_majority, lead == 0 ? match.result() : Result::of(leader, "majority"));
+    endings.insert(lead == 0 ? "level" : std::string(name_of(leader)) + " ahead");
   }
   EXPECT_EQ(endings, (std::set<std::string>{"a line", "level", "X ahead", "O ahead"}));
 }

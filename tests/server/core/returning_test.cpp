@@ -226,6 +226,16 @@ TEST_F(EmptyRooms, GiveUpTheirNameButNotTheirMatch) {
   EXPECT_EQ(enter(Join{.room = "den"}).state.players.x->name, "Kim");
 }
 
+TEST_F(EmptyRooms, GetTheirNameBackOnceItIsFree) {
+  const Pair old = begin();
+  abandon(old);
+  Client& kim = enter(Join{.room = "den"}, "Kim");
+  Client& back = resume(old.x);
+  ask(kim, Leave{});
+  ask(back, Play{.move = "CC"});
+  EXPECT_EQ(enter(Watch{"den"}).state.board, "....X....");
+}
+
 TEST_F(EmptyRooms, AreCappedByDroppingTheLongestEmpty) {
   start({.max_empty_rooms = 2});
   const Pair in_play = begin({.room = "in play"});
