@@ -32,15 +32,21 @@ void Switchboard::attach(net::Connection::Socket socket, const asio::ip::address
 
 void Switchboard::end_turn() {
   end_of_turn_posted_ = false;
-  store_.commit();
+  commit();
   for (const auto& connection : to_flush_) connection->flush();
   to_flush_.clear();
   set_timer();
 }
 
-void Switchboard::carry_out(const Effects& effects) {
-  for (const Effect& effect : effects) {
-    std::visit([this](const auto& what) { carry_out(what); }, effect);
+void Switchboard::commit() {
+  for (const Change& change : to_store_) store_.apply(change);
+  store_.commit();
+  to_store_.clear();
+}
+
+void Switchboard::carry_out(Effects effects) {
+  for (Effect& effect : effects) {
+    std::visit([this](auto& what) { this->carry_out(std::move(what)); }, effect);
   }
   // A posted handler runs after all that are ready now, so they share its commit.
   if (!std::exchange(end_of_turn_posted_, true)) asio::post(io_, [this] { end_turn(); });
@@ -49,7 +55,7 @@ void Switchboard::carry_out(const Effects& effects) {
 void Switchboard::carry_out(const Send& send) { queue(send.to, *send.line); }
 
 void Switchboard::carry_out(const SendHistory& request) {
-  store_.commit();  // So that a damaged page of history cannot take moves down with it.
+  commit();  // The answer includes a game that has ended in this very turn.
   try {
     queue(request.to, protocol::encode_response(store_.history(request.query)));
   } catch (const StoreError& error) {
@@ -66,7 +72,7 @@ void Switchboard::carry_out(const Close& close) {
   to_flush_.push_back(std::move(connection));
 }
 
-void Switchboard::carry_out(const Change& change) { store_.apply(change); }
+void Switchboard::carry_out(Change&& change) { to_store_.push_back(std::move(change)); }
 
 void Switchboard::queue(ConnectionId to, std::string_view line) {
   const auto& connection = connections_.at(to);

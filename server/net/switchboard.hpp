@@ -30,11 +30,12 @@ class Switchboard {
   void end_turn();
 
  private:
-  void carry_out(const Effects& effects);
+  void commit();
+  void carry_out(Effects effects);
   void carry_out(const Send& send);
   void carry_out(const SendHistory& request);
   void carry_out(const Close& close);
-  void carry_out(const Change& change);
+  void carry_out(Change&& change);
   void queue(ConnectionId to, std::string_view line);
   void set_timer();
 
@@ -43,6 +44,7 @@ class Switchboard {
   Store& store_;
   ConnectionId last_id_ = 0;
   std::unordered_map<ConnectionId, std::shared_ptr<net::Connection>> connections_;
+  std::vector<Change> to_store_;
   std::vector<std::shared_ptr<net::Connection>> to_flush_;
   bool end_of_turn_posted_ = false;
   asio::steady_timer timer_;

@@ -148,7 +148,7 @@ Store::Store(const std::filesystem::path& path)
           prepare("SELECT *, strftime('%Y-%m-%dT%H:%M:%SZ', ended, 'unixepoch') AS ended_utc "
                   "FROM games WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?")) {
   server_id_ = read_server_id();
-  load_matches();  // For its checks, while a refusal still leaves the file untouched.
+  load_matches();  // It fills `last_rows_`, and a refusal here still leaves the file untouched.
   file_.accept();
 }
 
@@ -160,11 +160,12 @@ std::string Store::read_server_id() try {
 
 std::vector<SavedMatch> Store::load_matches() try {
   Statement rows = prepare(
-      "SELECT * FROM progress JOIN matches ON matches.id = match_id "
+      "SELECT *, progress.id AS last_row FROM progress JOIN matches ON matches.id = match_id "
       "WHERE progress.id IN (SELECT max(id) FROM progress GROUP BY match_id) ORDER BY match_id");
   std::vector<SavedMatch> matches;
   while (rows.executeStep()) {
     const SavedMatch& saved = matches.emplace_back(read_match(rows));
+    last_rows_[saved.setup.id] = number(rows, "last_row");
     const Variant* variant = find_variant(saved.setup.settings.variant);
     if (!variant) file_.refuse_as_damaged("a match has an unknown variant");
     const Match playable(*variant, saved.setup.settings.first, saved.latest.progress);
@@ -223,24 +224,30 @@ void Store::write(const MatchProgress& change) {
   const Progress& progress = change.progress;
   run(insert_progress_, change.id, progress.game, progress.score.wins, progress.score.draws,
       progress.moves, progress.result, progress.again, progress.closed, change.quitter);
+  last_rows_[change.id] = file_.sql().getLastInsertRowid();
   --rows_until_sweep_;
 }
 
-void Store::write(const ForgetMatch& forget) { run(delete_match_, forget.id); }
+void Store::write(const ForgetMatch& forget) {
+  run(delete_match_, forget.id);
+  last_rows_.erase(forget.id);
+}
 
 void Store::write(const protocol::GameRecord& game) {
   const auto now = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
   run(insert_game_, game.variant, game.players, game.first, game.moves, game.result, now);
 }
 
-/// Keeps the last row of each match. The next sweep waits for several times as many new rows as
-/// this one kept, so its cost for each move stays the same however many matches there are.
+/// Keeps the last row of each match. Emptying a table and refilling it costs only what is kept, and
+/// the next sweep waits for several times that many rows, so a move's share of it never grows.
 void Store::sweep_progress() {
+  file_.sql().exec("CREATE TEMP TABLE IF NOT EXISTS kept AS SELECT * FROM progress WHERE false");
+  Statement keep(file_.sql(), "INSERT INTO kept SELECT * FROM progress WHERE id = ?");
+  for (const auto& [match, row] : last_rows_) run(keep, row);
   file_.sql().exec(
-      "DELETE FROM progress WHERE id NOT IN (SELECT max(id) FROM progress "
-      "GROUP BY match_id HAVING match_id IN (SELECT id FROM matches))");
-  const std::int64_t kept = file_.sql().execAndGet("SELECT count(*) FROM progress").getInt64();
-  rows_until_sweep_ = std::max<std::int64_t>(4096, 3 * kept);
+      "DELETE FROM progress; INSERT INTO progress SELECT * FROM kept ORDER BY id; DELETE FROM "
+      "kept");
+  rows_until_sweep_ = std::max<std::int64_t>(4096, 10 * std::ssize(last_rows_));
 }
 
 }  // namespace ttt::server

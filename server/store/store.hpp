@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "server/core/effects.hpp"
@@ -48,6 +49,7 @@ class Store {
   SQLite::Statement select_games_;
   std::string server_id_;
   bool in_transaction_ = false;
+  std::unordered_map<RoomId, std::int64_t> last_rows_;  ///< In `progress`, for each match.
   std::int64_t rows_until_sweep_ = 0;
 };
 
