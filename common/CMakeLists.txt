@@ -7,7 +7,7 @@ target_link_libraries(ttt_text PUBLIC ttt_game PRIVATE PkgConfig::utf8proc)
 
 add_library(
   ttt_protocol
-  protocol/discovery.cpp protocol/framing.cpp protocol/request_codec.cpp
+  protocol/discovery.cpp protocol/fields.cpp protocol/framing.cpp protocol/request_codec.cpp
   protocol/response_decoder.cpp protocol/response_encoder.cpp protocol/responses.cpp
   protocol/settings.cpp protocol/state.cpp)
 target_link_libraries(ttt_protocol PUBLIC ttt_text PRIVATE nlohmann_json::nlohmann_json)

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -6,79 +6,12 @@
 
 #include "common/game/typing.hpp"
 #include "common/protocol/codec.hpp"
-#include "common/text/unicode.hpp"
+#include "common/protocol/fields.hpp"
 
 namespace ttt::protocol {
 namespace {
 
 using Json = nlohmann::json;
-
-class BadMessage : public std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// Reads the fields of a request. Each reader gives nothing for a field that is left out, and
-/// throws BadMessage for one that is wrong.
-class Fields {
- public:
-  explicit Fields(const Json& object) : object_(object) {}
-
-  std::optional<std::string> string(const char* key) const {
-    const Json* value = find(key, &Json::is_string, "a string, in double quotes");
-    return value ? std::optional(value->get<std::string>()) : std::nullopt;
-  }
-
-  std::optional<bool> boolean(const char* key) const {
-    const Json* value = find(key, &Json::is_boolean, "true or false");
-    return value ? std::optional(value->get<bool>()) : std::nullopt;
-  }
-
-  std::optional<std::int64_t> integer(const char* key) const {
-    const Json* value = find(key, &Json::is_number_integer, "an integer");
-    if (!value) return std::nullopt;
-    constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
-    if (value->is_number_unsigned() && value->get<std::uint64_t>() > largest) {
-      reject(key, "is too large");
-    }
-    return value->get<std::int64_t>();
-  }
-
-  std::optional<int> seconds(const char* key, int most) const {
-    const auto value = integer(key);
-    if (!value) return std::nullopt;
-    if (*value < 1 || *value > most) reject(key, fmt::format("must be from 1 to {} seconds", most));
-    return static_cast<int>(*value);
-  }
-
-  /// Text that other people will see, without the spaces around it.
-  std::optional<std::string> text(const char* key, std::size_t max_characters) const {
-    const auto value = string(key);
-    if (!value) return std::nullopt;
-    const std::string_view trimmed = trim_spaces(*value);
-    if (const auto fault = text_fault(trimmed, max_characters)) reject(key, *fault);
-    return std::string(trimmed);
-  }
-
-  std::optional<std::string> nonempty_text(const char* key, std::size_t max_characters) const {
-    auto value = text(key, max_characters);
-    if (value && value->empty()) reject(key, "is empty");
-    return value;
-  }
-
-  [[noreturn]] static void reject(const char* key, std::string_view fault) {
-    throw BadMessage(fmt::format("The field \"{}\" {}.", key, fault));
-  }
-
- private:
-  const Json* find(const char* key, bool (Json::*has_type)() const, std::string_view type) const {
-    const auto found = object_.find(key);
-    if (found == object_.end()) return nullptr;
-    if (!((*found).*has_type)()) reject(key, fmt::format("must be {}", type));
-    return &*found;
-  }
-
-  const Json& object_;
-};
 
 template <typename T>
 T required(const char* key, std::optional<T> value) {
@@ -149,20 +82,6 @@ std::optional<Request> read_request(const Fields& fields) {
   return std::nullopt;
 }
 
-bool nests_deeper_than(const Json& value, int levels) {
-  if (!value.is_structured()) return false;
-  return levels == 0 || std::ranges::any_of(value, [levels](const Json& inner) {
-           return nests_deeper_than(inner, levels - 1);
-         });
-}
-
-Refusal not_json(std::size_t byte) {
-  return {code::bad_json,
-          fmt::format("That line is not JSON in UTF-8 (see byte {}). Send one object on each line, "
-                      R"(such as {{"type":"hello"}} or {{"type":"move","square":"TL"}}.)",
-                      byte)};
-}
-
 template <typename T>
 void put(Json& object, const char* key, const std::optional<T>& value) {
   if (value) object[key] = *value;
@@ -218,21 +137,12 @@ std::string encode_request(const Request& request) {
 }
 
 std::variant<Request, Refusal> decode_request(std::string_view line) try {
-  // The parser would take a NUL for the end of the line, and ignore what follows.
-  if (const auto nul = line.find('\0'); nul != std::string_view::npos) return not_json(nul + 1);
-  const Json object = Json::parse(line);
-  if (!object.is_object()) throw BadMessage(R"(A message is an object, such as {"type":"hello"}.)");
-  if (nests_deeper_than(object, max_nesting)) {
-    throw BadMessage(fmt::format("A message may nest {} levels deep at most.", max_nesting));
-  }
-  if (auto request = read_request(Fields(object))) return std::move(*request);
+  if (auto request = read_request(Fields(line))) return std::move(*request);
   return Refusal(code::unknown_type,
                  "No message has that type. Try hello, join, move, again, resign, leave, ping, "
                  "resume, watch, chat, rooms or history.");
-} catch (const Json::parse_error& error) {
-  return not_json(error.byte);
-} catch (const Json::out_of_range&) {
-  return Refusal(code::bad_message, "A number in that message is too large.");
+} catch (const BadJson& error) {
+  return Refusal(code::bad_json, error.what());
 } catch (const BadMessage& error) {
   return Refusal(code::bad_message, error.what());
 }

@@ -2,6 +2,7 @@
 // rest of the move, so responses are appended straight to their line.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <concepts>
 
 #include "common/protocol/codec.hpp"
@@ -14,7 +15,8 @@ class Writer {
  public:
   std::string finish() && {
     put('\n');
-    return fmt::to_string(line_);
+    line_.resize(size_);
+    return std::move(line_);
   }
 
   void write(const Refusal& refusal) {
@@ -152,20 +154,21 @@ class Writer {
   // JSON's own types.
 
   void write(std::string_view text) {
-    put('"');
+    constexpr std::size_t longest_escape = 6;
+    char* out = room_for(longest_escape * text.size() + 2);
+    *out++ = '"';
     for (const char c : text) {
-      if (c == '"' || c == '\\') {
-        put('\\');
-        put(c);
-      } else if (static_cast<unsigned char>(c) >= ' ') {
-        put(c);
-      } else if (c == '\n') {
-        put("\\n");
+      if (c == '"' || c == '\\' || c == '\n') {
+        *out++ = '\\';
+        *out++ = c == '\n' ? 'n' : c;
+      } else if (static_cast<unsigned char>(c) < ' ') {
+        out = fmt::format_to(out, "\\u{:04x}", static_cast<int>(c));
       } else {
-        put(fmt::format("\\u{:04x}", static_cast<int>(c)));
+        *out++ = c;
       }
     }
-    put('"');
+    *out++ = '"';
+    size_ = static_cast<std::size_t>(out - line_.data());
   }
 
   void write(Mark mark) { write(name_of(mark)); }
@@ -204,9 +207,10 @@ class Writer {
   }
 
   void key(std::string_view name) {
-    put('"');
-    put(name);
-    put("\":");
+    char* out = room_for(name.size() + 3);
+    *out++ = '"';
+    std::ranges::copy(std::string_view("\":"), std::ranges::copy(name, out).out);
+    size_ += name.size() + 3;
   }
 
   void field(std::string_view name, const auto& value) {
@@ -217,14 +221,30 @@ class Writer {
 
   /// Every field and item is followed by a comma, which the last one gives back.
   void close(char bracket) {
-    if (line_[line_.size() - 1] == ',') line_.resize(line_.size() - 1);
+    if (line_[size_ - 1] == ',') --size_;
     put(bracket);
   }
 
-  void put(char c) { line_.push_back(c); }
-  void put(std::string_view text) { line_.append(text); }
+  // Appending to a std::string takes a call for each piece; this compiles to a few moves.
+  void put(char c) {
+    *room_for(1) = c;
+    ++size_;
+  }
 
-  fmt::basic_memory_buffer<char, 2048> line_;  ///< On the stack, for any state.
+  void put(std::string_view text) {
+    std::ranges::copy(text, room_for(text.size()));
+    size_ += text.size();
+  }
+
+  char* room_for(std::size_t count) {
+    if (count > line_.size() - size_) grow(count);
+    return line_.data() + size_;
+  }
+
+  [[gnu::noinline]] void grow(std::size_t count) { line_.resize(2 * (size_ + count)); }
+
+  std::string line_ = std::string(1000, ' ');  ///< Room for a classic state.
+  std::size_t size_ = 0;
 };
 
 std::string encode(const auto& message) {

@@ -21,7 +21,7 @@ class Parameters {
     statement_.bind(++index_, static_cast<std::int64_t>(number));
   }
   void add(const std::string& text) { statement_.bind(++index_, text); }
-  void add(Mark mark) { add(std::string(name_of(mark))); }
+  void add(Mark mark) { statement_.bindNoCopy(++index_, mark == Mark::X ? "X" : "O"); }
 
   void add(const std::vector<std::string>& names) {
     std::string list;
