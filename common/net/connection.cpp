@@ -59,7 +59,8 @@ void Connection::queue_close() {
 }
 
 void Connection::flush() {
-  if (!queued_.empty()) sending_ = std::move(sending_) + std::exchange(queued_, {});
+  if (sending_.empty()) sending_.swap(queued_);
+  sending_ += std::exchange(queued_, {});
   if (phase_ == Phase::closing) {
     phase_ = Phase::sending_last;
     close_after(time_to_send_last);

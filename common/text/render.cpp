@@ -19,7 +19,9 @@ void append_row(std::string& text, const Board& board, int row) {
 }
 
 std::string render_letters(const Board& board) {
-  std::string text = "   L   C   R\n";
+  std::string text;
+  text.reserve(96);  // The server renders a board for every move.
+  text += "   L   C   R\n";
   for (int row = 0; row < 3; ++row) {
     if (row > 0) text += "  ---+---+---\n";
     text += {row_letters[row], ' '};

@@ -104,6 +104,8 @@ Descriptor DatabaseFile::claim() const {
 }
 
 SQLite::Database DatabaseFile::open() const try {
+  // Counting its memory costs SQLite a lock for each allocation. This works only before first use.
+  [[maybe_unused]] static const int once = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   constexpr int busy_timeout_ms = 2000;
   // An absolute path, so that a file called ":memory:" is a file.
   SQLite::Database database(fs::absolute(path_).string(),

@@ -25,7 +25,9 @@ class Parameters {
 
   void add(const std::vector<std::string>& names) {
     std::string list;
-    for (const std::string& name : names) list.append(list.empty() ? "" : ",").append(name);
+    list.reserve(6 * names.size());
+    for (const std::string& name : names) (list += name) += ',';
+    if (!list.empty()) list.pop_back();
     add(list);
   }
 
