@@ -13,8 +13,9 @@ namespace {
 /// Lost output is a failure, unless its reader chose to leave, as `head` does.
 void check_output_was_written() {
   pollfd hang_up{.fd = STDOUT_FILENO};
-  if (!std::cout.flush() && ::poll(&hang_up, 1, 0) == 0)
+  if (!std::cout.flush() && ::poll(&hang_up, 1, 0) == 0) {
     throw std::runtime_error("Cannot write to standard output; check that its disk is not full.");
+  }
 }
 
 }  // namespace

@@ -137,11 +137,13 @@ Cell BotProgram::check_answer(const std::string& answer, const protocol::State& 
   const auto reject = [&](std::string_view fault) {
     forfeit(fmt::format("answered {} {}, which is {}", *row, *col, fault));
   };
-  if (!variant.contains(cell))
+  if (!variant.contains(cell)) {
     reject(fmt::format("off the board (rows and columns run from 0 to {})", variant.side - 1));
+  }
   if (state.board[cell.index()] != no_mark) reject("a square that is taken");
-  if (std::ranges::count(state.legal, variant.name_of(cell)) == 0)
+  if (std::ranges::count(state.legal, variant.name_of(cell)) == 0) {
     reject("in a board that may not be played now");
+  }
   return cell;
 }
 
@@ -176,10 +178,12 @@ std::string BotProgram::explain_exit() {
            "break";
   }
   if (status == not_found) return "could not be started: the command was not found";
-  if (status == not_executable)
+  if (status == not_executable) {
     return "could not be started: make it executable, or name its interpreter";
-  if (status > by_signal && status < by_signal + NSIG)
+  }
+  if (status > by_signal && status < by_signal + NSIG) {
     return fmt::format("crashed ({})", ::strsignal(status - by_signal));
+  }
   if (status != 0) return fmt::format("crashed (exit status {})", status);
   return "exited before the game was over";
 }

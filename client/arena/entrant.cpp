@@ -54,8 +54,9 @@ std::vector<Entrant> read_entrants(const std::vector<std::string>& words) {
       throw std::invalid_argument(
           fmt::format("Two bots are named \"{}\"; give each its own name.", name));
     }
-    for (int copy = 2; is_taken(entrant.name); ++copy)
+    for (int copy = 2; is_taken(entrant.name); ++copy) {
       entrant.name = fmt::format("{}-{}", name, copy);
+    }
     entrants.push_back(std::move(entrant));
   }
   return entrants;

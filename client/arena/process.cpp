@@ -60,8 +60,9 @@ void end_all_descendants() {
 
 [[noreturn]] void run_command(const char* command) {
   ::setsid();
-  for (const int signal : {SIGPIPE, SIGINT, SIGTERM, SIGHUP, SIGQUIT})
+  for (const int signal : {SIGPIPE, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
     static_cast<void>(std::signal(signal, SIG_DFL));
+  }
   sigset_t none;
   ::sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -121,8 +122,9 @@ Process::Process(const std::string& command) {
   }
   const int fork_error = errno;
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (keeper_ < 0)
+  if (keeper_ < 0) {
     throw std::system_error(fork_error, std::generic_category(), "Cannot start a process");
+  }
 
   input = std::move(to_input.writer);
   output = std::move(from_output.reader);

@@ -72,8 +72,9 @@ std::string Standings::crosstable() const {
   for (const std::size_t place : order) {
     const Tally& tally = tallies_[place];
     Row row{std::to_string(rows.size()), tally.name};
-    for (const std::size_t other : order)
+    for (const std::size_t other : order) {
       row.push_back(other == place ? "-" : fmt::format("{}", tally.points_against[other]));
+    }
     rows.front().push_back(row.front());
     rows.push_back(std::move(row));
   }

@@ -15,8 +15,9 @@ using Pairing = Tournament::Pairing;
 std::vector<Pairing> all_pairs(std::size_t entrants) {
   std::vector<Pairing> pairs;
   for (std::size_t first = 0; first < entrants; ++first) {
-    for (std::size_t second = first + 1; second < entrants; ++second)
+    for (std::size_t second = first + 1; second < entrants; ++second) {
       pairs.push_back({.x = first, .o = second});
+    }
   }
   return pairs;
 }
@@ -68,8 +69,9 @@ void Tournament::run(const Observer& observe, const std::stop_token& stop) const
   };
 
   std::vector<std::future<void>> workers;
-  for (std::size_t job = 0; job < std::min<std::size_t>(jobs, games); ++job)
+  for (std::size_t job = 0; job < std::min<std::size_t>(jobs, games); ++job) {
     workers.push_back(std::async(std::launch::async, work));
+  }
   for (auto& worker : workers) worker.get();
   for (const auto& [game, bout] : finished_early) observe(pairing_of(game), bout);
 }

@@ -40,10 +40,11 @@ class ProgressBar {
 };
 
 void check_written(std::ofstream& file, const fs::path& path) {
-  if (!file.flush())
+  if (!file.flush()) {
     throw std::runtime_error(
         fmt::format("Cannot write {} ({}); check its folder, or give another path.", path.string(),
                     std::strerror(errno)));
+  }
 }
 
 }  // namespace
@@ -97,9 +98,10 @@ void arena(const Options& options) {
     check_written(csv, *options.csv);
   }
   if (options.games_file) check_written(record, *options.games_file);
-  if (played < total)
+  if (played < total) {
     throw std::runtime_error(
         fmt::format("Interrupted: these results are of {} of the {} games.", played, total));
+  }
 }
 
 }  // namespace ttt::client

@@ -51,8 +51,9 @@ class Command {
                           std::optional<std::string>& target) {
     return text(name, "NAME", help, [name, &target](const std::string& value) {
       target = trim_spaces(trim(value));
-      if (const auto fault = text_fault(*target, protocol::max_name_characters))
+      if (const auto fault = text_fault(*target, protocol::max_name_characters)) {
         throw CLI::ValidationError(name, "the name " + *fault);
+      }
     });
   }
 
@@ -172,13 +173,15 @@ void declare_looking(CLI::App& app, Options& options) {
   replay.file("--file", "Games that \"ttt arena --record\" wrote", options.games_file);
   replay.display();
   replay->callback([&options, host, id] {
-    if (options.games_file ? !id->empty() : id->empty())
+    if (options.games_file ? !id->empty() : id->empty()) {
       throw CLI::ValidationError("Give HOST and ID, or --file FILE and perhaps an ID.");
+    }
     if (!options.games_file) options.server = net::Address::parse(host->as<std::string>());
     if (host->empty()) return;
     auto digits = (options.games_file ? host : id)->as<std::string>();
-    if (const std::string fault = decimal<std::int64_t>(1, INT64_MAX)(digits); !fault.empty())
+    if (const std::string fault = decimal<std::int64_t>(1, INT64_MAX)(digits); !fault.empty()) {
       throw CLI::ValidationError("ID", fault);
+    }
     options.games_wanted.id = std::stoll(digits);
   });
 }
@@ -186,8 +189,9 @@ void declare_looking(CLI::App& app, Options& options) {
 /// One word is a whole command. Several were split by the user's shell, and are quoted again.
 Entrant program(const std::vector<std::string>& words) {
   std::string command;
-  for (const std::string& word : words)
+  for (const std::string& word : words) {
     command += (words.size() == 1 ? word : shell_word(word)) + ' ';
+  }
   return {.name = "program", .brain = std::string(trim(command))};
 }
 
@@ -208,8 +212,9 @@ void declare_bots(CLI::App& app, Options& options) {
              3'600'000);
   bot.thinking(1000);
   bot->callback([level, exec] {
-    if (level->empty() == exec->empty())
+    if (level->empty() == exec->empty()) {
       throw CLI::ValidationError("Give either --level LEVEL or --exec COMMAND.");
+    }
   });
 
   Command arena(app, options, "arena", "Play a round robin between bots",

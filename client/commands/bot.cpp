@@ -39,8 +39,9 @@ class Bot {
       }
     }
     if (const auto& failure = session_.ended()->failure) throw std::runtime_error(*failure);
-    if (const auto& state = session_.view().state; state && state->players.o)
+    if (const auto& state = session_.view().state; state && state->players.o) {
       std::cout << scoreboard(state->score);
+    }
   }
 
  private:
@@ -63,9 +64,10 @@ class Bot {
 
   void move() {
     const protocol::State& state = *session_.view().state;
-    if (!state.variant())
+    if (!state.variant()) {
       throw std::runtime_error(
           fmt::format("That room plays {}, which needs a newer ttt.", state.settings.variant));
+    }
     const Entrant& entrant = options_.bots.front();
     if (!strategy_) strategy_ = entrant.start(seeds_(), move_time(state));
     try {
@@ -85,9 +87,10 @@ class Bot {
 
   void answer() {
     const bool again = session_.view().state->game < options_.games.value_or(100);
-    if (again)
+    if (again) {
       wait_for({stopped_.descriptor()},
                Clock::now() + std::chrono::milliseconds(options_.pause_ms));
+    }
     if (!stop_.stop_requested()) session_.enter(again ? "yes" : "no");
   }
 

@@ -36,12 +36,14 @@ std::vector<protocol::GameRecord> read_games(const std::filesystem::path& path,
           path.string(), error.what(), client_command()));
     }
   }
-  if (!file.eof())
+  if (!file.eof()) {
     throw std::runtime_error(
         fmt::format("Cannot read {} ({}); check the path.", path.string(), std::strerror(errno)));
-  if (games.empty())
+  }
+  if (games.empty()) {
     throw std::runtime_error(
         fmt::format("{} has no {}.", path.string(), id ? fmt::format("game {}", *id) : "games"));
+  }
   return games;
 }
 

@@ -29,8 +29,9 @@ std::optional<FoundServer> choose_server(LineInput& input) {
   }
   std::vector<std::string> names;
   names.reserve(servers.size());
-  for (const FoundServer& server : servers)
+  for (const FoundServer& server : servers) {
     names.push_back(fmt::format("{} at {}", server.host_name, server.address.shortest()));
+  }
   if (servers.size() > 1) {
     const auto picked = plain::pick("Several servers answered:", names, input);
     return picked ? std::optional(servers[*picked]) : std::nullopt;

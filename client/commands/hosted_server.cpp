@@ -30,8 +30,9 @@ pid_t spawn(std::vector<std::string> words, const std::array<int, 3>& streams) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream)
+  for (int stream = 0; stream < 3; ++stream) {
     posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
+  }
   // In a process group of its own, it goes on serving when the host presses Ctrl-Z.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -76,8 +77,9 @@ HostedServer::HostedServer(std::vector<std::string> arguments) {
   }
   address_ = net::Address::parse(*listening);
   if (address_.host == "::" || address_.host == "0.0.0.0") address_.host = "127.0.0.1";
-  for (auto line = read_line(); line && !line->empty(); line = read_line())
+  for (auto line = read_line(); line && !line->empty(); line = read_line()) {
     join_commands_.push_back(*line);
+  }
 }
 
 std::optional<std::string> HostedServer::failure() {

@@ -43,8 +43,9 @@ bool sit_at(Table& table, const Options& options, LineInput& input, Invitation i
   } else {
     screen::play(session);
   }
-  if (session.ended() && session.ended()->failure)
+  if (session.ended() && session.ended()->failure) {
     throw std::runtime_error(*session.ended()->failure);
+  }
   const auto& state = session.view().state;
   return !session.ended() && !session.is_leaving() && state && state->players.o;
 }
@@ -93,8 +94,9 @@ void join(const Options& options) {
         .commands = {fmt::format("{} join {}", client_command(), remote.server.shortest())},
         .names_room = true};
   }
-  if (sit_at(*open_remote_table(std::move(remote)), options, input, std::move(invitation)))
+  if (sit_at(*open_remote_table(std::move(remote)), options, input, std::move(invitation))) {
     say_seat_is_kept();
+  }
 }
 
 void watch(const Options& options) {

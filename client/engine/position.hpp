@@ -65,8 +65,9 @@ class Position {
 
   std::size_t move_count() const {
     std::size_t count = 0;
-    for (const std::uint8_t board : members_of(playable_boards()))
+    for (const std::uint8_t board : members_of(playable_boards())) {
       count += size_of(empty_squares(board));
+    }
     return count;
   }
 

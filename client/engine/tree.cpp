@@ -38,8 +38,9 @@ const Node* Tree::find(const Position& wanted, const Node& node, const Position&
   if (position == wanted) return &node;
   if (depth == 0) return nullptr;
   for (const Node& child : children_of(node)) {
-    if (const Node* found = find(wanted, child, position.after(child.move), depth - 1))
+    if (const Node* found = find(wanted, child, position.after(child.move), depth - 1)) {
       return found;
+    }
   }
   return nullptr;
 }

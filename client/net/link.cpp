@@ -18,7 +18,6 @@ Link::Link(asio::io_context& io, net::Address address, Handlers handlers)
     : io_(io),
       address_(std::move(address)),
       handlers_(std::move(handlers)),
-
       socket_(io),
       silence_timer_(io),
       ping_timer_(io) {}
@@ -100,8 +99,9 @@ void Link::on_line(const net::Connection::Line& line) {
   if (response && std::holds_alternative<protocol::Welcome>(*response)) welcomed_ = true;
   if (welcomed_) {
     expect_a_line_within(longest_silence);
-    if (response && !std::holds_alternative<protocol::Pong>(*response))
+    if (response && !std::holds_alternative<protocol::Pong>(*response)) {
       handlers_.on_response(*response);
+    }
   } else if (const auto* refusal = response ? std::get_if<Refusal>(&*response) : nullptr) {
     lose(fmt::format("{} says: {}", address_.with_port(), refusal->text));
   }

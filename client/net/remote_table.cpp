@@ -109,8 +109,9 @@ class RemoteTable final : public Table {
 
   void on(const protocol::State& state) {
     const bool just_entered = std::exchange(phase_, Phase::seated) == Phase::entering;
-    if (just_entered && std::exchange(lost_at_, std::nullopt))
+    if (just_entered && std::exchange(lost_at_, std::nullopt)) {
       post(LinkChanged{.up = true, .text = "Reconnected."});
+    }
     if (state.status == Status::closed) {
       on_closed(state);
       return;

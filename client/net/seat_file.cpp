@@ -106,8 +106,9 @@ std::optional<SeatFile> SeatFile::claim(const fs::path& folder, const SeatOwner&
                       saved.written);
   });
   for (const Saved& saved : seats) {
-    if (auto lock = lock_existing(saved.path))
+    if (auto lock = lock_existing(saved.path)) {
       return SeatFile(saved.path, std::move(*lock), saved.token);
+    }
   }
   return std::nullopt;
 }

@@ -56,8 +56,9 @@ void print_replay(std::ostream& out, const Replay& replay, Style style) {
 std::optional<std::size_t> pick(const std::string& heading, const std::vector<std::string>& choices,
                                 LineInput& input) {
   std::cout << heading << '\n';
-  for (std::size_t i = 0; i < choices.size(); ++i)
+  for (std::size_t i = 0; i < choices.size(); ++i) {
     std::cout << fmt::format("  {}. {}\n", i + 1, choices[i]);
+  }
   while (true) {
     std::cout << fmt::format("Choose 1-{} (Enter for 1): ", choices.size()) << std::flush;
     auto line = input.next();

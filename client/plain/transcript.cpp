@@ -89,8 +89,9 @@ void Transcript::ask(const View& view) {
   } else if (view.row) {
     write(fmt::format("Enter column (0-{}): ", state.variant()->side - 1));
   } else {
-    if (const auto where = where_to_play(state, view.style))
+    if (const auto where = where_to_play(state, view.style)) {
       write(fmt::format("Play {}.\n", *where));
+    }
     write(view.uses_grid()
               ? fmt::format("Player {}'s turn:\nEnter row (0-{}): ", name_of(*state.turn),
                             state.variant()->side - 1)

@@ -59,8 +59,9 @@ void LocalTable::ask_for_hint() {
 
 Refused LocalTable::act(const protocol::Request& request) {
   const Mark person = computer_ ? Mark::X : match_.turn();
-  if (const auto* play = std::get_if<protocol::Play>(&request))
+  if (const auto* play = std::get_if<protocol::Play>(&request)) {
     return match_.play(person, play->move);
+  }
   if (const auto* again = std::get_if<protocol::Again>(&request)) {
     // One answer speaks for both sides.
     if (again->answer) match_.answer(Mark::O, true);

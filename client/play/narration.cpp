@@ -59,8 +59,9 @@ void tell_move(Lines& news, const State& before, const View& view) {
 Lines news_since(const std::optional<State>& before, const View& view) {
   const State& state = *view.state;
   Lines news;
-  if (!before || before->players.o.has_value() != state.players.o.has_value())
+  if (!before || before->players.o.has_value() != state.players.o.has_value()) {
     tell_arrival(news, view);
+  }
   if (before) tell_move(news, *before, view);
   if (!before || !before->result || before->game != state.game) {
     if (auto ending = explain_ending(state)) news.push_back(std::move(*ending));
@@ -123,8 +124,9 @@ std::string help_text(const View& view) {
     text += fmt::format("A move is a row and a column, each from 0 to {}.\n", variant->side - 1);
   } else {
     text += "A square is a row (T, C or B) and then a column (L, C or R), such as TL.\n";
-    if (variant && !variant->has_one_board())
+    if (variant && !variant->has_one_board()) {
       text += "When the board is forced, the square alone will do.\n";
+    }
   }
   return text +
          "  resign     give up this game\n"

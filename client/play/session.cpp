@@ -55,11 +55,13 @@ Messages Session::on(const protocol::State& state) {
       invitation_.from_host ? state.status != Status::closed : state.status == Status::waiting;
   if (!before && invites) {
     view_.invitation = invitation_to(state);
-    for (const std::string& command : view_.invitation)
+    for (const std::string& command : view_.invitation) {
       messages.push_back({Kind::invitation, command});
+    }
   }
-  for (std::string& line : news_since(before, view_))
+  for (std::string& line : news_since(before, view_)) {
     messages.push_back({Kind::news, std::move(line)});
+  }
   return messages;
 }
 
@@ -142,8 +144,9 @@ Messages Session::resign() {
 }
 
 Messages Session::hint() {
-  if (view_.question() != Question::move)
+  if (view_.question() != Question::move) {
     return just(Kind::refusal, "Ask for a hint on your turn.");
+  }
   view_.awaiting_answer = true;
   table_.ask_for_hint();
   return {};
@@ -186,8 +189,9 @@ Messages Session::refuse_out_of_turn() const {
   if (!state || state->status == Status::waiting) {
     return just(Kind::refusal, "It is not your turn: the game has not begun.");
   }
-  if (view_.is_watching())
+  if (view_.is_watching()) {
     return just(Kind::refusal, "You are watching. You can type say TEXT, or quit.");
+  }
   if (!state->turn) return just(Kind::refusal, "It is not your turn: the game is over.");
   if (view_.mine[*state->turn]) return just(Kind::refusal, "It is not your turn yet: one moment.");
   return just(Kind::refusal,

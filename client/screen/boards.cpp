@@ -114,8 +114,9 @@ void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
 void draw_classic(Canvas& canvas, Point origin, const Scene& scene, int scale) {
   const Size step{.width = 2 * scale + 2, .height = scale + 1};
   const Rect grid{origin.x + 2, origin.y + 1, 3 * step.width - 1, 3 * step.height - 1};
-  for (const int i : {1, 2})
+  for (const int i : {1, 2}) {
     canvas.fill({grid.x + i * step.width - 1, grid.y, 1, grid.height}, "│");
+  }
   for (const int i : {1, 2}) {
     const int y = grid.y + i * step.height - 1;
     canvas.fill({grid.x, y, grid.width, 1}, "─");
@@ -213,8 +214,9 @@ struct Drawing {
   int scale_for(Size room) const {
     int scale = max_scale;
     while (scale > min_scale &&
-           (size(scale).width > room.width || size(scale).height > room.height))
+           (size(scale).width > room.width || size(scale).height > room.height)) {
       scale -= 2;
+    }
     return scale;
   }
 };

@@ -14,8 +14,9 @@ Scene scene_of(const Replay& replay, std::size_t step, Style style, bool has_mor
   Scene scene{.view = {.style = style, .state = replay.steps[step].state}};
   for (std::size_t i = 1; i <= step; ++i) {
     scene.log.push_back({Message::Kind::news, replay.steps[i].move});
-    if (!replay.steps[i].mistake.empty())
+    if (!replay.steps[i].mistake.empty()) {
       scene.log.push_back({Message::Kind::warning, replay.steps[i].mistake});
+    }
   }
   scene.alert = replay.steps[step].mistake;
   const protocol::State& state = *scene.view.state;

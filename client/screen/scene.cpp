@@ -56,8 +56,9 @@ std::string keys_of(const Scene& scene, int width) {
   const View& view = scene.view;
   if (scene.showing_help) return "Enter goes back to the game.";
   if (view.is_watching()) return "say TEXT · help · quit";
-  if (!view.state || !view.state->turn)
+  if (!view.state || !view.state->turn) {
     return view.question() == Question::again ? "y or n, then Enter · help · quit" : "help · quit";
+  }
   const State& state = *view.state;
   const std::string commands =
       fmt::format("help · {} · resign · quit", state.room.empty() ? "hint" : "say");
@@ -101,8 +102,9 @@ void draw_help(Canvas& canvas, Rect area, const View& view) {
   int y = area.y + 1;
   for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string::npos;
        start = end + 1) {
-    for (const std::string& line : wrap(text.substr(start, end - start), area.width))
+    for (const std::string& line : wrap(text.substr(start, end - start), area.width)) {
       canvas.write({area.x, y++}, line);
+    }
   }
 }
 

@@ -17,8 +17,10 @@ void run(Session& session, Controls& controls) {
     const Scene scene = controls.scene(now);
     terminal.show(scene);
     const auto change = time_to_next_change(scene);
-    if (!terminal.wait(session.descriptor(), change ? std::optional(now + *change) : std::nullopt))
+    if (!terminal.wait(session.descriptor(),
+                       change ? std::optional(now + *change) : std::nullopt)) {
       return;
+    }
     // A key is judged against the screen that was showing, so it comes before any waiting event.
     while (const auto key = terminal.next_key()) {
       controls.press(*key);

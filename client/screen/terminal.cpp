@@ -23,8 +23,9 @@ constexpr wint_t control(char letter) { return static_cast<wint_t>(letter - 'A' 
 /// Mid-tones on the terminal's own background, which read on light and dark alike.
 bool set_up_colours() {
   if (environment("NO_COLOR") || !has_colors() || start_color() == ERR ||
-      use_default_colors() == ERR)
+      use_default_colors() == ERR) {
     return false;
+  }
   const auto define = [](Colour colour, short of_256, short of_8) {
     init_pair(static_cast<short>(colour), COLORS >= 256 ? of_256 : of_8, -1);
   };
@@ -102,8 +103,9 @@ Terminal::Terminal() : signals_({SIGWINCH, SIGTSTP}) {
   static_cast<void>(std::setlocale(LC_CTYPE, ""));
   unicode_ = std::string_view(nl_langinfo(CODESET)) == "UTF-8";
   screen_ = newterm(nullptr, stdout, stdin);
-  if (!screen_)
+  if (!screen_) {
     throw std::runtime_error("Cannot use this terminal for a full screen; try --plain.");
+  }
   cbreak();
   noecho();
   keypad(stdscr, TRUE);
@@ -165,8 +167,9 @@ std::optional<Key> Terminal::read_mouse() const {
   // A press and its release may be waiting together, and the newest comes out first.
   while (getmouse(&event) == OK) {
     if ((event.bstate & BUTTON1_PRESSED) == 0) continue;
-    if (const auto cell = shown_.target_at({event.x, event.y}))
+    if (const auto cell = shown_.target_at({event.x, event.y})) {
       return Key{.kind = Kind::click, .clicked = cell};
+    }
   }
   return std::nullopt;
 }

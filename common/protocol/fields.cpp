@@ -54,8 +54,9 @@ class Fields::Collector final : public nlohmann::json::json_sax_t {
 
   bool parse_error(std::size_t byte, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    if (dynamic_cast<const nlohmann::json::out_of_range*>(&error))
+    if (dynamic_cast<const nlohmann::json::out_of_range*>(&error)) {
       throw BadMessage("A number in that message is too large.");
+    }
     reject_as_not_json(byte);
   }
 
@@ -82,8 +83,9 @@ Fields::Fields(std::string_view line) {
   fields_.reserve(4);
   Collector collector(fields_);
   nlohmann::json::sax_parse(line, &collector);
-  if (!collector.is_object())
+  if (!collector.is_object()) {
     throw BadMessage(R"(A message is an object, such as {"type":"hello"}.)");
+  }
   if (collector.deepest() > max_nesting) {
     throw BadMessage(fmt::format("A message may nest {} levels deep at most.", max_nesting));
   }

@@ -1,4 +1,3 @@
-
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -25,8 +24,9 @@ Join read_join(const Fields& fields) {
             .clock = fields.seconds("clock", max_clock_seconds)};
   if (const auto name = fields.string("variant")) {
     join.variant = lowercase(trim(*name));
-    if (!find_variant(*join.variant))
+    if (!find_variant(*join.variant)) {
       Fields::reject("variant", "must be one of " + variant_names());
+    }
   }
   if (const auto name = fields.string("first")) {
     join.first = first_named(lowercase(trim(*name)));

@@ -10,8 +10,9 @@ std::string in_columns(const std::vector<Row>& rows, std::string_view first, cha
   std::vector<int> widths;
   for (const Row& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i)
+    for (std::size_t i = 0; i < row.size(); ++i) {
       widths[i] = std::max(widths[i], display_width(row[i]));
+    }
   }
   std::string text;
   for (const Row& row : rows) {

@@ -89,8 +89,9 @@ Descriptor DatabaseFile::claim() const {
     refuse(fmt::format("has no folder ({})", error.code().message()), use_another);
   }
   Descriptor file(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (!file.is_open())
+  if (!file.is_open()) {
     refuse(fmt::format("cannot be opened ({})", std::strerror(errno)), use_another);
+  }
   if (!fs::is_regular_file(path_)) refuse("is not a regular file", use_another);
   if (!lock_patiently(file)) {
     refuse("is in use by another server",
@@ -125,8 +126,9 @@ void DatabaseFile::inspect() {
   }
   const auto check = [&](const std::string& pragma) {
     const std::string verdict = database_.execAndGet(pragma).getString();
-    if (verdict != "ok")
+    if (verdict != "ok") {
       refuse_as_damaged(first_characters(verdict.substr(verdict.rfind('\n') + 1), 80));
+    }
   };
   if (fs::file_size(path_) <= max_bytes_to_check_whole) {
     check("PRAGMA quick_check");

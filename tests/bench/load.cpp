@@ -52,8 +52,9 @@ void Peer::move(std::string_view square) const {
 
 std::string Peer::hear() const {
   std::string bytes = read_some(descriptor());
-  if (bytes.empty() || bytes.find("\"error\"") != std::string::npos)
+  if (bytes.empty() || bytes.find("\"error\"") != std::string::npos) {
     throw std::runtime_error("refused or closed: " + bytes);
+  }
   return bytes;
 }
 

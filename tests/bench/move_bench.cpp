@@ -19,15 +19,17 @@ Match match_after_four_moves() {
 }
 
 void move_decode(benchmark::State& state) {
-  for ([[maybe_unused]] auto _ : state)
+  for ([[maybe_unused]] auto _ : state) {
     benchmark::DoNotOptimize(protocol::decode_request(R"({"type":"move","square":"CC"})"));
+  }
 }
 BENCHMARK(move_decode);
 
 void move_encode(benchmark::State& state) {
   const Match match = match_after_four_moves();
-  for ([[maybe_unused]] auto _ : state)
+  for ([[maybe_unused]] auto _ : state) {
     benchmark::DoNotOptimize(protocol::encode_state(protocol::state_of(match)));
+  }
 }
 BENCHMARK(move_encode);
 
@@ -43,8 +45,9 @@ void move_in_core(benchmark::State& state) {
   }
   std::vector<protocol::LineFramer::Line> script;
   script.reserve(drawn_game.size() + 2);
-  for (const char* square : drawn_game)
+  for (const char* square : drawn_game) {
     script.push_back({protocol::encode_request(protocol::Play{.move = square})});
+  }
   script.resize(script.size() + 2, {protocol::encode_request(protocol::Again{true})});
 
   std::size_t sent = 0;

@@ -180,8 +180,9 @@ TEST_F(OnAServer, RoomsListsAllButThePrivateOnes) {
   Child hidden = join("Eve", {"--room", "attic", "--private"});
   hidden.await("Waiting for an opponent");
   std::list<Peer> more_than_a_page;
-  for (int i = 100; i <= 200; ++i)
+  for (int i = 100; i <= 200; ++i) {
     more_than_a_page.emplace_back(server.port, "Sam", "table" + std::to_string(i));
+  }
   EXPECT_THAT(home.run_ttt({"rooms", server.address}).out,
               AllOf(ContainsRegex("den +classic +playing +Ada +Lin"),
                     ContainsRegex("table200 +classic +waiting +Sam"), Not(HasSubstr("attic"))));

@@ -37,8 +37,9 @@ Child::Child(Words command) {
   if (pid_ < 0) throw std::runtime_error("Cannot fork");
   if (pid_ == 0) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (const int signal : {SIGPIPE, SIGHUP, SIGINT, SIGTSTP})
+    for (const int signal : {SIGPIPE, SIGHUP, SIGINT, SIGTSTP}) {
       static_cast<void>(std::signal(signal, SIG_DFL));
+    }
     ::dup2(input.reader.get(), STDIN_FILENO);
     ::dup2(out_file.get(), STDOUT_FILENO);
     ::dup2(errors_file.get(), STDERR_FILENO);
@@ -60,8 +61,9 @@ void Child::type(const std::string& text) const {
 
 std::string Child::await(const std::string& text) {
   std::string all;
-  if (!eventually([&] { return (all = out()).find(text, seen_) != std::string::npos; }))
+  if (!eventually([&] { return (all = out()).find(text, seen_) != std::string::npos; })) {
     give_up(text);
+  }
   seen_ = all.find(text, seen_) + text.size();
   return all.substr(seen_, all.find('\n', seen_) - seen_);
 }

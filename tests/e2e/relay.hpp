@@ -39,8 +39,9 @@ class Relay {
   }
 
   void pump() {
-    if (has_input(port_.descriptor(), 5))
+    if (has_input(port_.descriptor(), 5)) {
       links_.push_back({.client = port_.accept(), .server = connect_to(server_port_)});
+    }
     for (const Link& link : links_) {
       const std::string requests = take(link.client);
       const std::string answers = take(link.server);

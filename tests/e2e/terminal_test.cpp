@@ -51,8 +51,9 @@ class Terminal : public testing::Test {
   std::string screen() const { return ask({"capture-pane", "-p", "-J"}).out; }
 
   testing::AssertionResult shows(const std::string& text) const {
-    if (eventually([&] { return screen().find(text) != std::string::npos; }))
+    if (eventually([&] { return screen().find(text) != std::string::npos; })) {
       return testing::AssertionSuccess();
+    }
     return testing::AssertionFailure() << "No \"" << text << "\" on this screen:\n" << screen();
   }
 
@@ -61,8 +62,9 @@ class Terminal : public testing::Test {
     std::istringstream lines(ask({"capture-pane", "-p"}).out);
     int row = 1;
     for (std::string line; std::getline(lines, line); ++row) {
-      if (const auto at = line.find(text); at != std::string::npos)
+      if (const auto at = line.find(text); at != std::string::npos) {
         return {display_width(line.substr(0, at)) + 1, row};
+      }
     }
     throw std::runtime_error("No " + text + " on this screen:\n" + screen());
   }

@@ -23,16 +23,18 @@ inline sockaddr_in loopback(std::uint16_t port) {
 inline Descriptor patient_socket() {
   Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const timeval limit{.tv_sec = patience.count()};
-  for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+  for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
     ::setsockopt(socket.get(), SOL_SOCKET, option, &limit, sizeof limit);
+  }
   return socket;
 }
 
 inline Descriptor connect_to(std::uint16_t port) {
   Descriptor socket = patient_socket();
   const sockaddr_in address = loopback(port);
-  if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+  if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
     throw std::system_error(errno, std::generic_category(), "connect");
+  }
   return socket;
 }
 
@@ -49,8 +51,9 @@ class Port {
     ::setsockopt(socket_.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     sockaddr_in address = loopback(0);
     socklen_t size = sizeof address;
-    if (::bind(socket_.get(), reinterpret_cast<sockaddr*>(&address), size) != 0)
+    if (::bind(socket_.get(), reinterpret_cast<sockaddr*>(&address), size) != 0) {
       throw std::system_error(errno, std::generic_category(), "bind");
+    }
     ::getsockname(socket_.get(), reinterpret_cast<sockaddr*>(&address), &size);
     number_ = ntohs(address.sin_port);
   }

@@ -112,8 +112,9 @@ TEST_F(Program, LeavesNoDescendantBehind) {
   answer_of("sleep 100 & echo $! >" + file("child") +
             "; (trap '' TERM HUP; setsid sleep 100 & echo $! >" + file("orphan") +
             "); echo 1 1; wait");
-  for (const char* name : {"child", "orphan"})
+  for (const char* name : {"child", "orphan"}) {
     EXPECT_NE(::kill(std::stoi(test::read_file(folder / name)), 0), 0) << name;
+  }
 }
 
 }  // namespace

@@ -161,8 +161,9 @@ TEST(Session, TheRematchQuestionTakesOnlyYesOrNo) {
   for (const auto& [typed, answer] :
        {std::pair("y", true), {"YES", true}, {"N", false}, {" no ", false}}) {
     Ada ada(won_by_x());
-    for (const char* other : {"", "maybe", "TL"})
+    for (const char* other : {"", "maybe", "TL"}) {
       EXPECT_THAT(ada.types(other), ElementsAre(HasSubstr("Y for another game")));
+    }
     ada.types(typed);
     EXPECT_EQ(ada.table.sent, Requests{protocol::Again{answer}});
   }
@@ -177,8 +178,9 @@ TEST(Session, CommandsWorkOutOfTurn) {
 
 TEST(Session, ChatThatAServerWouldRefuseIsNotSent) {
   Ada ada(after({}));
-  for (const std::string& text : Lines{"", std::string(201, 'a'), "\x1B[2J", "\xFF"})
+  for (const std::string& text : Lines{"", std::string(201, 'a'), "\x1B[2J", "\xFF"}) {
     EXPECT_EQ(ada.types("say " + text).size(), 1U);
+  }
   EXPECT_THAT(ada.table.sent, IsEmpty());
 }
 

@@ -179,8 +179,9 @@ TEST(Scene, EveryCellCanBeClicked) {
       const Canvas canvas = draw(scene_after({}, variant.name), size, true);
       std::set<std::size_t> targets;
       for (int i = 0; i < size.width * size.height; ++i) {
-        if (const auto cell = canvas.target_at({i % size.width, i / size.width}))
+        if (const auto cell = canvas.target_at({i % size.width, i / size.width})) {
           targets.insert(cell->index());
+        }
       }
       EXPECT_EQ(targets.size(), variant.cell_count()) << variant.name;
     }
