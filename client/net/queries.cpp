@@ -7,8 +7,7 @@
 namespace ttt::client {
 namespace {
 
-/// Sends the request, and then whichever one `on_answer` gives for each answer, until it gives
-/// none.
+/// Sends the request, and then the one that `on_answer` gives for each answer, while it gives one.
 template <typename Answer>
 void converse(const net::Address& server, const protocol::Request& first,
               const std::function<std::optional<protocol::Request>(const Answer&)>& on_answer) {

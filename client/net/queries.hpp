@@ -1,5 +1,4 @@
-// Questions for a server that need no seat. Each throws std::runtime_error, in words for the
-// player.
+// Questions for a server that need no seat. Each throws std::runtime_error, in a player's words.
 #pragma once
 
 #include <vector>

@@ -49,8 +49,7 @@ std::optional<Saved> read_seat(const fs::path& path) {
 }
 
 bool suits(const Saved& saved, const SeatOwner& owner, const protocol::Join& wanted) {
-  // A host has only ever sat in a host's seat. The reverse may happen, once ttt-server has its
-  // file.
+  // A host never takes a guest's seat. A guest may take a host's: ttt-server can open host-PORT.db.
   const bool is_a_guests = owner.command == "host" && saved.owner.command != "host";
   return !is_a_guests && saved.owner.server_id == owner.server_id &&
          saved.owner.name == owner.name &&

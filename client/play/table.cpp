@@ -14,8 +14,7 @@ std::optional<Event> Table::next_event() {
 void Table::post(Event event) {
   const std::scoped_lock lock(mutex_);
   if (events_.empty()) bell_.ring();
-  // If the interface is stuck, on a pager perhaps, old states and chat give way: each state is
-  // whole.
+  // If the interface is stuck, on a pager perhaps, chat and outdated states give way.
   constexpr std::size_t max_backlog = 10'000;
   if (events_.size() >= max_backlog && (std::holds_alternative<protocol::State>(events_.front()) ||
                                         std::holds_alternative<protocol::Chat>(events_.front()))) {

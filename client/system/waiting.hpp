@@ -16,8 +16,7 @@ namespace ttt::client {
 
 using Clock = std::chrono::steady_clock;
 
-/// Waits until one of the descriptors can be read, or until the deadline. Negative ones are
-/// skipped.
+/// Waits until a descriptor can be read, or until the deadline. Negative ones are skipped.
 void wait_for(std::initializer_list<int> descriptors,
               std::optional<Clock::time_point> deadline = {});
 

@@ -80,8 +80,7 @@ void Switchboard::queue(ConnectionId to, std::string_view line) {
   to_flush_.push_back(connection);
 }
 
-/// One timer serves every deadline. It is only ever brought forward, since waking early is
-/// harmless.
+/// One timer serves every deadline. It is only ever brought forward: waking early is harmless.
 void Switchboard::set_timer() {
   const std::optional<Time> deadline = hub_.next_deadline();
   if (!deadline || (timer_set_for_ && *timer_set_for_ <= *deadline)) return;

@@ -185,5 +185,21 @@ TEST_F(Lan, AnUnknownHostIsNamed) {
   EXPECT_THAT(run.errors, HasSubstr("Cannot find a host named no-such-host.invalid"));
 }
 
+TEST_F(Lan, ANameServerThatNeverAnswersIsGivenUp) {
+  wire("10.1.0");
+  // Packets for this address go down the cable, where nobody takes them.
+  lins.configure({"neighbour", "add", "10.1.0.53", "lladdr", "02:00:00:00:00:53", "dev", "eth0"});
+  write_file(lins.home / "resolv.conf", "nameserver 10.1.0.53\noptions timeout:30 attempts:5\n");
+  write_file(lins.home / "nsswitch.conf", "hosts: dns\n");
+  // "ip netns exec" gives each command mounts of its own.
+  const std::string script =
+      "for file in resolv.conf nsswitch.conf; do mount --bind ~/$file /etc/$file || exit 77; done;"
+      "exec \"$0\" join slow.example";
+  const Finished run = lins.home.start({"sh", "-c", script, client_program}).finish();
+  if (run.status == 77) GTEST_SKIP() << "Cannot replace the name server: " << run.errors;
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, HasSubstr("No answer from slow.example:7753 in 10 seconds"));
+}
+
 }  // namespace
 }  // namespace ttt::test

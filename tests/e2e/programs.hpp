@@ -1,5 +1,4 @@
-// Running the real programs. Whatever waits here throws, with the output so far, if it waits in
-// vain.
+// Running the real programs. Whatever waits in vain here throws, with the output so far.
 #pragma once
 
 #include <sys/types.h>
