@@ -1,6 +1,6 @@
 #include "common/net/address.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -9,6 +9,20 @@
 #include "common/text/unicode.hpp"
 
 namespace ttt::net {
+namespace {
+
+/// Full stops are encoded too, since chat programs leave a last one out of the link.
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+                       c == '-' || c == '_';
+    encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
+
+}  // namespace
 
 Address Address::parse(std::string_view typed) {
   typed = trim(typed);
@@ -48,6 +62,11 @@ std::string Address::with_port() const {
 
 std::string Address::shortest() const {
   return port == protocol::default_port ? host : with_port();
+}
+
+std::string Address::link(std::string_view room) const {
+  return fmt::format("http://{}/{}{}", with_port(), room.empty() ? "" : "r/",
+                     percent_encoded(room));
 }
 
 }  // namespace ttt::net

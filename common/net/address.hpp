@@ -22,6 +22,9 @@ struct Address {
   /// The same, but without a port that need not be typed.
   std::string shortest() const;
 
+  /// The server's page, "http://host:7753/", or the link by which a browser enters that room.
+  std::string link(std::string_view room = {}) const;
+
   bool operator==(const Address&) const = default;
 };
 
