@@ -35,6 +35,13 @@ struct Close {
   ConnectionId connection = 0;
 };
 
+/// The side that the server's computer plays, and the name of its level.
+struct ComputerSeat {
+  Mark mark = Mark::O;
+  std::string level;
+  bool operator==(const ComputerSeat&) const = default;
+};
+
 /// The part of a match that never changes.
 struct MatchSetup {
   RoomId id = 0;
@@ -43,6 +50,8 @@ struct MatchSetup {
   bool quick = false;
   ByMark<std::string> names;
   ByMark<std::string> tokens;
+  std::string address;  ///< Of the player who made the room.
+  std::optional<ComputerSeat> computer;
   bool operator==(const MatchSetup&) const = default;
 };
 
