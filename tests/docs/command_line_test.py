@@ -2,7 +2,8 @@
 
 import re
 
-from support import DOCS, ROOT, ProgramTest
+from harness import ROOT, ProgramTest
+from pages import DOCS
 
 # Calls the completion as bash does, for the last of its arguments.
 COMPLETE = """

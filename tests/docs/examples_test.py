@@ -5,7 +5,8 @@ import json
 import shlex
 import sys
 
-from support import DOCS, ProgramTest, code_blocks, validator
+from harness import ProgramTest
+from pages import DOCS, code_blocks, validator
 
 BOT = shlex.join([sys.executable, str(DOCS / "examples/bot.py")])
 

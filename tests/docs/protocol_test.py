@@ -7,7 +7,8 @@ import unittest
 
 import jsonschema
 
-from support import DOCS, PATIENCE, ROOT, SCHEMA, ProgramTest, code_blocks, validator
+from harness import PATIENCE, ROOT, ProgramTest
+from pages import DOCS, SCHEMA, code_blocks, validator
 
 PAGE = (DOCS / "protocol.md").read_text(encoding="utf-8")
 PLACEHOLDER = re.compile(r"<[^<>]+>")
@@ -66,11 +67,6 @@ class ConversationTest(ProgramTest):
             self.assertEqual(self.placeholders.setdefault(shown, real), real, step)
         else:
             self.assertEqual(shown, real, step)
-
-    def greeted(self):
-        peer = self.connect()
-        peer.ask("welcome", type="hello")
-        return peer
 
     def use_the_fields_that_the_examples_do_not(self):
         onlooker, x, o = self.greeted(), self.greeted(), self.greeted()
