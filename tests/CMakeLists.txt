@@ -14,12 +14,19 @@ function(add_suite folder)
   gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 endfunction()
 
-add_suite(common ttt_net ttt_system)
-add_suite(server ttt_store)
-add_suite(client ttt_arena ttt_client_net ttt_plain ttt_screen)
+add_suite(common ttt_engine ttt_net ttt_system)
+add_suite(server ttt_server_net)
+add_suite(client ttt_commands)
 add_suite(e2e ttt_protocol ttt_system)
 
-# The docs' examples and schema are tested in Python. Debian's own has the jsonschema package.
+# These folders are tested in Python. Debian's own has the packages that they import.
 find_program(TTT_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_test(NAME docs COMMAND ${TTT_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/docs -p *_test.py)
-set_tests_properties(docs PROPERTIES ENVIRONMENT TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin TIMEOUT 300)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.py)
+foreach(script ${scripts})
+  cmake_path(GET script PARENT_PATH folder)
+  cmake_path(GET script STEM module)
+  add_test(NAME ${folder}.${module} COMMAND ${TTT_PYTHON} -B -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_tests_properties(${folder}.${module} PROPERTIES TIMEOUT 400
+                       ENVIRONMENT TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin)
+endforeach()

@@ -1,3 +1,2 @@
-add_library(ttt_engine casual.cpp playout.cpp position.cpp search.cpp solver.cpp strategy.cpp
-                       tree.cpp)
+add_folder_library(ttt_engine)
 target_link_libraries(ttt_engine PUBLIC ttt_protocol)

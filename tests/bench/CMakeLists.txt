@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_executable(benchmarks arena_bench.cpp engine_bench.cpp load.cpp load_bench.cpp move_bench.cpp
-                          server_process.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(benchmarks ${sources})
 target_link_libraries(benchmarks PRIVATE ttt_arena ttt_store benchmark::benchmark_main)
 target_compile_definitions(benchmarks PRIVATE TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                               TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")

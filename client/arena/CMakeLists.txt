@@ -1,0 +1,2 @@
+add_folder_library(ttt_arena)
+target_link_libraries(ttt_arena PUBLIC ttt_engine ttt_client_system)

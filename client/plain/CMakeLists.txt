@@ -1,0 +1,2 @@
+add_folder_library(ttt_plain)
+target_link_libraries(ttt_plain PUBLIC ttt_play)

@@ -1,0 +1,2 @@
+add_folder_library(ttt_store)
+target_link_libraries(ttt_store PUBLIC ttt_core ttt_system SQLiteCpp)
