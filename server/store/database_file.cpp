@@ -2,10 +2,11 @@
 
 #include <SQLiteCpp/Statement.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <cstring>
 #include <thread>
 
@@ -17,11 +18,15 @@ namespace ttt::server {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::chrono_literals;
 
 constexpr std::string_view use_another = "Choose another file with --db.";
 
-/// Up to this size the whole file is checked at start. Past it, finished games are left out, so
-/// that starting takes no longer as they pile up.
+/// The database's files: itself, its write-ahead log, and that log's index.
+constexpr std::array suffixes{"", "-wal", "-shm"};
+
+/// Up to this size the whole file is checked at start. Past it, only the live matches are, so that
+/// starting takes no longer as finished games pile up.
 constexpr std::uintmax_t max_bytes_to_check_whole = std::uintmax_t{4} * 1024 * 1024;
 
 /// Read without SQLite, which may write to a database just by opening and closing it.
@@ -31,13 +36,45 @@ bool has_our_header(std::string_view header) {
          header.substr(application_id_offset, 4) == "ttt!";
 }
 
-/// A server that has just been told to stop may hold the file for a moment longer.
-bool lock_patiently(const Descriptor& file) {
+/// Waits half a second, since a server that has just been told to stop may still hold the file.
+void lock_file(const Descriptor& file, const fs::path& path) {
   for (int attempt = 0; attempt < 20; ++attempt) {
-    if (try_lock(file)) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    if (try_lock(file)) return;
+    std::this_thread::sleep_for(25ms);
   }
-  return false;
+  throw StoreError(path, "is in use by another server",
+                   "Stop that one, or give this one its own file with --db.");
+}
+
+/// Opens or makes the file, and keeps other servers out of it while the descriptor lives.
+Descriptor claim_file(const fs::path& path) {
+  try {
+    make_private_folder(path.parent_path());
+  } catch (const fs::filesystem_error& error) {
+    throw StoreError(path, fmt::format("has no folder ({})", error.code().message()), use_another);
+  }
+  Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (!file.is_open()) {
+    throw StoreError(path, fmt::format("cannot be opened ({})", std::strerror(errno)), use_another);
+  }
+  if (!fs::is_regular_file(path)) throw StoreError(path, "is not a regular file", use_another);
+  lock_file(file, path);
+  const std::string header = read_some(file.get());
+  if (!header.empty() && !has_our_header(header)) {
+    throw StoreError(path, "is not a ttt database, or its start is damaged", use_another);
+  }
+  return file;
+}
+
+SQLite::Database open_database(const fs::path& path) {
+  // Counting its memory costs SQLite a lock for each allocation. This works only before first use.
+  [[maybe_unused]] static const int once = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  constexpr int busy_timeout_ms = 2000;
+  // An absolute path, so that a file called ":memory:" is a file.
+  SQLite::Database database(fs::absolute(path).string(),
+                            SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, busy_timeout_ms);
+  database.exec("PRAGMA temp_store = MEMORY");  // There may be no descriptor to spare.
+  return database;
 }
 
 void set_checkpoint_on_close(SQLite::Database& database, bool enabled) {
@@ -48,113 +85,48 @@ void set_checkpoint_on_close(SQLite::Database& database, bool enabled) {
 }  // namespace
 
 DatabaseFile::DatabaseFile(fs::path path)
-    : path_(std::move(path)), claim_(claim()), database_(open()) {
+    : path_(std::move(path)), claim_(claim_file(path_)), database_(open_database(path_)) {
   // Closing would fold a crashed server's log into a file that we may yet refuse.
   set_checkpoint_on_close(database_, !fs::exists(path_.string() + "-wal"));
-  try {
-    inspect();
-  } catch (const SQLite::Exception& error) {
-    const int code = error.getErrorCode();
-    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
-      refuse_as_damaged(error.what());
-    }
-    refuse(fmt::format("cannot be read ({})", error.what()),
-           "Check that its folder is writable and its disk not full, or choose another with --db.");
+  const unsigned format = format_of(database_);
+  if (format > current_format) {
+    throw StoreError(path_,
+                     fmt::format("is from a newer ttt (format {}; this one reads up to {})", format,
+                                 current_format),
+                     "Upgrade ttt, or choose another file with --db.");
   }
-  try {
-    migrate(database_, migrations());
-  } catch (const SQLite::Exception& error) {
-    report_failed_write(error);
+  check_for_damage();
+  if (format < current_format) {
+    upgrade_.emplace(database_, SQLite::TransactionBehavior::IMMEDIATE);
+    upgrade(database_);
   }
 }
 
-void DatabaseFile::accept() try {
+void DatabaseFile::accept() {
+  if (upgrade_) upgrade_->commit();
   set_checkpoint_on_close(database_, true);
   // It holds tokens, and may be a copy that was made with wider rights.
-  for (const char* suffix : {"", "-wal", "-shm"}) {
-    ::chmod((path_.string() + suffix).c_str(), S_IRUSR | S_IWUSR);
-  }
-  // A commit then survives the death of this process, without waiting for the disk.
+  for (const char* suffix : suffixes) ::chmod((path_.string() + suffix).c_str(), S_IRUSR | S_IWUSR);
+  // With these, a commit survives the death of this process without waiting for the disk.
   database_.exec(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
       "PRAGMA journal_size_limit = 16777216");
-} catch (const SQLite::Exception& error) {
-  report_failed_write(error);
+  database_.setBusyTimeout(50);  // The server's loop stands still while a commit waits.
 }
 
-Descriptor DatabaseFile::claim() const {
-  try {
-    make_private_folder(path_.parent_path());
-  } catch (const fs::filesystem_error& error) {
-    refuse(fmt::format("has no folder ({})", error.code().message()), use_another);
-  }
-  Descriptor file(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (!file.is_open()) {
-    refuse(fmt::format("cannot be opened ({})", std::strerror(errno)), use_another);
-  }
-  if (!fs::is_regular_file(path_)) refuse("is not a regular file", use_another);
-  if (!lock_patiently(file)) {
-    refuse("is in use by another server",
-           "Stop that one, or give this one its own file with --db.");
-  }
-  const std::string header = read_some(file.get());
-  if (!header.empty() && !has_our_header(header)) {
-    refuse("is not a ttt database, or its start is damaged", use_another);
-  }
-  return file;
-}
-
-SQLite::Database DatabaseFile::open() const try {
-  // Counting its memory costs SQLite a lock for each allocation. This works only before first use.
-  [[maybe_unused]] static const int once = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  constexpr int busy_timeout_ms = 2000;
-  // An absolute path, so that a file called ":memory:" is a file.
-  SQLite::Database database(fs::absolute(path_).string(),
-                            SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, busy_timeout_ms);
-  database.exec("PRAGMA temp_store = MEMORY");  // There may be no descriptor to spare.
-  return database;
-} catch (const SQLite::Exception& error) {
-  refuse(fmt::format("cannot be opened ({})", error.what()), use_another);
-}
-
-void DatabaseFile::inspect() {
-  const std::size_t version = database_.execAndGet("PRAGMA user_version").getUInt();
-  if (version > migrations().size()) {
-    refuse(fmt::format("is from a newer ttt (format {}; this one reads up to {})", version,
-                       migrations().size()),
-           "Upgrade ttt, or choose another file with --db.");
-  }
+void DatabaseFile::check_for_damage() {
   const auto check = [&](const std::string& pragma) {
     const std::string verdict = database_.execAndGet(pragma).getString();
-    if (verdict != "ok") {
-      refuse_as_damaged(first_characters(verdict.substr(verdict.rfind('\n') + 1), 80));
-    }
+    if (verdict == "ok") return;
+    throw StoreError::damaged(path_, first_characters(verdict.substr(verdict.rfind('\n') + 1), 80));
   };
   if (fs::file_size(path_) <= max_bytes_to_check_whole) {
     check("PRAGMA quick_check");
     return;
   }
-  SQLite::Statement tables(
-      database_, "SELECT quote(name) FROM sqlite_schema WHERE type = 'table' AND name != 'games'");
-  while (tables.executeStep()) {
-    check(fmt::format("PRAGMA quick_check({})", tables.getColumn(0).getString()));
+  for (const char* table : {"server", "matches", "progress"}) {
+    check(fmt::format("PRAGMA quick_check({})", table));
   }
-}
-
-void DatabaseFile::refuse_as_damaged(std::string_view detail) const {
-  refuse(fmt::format("is damaged ({})", printable(detail)),
-         "Restore a backup, or move it away to start afresh.");
-}
-
-void DatabaseFile::report_failed_write(const SQLite::Exception& error) const {
-  throw StoreError(fmt::format(
-      "Cannot write to the database {} ({}). All that players were sent is safe in it. Free some "
-      "space or mend the disk, and start the server again.",
-      printable(path_.string()), error.what()));
-}
-
-void DatabaseFile::refuse(std::string_view fault, std::string_view advice) const {
-  throw StoreError(fmt::format("The database {} {}. {}", printable(path_.string()), fault, advice));
 }
 
 }  // namespace ttt::server

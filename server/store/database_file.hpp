@@ -1,43 +1,37 @@
 #pragma once
 
 #include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Transaction.h>
 
 #include <filesystem>
-#include <stdexcept>
-#include <string_view>
+#include <optional>
 
 #include "common/system/descriptor.hpp"
+#include "server/store/store_error.hpp"
 
 namespace ttt::server {
 
-/// A failure of the database, in words for the operator.
-class StoreError : public std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// An open database that is ours, sound, current, and held by this server alone.
+/// An open database that is ours, sound, in the current format, and held by this server alone.
+/// Its methods throw StoreError or SQLite::Exception.
 class DatabaseFile {
  public:
-  /// Makes the file if need be. Throws StoreError, having changed nothing, if it will not do.
+  /// Makes the file if need be. Nothing in it changes until `accept`, so the caller can read it in
+  /// the current format and still refuse it.
   explicit DatabaseFile(std::filesystem::path path);
 
-  /// Makes it ready for writing. Until then it can still be refused and left as it was.
+  /// Commits any upgrade of the format, and makes the file ready for writing.
   void accept();
 
+  const std::filesystem::path& path() const { return path_; }
   SQLite::Database& sql() { return database_; }
 
-  [[noreturn]] void refuse_as_damaged(std::string_view detail) const;
-  [[noreturn]] void report_failed_write(const SQLite::Exception& error) const;
-
  private:
-  Descriptor claim() const;
-  SQLite::Database open() const;
-  void inspect();
-  [[noreturn]] void refuse(std::string_view fault, std::string_view advice) const;
+  void check_for_damage();
 
   std::filesystem::path path_;
   Descriptor claim_;  ///< Outlives the database: closing it would drop SQLite's locks too.
   SQLite::Database database_;
+  std::optional<SQLite::Transaction> upgrade_;
 };
 
 }  // namespace ttt::server

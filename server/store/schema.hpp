@@ -1,18 +1,16 @@
+// The formats of the database, and the way from each to the next.
 #pragma once
 
 #include <SQLiteCpp/Database.h>
 
-#include <span>
-
 namespace ttt::server {
 
-/// Marks a file as ours: "ttt!" in the header's application id.
-inline constexpr int application_id = 0x74747421;
+inline constexpr unsigned current_format = 2;
 
-/// The steps from an empty file to the current schema. A database's version is how many it has had.
-std::span<const char* const> migrations();
+/// 0 for an empty file.
+unsigned format_of(SQLite::Database& database);
 
-/// Takes the steps that the database has not had yet, all or none of them.
-void migrate(SQLite::Database& database, std::span<const char* const> steps);
+/// Brings an empty or older database to the current format. Call it inside a transaction.
+void upgrade(SQLite::Database& database);
 
 }  // namespace ttt::server

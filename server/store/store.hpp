@@ -2,10 +2,10 @@
 
 #include <SQLiteCpp/Statement.h>
 
-#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "server/core/effects.hpp"
@@ -21,36 +21,39 @@ class Store {
   /// Made with the database, so it names the same server across restarts.
   const std::string& server_id() const { return server_id_; }
 
-  /// Oldest first.
-  std::vector<SavedMatch> load_matches();
+  /// Hands over the matches that the database held when it was opened, oldest first.
+  std::vector<SavedMatch> take_matches() { return std::exchange(matches_, {}); }
 
-  /// Adds to the open transaction, opening one if need be. It is lost unless `commit` follows.
-  void apply(const Change& change);
-  void commit();
+  /// Writes the changes in one transaction. Returns false, with none of them written, if another
+  /// program holds the write lock.
+  [[nodiscard]] bool commit(std::span<const Change> changes);
 
-  protocol::GameList history(const protocol::ListGames& query);
+  protocol::GameList answer(const protocol::ListGames& query);
+
+  std::vector<SavedMatch> load_matches() { return take_matches(); }
+  void apply(const Change& change) { pending_.push_back(change); }
+  void commit() {
+    while (!commit(pending_)) continue;
+    pending_.clear();
+  }
+  protocol::GameList history(const protocol::ListGames& query) { return answer(query); }
 
  private:
-  SQLite::Statement prepare(const char* sql);
-  std::string read_server_id();
   void write(const MatchSetup& setup);
   void write(const MatchProgress& change);
   void write(const ForgetMatch& forget);
   void write(const protocol::GameRecord& game);
-  void sweep_progress();
 
   DatabaseFile file_;
-  SQLite::Statement begin_;
-  SQLite::Statement commit_;
-  SQLite::Statement insert_match_;
-  SQLite::Statement insert_progress_;
-  SQLite::Statement delete_match_;
-  SQLite::Statement insert_game_;
+  SQLite::Statement save_match_;
+  SQLite::Statement save_progress_;
+  SQLite::Statement forget_match_;
+  SQLite::Statement forget_progress_;
+  SQLite::Statement add_game_;
   SQLite::Statement select_games_;
   std::string server_id_;
-  bool in_transaction_ = false;
-  std::unordered_map<RoomId, std::int64_t> last_rows_;  ///< In `progress`, for each match.
-  std::int64_t rows_until_sweep_ = 0;
+  std::vector<SavedMatch> matches_;
+  std::vector<Change> pending_;
 };
 
 }  // namespace ttt::server
