@@ -1,0 +1,53 @@
+#include "client/arena/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+namespace ttt::client {
+namespace {
+
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, int error) {
+  std::string_view advice = "give another path";
+  if (error == ENOSPC || error == EDQUOT) advice = "the disk is full, so free some space on it";
+  if (error == ENOENT) advice = "make its folder, or give another path";
+  throw std::runtime_error(
+      fmt::format("Cannot write {} ({}); {}.", path.string(), std::strerror(error), advice));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      file_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  if (!file_.is_open()) fail_to_write(path_, errno);
+}
+
+bool OutputFile::holds_something() const {
+  struct stat status{};
+  return ::fstat(file_.get(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+void OutputFile::write(std::string_view text) {
+  if (!std::exchange(is_emptied_, true) && holds_something() && ::ftruncate(file_.get(), 0) != 0) {
+    fail_to_write(path_, errno);
+  }
+  while (!text.empty()) {
+    const ssize_t size = ::write(file_.get(), text.data(), text.size());
+    if (size < 0) fail_to_write(path_, errno);
+    text.remove_prefix(static_cast<std::size_t>(size));
+  }
+}
+
+void make_output_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) fail_to_write(folder, error.value());
+}
+
+}  // namespace ttt::client

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "common/system/descriptor.hpp"
+
+namespace ttt::client {
+
+/// A file that results go to. It is opened early, so that a wrong path is found out before any
+/// game, and keeps what it held until the first write.
+/// Failures throw std::runtime_error, with the cause and what to do about it.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+
+  /// Whether the first write will replace something.
+  bool holds_something() const;
+
+  void write(std::string_view text);
+
+ private:
+  std::filesystem::path path_;
+  Descriptor file_;
+  bool is_emptied_ = false;
+};
+
+/// Makes the folder and its parents, or throws as OutputFile does.
+void make_output_folder(const std::filesystem::path& folder);
+
+}  // namespace ttt::client
