@@ -1,0 +1,42 @@
+#pragma once
+
+#include <spdlog/logger.h>
+#include <unistd.h>
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <thread>
+
+namespace ttt::server {
+
+/// While it lives, spdlog's functions write to the descriptor without ever waiting for it.
+///
+/// A thread does the writing, so a log that nobody reads (a full pipe, Ctrl-S) stops no match.
+/// Lines that do not fit the queue are dropped, and the log says how many once it is read again.
+/// spdlog's own asynchronous logger will not do: at exit it waits for the reader for ever.
+class Log {
+ public:
+  static constexpr std::size_t max_queued_bytes = std::size_t{256} * 1024;
+
+  explicit Log(spdlog::level::level_enum level, int descriptor = STDERR_FILENO);
+
+  /// Waits up to a second for the queue to be written.
+  ~Log();
+
+  Log(const Log&) = delete;
+  Log& operator=(const Log&) = delete;
+
+  /// Queues the text as it is, whatever the level and however full the queue. It is for the reason
+  /// why the program ends, which a plain write could wait for ever to give.
+  void write_last(std::string_view text);
+
+ private:
+  class Queue;
+
+  std::shared_ptr<Queue> queue_;  ///< Shared with the writer, which may outlive this object.
+  std::shared_ptr<spdlog::logger> previous_logger_;
+  std::thread writer_;
+};
+
+}  // namespace ttt::server
