@@ -36,8 +36,8 @@ bool is_virtual(std::string_view name) {
 auto rank(const Interface& interface) {
   const ip::address& address = interface.address;
   return std::tuple(address.is_loopback(), !interface.has_link || is_virtual(interface.name),
-                    address.is_v6(), address.is_v4() && !is_nearby(address.to_v4()), interface.name,
-                    address);
+                    address.is_v6(), address.is_v4() && !is_private(address.to_v4()),
+                    interface.name, address);
 }
 
 }  // namespace
@@ -53,9 +53,11 @@ std::vector<Interface> local_interfaces() {
     Interface interface{.name = entry->ifa_name, .has_link = (entry->ifa_flags & IFF_RUNNING) != 0};
     if (entry->ifa_addr->sa_family == AF_INET) {
       const std::uint32_t bits = ipv4_bits(entry->ifa_addr);
+      const std::uint32_t mask = ipv4_bits(entry->ifa_netmask);
       interface.address = ip::address_v4(bits);
+      interface.netmask = ip::address_v4(mask);
       // From the mask, since an address may be configured without its broadcast address.
-      interface.broadcast = ip::address_v4(bits | ~ipv4_bits(entry->ifa_netmask));
+      interface.broadcast = ip::address_v4(bits | ~mask);
     } else if (entry->ifa_addr->sa_family == AF_INET6) {
       interface.address = ipv6(entry->ifa_addr);
     } else {
@@ -80,10 +82,17 @@ std::vector<ip::address> reachable_addresses(const ip::address& bound,
   return addresses;
 }
 
-bool is_nearby(const ip::address_v4& address) {
+bool is_private(const ip::address_v4& address) {
   const auto [a, b, c, d] = address.to_bytes();
   return a == 10 || a == 127 || (a == 172 && b >= 16 && b <= 31) || (a == 192 && b == 168) ||
          (a == 169 && b == 254);
+}
+
+bool is_neighbour(const ip::address_v4& address, const std::vector<Interface>& interfaces) {
+  return std::ranges::any_of(interfaces, [&](const Interface& ours) {
+    return ours.netmask &&
+           ((address.to_uint() ^ ours.address.to_v4().to_uint()) & ours.netmask->to_uint()) == 0;
+  });
 }
 
 ip::address unmapped(const ip::address& address) {

@@ -13,6 +13,7 @@ struct Interface {
   std::string name;
   asio::ip::address address;
   std::optional<asio::ip::address_v4> broadcast;  ///< Of its subnet, for IPv4.
+  std::optional<asio::ip::address_v4> netmask;    ///< Likewise.
   bool has_link = true;
 };
 
@@ -24,7 +25,10 @@ std::vector<asio::ip::address> reachable_addresses(const asio::ip::address& boun
                                                    std::vector<Interface> interfaces);
 
 /// Whether the address is private, link-local or loopback, and so not from the internet.
-bool is_nearby(const asio::ip::address_v4& address);
+bool is_private(const asio::ip::address_v4& address);
+
+/// Whether the address is on the subnet of one of the interfaces.
+bool is_neighbour(const asio::ip::address_v4& address, const std::vector<Interface>& interfaces);
 
 /// The IPv4 address behind ::ffff:a.b.c.d, which is how a dual-stack socket shows IPv4 peers.
 asio::ip::address unmapped(const asio::ip::address& address);

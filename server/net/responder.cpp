@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "common/net/interfaces.hpp"
-
 namespace ttt::server {
 namespace {
 
@@ -42,11 +40,21 @@ void Responder::receive() {
 }
 
 void Responder::answer(std::string_view query) {
-  if (!net::is_nearby(sender_.address().to_v4())) return;
+  if (!is_on_lan(sender_.address().to_v4())) return;
   if (const auto datagram = protocol::answer_discovery(query, answer_)) {
     asio::error_code lost;  // The client asks more than once.
     answers_.send_to(asio::buffer(*datagram), sender_, 0, lost);
   }
+}
+
+bool Responder::is_on_lan(const asio::ip::address_v4& sender) {
+  if (net::is_private(sender)) return true;
+  // A laptop changes networks, but listing them for every datagram would let a flood slow the loop.
+  if (const auto now = std::chrono::steady_clock::now(); now >= interfaces_expire_) {
+    interfaces_ = net::local_interfaces();
+    interfaces_expire_ = now + std::chrono::milliseconds(500);
+  }
+  return net::is_neighbour(sender, interfaces_);
 }
 
 }  // namespace ttt::server

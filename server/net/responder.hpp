@@ -4,12 +4,16 @@
 #include <asio/ip/udp.hpp>
 
 #include <array>
+#include <chrono>
+#include <vector>
 
+#include "common/net/interfaces.hpp"
 #include "common/protocol/discovery.hpp"
 
 namespace ttt::server {
 
-/// Answers clients that look for servers on the LAN. It never speaks first.
+/// Answers clients that look for servers on the LAN. It never speaks first, and never to the
+/// internet: a sender must have a private address, or be on a subnet of this machine.
 class Responder {
  public:
   /// `bound` is the address that the server listens on. Throws, saying why, if it cannot answer.
@@ -18,12 +22,15 @@ class Responder {
  private:
   void receive();
   void answer(std::string_view query);
+  bool is_on_lan(const asio::ip::address_v4& sender);
 
   asio::ip::udp::socket queries_;
   asio::ip::udp::socket answers_;
   protocol::ServerAnswer answer_;
   asio::ip::udp::endpoint sender_;
   std::array<char, protocol::discovery_datagram_bytes> inbox_{};
+  std::vector<net::Interface> interfaces_;
+  std::chrono::steady_clock::time_point interfaces_expire_;
 };
 
 }  // namespace ttt::server

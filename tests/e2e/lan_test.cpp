@@ -172,11 +172,33 @@ TEST_F(Lan, AServerBoundToOneAddressIsFoundOnThatSubnetAlone) {
   expect_none_is_found();
 }
 
-TEST_F(Lan, AnAddressThatIsNotPrivateGetsNoAnswer) {
+TEST_F(Lan, AServerIsFoundOnASubnetOutsideThePrivateRanges) {
+  wire("100.64.7");
+  const LanServer server(adas);
+  EXPECT_THAT(search().await("Found "), HasSubstr("100.64.7.1:" + server.port));
+}
+
+TEST_F(Lan, AServerIsFoundOnANetworkThatItJoinedLater) {
+  wire("203.0.113");
+  const LanServer server(adas);
+  search().await("Found ");
+  lins.configure({"address", "flush", "dev", "eth0"});
   wire("198.51.100");
+  EXPECT_THAT(search().await("Found "), HasSubstr("198.51.100.1:" + server.port));
+}
+
+TEST_F(Lan, APublicAddressOnAnotherSubnetGetsNoAnswer) {
+  wire("198.51.100");
+  // Lin's broadcasts still arrive and a route leads back, but she is outside Ada's smaller subnet.
+  adas.configure({"address", "flush", "dev", "eth0"});
+  adas.configure({"address", "add", "198.51.100.129/25", "dev", "eth0"});
+  adas.configure({"route", "add", "198.51.100.0/25", "dev", "eth0"});
   const LanServer server(adas);
   expect_none_is_found();
-  EXPECT_EQ(lins.home.run_ttt({"rooms", "198.51.100.1:" + server.port}).status, 0);
+  EXPECT_EQ(lins.home.run_ttt({"rooms", "198.51.100.129:" + server.port}).status, 0);
+
+  adas.configure({"address", "add", "198.51.100.1/25", "dev", "eth0"});
+  EXPECT_THAT(search().await("Found "), HasSubstr(":" + server.port));
 }
 
 TEST_F(Lan, AnUnknownHostIsNamed) {

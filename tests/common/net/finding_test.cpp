@@ -34,6 +34,12 @@ TEST(Address, IsPrintedAsItWouldBeTyped) {
   EXPECT_EQ(Address::parse("::1").with_port(), "[::1]:7753");
 }
 
+TEST(Address, GivesALinkToThePageOrARoom) {
+  EXPECT_EQ(Address::parse("10.0.0.2").link(), "http://10.0.0.2:7753/");
+  EXPECT_EQ(Address::parse("[::1]:80").link("Den_2-b"), "http://[::1]:80/r/Den_2-b");
+  EXPECT_EQ(Address::parse("pi").link("café/ #1?."), "http://pi:7753/r/caf%C3%A9%2F%20%231%3F%2E");
+}
+
 Texts reachable(const char* bound, const std::vector<Interface>& interfaces) {
   Texts texts;
   for (const auto& address : reachable_addresses(make_address(bound), interfaces)) {
@@ -61,14 +67,27 @@ TEST(Interfaces, LoopbackIsTheLastResort) {
             Texts{"127.0.0.1"});
 }
 
-TEST(Interfaces, OnlyPrivateLinkLocalAndLoopbackAddressesAreNearby) {
+TEST(Interfaces, OnlyPrivateLinkLocalAndLoopbackAddressesArePrivate) {
   for (const char* text :
        {"10.255.0.1", "172.16.0.1", "172.31.255.1", "192.168.0.1", "169.254.7.7", "127.0.0.1"}) {
-    EXPECT_TRUE(is_nearby(make_address(text).to_v4())) << text;
+    EXPECT_TRUE(is_private(make_address(text).to_v4())) << text;
   }
   for (const char* text :
        {"11.0.0.1", "172.15.255.1", "172.32.0.1", "192.169.0.1", "169.253.0.1", "0.0.0.0"}) {
-    EXPECT_FALSE(is_nearby(make_address(text).to_v4())) << text;
+    EXPECT_FALSE(is_private(make_address(text).to_v4())) << text;
+  }
+}
+
+TEST(Interfaces, ANeighbourIsOnOneOfOurSubnets) {
+  const std::vector<Interface> campus{{.name = "eth0", .address = make_address("2001:db8::5")},
+                                      {.name = "eth0",
+                                       .address = make_address("198.51.100.70"),
+                                       .netmask = make_address("255.255.255.192").to_v4()}};
+  for (const char* text : {"198.51.100.65", "198.51.100.126"}) {
+    EXPECT_TRUE(is_neighbour(make_address(text).to_v4(), campus)) << text;
+  }
+  for (const char* text : {"198.51.100.63", "198.51.100.128", "203.0.113.70", "0.0.0.0"}) {
+    EXPECT_FALSE(is_neighbour(make_address(text).to_v4(), campus)) << text;
   }
 }
 
