@@ -1,0 +1,200 @@
+#include "server/web/site.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "common/game/typing.hpp"
+#include "common/protocol/limits.hpp"
+#include "server/web/http.hpp"
+#include "server/web/websocket.hpp"
+
+namespace ttt::web {
+namespace {
+
+std::string machine_name() {
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::string_view content_type(std::string_view file) {
+  if (file.ends_with(".html")) return "text/html; charset=utf-8";
+  if (file.ends_with(".css")) return "text/css; charset=utf-8";
+  if (file.ends_with(".js")) return "text/javascript; charset=utf-8";
+  if (file.ends_with(".svg")) return "image/svg+xml";
+  return "application/octet-stream";
+}
+
+/// Allows nothing inline, nothing from another host, and no frame around the page.
+std::string security_policy(std::string_view host) {
+  // Safari before 15.4 leaves WebSockets out of 'self'. A policy cannot name an IPv6 address.
+  const bool can_be_named = !host.empty() && host.find(':') == std::string_view::npos;
+  return fmt::format(
+      "default-src 'self'; img-src 'self' data:; connect-src 'self'{}; object-src 'none'; "
+      "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+      can_be_named ? fmt::format(" ws://{0}:* wss://{0}:*", host) : "");
+}
+
+HttpResponse refusal(http_status status, std::string_view reason, std::string_view headers = "") {
+  return {.status = status,
+          .headers = fmt::format("Content-Type: text/plain; charset=utf-8\r\n{}", headers),
+          .body = fmt::format("{}\n", reason)};
+}
+
+HttpResponse refuse_head(http_status fault) {
+  if (fault == HTTP_STATUS_METHOD_NOT_ALLOWED) {
+    return refusal(fault, "This server takes only GET and HEAD.", "Allow: GET, HEAD\r\n");
+  }
+  if (fault == HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE) {
+    return refusal(fault, fmt::format("A request's head may be {} bytes long at most. Clearing the "
+                                      "browser's cookies for this address may help.",
+                                      max_head_bytes));
+  }
+  return refusal(fault, "This is not a valid request in plain HTTP.");
+}
+
+HttpResponse open_websocket(const HttpRequest& request) {
+  if (request.origin && !is_same_origin(*request.origin, request.host.value_or(""))) {
+    return refusal(HTTP_STATUS_FORBIDDEN,
+                   "Only this server's own page may open the WebSocket: Origin must have the host "
+                   "and port of Host. A proxy must pass Host on unchanged.");
+  }
+  if (request.method != HTTP_GET || !request.asks_to_upgrade ||
+      lowercase(trim(request.upgrade.value_or(""))) != "websocket" ||
+      trim(request.websocket_version.value_or("")) != "13") {
+    return refusal(HTTP_STATUS_UPGRADE_REQUIRED,
+                   "This address is for a WebSocket of version 13. A proxy must pass on the "
+                   "headers Upgrade and Connection.",
+                   "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n");
+  }
+  const auto accept = websocket_accept(trim(request.websocket_key.value_or("")));
+  if (!accept) {
+    return refusal(HTTP_STATUS_BAD_REQUEST, "Sec-WebSocket-Key must be 16 bytes in base64.");
+  }
+  return {.status = HTTP_STATUS_SWITCHING_PROTOCOLS,
+          .headers = fmt::format("Upgrade: websocket\r\nSec-WebSocket-Accept: {}\r\n", *accept)};
+}
+
+}  // namespace
+
+std::optional<bool> is_http(std::string_view first_bytes) {
+  // A browser that was given https:// should fail at once, not wait for an answer to its TLS.
+  if (first_bytes.starts_with('\x16')) return true;
+
+  const auto start = std::min(first_bytes.find_first_not_of("\r\n"), first_bytes.size());
+  const auto end = first_bytes.find('\n', start);
+  const std::string_view line = first_bytes.substr(start, end - start);
+  const bool is_whole =
+      end != std::string_view::npos || first_bytes.size() > protocol::max_request_bytes;
+  if (line.empty()) return is_whole ? std::optional(false) : std::nullopt;
+
+  // A method alone proves nothing: someone who tries the protocol by hand may type MOVE TL.
+  const char initial = uppercase(line.substr(0, 1)).front();
+  if (initial < 'A' || initial > 'Z') return false;
+  const std::string_view after_method = line.substr(std::min(line.find(' '), line.size()));
+  if (after_method.starts_with(" /") || after_method.find(" HTTP/") != std::string_view::npos) {
+    return true;
+  }
+  return is_whole ? std::optional(false) : std::nullopt;
+}
+
+/// One connection: an HTTP request and its answer, and then perhaps a WebSocket.
+class Site::Visit : public server::Transport {
+ public:
+  Visit(const Site& site, std::shared_ptr<server::Stream> stream, std::string_view first_bytes)
+      : site_(site), stream_(std::move(stream)) {
+    stream_->set_time_limit(time_to_send_head);
+    read_head(first_bytes);
+  }
+
+  std::optional<Message> receive() override {
+    while (head_) {
+      const std::string_view bytes = stream_->read();
+      if (bytes.empty()) break;
+      read_head(bytes);
+    }
+    return websocket_ ? websocket_->receive() : std::nullopt;
+  }
+
+  bool has_ended() const override {
+    return websocket_ ? websocket_->has_ended() : !head_ || stream_->has_ended();
+  }
+
+  void send(std::string_view lines) override {
+    if (websocket_) websocket_->send(lines);
+  }
+
+  void close() override { websocket_ ? websocket_->close() : stream_->close(); }
+
+ private:
+  void read_head(std::string_view bytes) {
+    const auto request = head_->read(bytes);
+    if (!request) return;
+    head_.reset();
+    stream_->set_time_limit(std::nullopt);
+    const HttpResponse response = site_.answer(*request);
+    stream_->write(response.head() + (request->method == HTTP_HEAD ? "" : response.body));
+    if (response.status == HTTP_STATUS_SWITCHING_PROTOCOLS) websocket_.emplace(stream_, bytes);
+  }
+
+  const Site& site_;
+  std::shared_ptr<server::Stream> stream_;
+  std::optional<HeadReader> head_{std::in_place};  ///< Until the request is answered.
+  std::optional<WebSocket> websocket_;
+};
+
+Site::Site(const Options& options, EmbeddedFiles files)
+    : enabled_(options.enabled),
+      known_hosts_(machine_name(), options.allowed_hosts),
+      files_(files) {}
+
+std::unique_ptr<server::Transport> Site::serve(std::shared_ptr<server::Stream> stream,
+                                               std::string_view first_bytes) const {
+  return std::make_unique<Visit>(*this, std::move(stream), first_bytes);
+}
+
+HttpResponse Site::answer(const HttpRequest& request) const {
+  if (!enabled_) {
+    return refusal(HTTP_STATUS_FORBIDDEN,
+                   "This ttt server runs with --no-web, so it has no page. Use \"ttt join\".");
+  }
+  if (request.fault != HTTP_STATUS_OK) return refuse_head(request.fault);
+
+  // Every browser sends Host, so a request without one is a program's and needs no guard.
+  const auto host = request.host ? host_name(*request.host) : "";
+  if (request.host && !(host && known_hosts_.contains(*host))) {
+    return refusal(HTTP_STATUS_FORBIDDEN,
+                   fmt::format("This ttt server does not answer to that name. Use its IP address, "
+                               "or start it with --allow-host {}",
+                               host.value_or("NAME")));
+  }
+  if (request.method != HTTP_GET && request.method != HTTP_HEAD) {
+    return refuse_head(HTTP_STATUS_METHOD_NOT_ALLOWED);
+  }
+  if (!request.host && !request.is_http_1_0) {
+    return refusal(HTTP_STATUS_BAD_REQUEST, "A request in HTTP/1.1 needs a Host header.");
+  }
+  const auto url = Url::parse(request.target);
+  if (!url) return refuse_head(HTTP_STATUS_BAD_REQUEST);
+  return url->path == "/ws" ? open_websocket(request) : send_file(url->path, *host);
+}
+
+HttpResponse Site::send_file(std::string_view path, std::string_view host) const {
+  const bool is_room = path.starts_with("/r/") && path.size() > 3 && path.rfind('/') == 2;
+  const std::string_view name = is_room || path.size() <= 1 ? "index.html" : path.substr(1);
+  const auto file = std::ranges::find(files_, name, &EmbeddedFile::name);
+  if (file == files_.end()) {
+    return refusal(HTTP_STATUS_NOT_FOUND, "There is no such page. The game is at /.");
+  }
+  // With no-cache, a browser never mixes the files of two versions after an upgrade.
+  return {.headers = fmt::format(
+              "Content-Type: {}\r\nContent-Security-Policy: {}\r\nCache-Control: no-cache\r\n",
+              content_type(name), security_policy(host)),
+          .body = std::string(file->bytes)};
+}
+
+}  // namespace ttt::web

@@ -1,0 +1,148 @@
+#include "server/web/websocket.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "common/game/typing.hpp"
+#include "common/protocol/limits.hpp"
+
+namespace ttt::web {
+namespace {
+
+WebSocket& owner(void* user_data) { return *static_cast<WebSocket*>(user_data); }
+
+std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
+  return {reinterpret_cast<const char*>(bytes), size};
+}
+
+const std::uint8_t* as_bytes(std::string_view text) {
+  return reinterpret_cast<const std::uint8_t*>(text.data());
+}
+
+/// wslay's other errors mean that the socket is closing, which `has_ended` tells.
+void check_memory(int result) {
+  if (result == WSLAY_ERR_NOMEM) throw std::bad_alloc();
+}
+
+}  // namespace
+
+const wslay_event_callbacks WebSocket::callbacks{
+    .recv_callback = [](auto, std::uint8_t* buffer, std::size_t size, int,
+                        void* self) { return owner(self).give_input(buffer, size); },
+    .send_callback =
+        [](auto, const std::uint8_t* bytes, std::size_t size, int, void* self) {
+          owner(self).output_ += as_text(bytes, size);
+          return static_cast<ssize_t>(size);
+        },
+    .on_frame_recv_start_callback = [](auto, const auto* frame,
+                                       void* self) { owner(self).on_frame(*frame); },
+    .on_frame_recv_chunk_callback =
+        [](auto, const auto* part, void* self) {
+          owner(self).on_payload(as_text(part->data, part->data_length));
+        },
+    .on_msg_recv_callback = [](auto, const auto*, void* self) { owner(self).on_message(); }};
+
+WebSocket::WebSocket(std::shared_ptr<server::Stream> stream, std::string_view first_bytes)
+    : stream_(std::move(stream)), frames_(nullptr, &wslay_event_context_free) {
+  wslay_event_context_ptr frames = nullptr;
+  check_memory(wslay_event_context_server_init(&frames, &callbacks, this));
+  frames_.reset(frames);
+  // Messages are gathered here. wslay's own limit on their length would close the socket at once,
+  // ahead of the answers to earlier messages, which wait for the database.
+  wslay_event_config_set_no_buffering(frames, 1);
+  decode(first_bytes);
+}
+
+std::optional<WebSocket::Message> WebSocket::receive() {
+  while (!stream_->is_stalled()) {
+    if (!messages_.empty()) {
+      Message message{.text = std::move(messages_.front())};
+      messages_.pop_front();
+      return message;
+    }
+    const std::string_view bytes = is_reading() ? stream_->read() : "";
+    if (bytes.empty()) break;
+    decode(bytes);
+  }
+  return std::nullopt;
+}
+
+bool WebSocket::has_ended() const {
+  return stream_->has_ended() || (!is_reading() && messages_.empty());
+}
+
+void WebSocket::send(std::string_view lines) {
+  while (!lines.empty()) {
+    const std::string_view line = lines.substr(0, lines.find('\n'));
+    const wslay_event_msg message{
+        .opcode = WSLAY_TEXT_FRAME, .msg = as_bytes(line), .msg_length = line.size()};
+    check_memory(wslay_event_queue_msg(frames_.get(), &message));
+    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+  }
+  flush();
+}
+
+void WebSocket::close() {
+  check_memory(wslay_event_queue_close(frames_.get(), farewell_.code, as_bytes(farewell_.reason),
+                                       farewell_.reason.size()));
+  flush();
+  stream_->close();
+}
+
+void WebSocket::decode(std::string_view bytes) {
+  input_ = bytes;
+  while (!input_.empty() && is_reading()) {
+    const int result = wslay_event_recv(frames_.get());
+    check_memory(result);
+    if (result != 0) wslay_event_shutdown_read(frames_.get());
+  }
+  flush();
+}
+
+ssize_t WebSocket::give_input(std::uint8_t* buffer, std::size_t size) {
+  if (input_.empty()) {
+    wslay_event_set_error(frames_.get(), WSLAY_ERR_WOULDBLOCK);
+    return -1;
+  }
+  const std::size_t given = input_.copy(reinterpret_cast<char*>(buffer), size);
+  input_.remove_prefix(given);
+  return static_cast<ssize_t>(given);
+}
+
+void WebSocket::on_frame(const wslay_event_on_frame_recv_start_arg& frame) {
+  in_text_frame_ = false;
+  if (wslay_is_ctrl_frame(frame.opcode)) return;
+  if (frame.opcode == WSLAY_BINARY_FRAME) {
+    refuse(WSLAY_CODE_UNSUPPORTED_DATA, "Send each message as text.");
+  } else if (frame.payload_length > protocol::max_request_bytes - text_.size()) {
+    refuse(WSLAY_CODE_MESSAGE_TOO_BIG,
+           fmt::format("A message may be {} bytes long at most.", protocol::max_request_bytes));
+  } else {
+    in_text_frame_ = true;
+  }
+}
+
+void WebSocket::on_payload(std::string_view part) {
+  if (in_text_frame_) text_ += part;
+}
+
+void WebSocket::on_message() {
+  if (!in_text_frame_) return;
+  std::string text = std::exchange(text_, {});
+  if (!trim(text).empty()) messages_.push_back(std::move(text));  // As with a blank line.
+}
+
+void WebSocket::refuse(wslay_status_code code, std::string reason) {
+  farewell_ = {.code = code, .reason = std::move(reason)};
+  wslay_event_shutdown_read(frames_.get());
+}
+
+void WebSocket::flush() {
+  check_memory(wslay_event_send(frames_.get()));
+  if (!output_.empty()) stream_->write(std::exchange(output_, {}));
+}
+
+}  // namespace ttt::web
