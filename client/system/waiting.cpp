@@ -7,8 +7,6 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
-#include <future>
-#include <thread>
 
 namespace ttt::client {
 namespace {
@@ -77,25 +75,6 @@ bool Signals::asks_to_end(int signal) { return std::ranges::count(ending_signals
 std::vector<int> Signals::take() const {
   const std::string notes = bell_.silence();
   return {notes.begin(), notes.end()};
-}
-
-bool run_until_interrupted(const std::function<void(const std::stop_token&)>& work) {
-  const Signals signals;
-  const Bell finished;
-  std::packaged_task<void(const std::stop_token&)> task(work);
-  auto outcome = task.get_future();
-  std::jthread worker([&](const std::stop_token& stop) {
-    task(stop);
-    finished.ring();
-  });
-  bool interrupted = false;
-  while (!interrupted && !is_readable(finished.descriptor())) {
-    wait_for({signals.descriptor(), finished.descriptor()});
-    interrupted = !signals.take().empty();
-  }
-  worker.request_stop();
-  outcome.get();  // Throws what the work threw.
-  return !interrupted;
 }
 
 }  // namespace ttt::client

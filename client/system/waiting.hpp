@@ -10,11 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "client/system/loop.hpp"
 #include "common/system/descriptor.hpp"
 
 namespace ttt::client {
-
-using Clock = std::chrono::steady_clock;
 
 /// Waits until a descriptor can be read, or until the deadline. Negative ones are skipped.
 void wait_for(std::initializer_list<int> descriptors,
@@ -58,8 +57,5 @@ class Signals {
   Bell bell_;
   std::vector<std::pair<int, struct sigaction>> replaced_;
 };
-
-/// Runs the work on a thread of its own, and asks it to stop on Ctrl-C. Gives false if it did so.
-bool run_until_interrupted(const std::function<void(const std::stop_token&)>& work);
 
 }  // namespace ttt::client

@@ -1,0 +1,80 @@
+// The client's one event loop. It is Asio's, behind a header that does not include Asio.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <stop_token>
+
+namespace asio {
+class io_context;
+}  // namespace asio
+
+namespace ttt::client {
+
+using Clock = std::chrono::steady_clock;
+
+/// What a caller of Loop::wait is waiting for. A descriptor of -1 is left out.
+struct Interest {
+  int readable = -1;
+  int writable = -1;
+  std::optional<Clock::time_point> deadline;
+};
+
+/// Thrown where a signal has asked the program to end and there is no result to give.
+struct Interrupted : std::runtime_error {
+  Interrupted() : std::runtime_error("Interrupted.") {}
+};
+
+/// Runs sockets, timers and signals on the thread that waits. An interface is a plain loop of its
+/// own: show what there is, `wait`, look at what has changed. Connections make progress only inside
+/// this object's methods, so anything slow goes through `run` or `write`.
+///
+/// While it lives, Ctrl-C, SIGTERM, SIGHUP and SIGQUIT only set `is_interrupted`.
+class Loop {
+ public:
+  Loop();
+  ~Loop();
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+
+  asio::io_context& io();
+
+  /// Returns once anything at all has happened: what is of interest, a signal, a message from a
+  /// server, or the end of a Job.
+  void wait(const Interest& interest = {});
+
+  /// Waits for the whole time, unless interrupted.
+  void sleep_until(Clock::time_point deadline);
+
+  /// Does slow work on another thread, and runs the loop until it ends. The work is asked to stop
+  /// if the program is interrupted. Throws what the work threw.
+  void run(const std::function<void(const std::stop_token&)>& work);
+
+  /// The same, for writing to a stream that may never be read. An interruption fails the write.
+  void write(const std::function<void()>& writer);
+
+  /// Ends the current `wait`, or else the next. Safe from any thread.
+  void wake();
+
+  /// Whether a signal has asked the program to end.
+  bool is_interrupted() const;
+
+  /// Starts or stops catching another signal, such as SIGWINCH.
+  void catch_signal(int signal);
+  void release_signal(int signal);
+
+  /// Whether that signal has come since this was last asked.
+  bool take_signal(int signal);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// Runs the work on a loop of its own, and asks it to stop on Ctrl-C. Gives false if it did so.
+bool run_until_interrupted(const std::function<void(const std::stop_token&)>& work);
+
+}  // namespace ttt::client
