@@ -28,5 +28,6 @@ foreach(script ${scripts})
   add_test(NAME ${folder}.${module} COMMAND ${TTT_PYTHON} -B -m unittest ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   set_tests_properties(${folder}.${module} PROPERTIES TIMEOUT 400
-                       ENVIRONMENT TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin)
+                       ENVIRONMENT
+    "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()

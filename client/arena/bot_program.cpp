@@ -32,13 +32,12 @@ std::string shell_command(const std::string& command) {
   return shell_word(command.find('/') == std::string::npos ? "./" + command : command);
 }
 
-std::string turn_text(const protocol::State& state) {
-  const auto numbers = [&](const std::string& move) {
-    const Cell cell = state.variant()->cell_named(move).value_or(Cell{-1, -1});
-    return fmt::format("{} {}\n", cell.row, cell.col);
-  };
-  std::string text = fmt::format("{}{}\n", numbers(state.last.value_or("")), state.legal.size());
-  for (const std::string& move : state.legal) text += numbers(move);
+std::string turn_text(const Position& position) {
+  const auto numbers = [](Cell cell) { return fmt::format("{} {}\n", cell.row, cell.col); };
+  const std::vector<Cell> legal = position.legal();
+  std::string text =
+      fmt::format("{}{}\n", numbers(position.last().value_or(Cell{-1, -1})), legal.size());
+  for (const Cell cell : legal) text += numbers(cell);
   return text;
 }
 
@@ -55,10 +54,10 @@ std::string indented(const std::string& text, std::string_view indent) {
 
 }  // namespace
 
-std::string Forfeit::report(const std::string& name, const protocol::State& state) const {
+std::string Forfeit::report(const std::string& name, const Position& position) const {
   std::string text =
       fmt::format("{} {}.\n  It was to move, as {}, in this position:\n{}", name, what(),
-                  name_of(*state.turn), indented(render(state.board, Style::grid), "    "));
+                  name_of(*position.turn()), indented(render(position, Style::grid), "    "));
   if (errors.empty()) return text;
   return fmt::format("{}  The end of its standard error:\n{}", text, indented(errors, "    | "));
 }
@@ -69,17 +68,18 @@ BotProgram::BotProgram(std::string command, std::chrono::milliseconds move_time,
       on_late_(on_late),
       answers_(max_answer_bytes) {}
 
-Cell BotProgram::choose(const protocol::State& state, const std::stop_token& stop) try {
+Cell BotProgram::choose(const Position& position, const std::stop_token& stop) try {
   const auto allowed =
       process_ ? move_time_ : std::max<std::chrono::milliseconds>(10 * move_time_, 1s);
   if (!process_) process_.emplace(shell_command(command_));
   // A whole game's input fits in the pipe, and a bot that has closed it may still answer.
-  const std::string turn = turn_text(state);
+  const std::string turn = turn_text(position);
   [[maybe_unused]] const auto written = ::write(process_->input.get(), turn.data(), turn.size());
 
   const auto asked = Clock::now();
-  if (const auto answer = read_answer(asked + allowed, stop)) return check_answer(*answer, state);
-  if (stop.stop_requested()) return *state.variant()->cell_named(state.legal.front());
+  if (const auto answer = read_answer(asked + allowed, stop))
+    return check_answer(*answer, position);
+  if (stop.stop_requested()) return position.legal().front();
   if (!process_->output.is_open()) forfeit(explain_exit());
   if (on_late_ == OnLate::explain) forfeit(explain_lateness(asked, allowed, stop));
   forfeit(fmt::format("gave no answer within {} ms", allowed.count()));
@@ -123,7 +123,7 @@ void BotProgram::keep_errors(std::string_view bytes) {
   if (errors_.size() > error_bytes_to_keep) errors_.erase(0, errors_.size() - error_bytes_to_keep);
 }
 
-Cell BotProgram::check_answer(const std::string& answer, const protocol::State& state) {
+Cell BotProgram::check_answer(const std::string& answer, const Position& position) {
   const auto words = split_words(answer);
   const auto row = words.size() >= 2 ? parse_int(words[0]) : std::nullopt;
   const auto col = words.size() >= 2 ? parse_int(words[1]) : std::nullopt;
@@ -132,7 +132,7 @@ Cell BotProgram::check_answer(const std::string& answer, const protocol::State& 
         "answered \"{}\", which is not a row and a column (print anything else to standard error)",
         printable(first_characters(trim(answer), 40))));
   }
-  const Variant& variant = *state.variant();
+  const Variant& variant = position.variant();
   const Cell cell{.row = *row, .col = *col};
   const auto reject = [&](std::string_view fault) {
     forfeit(fmt::format("answered {} {}, which is {}", *row, *col, fault));
@@ -140,8 +140,8 @@ Cell BotProgram::check_answer(const std::string& answer, const protocol::State& 
   if (!variant.contains(cell)) {
     reject(fmt::format("off the board (rows and columns run from 0 to {})", variant.side - 1));
   }
-  if (state.board[cell.index()] != no_mark) reject("a square that is taken");
-  if (std::ranges::count(state.legal, variant.name_of(cell)) == 0) {
+  if (position.game().mark_at(cell)) reject("a square that is taken");
+  if (!position.game().is_playable(cell.board())) {
     reject("in a board that may not be played now");
   }
   return cell;

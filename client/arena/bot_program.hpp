@@ -7,8 +7,8 @@
 #include <string>
 
 #include "client/arena/process.hpp"
-#include "client/engine/strategy.hpp"
 #include "client/system/waiting.hpp"
+#include "common/engine/strategy.hpp"
 #include "common/protocol/framing.hpp"
 
 namespace ttt::client {
@@ -20,13 +20,13 @@ class Forfeit : public std::runtime_error {
       : std::runtime_error(what_it_did), errors(std::move(last_errors)) {}
 
   /// The reason, the position and the end of the bot's standard error, as indented lines.
-  std::string report(const std::string& name, const protocol::State& state) const;
+  std::string report(const std::string& name, const Position& position) const;
 
   std::string errors;
 };
 
 /// Somebody's program, for one game, spoken to in CodinGame's turn format.
-class BotProgram final : public Strategy {
+class BotProgram final : public engine::Strategy {
  public:
   /// A late answer forfeits either way; `explain` waits on a little, to find out why it was late.
   enum class OnLate : bool { give_up, explain };
@@ -35,13 +35,13 @@ class BotProgram final : public Strategy {
              OnLate on_late = OnLate::give_up);
 
   /// Starts the program on its first turn. Throws Forfeit.
-  Cell choose(const protocol::State& state, const std::stop_token& stop) override;
+  Cell choose(const Position& position, const std::stop_token& stop) override;
 
  private:
   std::optional<std::string> read_answer(Clock::time_point deadline, const std::stop_token& stop);
   static std::string read_from(Descriptor& stream);
   void keep_errors(std::string_view bytes);
-  Cell check_answer(const std::string& answer, const protocol::State& state);
+  Cell check_answer(const std::string& answer, const Position& position);
   std::string explain_lateness(Clock::time_point asked, std::chrono::milliseconds allowed,
                                const std::stop_token& stop);
   std::string explain_exit();

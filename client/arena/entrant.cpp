@@ -14,7 +14,7 @@ namespace ttt::client {
 namespace {
 
 Entrant read_entrant(const std::string& word) {
-  if (const auto level = level_named(lowercase(trim(word)))) {
+  if (const auto level = engine::level_named(lowercase(trim(word)))) {
     return {.name = std::string(name_of(*level)), .brain = *level};
   }
   // From the second character, since a name may start with anything.
@@ -36,9 +36,10 @@ Entrant read_entrant(const std::string& word) {
 
 }  // namespace
 
-std::unique_ptr<Strategy> Entrant::start(std::uint64_t seed,
-                                         std::chrono::milliseconds move_time) const {
-  if (const auto* level = std::get_if<Level>(&brain)) return make_computer(*level, seed, move_time);
+std::unique_ptr<engine::Strategy> Entrant::start(std::uint64_t seed,
+                                                 std::chrono::milliseconds move_time) const {
+  if (const auto* level = std::get_if<engine::Level>(&brain))
+    return engine::make_computer(*level, seed, move_time);
   return std::make_unique<BotProgram>(std::get<std::string>(brain), move_time);
 }
 
@@ -50,7 +51,7 @@ std::vector<Entrant> read_entrants(const std::vector<std::string>& words) {
   for (const std::string& word : words) {
     Entrant entrant = read_entrant(word);
     const std::string name = entrant.name;
-    if (is_taken(name) && !std::holds_alternative<Level>(entrant.brain)) {
+    if (is_taken(name) && !std::holds_alternative<engine::Level>(entrant.brain)) {
       throw std::invalid_argument(
           fmt::format("Two bots are named \"{}\"; give each its own name.", name));
     }

@@ -6,23 +6,25 @@
 
 namespace ttt::client {
 
-std::optional<Bout> referee(const Variant& variant, const ByMark<Strategy*>& players,
+std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strategy*>& players,
                             const ByMark<std::string>& names, const std::stop_token& stop) {
   Bout bout;
   Match match(variant);
   while (match.status() == Status::playing) {
     const Mark mover = match.turn();
-    const protocol::State state = protocol::state_of(match);
+    const Position position(match);
     try {
-      const Cell cell = players[mover]->choose(state, stop);
+      const Cell cell = players[mover]->choose(position, stop);
       match.play(mover, cell);
-      const auto mistake = variant.is_classic()
-                               ? find_mistake(Board(state.board), mover, cell.square())
-                               : std::nullopt;
-      if (mistake) bout.slips.push_back({mover, Board(state.board), cell.square(), *mistake});
+      const auto mistake =
+          variant.is_classic()
+              ? engine::find_mistake(Board(position.game().cells()), mover, cell.square())
+              : std::nullopt;
+      if (mistake)
+        bout.slips.push_back({mover, Board(position.game().cells()), cell.square(), *mistake});
     } catch (const Forfeit& forfeit) {
       match.concede(mover, reason::forfeit);
-      bout.forfeit_report = forfeit.report(names[mover], state);
+      bout.forfeit_report = forfeit.report(names[mover], position);
     }
     if (stop.stop_requested()) return std::nullopt;
   }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "client/engine/solver.hpp"
-#include "client/engine/strategy.hpp"
+#include "common/engine/solver.hpp"
+#include "common/engine/strategy.hpp"
 #include "common/protocol/responses.hpp"
 
 namespace ttt::client {
@@ -17,7 +17,7 @@ struct Bout {
     Mark by;
     Board before;
     Square played;
-    Mistake mistake;
+    engine::Mistake mistake;
   };
 
   protocol::GameRecord record;
@@ -26,7 +26,7 @@ struct Bout {
 };
 
 /// Plays one game, which X opens. Gives nothing if it was stopped.
-std::optional<Bout> referee(const Variant& variant, const ByMark<Strategy*>& players,
+std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strategy*>& players,
                             const ByMark<std::string>& names, const std::stop_token& stop);
 
 }  // namespace ttt::client

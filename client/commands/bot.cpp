@@ -71,10 +71,10 @@ class Bot {
     const Entrant& entrant = options_.bots.front();
     if (!strategy_) strategy_ = entrant.start(seeds_(), move_time(state));
     try {
-      const Cell cell = strategy_->choose(state, stop_);
+      const Cell cell = strategy_->choose(*state.position, stop_);
       if (!stop_.stop_requested()) session_.choose(cell);
     } catch (const Forfeit& forfeit) {
-      std::cerr << "Resigning: " << forfeit.report("the program", state);
+      std::cerr << "Resigning: " << forfeit.report("the program", *state.position);
       session_.enter("resign");
     }
   }
@@ -99,7 +99,7 @@ class Bot {
   std::stop_token stop_;
   Bell stopped_;
   std::mt19937_64 seeds_;
-  std::unique_ptr<Strategy> strategy_;  ///< A new one for each game.
+  std::unique_ptr<engine::Strategy> strategy_;  ///< A new one for each game.
   std::int64_t last_ply_ = 0;
   std::int64_t last_game_ended_ = 0;
 };

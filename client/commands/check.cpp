@@ -27,7 +27,8 @@ struct Findings {
 /// Plays it from both sides against random moves, which reach more positions than good ones do.
 Findings try_out(const Options& options, const std::stop_token& stop) {
   const std::chrono::milliseconds move_time(options.move_ms.value_or(100));
-  const auto opponent_player = make_computer(Level::random, options.seed, move_time);
+  const auto opponent_player =
+      engine::make_computer(engine::Level::random, options.seed, move_time);
   const auto deadline = Clock::now() + time_to_try;
   Findings findings;
   while (findings.forfeit_report.empty() &&
@@ -36,7 +37,7 @@ Findings try_out(const Options& options, const std::stop_token& stop) {
     const Mark side = findings.games % 2 == 0 ? Mark::X : Mark::O;
     BotProgram program(std::get<std::string>(options.bots.front().brain), move_time,
                        BotProgram::OnLate::explain);
-    ByMark<Strategy*> players{.x = opponent_player.get(), .o = opponent_player.get()};
+    ByMark<engine::Strategy*> players{.x = opponent_player.get(), .o = opponent_player.get()};
     players[side] = &program;
     const auto bout = referee(options.variant(), players, {.x = "Your bot", .o = "Your bot"}, stop);
     if (!bout) break;
@@ -54,7 +55,8 @@ std::string describe(const Bout::Slip& slip) {
       "It goes wrong here, as {}:\n\n{}\nIt played {} {}, which throws away a {}. A right move "
       "is {} {}.\n",
       name_of(slip.by), render(slip.before, Style::grid), slip.played.row(), slip.played.col(),
-      slip.mistake.thrown_away == Outcome::win ? "win" : "draw", better.row(), better.col());
+      slip.mistake.thrown_away == engine::Outcome::win ? "win" : "draw", better.row(),
+      better.col());
 }
 
 }  // namespace

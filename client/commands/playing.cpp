@@ -111,14 +111,14 @@ void watch(const Options& options) {
 void local(const Options& options) {
   const std::chrono::milliseconds move_time(options.move_ms.value_or(1000));
   ByMark<std::string> names{.x = options.name.value_or("Player X"), .o = "Player O"};
-  std::unique_ptr<Strategy> computer;
+  std::unique_ptr<engine::Strategy> computer;
   if (!options.bots.empty()) {
     computer = options.bots.front().start(options.seed, move_time);
     names = {.x = player_name(options), .o = "Computer/" + options.bots.front().name};
   }
   LocalTable table(Match(options.variant(), options.join.first.value_or(First::x)),
                    std::move(names), std::move(computer),
-                   make_computer(Level::best, options.seed, move_time));
+                   engine::make_computer(engine::Level::best, options.seed, move_time));
   LineInput input;
   sit_at(table, options, input);
 }

@@ -1,18 +1,18 @@
 #include "client/play/local_table.hpp"
 
-#include "client/engine/solver.hpp"
+#include "common/engine/solver.hpp"
 
 namespace ttt::client {
 namespace {
 
 std::string verdict_on(const protocol::State& state, Cell cell) {
   if (!state.variant()->is_classic()) return "";
-  switch (outcome_of(Board(state.board), *state.turn, cell.square())) {
-    case Outcome::win:
+  switch (engine::outcome_of(Board(state.position->game().cells()), *state.turn, cell.square())) {
+    case engine::Outcome::win:
       return "It wins, with best play.";
-    case Outcome::draw:
+    case engine::Outcome::draw:
       return "It draws, with best play.";
-    case Outcome::loss:
+    case engine::Outcome::loss:
       break;
   }
   return "Every move loses against best play, and this one holds out longest.";
@@ -20,8 +20,9 @@ std::string verdict_on(const protocol::State& state, Cell cell) {
 
 }  // namespace
 
-LocalTable::LocalTable(Match match, ByMark<std::string> names, std::unique_ptr<Strategy> computer,
-                       std::unique_ptr<Strategy> adviser)
+LocalTable::LocalTable(Match match, ByMark<std::string> names,
+                       std::unique_ptr<engine::Strategy> computer,
+                       std::unique_ptr<engine::Strategy> adviser)
     : match_(std::move(match)),
       names_(std::move(names)),
       computer_(std::move(computer)),
@@ -52,7 +53,7 @@ void LocalTable::ask_for_hint() {
   thinker_ = {};
   thinker_ = std::jthread([this](const std::stop_token& stop) {
     const protocol::State position = state();
-    const Cell cell = adviser_->choose(position, stop);
+    const Cell cell = adviser_->choose(*position.position, stop);
     if (!stop.stop_requested()) post(Hint{.cell = cell, .verdict = verdict_on(position, cell)});
   });
 }
@@ -78,7 +79,7 @@ void LocalTable::publish() {
 void LocalTable::let_computer_move() {
   if (!computer_ || match_.status() != Status::playing || match_.turn() != Mark::O) return;
   thinker_ = std::jthread([this](const std::stop_token& stop) {
-    const Cell cell = computer_->choose(state(), stop);
+    const Cell cell = computer_->choose(Position(match_), stop);
     if (stop.stop_requested()) return;
     match_.play(Mark::O, cell);
     publish();

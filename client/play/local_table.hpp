@@ -4,8 +4,8 @@
 #include <string>
 #include <thread>
 
-#include "client/engine/strategy.hpp"
 #include "client/play/table.hpp"
+#include "common/engine/strategy.hpp"
 
 namespace ttt::client {
 
@@ -13,8 +13,8 @@ namespace ttt::client {
 class LocalTable final : public Table {
  public:
   /// `computer` is null for two people. `adviser` gives the hints.
-  LocalTable(Match match, ByMark<std::string> names, std::unique_ptr<Strategy> computer,
-             std::unique_ptr<Strategy> adviser);
+  LocalTable(Match match, ByMark<std::string> names, std::unique_ptr<engine::Strategy> computer,
+             std::unique_ptr<engine::Strategy> adviser);
 
   void send(const protocol::Request& request) override;
   void ask_for_hint() override;
@@ -27,8 +27,8 @@ class LocalTable final : public Table {
 
   Match match_;
   ByMark<std::string> names_;
-  std::unique_ptr<Strategy> computer_;
-  std::unique_ptr<Strategy> adviser_;
+  std::unique_ptr<engine::Strategy> computer_;
+  std::unique_ptr<engine::Strategy> adviser_;
 
   /// While it runs, the members above are its alone. Whatever needs them joins it first.
   std::jthread thinker_;

@@ -47,11 +47,11 @@ void tell_presence(Lines& news, const std::optional<State>& before, const State&
 
 void tell_move(Lines& news, const State& before, const View& view) {
   const State& state = *view.state;
-  if (!before.turn || !state.last || state.game != before.game || state.ply == before.ply) return;
+  const auto last = last_move_label(state, view.style);
+  if (!before.turn || !last || state.game != before.game || state.ply == before.ply) return;
   const Mark mover = (state.ply - before.ply) % 2 == 1 ? *before.turn : opponent(*before.turn);
   if (view.mine[mover]) return;
-  news.push_back(
-      fmt::format("{} played {}.", who(state, mover), move_label(state, *state.last, view.style)));
+  news.push_back(fmt::format("{} played {}.", who(state, mover), *last));
 }
 
 }  // namespace
@@ -83,20 +83,21 @@ std::string who(const State& state, Mark mark) {
   return fmt::format("{} ({})", player->name, name_of(mark));
 }
 
-std::string move_label(const State& state, const std::string& move, Style style) {
-  const Variant* variant = state.variant();
-  const auto cell = variant && style == Style::grid ? variant->cell_named(move) : std::nullopt;
-  return cell ? fmt::format("{} {}", cell->row, cell->col) : move;
+std::string move_label(const Variant& variant, Cell cell, Style style) {
+  return style == Style::grid ? fmt::format("{} {}", cell.row, cell.col) : variant.name_of(cell);
+}
+
+std::optional<std::string> last_move_label(const State& state, Style style) {
+  if (!state.position || !state.position->last()) return state.last_move;
+  return move_label(state.position->variant(), *state.position->last(), style);
 }
 
 std::optional<std::string> where_to_play(const State& state, Style style) {
-  const Variant* variant = state.variant();
-  if (!variant || variant->has_one_board() || state.legal.empty()) return std::nullopt;
-  const auto board_of = [&](const std::string& move) { return variant->cell_named(move)->board(); };
-  const Square board = board_of(state.legal.front());
-  if (board != board_of(state.legal.back())) return "in any open board";
-  if (style == Style::letters) return fmt::format("in board {}", board.name());
-  const auto [row, col] = Cell::of(board, Square(0));
+  if (!state.position || !state.turn || state.variant()->has_one_board()) return std::nullopt;
+  const auto board = state.position->game().forced_board();
+  if (!board) return "in any open board";
+  if (style == Style::letters) return fmt::format("in board {}", board->name());
+  const auto [row, col] = Cell::of(*board, Square(0));
   return fmt::format("in rows {}-{}, columns {}-{}", row, row + 2, col, col + 2);
 }
 
@@ -113,7 +114,7 @@ std::optional<std::string> explain_ending(const State& state) {
 }
 
 std::string board_text(const State& state, Style style) {
-  return state.variant() ? render(state.board, style) : state.rendering;
+  return state.position ? render(*state.position, style) : state.rendering;
 }
 
 std::string help_text(const View& view) {

@@ -16,7 +16,8 @@ std::vector<std::string> news_since(const std::optional<protocol::State>& before
 std::string who(const protocol::State& state, Mark mark);
 
 /// A move as it is typed in this style: "TR" or "0 2".
-std::string move_label(const protocol::State& state, const std::string& move, Style style);
+std::string move_label(const Variant& variant, Cell cell, Style style);
+std::optional<std::string> last_move_label(const protocol::State& state, Style style);
 
 /// Where the next move must go, in a game that has several boards.
 std::optional<std::string> where_to_play(const protocol::State& state, Style style);

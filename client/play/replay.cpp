@@ -4,19 +4,20 @@
 
 #include <stdexcept>
 
-#include "client/engine/solver.hpp"
 #include "client/play/narration.hpp"
+#include "common/engine/solver.hpp"
 
 namespace ttt::client {
 namespace {
 
 std::string criticise(const protocol::State& before, Cell played, Style style) {
   if (!before.variant()->is_classic()) return "";
-  const auto mistake = find_mistake(Board(before.board), *before.turn, played.square());
+  const auto mistake =
+      engine::find_mistake(Board(before.position->game().cells()), *before.turn, played.square());
   if (!mistake) return "";
   return fmt::format("Mistake: that threw away a {}. {} was better.",
-                     mistake->thrown_away == Outcome::win ? "win" : "draw",
-                     move_label(before, std::string(mistake->better.name()), style));
+                     mistake->thrown_away == engine::Outcome::win ? "win" : "draw",
+                     move_label(*before.variant(), Cell::at(mistake->better.index()), style));
 }
 
 }  // namespace
@@ -43,15 +44,14 @@ Replay::Replay(const protocol::GameRecord& game, Style style) {
     const protocol::State after = state();
     steps.push_back({.state = after,
                      .move = fmt::format("{}. {} played {}.", after.ply, who(after, *before.turn),
-                                         move_label(after, *after.last, style)),
+                                         *last_move_label(after, style)),
                      .mistake = criticise(before, match.moves().back(), style)});
   }
 
   protocol::State& last = steps.back().state;
   if (!last.result) last.result = game.result;
   last.status = Status::over;
-  last.turn.reset();
-  last.legal.clear();
+  last.halt();
   title = fmt::format("Game {}: {} against {}, {}", game.id, who(last, Mark::X), who(last, Mark::O),
                       game.variant);
 }

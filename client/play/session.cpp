@@ -85,7 +85,7 @@ Messages Session::on(const protocol::Chat& chat) {
 Messages Session::on(const Hint& hint) {
   view_.awaiting_answer = false;
   const protocol::State& state = *view_.state;
-  const std::string move = move_label(state, state.variant()->name_of(hint.cell), view_.style);
+  const std::string move = move_label(*state.variant(), hint.cell, view_.style);
   return just(Kind::hint, std::string(trim(fmt::format("Hint: try {}. {}", move, hint.verdict))));
 }
 

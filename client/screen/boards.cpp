@@ -41,11 +41,10 @@ void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
 }
 
 std::optional<Mark> mark_at(const State& state, Cell cell) {
-  const char mark = state.board[cell.index()];
-  return mark == no_mark ? std::nullopt : std::optional(static_cast<Mark>(mark));
+  return state.position->game().mark_at(cell);
 }
 
-bool is_last(const State& state, Cell cell) { return state.last == state.variant()->name_of(cell); }
+bool is_last(const State& state, Cell cell) { return state.position->last() == cell; }
 
 bool is_in_winning_line(const State& state, Square square) {
   return state.result && std::ranges::count(state.result->line, square.name()) > 0;
@@ -94,7 +93,7 @@ void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
     canvas.fill(area, " ", look);
     draw_mark(canvas, centre, area.height - (area.height > 9 ? 4 : 2), *mark, look);
   } else if (area.height > 1) {
-    const std::string name = move_label(state, std::string(cell.square().name()), scene.view.style);
+    const std::string name = move_label(*state.variant(), cell, scene.view.style);
     canvas.write({centre.x - 1, centre.y}, name, dim);
   }
 
@@ -141,8 +140,7 @@ Size ultimate_size(int scale) {
 }
 
 bool is_playable(const State& state, Square board) {
-  return std::ranges::any_of(
-      state.legal, [&](const std::string& move) { return move.starts_with(board.name()); });
+  return state.turn && state.position->game().is_playable(board);
 }
 
 /// A board that may be played has a double frame, and a closed one says how it ended.
@@ -160,7 +158,7 @@ void draw_frame(Canvas& canvas, Rect frame, const Scene& scene, Square name, con
 
 void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square name) {
   const State& state = *scene.view.state;
-  const Board board = ultimate::small_board(state.board, name);
+  const Board board = ultimate::small_board(state.position->game().cells(), name);
   const Rect inside{frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2};
   const Size step = square_step(inside.height);
   draw_frame(canvas, frame, scene, name, board);

@@ -23,9 +23,8 @@ std::string utf8_of(const std::u32string& text) {
 /// The middle of the board that must be played, or of the whole grid.
 Cell starting_point(const protocol::State& state, const Variant& variant) {
   const Square centre(1, 1);
-  const Square first = variant.cell_named(state.legal.front())->board();
-  const Square last = variant.cell_named(state.legal.back())->board();
-  return Cell::of(first == last ? first : centre, centre);
+  if (variant.has_one_board()) return Cell::at(centre.index());
+  return Cell::of(state.position->game().forced_board().value_or(centre), centre);
 }
 
 }  // namespace

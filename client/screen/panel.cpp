@@ -91,8 +91,8 @@ void draw_panel(Canvas& canvas, Rect area, const Scene& scene) {
     draw_player(canvas, {area.x, y++, area.width, 1}, scene, mark, "");
     canvas.write({area.x + 4, y++}, remark_on(scene, mark), bold);
   }
-  if (state.last) {
-    canvas.write({area.x + 2, y}, "Last: " + move_label(state, *state.last, scene.view.style));
+  if (const auto last = last_move_label(state, scene.view.style)) {
+    canvas.write({area.x + 2, y}, "Last: " + *last);
   }
   if (!scene.replay) {
     const std::string draws = fmt::format("Draws {}", state.score.draws);

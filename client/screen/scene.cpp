@@ -62,8 +62,10 @@ std::string keys_of(const Scene& scene, int width) {
   const State& state = *view.state;
   const std::string commands =
       fmt::format("help · {} · resign · quit", state.room.empty() ? "hint" : "say");
-  const std::string all = fmt::format("Type a move ({}) · arrows + Enter · click · {}",
-                                      move_label(state, state.legal.front(), view.style), commands);
+  if (!state.position) return commands;
+  const std::string all = fmt::format(
+      "Type a move ({}) · arrows + Enter · click · {}",
+      move_label(*state.variant(), state.position->legal().front(), view.style), commands);
   return display_width(all) <= width ? all : commands;
 }
 

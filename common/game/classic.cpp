@@ -1,6 +1,6 @@
 #include "common/game/classic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/game/board.hpp"
 #include "common/game/typing.hpp"

@@ -32,6 +32,26 @@ class Game {
 
   /// One character of `X O .` for each cell, at `Cell::index()`.
   virtual std::string cells() const = 0;
+
+  /// Puts these marks on a new game's grid. By default it plays each of them, which suits any rules
+  /// under which the order of moves does not matter.
+  virtual void set_up(std::string_view cells, std::optional<Cell> last);
+
+  // A game with several boards answers these three for each of them.
+
+  /// Who has won this board.
+  virtual std::optional<Mark> holder(Square /*board*/) const { return std::nullopt; }
+
+  /// Whether this board is neither won nor full.
+  virtual bool is_open(Square /*board*/) const { return true; }
+
+  /// The board that the next move must be in, if the mover has no choice.
+  virtual std::optional<Square> forced_board() const { return std::nullopt; }
+
+  /// Whether the next move may be in this board.
+  bool is_playable(Square board) const;
+
+  std::optional<Mark> mark_at(Cell cell) const;
 };
 
 }  // namespace ttt

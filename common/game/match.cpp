@@ -1,6 +1,6 @@
 #include "common/game/match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "common/game/player.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

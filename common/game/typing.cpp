@@ -1,6 +1,6 @@
 #include "common/game/typing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

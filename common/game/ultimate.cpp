@@ -1,6 +1,6 @@
 #include "common/game/ultimate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -44,7 +44,7 @@ class Ultimate final : public Game {
     if (!is_playable(cell.board())) return wrong_board(cell.board());
     board.place_marker(square, mark);
     if (board.line_of(mark)) won_.place_marker(cell.board(), mark);
-    sent_to_ = is_open(square) ? std::optional(square) : std::nullopt;
+    send_to(square);
     return std::nullopt;
   }
 
@@ -77,20 +77,33 @@ class Ultimate final : public Game {
     return all;
   }
 
- private:
-  bool is_open(Square board) const {
+  void set_up(std::string_view cells, std::optional<Cell> last) override {
+    for (const Square name : all_squares) {
+      boards_[name.index()] = small_board(cells, name);
+      if (const auto winner = boards_[name.index()].winner()) won_.place_marker(name, *winner);
+    }
+    if (last) send_to(last->square());
+  }
+
+  std::optional<Mark> holder(Square board) const override {
+    return boards_[board.index()].winner();
+  }
+
+  bool is_open(Square board) const override {
     return won_.is_legal_move(board.row(), board.col()) && !boards_[board.index()].is_full();
   }
 
-  bool is_playable(Square board) const { return sent_to_ ? board == *sent_to_ : is_open(board); }
+  /// The board that the last move sent the player to, or else the last one open.
+  std::optional<Square> forced_board() const override {
+    if (sent_to_ || count_open() != 1) return sent_to_;
+    return *std::ranges::find_if(all_squares, [this](Square board) { return is_open(board); });
+  }
+
+ private:
+  void send_to(Square board) { sent_to_ = is_open(board) ? std::optional(board) : std::nullopt; }
 
   std::ptrdiff_t count_open() const {
     return std::ranges::count_if(all_squares, [this](Square board) { return is_open(board); });
-  }
-
-  /// The board to play in when there is no choice: the one sent to, or the last one open.
-  std::optional<Square> forced_board() const {
-    return count_open() == 1 ? legal().front().board() : sent_to_;
   }
 
   Refusal wrong_board(Square board) const {

@@ -1,6 +1,6 @@
 #include "common/protocol/discovery.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/game/typing.hpp"
 #include "common/text/unicode.hpp"

@@ -14,11 +14,13 @@ inline constexpr std::size_t max_request_bytes = 4096;
 inline constexpr int max_nesting = 16;
 inline constexpr std::size_t max_name_characters = 32;
 inline constexpr std::size_t max_chat_characters = 200;
+inline constexpr std::size_t token_digits = 32;
 inline constexpr int max_heartbeat_seconds = 3600;
 inline constexpr int max_clock_seconds = 86'400;
 
 inline constexpr std::size_t rooms_per_page = 100;
 inline constexpr std::size_t games_per_page = 50;
+inline constexpr std::size_t standings_per_page = 100;
 
 inline constexpr std::chrono::seconds time_to_say_hello{60};
 inline constexpr int missed_heartbeats = 3;

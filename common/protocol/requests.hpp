@@ -7,6 +7,7 @@
 #include <string_view>
 #include <variant>
 
+#include "common/engine/level.hpp"
 #include "common/game/match.hpp"
 
 namespace ttt::protocol {
@@ -27,6 +28,9 @@ struct Join {
   std::optional<First> first;
   std::optional<bool> is_private;
   std::optional<int> clock;
+  std::optional<std::string> token;       ///< The seat's token, if the client chooses it.
+  std::optional<engine::Level> computer;  ///< Play the server's computer, in a new room.
+  std::optional<Mark> mark;               ///< The person's side against the computer.
   bool operator==(const Join&) const = default;
 };
 
@@ -87,10 +91,25 @@ struct ListGames {
   static constexpr std::string_view type = "history";
   std::optional<std::int64_t> before;
   std::optional<std::int64_t> id;
+  std::optional<std::string> player;
   bool operator==(const ListGames&) const = default;
 };
 
+struct ListStandings {
+  static constexpr std::string_view type = "standings";
+  std::string variant{default_variant().name};
+  std::int64_t skip = 0;
+  bool operator==(const ListStandings&) const = default;
+};
+
+struct AskRivalry {
+  static constexpr std::string_view type = "rivalry";
+  std::string name;
+  std::string against;
+  bool operator==(const AskRivalry&) const = default;
+};
+
 using Request = std::variant<Hello, Join, Play, Again, Resign, Leave, Ping, Resume, Watch, Say,
-                             ListRooms, ListGames>;
+                             ListRooms, ListGames, ListStandings, AskRivalry>;
 
 }  // namespace ttt::protocol

@@ -29,6 +29,7 @@ inline constexpr std::string_view stale_move = "stale_move";
 inline constexpr std::string_view chat_off = "chat_off";
 inline constexpr std::string_view rate_limited = "rate_limited";
 inline constexpr std::string_view history_unavailable = "history_unavailable";
+inline constexpr std::string_view no_computer = "no_computer";
 inline constexpr std::string_view too_long = "too_long";
 inline constexpr std::string_view too_many_errors = "too_many_errors";
 inline constexpr std::string_view server_full = "server_full";
@@ -42,6 +43,7 @@ struct Welcome {
   std::int64_t protocol = version;
   std::string name;
   std::string server_id;
+  std::optional<int> grace;  ///< The seconds that an absent player has to return.
   bool operator==(const Welcome&) const = default;
 };
 
@@ -74,6 +76,8 @@ struct RoomSummary {
   ByMark<std::optional<std::string>> players;
   bool quick = false;  ///< Made by quick match, so nobody chose its name.
   bool away = false;   ///< Neither player is there.
+  First first = First::x;
+  std::optional<int> clock;
   bool operator==(const RoomSummary&) const = default;
 };
 
@@ -93,6 +97,7 @@ struct GameRecord {
   std::vector<std::string> moves;
   Result result;
   std::string ended;
+  std::optional<std::string> fault;  ///< Why a bot forfeited, in an arena's record.
   bool operator==(const GameRecord&) const = default;
 };
 
@@ -106,6 +111,37 @@ struct GameList {
   bool operator==(const GameList&) const = default;
 };
 
-using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList>;
+/// One player's line in the standings.
+struct Standing {
+  std::string name;
+  std::int64_t rating = 0;
+  std::int64_t games = 0;
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  bool operator==(const Standing&) const = default;
+};
+
+struct Standings {
+  static constexpr std::string_view type = "standings";
+  std::string variant;
+  std::vector<Standing> players;
+  bool more = false;
+  bool operator==(const Standings&) const = default;
+};
+
+/// How `name` has done against `against`, over all variants.
+struct Rivalry {
+  static constexpr std::string_view type = "rivalry";
+  std::string name;
+  std::string against;
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  bool operator==(const Rivalry&) const = default;
+};
+
+using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList,
+                              Standings, Rivalry>;
 
 }  // namespace ttt::protocol

@@ -1,6 +1,6 @@
 #include "common/protocol/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ttt::protocol {
 

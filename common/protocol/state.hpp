@@ -4,9 +4,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "common/game/match.hpp"
+#include "common/game/position.hpp"
 #include "common/protocol/settings.hpp"
 
 namespace ttt::protocol {
@@ -18,7 +17,7 @@ struct Occupant {
   bool operator==(const Occupant&) const = default;
 };
 
-/// Everything there is to know about a room. Interfaces and bots see a match through this alone.
+/// Everything there is to know about a room.
 struct State {
   static constexpr std::string_view type = "state";
 
@@ -28,18 +27,22 @@ struct State {
   std::int64_t ply = 0;
   Status status = Status::waiting;
   ByMark<std::optional<Occupant>> players;
-  std::string board;
-  std::optional<std::string> last;
+  std::optional<Position> position;  ///< Empty for a variant that only the server knows.
   std::optional<Mark> turn;
-  std::vector<std::string> legal;
   ByMark<bool> again;
-  std::string rendering;
   std::optional<Result> result;
   Score score;
   std::optional<std::int64_t> clock_ms;
 
+  // With no position, a client can still show the server's own words for the board and last move.
+  std::string rendering;
+  std::optional<std::string> last_move;
+
   /// The rules, or null for a variant that only the server knows.
-  const Variant* variant() const { return find_variant(settings.variant); }
+  const Variant* variant() const { return position ? &position->variant() : nullptr; }
+
+  /// Makes it nobody's turn.
+  void halt();
 
   bool operator==(const State&) const = default;
 };

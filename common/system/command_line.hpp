@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>

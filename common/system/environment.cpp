@@ -1,6 +1,6 @@
 #include "common/system/environment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pwd.h>
 #include <unistd.h>
 

@@ -1,10 +1,8 @@
 #include "common/text/render.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
-
-#include "common/game/ultimate.hpp"
 
 namespace ttt {
 namespace {
@@ -43,13 +41,12 @@ std::string render_grid(const Board& board) {
 }
 
 /// "Boards won by X: TL, CC", and the like, for the boards that are closed.
-std::string list_closed_boards(std::string_view cells) {
+std::string list_closed_boards(const Game& game) {
   ByMark<std::string> won;
   std::string drawn;
   for (const Square name : all_squares) {
-    const Board board = ultimate::small_board(cells, name);
-    const auto winner = board.winner();
-    if (!winner && !board.is_full()) continue;
+    if (game.is_open(name)) continue;
+    const auto winner = game.holder(name);
     std::string& list = winner ? won[*winner] : drawn;
     list.append(list.empty() ? "" : ", ").append(name.name());
   }
@@ -60,7 +57,8 @@ std::string list_closed_boards(std::string_view cells) {
   return drawn.empty() ? text : fmt::format("{}Boards drawn: {}\n", text, drawn);
 }
 
-std::string render_ultimate(std::string_view cells, Style style) {
+std::string render_nine_boards(const Game& game, Style style) {
+  const std::string cells = game.cells();
   std::string text = style == Style::letters
                          ? "       L       C       R\n     L C R   L C R   L C R\n"
                          : "     0 1 2   3 4 5   6 7 8\n";
@@ -77,7 +75,7 @@ std::string render_ultimate(std::string_view cells, Style style) {
     }
     text += '\n';
   }
-  return text + list_closed_boards(cells);
+  return text + list_closed_boards(game);
 }
 
 }  // namespace
@@ -86,9 +84,9 @@ std::string render(const Board& board, Style style) {
   return style == Style::letters ? render_letters(board) : render_grid(board);
 }
 
-std::string render(std::string_view cells, Style style) {
-  return cells.size() == all_squares.size() ? render(Board(cells), style)
-                                            : render_ultimate(cells, style);
+std::string render(const Position& position, Style style) {
+  return position.variant().has_one_board() ? render(Board(position.game().cells()), style)
+                                            : render_nine_boards(position.game(), style);
 }
 
 std::ostream& operator<<(std::ostream& out, const Board& board) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "common/game/board.hpp"
+#include "common/game/position.hpp"
 
 namespace ttt {
 
@@ -15,8 +16,7 @@ enum class Style : std::uint8_t { letters, grid };
 
 std::string render(const Board& board, Style style);
 
-/// Renders the cells of a game of any variant.
-std::string render(std::string_view cells, Style style);
+std::string render(const Position& position, Style style);
 
 /// Writes the `letters` style.
 std::ostream& operator<<(std::ostream& out, const Board& board);

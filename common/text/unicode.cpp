@@ -1,6 +1,6 @@
 #include "common/text/unicode.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <array>

@@ -131,10 +131,7 @@ protocol::State Room::state(Time now) const {
   state.room = name_;
   state.settings = settings_;
   state.status = status();
-  if (!has_begun()) {
-    state.turn.reset();
-    state.legal.clear();
-  }
+  if (!has_begun()) state.halt();
   for (const Mark mark : both_marks) {
     auto& player = state.players[mark];
     player.reset();

@@ -5,19 +5,19 @@
 #include <cstdint>
 #include <numbers>
 
-#include "client/engine/playout.hpp"
-#include "client/engine/search.hpp"
+#include "common/engine/playout.hpp"
+#include "common/engine/search.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 namespace {
 
-Position empty_board() { return Position(protocol::state_of(Match(*find_variant("ultimate")))); }
+PackedPosition empty_board() { return PackedPosition(Position(Match(*find_variant("ultimate")))); }
 
 void engine_perft(benchmark::State& state) {
   // Published by toanth/motors.
   constexpr std::array<std::uint64_t, 8> published{81,      720,       6'336,      55'080,
                                                    473'256, 4'020'960, 33'782'544, 281'067'408};
-  const Position start = empty_board();
+  const PackedPosition start = empty_board();
   for ([[maybe_unused]] const auto iteration : state) {
     for (int depth = 1; depth <= std::ssize(published); ++depth) {
       if (perft(start, depth) != published.at(depth - 1)) {
@@ -30,7 +30,7 @@ void engine_perft(benchmark::State& state) {
 BENCHMARK(engine_perft)->Unit(benchmark::kMillisecond);
 
 void engine_playouts(benchmark::State& state) {
-  const Position start = empty_board();
+  const PackedPosition start = empty_board();
   Random random(1);
   for ([[maybe_unused]] const auto iteration : state) {
     benchmark::DoNotOptimize(random_playout(start, random));
@@ -50,7 +50,7 @@ constexpr SearchOptions textbook_uct{.exploration = std::numbers::sqrt2_v<float>
 std::optional<Mark> play_against_textbook(Mark engine_mark, Random& seeds) {
   Search engine(seeds());
   Search textbook(seeds(), textbook_uct);
-  Position position = empty_board();
+  PackedPosition position = empty_board();
   while (!position.is_over()) {
     const auto deadline = Budget::Clock::now() + std::chrono::milliseconds(100);
     position.play(position.mover() == engine_mark
@@ -85,4 +85,4 @@ void engine_strength(benchmark::State& state) {
 BENCHMARK(engine_strength)->Iterations(100)->Unit(benchmark::kSecond);
 
 }  // namespace
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

@@ -77,7 +77,7 @@ TEST(Unruly, AServerOutOfDescriptorsAcceptsAgainWhenSomeAreFree) {
   std::list<Peer> crowd;
   for (int i = 0; i < 40; ++i) crowd.emplace_back(server.port);
   server.await_error("cannot accept");
-  EXPECT_EQ(pair.play({"CC"}).board, "....X....");
+  EXPECT_EQ(pair.play({"CC"}).position->game().cells(), "....X....");
   crowd.clear();
   expect_a_game_can_be_played(server);
 }
@@ -150,7 +150,7 @@ TEST(Crash, AMoveThatCannotBeWrittenIsSentToNobody) {
   Peer lin(restarted.port);
   lin.send(protocol::Hello{});
   lin.send(protocol::Resume{pair.o.token});
-  EXPECT_EQ(lin.await<State>().board, "....X....");
+  EXPECT_EQ(lin.await<State>().position->game().cells(), "....X....");
 }
 
 class SilentLink : public testing::TestWithParam<Relay::Cut> {};
@@ -168,7 +168,7 @@ TEST_P(SilentLink, AMoveWhoseFateIsUnknownIsPlayedExactlyOnce) {
   ada.type("CC\nBR\n");
   lin.await_ply(1);
   lin.play("TL");
-  EXPECT_EQ(lin.await_ply(3).board, "O...X...X");
+  EXPECT_EQ(lin.await_ply(3).position->game().cells(), "O...X...X");
   EXPECT_THAT(ada.out(), HasSubstr("Reconnected."));
   EXPECT_THAT(ada.errors(), HasSubstr("reconnecting"));
   EXPECT_EQ(std::ranges::count(ada.errors(), '\n'), 1) << "No move was refused.";

@@ -149,7 +149,7 @@ TEST_F(OnAServer, NoTypoCostsATurnAndTheEndOfInputLeaves) {
   ada.await("Waiting for an opponent");
   Peer lin(server.port, "Lin", std::nullopt);
   ada.type("\n\xFF\xFE\n\x1B[A\n" + std::string(10'000, 'x') + "\nCC\n");
-  EXPECT_EQ(lin.await_ply(1).board, "....X....");
+  EXPECT_EQ(lin.await_ply(1).position->game().cells(), "....X....");
   ada.end_input();
   lin.play("TL");
   EXPECT_EQ(lin.await_status(Status::closed).result->reason, "left");

@@ -164,7 +164,7 @@ class Hosted : public Terminal {
     lin->play("TL");
     ASSERT_TRUE(shows("played TL"));
     enter("bl");
-    EXPECT_EQ(lin->await_ply(3).board, "O...X.X..");
+    EXPECT_EQ(lin->await_ply(3).position->game().cells(), "O...X.X..");
   }
 
   Port port;

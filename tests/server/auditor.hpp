@@ -120,7 +120,8 @@ class Auditor {
     const auto stays = [](char was, char is) { return was == no_mark || was == is; };
     const auto offer_stays = [&](Mark mark) { return !before.again[mark] || after.again[mark]; };
     return (after.ply == before.ply || after.ply == before.ply + 1) &&
-           std::ranges::equal(before.board, after.board, stays) &&
+           std::ranges::equal(before.position->game().cells(), after.position->game().cells(),
+                              stays) &&
            (!before.result || before.result == after.result) &&
            (after.status == Status::closed || std::ranges::all_of(both_marks, offer_stays));
   }

@@ -107,7 +107,8 @@ class World {
     if (state.status == Status::waiting) return Ping{};
     if (one_in(80)) return Resign{};
     if (state.turn != mark && !one_in(5)) return Ping{};
-    return Play{state.legal.at(below(state.legal.size())), state.game, state.ply};
+    const std::vector<Cell> legal = state.position->legal();
+    return Play{state.variant()->name_of(legal.at(below(legal.size()))), state.game, state.ply};
   }
 
   void send(const Person& person, const Request& request) {

@@ -15,17 +15,16 @@ using namespace std::chrono_literals;
 using testing::EndsWith;
 using testing::HasSubstr;
 
-protocol::State position(const std::vector<std::string>& moves,
-                         std::string_view variant = "classic") {
-  return protocol::state_of(Match(*find_variant(variant), First::x, {.moves = moves}));
+Position position(const std::vector<std::string>& moves, std::string_view variant = "classic") {
+  return Position(Match(*find_variant(variant), First::x, {.moves = moves}));
 }
 
-Cell answer_of(const std::string& command, const protocol::State& state = position({})) {
+Cell answer_of(const std::string& command, const Position& state = position({})) {
   return BotProgram(command, test::patience).choose(state, {});
 }
 
 Forfeit forfeit_of(const std::string& command, std::chrono::milliseconds move_time = test::patience,
-                   const protocol::State& state = position({"CC"})) try {
+                   const Position& state = position({"CC"})) try {
   BotProgram(command, move_time).choose(state, {});
   return {"did not forfeit", ""};
 } catch (const Forfeit& forfeit) {

@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 TEST(Entrants, AreLevelsOrNamedCommands) {
   const auto entrants = read_entrants({"best", "ada = python3 ada.py --depth=3", "BEST"});
   ASSERT_EQ(entrants.size(), 3U);
-  EXPECT_EQ(std::get<Level>(entrants[0].brain), Level::best);
+  EXPECT_EQ(std::get<engine::Level>(entrants[0].brain), engine::Level::best);
   EXPECT_EQ(entrants[1].name, "ada");
   EXPECT_EQ(std::get<std::string>(entrants[1].brain), "python3 ada.py --depth=3");
   EXPECT_EQ(entrants[2].name, "best-2");
@@ -70,7 +70,7 @@ TEST(Standings, TallyEachBotAndPutTheBestFirst) {
   Bout forfeited = won_by(Mark::O);
   forfeited.forfeit_report = "ada crashed.";
   Bout blundered = won_by(Mark::X);
-  blundered.slips.push_back({Mark::O, Board(), Square(0), {Outcome::draw, Square(4)}});
+  blundered.slips.push_back({Mark::O, Board(), Square(0), {engine::Outcome::draw, Square(4)}});
   standings.add({.x = 0, .o = 1}, forfeited);
   standings.add({.x = 2, .o = 0}, blundered);
   standings.add({.x = 1, .o = 2}, won_by(std::nullopt));

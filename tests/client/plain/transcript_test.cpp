@@ -18,13 +18,15 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using Lines = std::vector<std::string>;
 
-std::unique_ptr<Strategy> best() { return make_computer(Level::best, 1, 10ms); }
+std::unique_ptr<engine::Strategy> best() {
+  return engine::make_computer(engine::Level::best, 1, 10ms);
+}
 
 /// Two people at one keyboard, from the position after some moves.
 class LocalGame {
  public:
   explicit LocalGame(Style style, const Lines& moves = {},
-                     std::unique_ptr<Strategy> adviser = best())
+                     std::unique_ptr<engine::Strategy> adviser = best())
       : table_(Match(default_variant(), First::alternate, {.moves = moves}),
                {.x = "Player X", .o = "Player O"}, nullptr, std::move(adviser)),
         session_(table_, style) {
@@ -147,7 +149,7 @@ TEST(Hint, NamesAMoveAndWhatItLeadsToAndAsksAgain) {
 }
 
 /// It thinks until it is told to stop, or is let go.
-class SlowAdviser final : public Strategy {
+class SlowAdviser final : public engine::Strategy {
  public:
   explicit SlowAdviser(std::stop_token let_go) : let_go_(std::move(let_go)) {}
 

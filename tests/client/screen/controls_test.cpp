@@ -42,7 +42,7 @@ TEST_F(ControlsTest, MovesByTypingByArrowsAndByClicking) {
   press({Kind::down, Kind::down, Kind::right, Kind::enter});
   controls.press({.kind = Kind::click, .clicked = Cell{.row = 0, .col = 2}});
   controls.catch_up();
-  EXPECT_EQ(state().board, "X.X.....O");
+  EXPECT_EQ(state().position->game().cells(), "X.X.....O");
 }
 
 TEST_F(ControlsTest, AStrayEnterShowsTheCursorAndPlaysNothing) {

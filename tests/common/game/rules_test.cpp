@@ -170,7 +170,7 @@ TEST(Ultimate, APlayerSentToAWonBoardMayPlayInAnyOpenOne) {
 }
 
 TEST(Ultimate, IsDrawnWithItsClosedBoards) {
-  EXPECT_EQ(render(ultimate_after(x_wins_a_board).game().cells(), Style::letters),
+  EXPECT_EQ(render(Position(ultimate_after(x_wins_a_board)), Style::letters),
             "       L       C       R\n"
             "     L C R   L C R   L C R\n"
             "  T  . . . | . . . | . . .\n"

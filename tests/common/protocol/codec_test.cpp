@@ -5,6 +5,8 @@
 
 #include <set>
 
+#include "common/text/render.hpp"
+
 namespace ttt::protocol {
 namespace {
 
@@ -48,7 +50,15 @@ TEST(Requests, EveryTypeIsReadAndSurvivesARoundTrip) {
       {R"({"type":"chat","text":"well played"})", Say{"well played"}},
       {R"({"type":"rooms","after":"den"})", ListRooms{"den"}},
       {R"({"type":"history","before":4294967300})", ListGames{.before = 4'294'967'300}},
-      {R"({"type":"history","id":7})", ListGames{.id = 7}}};
+      {R"({"type":"history","id":7})", ListGames{.id = 7}},
+      {R"({"type":"history","player":" Ada "})", ListGames{.player = "Ada"}},
+      {R"({"type":"join","token":"0123456789abcdef0123456789abcdef"})",
+       Join{.token = "0123456789abcdef0123456789abcdef"}},
+      {R"({"type":"join","computer":" Best","mark":"o"})",
+       Join{.computer = engine::Level::best, .mark = Mark::O}},
+      {R"({"type":"standings"})", ListStandings{"classic", 0}},
+      {R"({"type":"standings","variant":"ULTIMATE","skip":100})", ListStandings{"ultimate", 100}},
+      {R"({"type":"rivalry","name":"Ada","against":"Lin"})", AskRivalry{"Ada", "Lin"}}};
   std::set<std::size_t> types;
   for (const auto& [line, meaning] : examples) {
     EXPECT_EQ(request(line), meaning) << line;
@@ -119,6 +129,24 @@ TEST(Requests, SecondsHaveARange) {
   expect_range(R"({"type":"join","clock":)", 86'400);
 }
 
+TEST(Requests, ARefusalNamesTheFieldThatIsWrong) {
+  for (const auto& [line, field] : std::vector<std::pair<std::string, std::string>>{
+           {R"({"type":"join","token":"0123456789ABCDEF0123456789ABCDEF"})", "token"},
+           {R"({"type":"join","token":"abc"})", "token"},
+           {R"({"type":"join","computer":"hard"})", "computer"},
+           {R"({"type":"join","computer":"best","room":"den"})", "room"},
+           {R"({"type":"join","computer":"best","mark":"Z"})", "mark"},
+           {R"({"type":"standings","skip":-1})", "skip"},
+           {R"({"type":"standings","skip":1.5})", "skip"},
+           {R"({"type":"standings","variant":"chess"})", "variant"},
+           {R"({"type":"rivalry","name":"Ada"})", "against"},
+           {R"({"type":"history","player":" "})", "player"}}) {
+    const auto refusal = std::get<Refusal>(decode_request(line));
+    EXPECT_EQ(refusal.code, code::bad_message) << line;
+    EXPECT_NE(refusal.text.find('"' + field + '"'), std::string::npos) << refusal.text;
+  }
+}
+
 TEST(Requests, MayNestSixteenLevels) {
   const auto nested = [](int levels) {
     return R"({"type":"ping","x":)" + repeated("[", levels - 1) + repeated("]", levels - 1) + "}";
@@ -185,16 +213,24 @@ TEST(Responses, EveryTypeSurvivesARoundTrip) {
                         .first = Mark::O,
                         .moves = {"CC", "TL"},
                         .result = Result::of(Mark::X, reason::timeout),
-                        .ended = "2024-02-29T12:00:00Z"};
+                        .ended = "2024-02-29T12:00:00Z",
+                        .fault = "crashed"};
   const RoomSummary room{.room = "den", .variant = "classic", .players = {.x = "Ada"}};
-  const RoomSummary left{.room = "q", .status = Status::over, .quick = true, .away = true};
+  const RoomSummary left{.room = "q",
+                         .status = Status::over,
+                         .quick = true,
+                         .away = true,
+                         .first = First::alternate,
+                         .clock = 5};
 
   std::set<std::size_t> types;
   for (const Response& response : std::vector<Response>{
-           Welcome{.name = "\"林\\", .server_id = "id"}, Joined{"den", Mark::O, "abc"},
-           Joined{.room = "den"}, offered, timed, Refusal("room_full", "It is full."), Pong{},
-           Chat{"Ada", Mark::X, "hi"}, Chat{.name = "Sam", .text = "hi"}, RoomList{},
-           RoomList{{room, left}, true}, GameList{}, GameList{{game, game}, true}}) {
+           Welcome{.name = "\"林\\", .server_id = "id", .grace = 120},
+           Joined{"den", Mark::O, "abc"}, Joined{.room = "den"}, offered, timed,
+           Refusal("room_full", "It is full."), Pong{}, Chat{"Ada", Mark::X, "hi"},
+           Chat{.name = "Sam", .text = "hi"}, RoomList{}, RoomList{{room, left}, true}, GameList{},
+           GameList{{game, game}, true}, Standings{"classic", {{"Ada", 1516, 6, 3, 2, 1}}, true},
+           Rivalry{"Ada", "Lin", 12, 4, 9}}) {
     const std::string line = encode_response(response);
     EXPECT_EQ(line.find('\n'), line.size() - 1) << line;
     EXPECT_EQ(decode_response(line), response) << line;
@@ -215,7 +251,16 @@ TEST(Responses, WhatALaterServerAddsIsTolerated) {
 
   const State unknown = read_state(replaced(replaced(won_line, "classic", "4x4"), "XXXOO", "#"));
   EXPECT_EQ(unknown.variant(), nullptr);
-  EXPECT_EQ(unknown.rendering, won_state().rendering);
+  EXPECT_EQ(unknown.rendering, render(*won_state().position, Style::letters));
+}
+
+TEST(Responses, ARecordWithAMissingFieldSaysWhichOne) {
+  try {
+    decode_game(R"({"id":1,"variant":"classic","players":{"X":"Ada","O":"Lin"},"first":"X"})");
+    FAIL();
+  } catch (const Malformed& error) {
+    EXPECT_STREQ(error.what(), R"(the field "moves" is missing)");
+  }
 }
 
 TEST(Responses, TextComesOutPrintable) {

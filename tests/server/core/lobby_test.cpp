@@ -109,7 +109,7 @@ TEST_F(Rooms, TheFirstToArriveWaitsAsX) {
   EXPECT_EQ(ada.state.status, Status::waiting);
   EXPECT_FALSE(ada.state.players.o);
   EXPECT_FALSE(ada.state.turn);
-  EXPECT_TRUE(ada.state.legal.empty());
+  EXPECT_TRUE(ada.state.position->legal().empty());
 
   const Client& namesake = enter(Join{.room = " CAFÉ "}, "Ada");
   EXPECT_EQ(namesake.joined.mark, O);

@@ -15,11 +15,12 @@ TEST_F(Playing, AMoveSendsBothPlayersTheSameWholeState) {
   EXPECT_EQ(lin.news(), "state");
   EXPECT_EQ(ask(lin, Play{Cell{.row = 0, .col = 2}}), "state");
   EXPECT_EQ(ada.state, lin.state);
-  EXPECT_EQ(ada.state.board, "..O.X....");
+  EXPECT_EQ(ada.state.position->game().cells(), "..O.X....");
   EXPECT_EQ(ada.state.ply, 2);
-  EXPECT_EQ(ada.state.last, "TR");
+  EXPECT_EQ(ada.state.position->last(), Cell::at(2));
   EXPECT_EQ(ada.state.turn, X);
-  EXPECT_EQ(ada.state.legal, (std::vector<std::string>{"TL", "TC", "CL", "CR", "BL", "BC", "BR"}));
+  EXPECT_EQ(ada.state.position->legal(),
+            (std::vector<Cell>{{0, 0}, {0, 1}, {1, 0}, {1, 2}, {2, 0}, {2, 1}, {2, 2}}));
 }
 
 // Each request here has the fault that it is refused for, and the later faults as well.
@@ -40,7 +41,7 @@ TEST_F(Playing, AMoveIsRefusedForTheFirstOfItsFaults) {
   EXPECT_EQ(move(lin, "CC TL"), "square_taken");
   EXPECT_EQ(move(lin, "CC CC"), "wrong_board");
   play({ada, lin}, {"BR"});
-  EXPECT_EQ(lin.state.last, "TL BR");
+  EXPECT_EQ(lin.state.position->last(), Cell::at(8));
   EXPECT_EQ(lin.state.ply, 2);
 
   ask(lin, Resign{});
@@ -65,7 +66,7 @@ TEST_F(Playing, AWinIsScoredAndRecordedOnce) {
   EXPECT_EQ(lin.state.status, Status::over);
   EXPECT_EQ(lin.state.result, won);
   EXPECT_FALSE(lin.state.turn);
-  EXPECT_TRUE(lin.state.legal.empty());
+  EXPECT_TRUE(lin.state.position->legal().empty());
 
   ask(lin, Again{true});
   ask(ada, Leave{});
@@ -90,7 +91,7 @@ TEST_F(Playing, ARematchStartsWhenBothAgree) {
 
   EXPECT_EQ(ask(lin, Again{true}), "state");
   EXPECT_EQ(ada.state.game, 2);
-  EXPECT_EQ(ada.state.board, ".........");
+  EXPECT_EQ(ada.state.position->game().cells(), ".........");
   EXPECT_EQ(ada.state.turn, O);
 }
 

@@ -221,7 +221,7 @@ TEST_F(EmptyRooms, GiveUpTheirNameButNotTheirMatch) {
   EXPECT_EQ(kim.state.status, Status::waiting);
 
   Client& back = resume(old.x);
-  EXPECT_EQ(back.state.board, "....X....");
+  EXPECT_EQ(back.state.position->game().cells(), "....X....");
   ask(back, Leave{});
   EXPECT_EQ(enter(Join{.room = "den"}).state.players.x->name, "Kim");
 }
@@ -233,7 +233,7 @@ TEST_F(EmptyRooms, GetTheirNameBackOnceItIsFree) {
   Client& back = resume(old.x);
   ask(kim, Leave{});
   ask(back, Play{.move = "CC"});
-  EXPECT_EQ(enter(Watch{"den"}).state.board, "....X....");
+  EXPECT_EQ(enter(Watch{"den"}).state.position->game().cells(), "....X....");
 }
 
 TEST_F(EmptyRooms, AreCappedByDroppingTheLongestEmpty) {

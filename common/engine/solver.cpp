@@ -1,11 +1,11 @@
-#include "client/engine/solver.hpp"
+#include "common/engine/solver.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <string>
 #include <unordered_map>
 
-namespace ttt::client {
+namespace ttt::engine {
 namespace {
 
 int best_value(const Board& board, Mark mover);
@@ -59,4 +59,4 @@ std::optional<Mistake> find_mistake(const Board& board, Mark mover, Square playe
   return Mistake{.thrown_away = possible, .better = better};
 }
 
-}  // namespace ttt::client
+}  // namespace ttt::engine

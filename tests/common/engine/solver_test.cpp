@@ -1,4 +1,4 @@
-#include "client/engine/solver.hpp"
+#include "common/engine/solver.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-namespace ttt::client {
+namespace ttt::engine {
 namespace {
 
 Square square(std::string_view name) { return Square::named(name).value(); }
@@ -120,4 +120,4 @@ TEST(Solver, ServesSeveralThreadsAtOnce) {
 }
 
 }  // namespace
-}  // namespace ttt::client
+}  // namespace ttt::engine

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <optional>
 
-#include "client/engine/budget.hpp"
-#include "client/engine/position.hpp"
-#include "client/engine/random.hpp"
-#include "client/engine/tree.hpp"
+#include "common/engine/budget.hpp"
+#include "common/engine/packed_position.hpp"
+#include "common/engine/random.hpp"
+#include "common/engine/tree.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 
 /// The defaults are the engine's. The benchmark switches them off to get textbook UCT.
 struct SearchOptions {
@@ -26,15 +26,15 @@ class Search {
   explicit Search(std::uint64_t seed, const SearchOptions& options = {});
 
   /// The best move found in a game that is not over. A forced or proven one comes early.
-  Move choose(const Position& position, const Budget& budget);
+  Move choose(const PackedPosition& position, const Budget& budget);
 
   const Tree& tree() const { return tree_; }
 
  private:
-  std::optional<Mark> explore(Node& node, Position& position);
-  std::optional<Mark> evaluate(const Node& leaf, const Position& position);
+  std::optional<Mark> explore(Node& node, PackedPosition& position);
+  std::optional<Mark> evaluate(const Node& leaf, const PackedPosition& position);
   Node& most_promising_child(const Node& parent);
-  void expand(Node& leaf, const Position& position);
+  void expand(Node& leaf, const PackedPosition& position);
   void prove_from_children(Node& node);
 
   SearchOptions options_;
@@ -42,4 +42,4 @@ class Search {
   Tree tree_;
 };
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

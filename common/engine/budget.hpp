@@ -5,7 +5,7 @@
 #include <limits>
 #include <stop_token>
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 
 /// How long a search may go on: until the first of these limits.
 struct Budget {
@@ -18,4 +18,4 @@ struct Budget {
   bool is_out_of_time() const { return stop.stop_requested() || Clock::now() >= deadline; }
 };
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

@@ -1,4 +1,4 @@
-#include "client/engine/position.hpp"
+#include "common/engine/packed_position.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,15 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "client/engine/random.hpp"
+#include "common/engine/random.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 namespace {
 
-TEST(Position, HasThePublishedMoveCounts) {
+TEST(PackedPosition, HasThePublishedMoveCounts) {
   // Published by toanth/motors.
   constexpr std::array<std::uint64_t, 6> published{81, 720, 6'336, 55'080, 473'256, 4'020'960};
-  const Position start(protocol::state_of(Match(*find_variant("ultimate"))));
+  const PackedPosition start(Position(Match(*find_variant("ultimate"))));
   for (int depth = 1; depth <= std::ssize(published); ++depth) {
     EXPECT_EQ(perft(start, depth), published.at(depth - 1)) << "depth " << depth;
   }
@@ -23,11 +23,11 @@ TEST(Position, HasThePublishedMoveCounts) {
 
 /// Plays one random game in the match and on bitboards, comparing them at every move.
 void play_side_by_side(Match& match, Random& random) {
-  Position position(protocol::state_of(match));
+  PackedPosition position{Position(match)};
   while (match.status() == Status::playing) {
     ASSERT_FALSE(position.is_over());
     ASSERT_EQ(position.mover(), match.turn());
-    ASSERT_EQ(position, Position(protocol::state_of(match)));
+    ASSERT_EQ(position, PackedPosition(Position(match)));
 
     std::vector<Move> moves;
     std::vector<Cell> cells;
@@ -65,14 +65,14 @@ std::set<std::string> endings_side_by_side(std::string_view variant) {
   return endings;
 }
 
-TEST(Position, AgreesWithTheRulesOfUltimate) {
+TEST(PackedPosition, AgreesWithTheRulesOfUltimate) {
   EXPECT_EQ(endings_side_by_side("ultimate"), (std::set<std::string>{"full", "line"}));
 }
 
-TEST(Position, AgreesWithTheRulesOfUltimateMajority) {
+TEST(PackedPosition, AgreesWithTheRulesOfUltimateMajority) {
   EXPECT_EQ(endings_side_by_side("ultimate-majority"),
             (std::set<std::string>{"full", "line", "majority"}));
 }
 
 }  // namespace
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "client/engine/budget.hpp"
-#include "client/engine/position.hpp"
+#include "common/engine/budget.hpp"
+#include "common/engine/packed_position.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 
 /// What a move is known to lead to, in order of preference.
 enum class Proof : std::uint8_t { loss, draw, unknown, win };
@@ -30,13 +30,13 @@ class Tree {
   explicit Tree(std::size_t max_nodes);
 
   /// Starts again from this position.
-  void reset(const Position& position);
+  void reset(const PackedPosition& position);
 
   /// As `reset`, but keeps what is known if the position is the root or up to two moves below.
-  void advance(const Position& position, const Budget& budget);
+  void advance(const PackedPosition& position, const Budget& budget);
 
   /// Gives a leaf a child for each move in its position. False if the tree is full.
-  bool expand(Node& leaf, const Position& position);
+  bool expand(Node& leaf, const PackedPosition& position);
 
   Node& root() { return nodes_.front(); }
   const Node& root() const { return nodes_.front(); }
@@ -47,13 +47,14 @@ class Tree {
   }
 
  private:
-  const Node* find(const Position& wanted, const Node& node, const Position& position, int depth);
+  const Node* find(const PackedPosition& wanted, const Node& node, const PackedPosition& position,
+                   int depth);
   void keep_only(const Node& new_root, const Budget& budget);
 
   std::size_t max_nodes_;
-  std::optional<Position> root_position_;
+  std::optional<PackedPosition> root_position_;
   std::vector<Node> nodes_;  ///< The root comes first, and siblings lie together.
   std::vector<Node> spare_;  ///< Where `keep_only` builds the next tree.
 };
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 
 /// Knuth's MMIX generator. Playouts run a third faster with it than with the Mersenne Twister.
 using Random =
@@ -22,4 +22,4 @@ T random_among(const std::vector<T>& choices, Random& random) {
   return choices[random_below(choices.size(), random)];
 }
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

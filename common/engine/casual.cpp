@@ -1,12 +1,12 @@
-#include "client/engine/casual.hpp"
+#include "common/engine/casual.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "client/engine/position.hpp"
+#include "common/engine/packed_position.hpp"
 #include "common/game/board.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 namespace {
 
 /// How often the player notices a threat, or a small board to be won.
@@ -43,18 +43,18 @@ std::vector<Option> classic_options(const Board& board, Mark mover) {
   return options;
 }
 
-bool wins_game(const Position& position, Move move) {
-  const Position next = position.after(move);
+bool wins_game(const PackedPosition& position, Move move) {
+  const PackedPosition next = position.after(move);
   return next.is_over() && next.winner() == position.mover();
 }
 
-bool has_winning_move(const Position& position) {
+bool has_winning_move(const PackedPosition& position) {
   bool found = false;
   position.for_each_move([&](Move move) { found = found || wins_game(position, move); });
   return found;
 }
 
-std::vector<Option> ultimate_options(const Position& position) {
+std::vector<Option> ultimate_options(const PackedPosition& position) {
   std::vector<Option> options;
   position.for_each_move([&](Move move) {
     const Bitboard winning = position.winning_squares(position.mover(), move.board);
@@ -74,10 +74,11 @@ void prefer(std::vector<Option>& options, bool Option::* quality) {
 
 }  // namespace
 
-Cell casual_move(const protocol::State& state, Random& random) {
-  std::vector<Option> options = is_ultimate(*state.variant())
-                                    ? ultimate_options(Position(state))
-                                    : classic_options(Board(state.board), *state.turn);
+Cell casual_move(const Position& position, Random& random) {
+  std::vector<Option> options =
+      is_ultimate(position.variant())
+          ? ultimate_options(PackedPosition(position))
+          : classic_options(Board(position.game().cells()), *position.turn());
   std::bernoulli_distribution notices(attention);
   prefer(options, &Option::wins_game);
   if (notices(random)) prefer(options, &Option::blocks);
@@ -85,4 +86,4 @@ Cell casual_move(const protocol::State& state, Random& random) {
   return random_among(options, random).cell;
 }
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "client/engine/bitboard.hpp"
-#include "common/protocol/state.hpp"
+#include "common/engine/bitboard.hpp"
+#include "common/game/position.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 
 inline bool is_ultimate(const Variant& variant) { return variant.side == 9; }
 
@@ -19,10 +19,10 @@ struct Move {
   Cell cell() const { return Cell::of(Square(board), Square(square)); }
 };
 
-class Position {
+class PackedPosition {
  public:
   /// The position in a game of Ultimate that is being played.
-  explicit Position(const protocol::State& state);
+  explicit PackedPosition(const Position& position);
 
   Mark mover() const { return mover_; }
   bool is_over() const { return open_ == 0; }
@@ -78,13 +78,13 @@ class Position {
     mover_ = opponent(mover_);
   }
 
-  Position after(Move move) const {
-    Position next = *this;
+  PackedPosition after(Move move) const {
+    PackedPosition next = *this;
     next.play(move);
     return next;
   }
 
-  bool operator==(const Position&) const = default;
+  bool operator==(const PackedPosition&) const = default;
 
  private:
   struct Side {
@@ -122,6 +122,6 @@ class Position {
 };
 
 /// How many sequences of `depth` moves there are. Published counts check the rules with it.
-std::uint64_t perft(const Position& position, int depth);
+std::uint64_t perft(const PackedPosition& position, int depth);
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

@@ -1,19 +1,19 @@
-#include "client/engine/search.hpp"
+#include "common/engine/search.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 
-#include "client/engine/playout.hpp"
+#include "common/engine/playout.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 namespace {
 
 /// Any more could overflow a node's half points.
 constexpr std::uint32_t max_visits = 2'000'000'000;
 
 /// What is plain, with no search, about the move that led to this position.
-Proof proof_at_a_glance(const Position& position) {
+Proof proof_at_a_glance(const PackedPosition& position) {
   if (!position.is_over()) return position.mover_can_win_by_line() ? Proof::loss : Proof::unknown;
   const auto winner = position.winner();
   if (!winner) return Proof::draw;
@@ -40,7 +40,7 @@ auto merit(const Node& node) {
 Search::Search(std::uint64_t seed, const SearchOptions& options)
     : options_(options), random_(seed), tree_(options.max_nodes) {}
 
-Move Search::choose(const Position& position, const Budget& budget) {
+Move Search::choose(const PackedPosition& position, const Budget& budget) {
   if (options_.reuses_tree) {
     tree_.advance(position, budget);
   } else {
@@ -52,14 +52,14 @@ Move Search::choose(const Position& position, const Budget& budget) {
   for (std::uint64_t playouts = 0; playouts < budget.playouts; ++playouts) {
     const bool is_settled = root.child_count == 1 || root.proof != Proof::unknown;
     if (is_settled || root.visits == max_visits || budget.is_out_of_time()) break;
-    Position scratch = position;
+    PackedPosition scratch = position;
     explore(root, scratch);
   }
   return std::ranges::max(tree_.children_of(root), {}, merit).move;
 }
 
 /// One round: down the tree to a leaf, a playout from there, and its winner back up the path.
-std::optional<Mark> Search::explore(Node& node, Position& position) {
+std::optional<Mark> Search::explore(Node& node, PackedPosition& position) {
   const Mark moved = opponent(position.mover());
   const bool is_ripe = node.child_count == 0 && node.visits >= options_.visits_to_expand;
   if (is_ripe && node.proof == Proof::unknown && !position.is_over()) expand(node, position);
@@ -78,7 +78,7 @@ std::optional<Mark> Search::explore(Node& node, Position& position) {
   return winner;
 }
 
-std::optional<Mark> Search::evaluate(const Node& leaf, const Position& position) {
+std::optional<Mark> Search::evaluate(const Node& leaf, const PackedPosition& position) {
   if (leaf.proof == Proof::win) return opponent(position.mover());
   if (leaf.proof == Proof::loss) return position.mover();
   if (leaf.proof == Proof::draw) return std::nullopt;
@@ -107,7 +107,7 @@ Node& Search::most_promising_child(const Node& parent) {
   return *best;
 }
 
-void Search::expand(Node& leaf, const Position& position) {
+void Search::expand(Node& leaf, const PackedPosition& position) {
   if (!tree_.expand(leaf, position) || !options_.proves) return;
   for (Node& child : tree_.children_of(leaf)) {
     child.proof = proof_at_a_glance(position.after(child.move));
@@ -120,4 +120,4 @@ void Search::prove_from_children(Node& node) {
   node.proof = for_opponent(std::ranges::max(tree_.children_of(node), {}, &Node::proof).proof);
 }
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

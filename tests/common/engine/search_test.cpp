@@ -1,4 +1,4 @@
-#include "client/engine/search.hpp"
+#include "common/engine/search.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,23 +7,23 @@
 #include <string>
 #include <vector>
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 namespace {
 
 constexpr SearchOptions small_tree{.max_nodes = 50'000};
 
-Position empty_board(std::string_view variant = "ultimate") {
-  return Position(protocol::state_of(Match(*find_variant(variant))));
+PackedPosition empty_board(std::string_view variant = "ultimate") {
+  return PackedPosition(Position(Match(*find_variant(variant))));
 }
 
-std::vector<Move> moves_in(const Position& position) {
+std::vector<Move> moves_in(const PackedPosition& position) {
   std::vector<Move> moves;
   position.for_each_move([&](Move move) { moves.push_back(move); });
   return moves;
 }
 
 /// The truth, by trying everything: 1, 0 or -1 as the mover wins, draws or loses.
-int solve(const Position& position) {
+int solve(const PackedPosition& position) {
   if (position.is_over()) {
     if (!position.winner()) return 0;
     return position.winner() == position.mover() ? 1 : -1;
@@ -35,7 +35,7 @@ int solve(const Position& position) {
   return best;
 }
 
-std::size_t squares_left(const Position& position) {
+std::size_t squares_left(const PackedPosition& position) {
   std::size_t count = 0;
   for (const auto board : members_of(position.open_boards())) {
     count += size_of(position.empty_squares(board));
@@ -44,8 +44,8 @@ std::size_t squares_left(const Position& position) {
 }
 
 /// A position from a random game, with a choice of moves but few enough left to solve.
-Position random_endgame(std::string_view variant, Random& random) {
-  Position position = empty_board(variant);
+PackedPosition random_endgame(std::string_view variant, Random& random) {
+  PackedPosition position = empty_board(variant);
   while (squares_left(position) > 10) position.play(random_among(moves_in(position), random));
   return position.move_count() > 1 ? position : random_endgame(variant, random);
 }
@@ -57,7 +57,7 @@ TEST(Search, ProvesEndgamesAndPlaysThemPerfectly) {
   Search search(1, small_tree);
   for (const auto* variant : {"ultimate", "ultimate-majority"}) {
     for (int endgame = 0; endgame < 100; ++endgame) {
-      const Position position = random_endgame(variant, random);
+      const PackedPosition position = random_endgame(variant, random);
       const Move move = search.choose(position, {.playouts = 5000});
       const int truth = solve(position);
       EXPECT_EQ(-solve(position.after(move)), truth) << variant << ' ' << endgame;
@@ -70,9 +70,8 @@ TEST(Search, ProvesEndgamesAndPlaysThemPerfectly) {
 }
 
 /// X, free to play anywhere, with these cells.
-Position x_to_move(std::string_view variant, std::string cells) {
-  return Position(
-      {.settings = {.variant = std::string(variant)}, .board = std::move(cells), .turn = Mark::X});
+PackedPosition x_to_move(std::string_view variant, std::string cells) {
+  return PackedPosition(Position(*find_variant(variant), cells, std::nullopt, Mark::X));
 }
 
 const std::string won_by_x = "XXX......";
@@ -81,13 +80,13 @@ const std::string drawn = "XOXXOOOXX";
 
 TEST(Search, TakesAWinWithoutAnyPlayouts) {
   const std::string top = won_by_x + won_by_x + "X.X......";
-  const Position position = x_to_move("ultimate", top + std::string(54, no_mark));
+  const PackedPosition position = x_to_move("ultimate", top + std::string(54, no_mark));
   EXPECT_EQ(Search(1, small_tree).choose(position, {.playouts = 0}).cell(), Cell::at(19));
 }
 
 TEST(Search, AvoidsALossWithoutAnyPlayouts) {
   const std::string top = won_by_o + won_by_o + "O.O......";
-  const Position position = x_to_move("ultimate", top + std::string(54, no_mark));
+  const PackedPosition position = x_to_move("ultimate", top + std::string(54, no_mark));
   const Move move = Search(1, small_tree).choose(position, {.playouts = 0});
   EXPECT_FALSE(position.after(move).mover_can_win_by_line());
 }
@@ -107,7 +106,7 @@ TEST(Search, PlaysForTheVariantsOwnEnding) {
 }
 
 /// How many playouts the search remembers on meeting this position.
-std::uint32_t remembered(Search& search, const Position& position) {
+std::uint32_t remembered(Search& search, const PackedPosition& position) {
   search.choose(position, {.playouts = 0});
   return search.tree().root().visits;
 }
@@ -115,7 +114,7 @@ std::uint32_t remembered(Search& search, const Position& position) {
 TEST(Search, ReusesItsTreeUpToTwoMovesOn) {
   for (int moves = 0; moves <= 2; ++moves) {
     Search search(1, small_tree);
-    Position position = empty_board();
+    PackedPosition position = empty_board();
     const Move first = search.choose(position, {.playouts = 5000});
     if (moves >= 1) position.play(first);
     if (moves >= 2) position.play(moves_in(position).front());
@@ -132,7 +131,7 @@ TEST(Search, StartsAfreshInAnotherGame) {
 TEST(Search, PlaysAWholeGameWithinItsNodeCap) {
   constexpr std::size_t cap = 200;
   Search search(1, {.max_nodes = cap});
-  for (Position position = empty_board(); !position.is_over();) {
+  for (PackedPosition position = empty_board(); !position.is_over();) {
     const Move move = search.choose(position, {.playouts = 500});
     ASSERT_LE(search.tree().size(), cap);
     ASSERT_TRUE(contains(position.playable_boards(), move.board));
@@ -143,10 +142,10 @@ TEST(Search, PlaysAWholeGameWithinItsNodeCap) {
 
 TEST(Search, NeitherSearchesNorCopiesItsTreeOnceOutOfTime) {
   Search search(1, small_tree);
-  const Position next = empty_board().after(search.choose(empty_board(), {.playouts = 5000}));
+  const PackedPosition next = empty_board().after(search.choose(empty_board(), {.playouts = 5000}));
   search.choose(next, {.deadline = Budget::Clock::now()});
   EXPECT_EQ(search.tree().size(), 1 + next.move_count());
 }
 
 }  // namespace
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

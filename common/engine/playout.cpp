@@ -1,6 +1,6 @@
-#include "client/engine/playout.hpp"
+#include "common/engine/playout.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 namespace {
 
 std::uint8_t random_member(Bitboard set, Random& random) {
@@ -8,7 +8,7 @@ std::uint8_t random_member(Bitboard set, Random& random) {
 }
 
 /// A board, with a chance in proportion to its empty squares.
-std::uint8_t random_open_board(const Position& position, Random& random) {
+std::uint8_t random_open_board(const PackedPosition& position, Random& random) {
   const auto boards = members_of(position.open_boards());
   const std::size_t move = random_below(position.move_count(), random);
   std::size_t passed = 0;
@@ -21,7 +21,7 @@ std::uint8_t random_open_board(const Position& position, Random& random) {
   return boards[passed];
 }
 
-Move random_move(const Position& position, Random& random) {
+Move random_move(const PackedPosition& position, Random& random) {
   const std::uint8_t board =
       position.is_free() ? random_open_board(position, random) : position.sent_to();
   return {board, random_member(position.empty_squares(board), random)};
@@ -37,7 +37,7 @@ Bitboard avoid(Bitboard choices, Bitboard disliked) {
   return prefer(choices, without(all_nine, disliked));
 }
 
-Move informed_move(const Position& position, Random& random) {
+Move informed_move(const PackedPosition& position, Random& random) {
   const Mark mover = position.mover();
   const Bitboard best_boards = prefer(position.open_boards(), position.threatened_boards(mover));
   const std::uint8_t board =
@@ -54,12 +54,12 @@ Move informed_move(const Position& position, Random& random) {
 
 }  // namespace
 
-std::optional<Mark> random_playout(Position position, Random& random) {
+std::optional<Mark> random_playout(PackedPosition position, Random& random) {
   while (!position.is_over()) position.play(random_move(position, random));
   return position.winner();
 }
 
-std::optional<Mark> informed_playout(Position position, Random& random) {
+std::optional<Mark> informed_playout(PackedPosition position, Random& random) {
   while (!position.is_over()) {
     if (position.mover_can_win_by_line()) return position.mover();
     position.play(informed_move(position, random));
@@ -67,4 +67,4 @@ std::optional<Mark> informed_playout(Position position, Random& random) {
   return position.winner();
 }
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

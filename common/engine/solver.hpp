@@ -7,7 +7,7 @@
 
 #include "common/game/board.hpp"
 
-namespace ttt::client {
+namespace ttt::engine {
 
 /// What a move leads to for the side that makes it, when both then play perfectly.
 enum class Outcome : std::int8_t { loss = -1, draw = 0, win = 1 };
@@ -26,4 +26,4 @@ struct Mistake {
 
 std::optional<Mistake> find_mistake(const Board& board, Mark mover, Square played);
 
-}  // namespace ttt::client
+}  // namespace ttt::engine

@@ -1,6 +1,6 @@
-#include "client/engine/tree.hpp"
+#include "common/engine/tree.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 
 Tree::Tree(std::size_t max_nodes) : max_nodes_(max_nodes) {
   // Nodes then never move, so references to them hold and no search pauses to reallocate.
@@ -9,12 +9,12 @@ Tree::Tree(std::size_t max_nodes) : max_nodes_(max_nodes) {
   spare_.reserve(max_nodes);
 }
 
-void Tree::reset(const Position& position) {
+void Tree::reset(const PackedPosition& position) {
   nodes_.assign(1, Node{});
   root_position_ = position;
 }
 
-void Tree::advance(const Position& position, const Budget& budget) {
+void Tree::advance(const PackedPosition& position, const Budget& budget) {
   const Node* known = root_position_ ? find(position, root(), *root_position_, 2) : nullptr;
   if (known == nullptr) {
     reset(position);
@@ -24,7 +24,7 @@ void Tree::advance(const Position& position, const Budget& budget) {
   }
 }
 
-bool Tree::expand(Node& leaf, const Position& position) {
+bool Tree::expand(Node& leaf, const PackedPosition& position) {
   const std::size_t count = position.move_count();
   if (nodes_.size() + count > max_nodes_) return false;
   leaf.first_child = static_cast<std::uint32_t>(nodes_.size());
@@ -33,8 +33,8 @@ bool Tree::expand(Node& leaf, const Position& position) {
   return true;
 }
 
-const Node* Tree::find(const Position& wanted, const Node& node, const Position& position,
-                       int depth) {
+const Node* Tree::find(const PackedPosition& wanted, const Node& node,
+                       const PackedPosition& position, int depth) {
   if (position == wanted) return &node;
   if (depth == 0) return nullptr;
   for (const Node& child : children_of(node)) {
@@ -67,4 +67,4 @@ void Tree::keep_only(const Node& new_root, const Budget& budget) {
   nodes_.swap(spare_);
 }
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

@@ -1,4 +1,4 @@
-#include "client/engine/strategy.hpp"
+#include "common/engine/strategy.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,28 +8,26 @@
 #include <thread>
 #include <vector>
 
-namespace ttt::client {
+namespace ttt::engine {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr std::array all_levels{Level::random, Level::casual, Level::best};
 
 /// Plays the match's game to its end. An illegal move fails the test.
 void play_game(Match& match, Strategy& x, Strategy& o) {
   while (match.status() == Status::playing) {
     Strategy& mover = match.turn() == Mark::X ? x : o;
-    ASSERT_FALSE(match.play(match.turn(), mover.choose(protocol::state_of(match), {})));
+    ASSERT_FALSE(match.play(match.turn(), mover.choose(Position(match), {})));
   }
 }
 
 /// The cells, by index, that a level chooses for X when asked a hundred times.
-std::multiset<std::size_t> hundred_choices(Level level, std::string variant, std::string cells) {
-  const protocol::State state{
-      .settings = {.variant = std::move(variant)}, .board = std::move(cells), .turn = Mark::X};
+std::multiset<std::size_t> hundred_choices(Level level, std::string_view variant,
+                                           std::string_view cells) {
+  const Position position(*find_variant(variant), cells, std::nullopt, Mark::X);
   const auto computer = make_computer(level, 1, 1ms);
   std::multiset<std::size_t> choices;
-  while (choices.size() < 100) choices.insert(computer->choose(state, {}).index());
+  while (choices.size() < 100) choices.insert(computer->choose(position, {}).index());
   return choices;
 }
 
@@ -85,7 +83,7 @@ TEST(Best, AnswersWhenToldToStop) {
   Match match(*find_variant("ultimate"));
   const auto computer = make_computer(Level::best, 1, 24h);
   std::jthread thinker([&](const std::stop_token& stop) {
-    EXPECT_FALSE(match.play(Mark::X, computer->choose(protocol::state_of(match), stop)));
+    EXPECT_FALSE(match.play(Mark::X, computer->choose(Position(match), stop)));
   });
   thinker.request_stop();
 }
@@ -106,11 +104,12 @@ TEST(Casual, UsuallyKeepsTheOpponentFromWinningUltimate) {
   // O wins if sent to TR, or to a closed board. Of X's four squares in BR, only CL is safe.
   std::string cells = ultimate_cells("OOO......OOO......OO.");
   cells.replace(72, 9, "....XOOOX");
-  const protocol::State state{
-      .settings = {.variant = "ultimate"}, .board = cells, .last = "CC BR", .turn = Mark::X};
+  const Variant& ultimate = *find_variant("ultimate");
+  const Position position(ultimate, cells, ultimate.cell_named("CC BR"), Mark::X);
   const auto casual = make_computer(Level::casual, 1, 1ms);
   int safe = 0;
-  for (int trial = 0; trial < 100; ++trial) safe += casual->choose(state, {}).index() == 75 ? 1 : 0;
+  for (int trial = 0; trial < 100; ++trial)
+    safe += casual->choose(position, {}).index() == 75 ? 1 : 0;
   EXPECT_GT(safe, 70);
   EXPECT_LT(safe, 100);
 }
@@ -133,4 +132,4 @@ TEST(Casual, CanBeBeatenButNotAlways) {
 }
 
 }  // namespace
-}  // namespace ttt::client
+}  // namespace ttt::engine

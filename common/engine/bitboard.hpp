@@ -9,7 +9,7 @@
 
 #include "common/game/square.hpp"
 
-namespace ttt::client::engine {
+namespace ttt::engine {
 
 /// Bit `i` stands for `Square(i)`: a square of a small board, or a board of the large one.
 using Bitboard = std::uint16_t;
@@ -54,4 +54,4 @@ constexpr std::span<const std::uint8_t> members_of(Bitboard set) {
   return {facts[set].members.data(), size_of(set)};
 }
 
-}  // namespace ttt::client::engine
+}  // namespace ttt::engine

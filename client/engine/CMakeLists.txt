@@ -1,2 +1,0 @@
-add_folder_library(ttt_engine)
-target_link_libraries(ttt_engine PUBLIC ttt_protocol)

@@ -1,0 +1,2 @@
+add_folder_library(ttt_engine)
+target_link_libraries(ttt_engine PUBLIC ttt_game)

@@ -1,0 +1,35 @@
+#include "common/game/position.hpp"
+
+#include <stdexcept>
+
+namespace ttt {
+
+Position::Position(const Match& match)
+    : Position(match.variant(), match.game().cells(),
+               match.moves().empty() ? std::nullopt : std::optional(match.moves().back()),
+               match.status() == Status::playing ? std::optional(match.turn()) : std::nullopt) {}
+
+Position::Position(const Variant& variant, std::string_view cells, std::optional<Cell> last,
+                   std::optional<Mark> turn)
+    : variant_(&variant), last_(last), turn_(turn) {
+  if (cells.size() != variant.cell_count() ||
+      cells.find_first_not_of("XO.") != std::string_view::npos) {
+    throw std::invalid_argument("the board does not fit its variant");
+  }
+  std::unique_ptr<Game> game = variant.start();
+  game->set_up(cells, last);
+  game_ = std::move(game);
+}
+
+Position Position::halted() const {
+  Position copy = *this;
+  copy.turn_.reset();
+  return copy;
+}
+
+bool Position::operator==(const Position& other) const {
+  return variant_ == other.variant_ && game_->cells() == other.game_->cells() &&
+         last_ == other.last_ && turn_ == other.turn_;
+}
+
+}  // namespace ttt

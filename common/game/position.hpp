@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "common/game/match.hpp"
+
+namespace ttt {
+
+/// A game as it stands at one moment. It never changes, so copies are cheap and any thread may
+/// read one.
+class Position {
+ public:
+  explicit Position(const Match& match);
+
+  /// The position with these cells, as `Game::cells` gives them. Throws std::invalid_argument if
+  /// they do not fit the variant.
+  Position(const Variant& variant, std::string_view cells, std::optional<Cell> last,
+           std::optional<Mark> turn);
+
+  const Variant& variant() const { return *variant_; }
+  const Game& game() const { return *game_; }
+  std::optional<Cell> last() const { return last_; }
+
+  /// Who moves next. Nobody does before the game begins, or after it ends.
+  std::optional<Mark> turn() const { return turn_; }
+
+  std::vector<Cell> legal() const { return turn_ ? game_->legal() : std::vector<Cell>(); }
+
+  /// The same marks, with nobody to move.
+  Position halted() const;
+
+  bool operator==(const Position& other) const;
+
+ private:
+  const Variant* variant_;
+  std::shared_ptr<const Game> game_;
+  std::optional<Cell> last_;
+  std::optional<Mark> turn_;
+};
+
+}  // namespace ttt
