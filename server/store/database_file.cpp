@@ -3,10 +3,12 @@
 #include <SQLiteCpp/Statement.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
 
-#include <array>
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <thread>
 
@@ -21,9 +23,6 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 constexpr std::string_view use_another = "Choose another file with --db.";
-
-/// The database's files: itself, its write-ahead log, and that log's index.
-constexpr std::array suffixes{"", "-wal", "-shm"};
 
 /// Up to this size the whole file is checked at start. Past it, only the live matches are, so that
 /// starting takes no longer as finished games pile up.
@@ -40,6 +39,11 @@ bool has_our_header(std::string_view header) {
 void lock_file(const Descriptor& file, const fs::path& path) {
   for (int attempt = 0; attempt < 20; ++attempt) {
     if (try_lock(file)) return;
+    if (errno != EAGAIN && errno != EACCES) {
+      throw StoreError(path,
+                       fmt::format("is on a file system without locks ({})", std::strerror(errno)),
+                       "Put it on a local disk with --db; a network file system will not do.");
+    }
     std::this_thread::sleep_for(25ms);
   }
   throw StoreError(path, "is in use by another server",
@@ -66,13 +70,20 @@ Descriptor claim_file(const fs::path& path) {
   return file;
 }
 
+/// SQLite calls this, while the server starts, for as long as another program holds a lock.
+int wait_for_lock(void* /*context*/, int earlier_calls) {
+  if (earlier_calls == 10) spdlog::warn("waiting for another program to unlock the database");
+  std::this_thread::sleep_for(50ms);
+  return 1;  // Try again.
+}
+
 SQLite::Database open_database(const fs::path& path) {
   // Counting its memory costs SQLite a lock for each allocation. This works only before first use.
   [[maybe_unused]] static const int once = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  constexpr int busy_timeout_ms = 2000;
   // An absolute path, so that a file called ":memory:" is a file.
   SQLite::Database database(fs::absolute(path).string(),
-                            SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, busy_timeout_ms);
+                            SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX);
+  sqlite3_busy_handler(database.getHandle(), wait_for_lock, nullptr);
   database.exec("PRAGMA temp_store = MEMORY");  // There may be no descriptor to spare.
   return database;
 }
@@ -80,6 +91,12 @@ SQLite::Database open_database(const fs::path& path) {
 void set_checkpoint_on_close(SQLite::Database& database, bool enabled) {
   sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, enabled ? 0 : 1,
                     nullptr);
+}
+
+/// 0 if there is no such file.
+ino_t inode_of(const std::string& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 
 }  // namespace
@@ -102,16 +119,59 @@ DatabaseFile::DatabaseFile(fs::path path)
   }
 }
 
+DatabaseFile::~DatabaseFile() {
+  try {
+    check_in_place();  // There may have been no commit since it went.
+  } catch (const std::exception& error) {
+    spdlog::error("{}", error.what());
+  }
+}
+
 void DatabaseFile::accept() {
   if (upgrade_) upgrade_->commit();
   set_checkpoint_on_close(database_, true);
-  // It holds tokens, and may be a copy that was made with wider rights.
-  for (const char* suffix : suffixes) ::chmod((path_.string() + suffix).c_str(), S_IRUSR | S_IWUSR);
   // With these, a commit survives the death of this process without waiting for the disk.
   database_.exec(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
       "PRAGMA journal_size_limit = 16777216");
   database_.setBusyTimeout(50);  // The server's loop stands still while a commit waits.
+
+  format_of(database_);  // The first read makes the write-ahead log and its index.
+  for (const char* suffix : {"", "-wal", "-shm"}) {
+    const std::string file = fs::canonical(path_).string() + suffix;
+    ::chmod(file.c_str(), S_IRUSR | S_IWUSR);  // It holds tokens, and may be a careless copy.
+    inodes_[file] = inode_of(file);
+  }
+}
+
+void DatabaseFile::check_in_place() {
+  const auto gone = std::ranges::find_if(
+      inodes_, [](const auto& file) { return inode_of(file.first) != file.second; });
+  if (gone == inodes_.end()) return;
+  const std::string fault =
+      fmt::format("can no longer be used: {} was deleted, moved or replaced while the server ran",
+                  printable(fs::path(gone->first).filename().string()));
+  inodes_.clear();  // One rescue is enough.
+  throw StoreError(path_, fault, rescue());
+}
+
+/// Copies the database from the files that are still open, and tells the operator how that went.
+std::string DatabaseFile::rescue() try {
+  // Empties the log, which would otherwise be applied to whatever file now has the database's name.
+  database_.tryExec("PRAGMA wal_checkpoint(TRUNCATE)");
+  make_private_folder(path_.parent_path());
+  std::string copy = fs::absolute(path_).string() + ".rescued-XXXXXX";
+  if (!Descriptor(::mkstemp(copy.data())).is_open()) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  SQLite::Statement vacuum(database_, "VACUUM INTO ?");
+  vacuum.bind(1, copy);
+  vacuum.exec();
+  return fmt::format("All that it held is saved in {}: restore that as you would a backup.",
+                     printable(copy));
+} catch (const std::runtime_error& error) {
+  return fmt::format("No copy could be saved ({}). Put it back, or restore a backup.",
+                     error.what());
 }
 
 void DatabaseFile::check_for_damage() {

@@ -89,6 +89,7 @@ Store::Store(const std::filesystem::path& path) try
 
 bool Store::commit(std::span<const Change> changes) try {
   if (changes.empty()) return true;
+  file_.check_in_place();
   SQLite::Transaction transaction(file_.sql(), SQLite::TransactionBehavior::IMMEDIATE);
   for (const Change& change : changes) std::visit([this](const auto& row) { write(row); }, change);
   transaction.commit();

@@ -1,5 +1,13 @@
 // Which files the store refuses, and what it does when others touch its own.
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
 #include <algorithm>
+#include <array>
+#include <future>
+#include <thread>
 
 #include "server/store/schema.hpp"
 #include "tests/server/store/store_fixture.hpp"
@@ -44,6 +52,30 @@ class DatabaseFileTest : public StoreTest {
       EXPECT_PRED_FORMAT2(testing::IsSubstring, path.string(), error.what());
     }
     EXPECT_TRUE(contents() == before) << "The file has changed.";
+  }
+
+  /// The copies that the store has saved of a database that was taken from it.
+  std::vector<fs::path> rescued() const {
+    std::vector<fs::path> copies;
+    for (const auto& file : fs::directory_iterator(path.parent_path())) {
+      if (file.path().extension().string().starts_with(".rescued-")) copies.push_back(file);
+    }
+    return copies;
+  }
+
+  /// After the accident, the next commit must fail and leave a private copy of all before it.
+  void expect_rescued_after(const std::function<void()>& accident) const {
+    {
+      Store store(path);
+      save_match(store, plain_match(2));
+      accident();
+      EXPECT_THAT([&] { save_match(store, plain_match(3)); }, fails_with("deleted, moved or"));
+    }
+    ASSERT_EQ(rescued().size(), 1);
+    EXPECT_EQ(fs::status(rescued()[0]).permissions(), fs::perms(0600));
+    Store copy(rescued()[0]);
+    EXPECT_EQ(copy.take_matches().size(), 2);
+    EXPECT_EQ(games_in(copy).games.size(), 1);
   }
 
   /// Where in the file a table's first page begins.
@@ -136,6 +168,79 @@ TEST_F(DatabaseFileTest, ALargeOneIsCheckedForItsMatchesButNotItsGames) {
   EXPECT_EQ(store.take_matches().size(), 1);
   EXPECT_THAT([&] { games_in(store); }, fails_with("damaged"));
   save_match(store, plain_match(1, {.moves = {"CC", "TL"}}));
+}
+
+TEST_F(DatabaseFileTest, ACommitWritesNothingWhileAnotherProgramHoldsTheLock) {
+  Store store(path);
+  const std::vector<Change> changes{won_game};
+  {
+    SQLite::Database other = open();
+    other.exec("BEGIN IMMEDIATE");
+    EXPECT_FALSE(store.commit(changes));
+    EXPECT_EQ(games_in(store).games.size(), 1);
+  }
+  EXPECT_TRUE(store.commit(changes));
+  EXPECT_EQ(games_in(store).games.size(), 2);
+}
+
+TEST_F(DatabaseFileTest, AnUpgradeWaitsForAnotherProgramsLock) {
+  copy_fixture("version-1.db");
+  SQLite::Database other = open();
+  other.exec("BEGIN IMMEDIATE");
+  auto matches = std::async(std::launch::async, [&] { return Store(path).take_matches().size(); });
+  EXPECT_EQ(matches.wait_for(std::chrono::milliseconds(300)), std::future_status::timeout);
+  other.exec("COMMIT");
+  EXPECT_EQ(matches.get(), 4);
+}
+
+TEST_F(DatabaseFileTest, ADeletedOneIsRescued) {
+  expect_rescued_after([&] { fs::remove(path); });
+}
+
+TEST_F(DatabaseFileTest, OneWhoseLogIsDeletedIsRescued) {
+  expect_rescued_after([&] { fs::remove(path.string() + "-wal"); });
+}
+
+TEST_F(DatabaseFileTest, OneWhoseFolderIsDeletedIsRescued) {
+  expect_rescued_after([&] { fs::remove_all(path.parent_path()); });
+}
+
+TEST_F(DatabaseFileTest, OneThatIsMovedWithoutItsLogIsLeftWhole) {
+  expect_rescued_after([&] { fs::rename(path, folder / "moved.db"); });
+  EXPECT_EQ(Store(folder / "moved.db").take_matches().size(), 2);
+}
+
+TEST_F(DatabaseFileTest, ABackupThatReplacesARunningOneIsNotHarmed) {
+  fs::copy_file(path, folder / "backup.db");
+  expect_rescued_after([&] { fs::rename(folder / "backup.db", path); });
+  EXPECT_EQ(Store(path).take_matches().size(), 1);
+}
+
+TEST_F(DatabaseFileTest, OneDeletedAfterItsLastCommitIsRescuedAsItCloses) {
+  {
+    const Store store(path);
+    fs::remove(path);
+  }
+  ASSERT_EQ(rescued().size(), 1);
+  EXPECT_EQ(Store(rescued()[0]).take_matches().size(), 1);
+}
+
+/// From now on the kernel answers this thread's `fcntl` as a file system without locks would.
+void take_locks_away() {
+  std::array<sock_filter, 4> filter{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fcntl, 0, 1),
+                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOLCK),
+                                     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+  const sock_fprog program{.len = filter.size(), .filter = filter.data()};
+  ASSERT_EQ(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+  ASSERT_EQ(::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
+
+TEST_F(DatabaseFileTest, AFileSystemWithoutLocksIsNamedAsTheCause) {
+  const std::jthread without_locks([&] {
+    take_locks_away();
+    expect_refused_untouched("file system without locks");
+  });
 }
 
 }  // namespace
