@@ -25,8 +25,7 @@ int main(int argc, char** argv) try {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // A closed pipe should fail the write instead.
   const auto asked = ttt::client::read_arguments(argc, argv);
   if (const auto* status = std::get_if<ttt::ExitStatus>(&asked)) return *status;
-  const auto& [command, options] = std::get<ttt::client::Invocation>(asked);
-  command(options);
+  std::get<std::unique_ptr<ttt::client::Command>>(asked)->run();
   check_output_was_written();
   return ttt::exit_done;
 } catch (const std::exception& error) {

@@ -1,18 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <variant>
 
-#include "client/commands/commands.hpp"
+#include "client/commands/command.hpp"
 #include "common/system/exit_status.hpp"
 
 namespace ttt::client {
 
-struct Invocation {
-  void (*command)(const Options&);
-  Options options;
-};
-
-/// What the command line asks for; or, having printed help or explained a mistake, how to exit.
-std::variant<Invocation, ExitStatus> read_arguments(int argc, char** argv);
+/// The command to run, with its options read. After help or a mistake, how to exit instead.
+std::variant<std::unique_ptr<Command>, ExitStatus> read_arguments(int argc, char** argv);
 
 }  // namespace ttt::client

@@ -1,64 +1,33 @@
-// What each `ttt` command does. They throw std::runtime_error, in words for the user, on failure.
+// The list of ttt's commands.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
-#include <string>
+#include <memory>
 #include <vector>
 
-#include "client/arena/entrant.hpp"
-#include "common/net/address.hpp"
-#include "common/protocol/requests.hpp"
-#include "common/text/render.hpp"
+#include "client/commands/command.hpp"
 
 namespace ttt::client {
 
-/// The command line, checked. Each command reads the options that it offers.
-struct Options {
-  std::optional<net::Address> server;
-  std::optional<std::string> name;
-  protocol::Join join;  ///< The room and the settings that were typed, and no others.
-  Style style = Style::letters;
-  bool plain = false;
+std::unique_ptr<Command> host_command();
+std::unique_ptr<Command> join_command();
+std::unique_ptr<Command> local_command();
+std::unique_ptr<Command> rooms_command();
+std::unique_ptr<Command> watch_command();
+std::unique_ptr<Command> history_command();
+std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> bot_command();
+std::unique_ptr<Command> arena_command();
+std::unique_ptr<Command> check_command();
 
-  // host
-  std::optional<std::string> bind;
-  std::uint16_t port = protocol::default_port;
-  std::optional<std::filesystem::path> database;
-
-  // history and replay
-  protocol::ListGames games_wanted;
-  std::optional<std::filesystem::path> games_file;  ///< The arena writes it, and replay reads it.
-
-  // The computer, and bots.
-  std::vector<Entrant> bots;
-  std::uint64_t seed = 0;
-  std::optional<int> move_ms;
-  std::optional<int> games;
-  int pause_ms = 200;
-  std::optional<unsigned> jobs;
-  std::optional<std::filesystem::path> csv;
-
-  const Variant& variant() const {
-    return join.variant ? *find_variant(*join.variant) : default_variant();
+/// In the order that `ttt --help` lists them.
+inline std::vector<std::unique_ptr<Command>> all_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  for (const auto make :
+       {host_command, join_command, local_command, rooms_command, watch_command, history_command,
+        replay_command, bot_command, arena_command, check_command}) {
+    commands.push_back(make());
   }
-};
-
-// playing.cpp
-void host(const Options& options);
-void join(const Options& options);
-void local(const Options& options);
-void watch(const Options& options);
-
-// browsing.cpp
-void rooms(const Options& options);
-void history(const Options& options);
-void replay(const Options& options);
-
-// bot.cpp, arena.cpp and check.cpp
-void bot(const Options& options);
-void arena(const Options& options);
-void check(const Options& options);
+  return commands;
+}
 
 }  // namespace ttt::client

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cstdint>
@@ -39,7 +40,7 @@ inline CLI::Validator one_of(const std::vector<std::string>& words) {
   const auto normalise = [words](std::string& text) -> std::string {
     text = lowercase(trim(text));
     if (std::ranges::find(words, text) != words.end()) return {};
-    return fmt::format("\"{}\" is not one of {}", text, CLI::detail::join(words, ", "));
+    return fmt::format("\"{}\" is not one of {}", text, fmt::join(words, ", "));
   };
   return {normalise, ""};
 }
@@ -66,7 +67,8 @@ inline CLI::Validator ip_address() {
 
 /// Gives the exit status if the program should end here: after help, or a mistake. A callback may
 /// report a mistake by throwing std::invalid_argument.
-inline std::optional<ExitStatus> parse_command_line(CLI::App& app, int argc, char** argv) {
+inline std::optional<ExitStatus> parse_command_line(CLI::App& app,
+                                                    const std::vector<std::string>& words) {
   app.set_version_flag("--version", app.get_name() + " " TTT_VERSION, "Print the version and exit");
   app.get_formatter()->label("REQUIRED", "");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -78,7 +80,7 @@ inline std::optional<ExitStatus> parse_command_line(CLI::App& app, int argc, cha
     return exit_wrong_usage;
   };
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them last first.
     return std::nullopt;
   } catch (const CLI::Success& request) {
     app.exit(request);
@@ -88,6 +90,10 @@ inline std::optional<ExitStatus> parse_command_line(CLI::App& app, int argc, cha
   } catch (const std::invalid_argument& error) {
     return report(error);
   }
+}
+
+inline std::optional<ExitStatus> parse_command_line(CLI::App& app, int argc, char** argv) {
+  return parse_command_line(app, {argv + 1, argv + argc});
 }
 
 }  // namespace ttt
