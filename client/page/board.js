@@ -25,13 +25,27 @@
 const SQUARES = ["TL", "TC", "TR", "CL", "CC", "CR", "BL", "BC", "BR"];
 const ULTIMATE_SQUARES = SQUARES.flatMap((board) => SQUARES.map((square) => `${board} ${square}`));
 const PLACES = [
-  "top left", "top centre", "top right",
-  "centre left", "centre", "centre right",
-  "bottom left", "bottom centre", "bottom right",
+  "top left",
+  "top centre",
+  "top right",
+  "centre left",
+  "centre",
+  "centre right",
+  "bottom left",
+  "bottom centre",
+  "bottom right",
 ];
 const LINES = [
-  [0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6],
+  [0, 1, 2],
+  [3, 4, 5],
+  [6, 7, 8],
+  [0, 3, 6],
+  [1, 4, 7],
+  [2, 5, 8],
+  [0, 4, 8],
+  [2, 4, 6],
 ];
+const DOUBLE_CLICK_MS = 1000;
 const STROKES = { X: "M27 27 73 73M73 27 27 73", O: "M50 24a26 26 0 0 0 0 52a26 26 0 0 0 0-52" };
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -46,7 +60,10 @@ export function opponent(mark) {
  * @param {string} name
  */
 export function placeOf(name) {
-  return name.split(" ").map((part) => PLACES[SQUARES.indexOf(part)]).join(" board, ");
+  return name
+    .split(" ")
+    .map((part) => PLACES[SQUARES.indexOf(part)])
+    .join(" board, ");
 }
 
 /**
@@ -67,15 +84,23 @@ export function positionAfter(game, count) {
   const names = game.variant.startsWith("ultimate") ? ULTIMATE_SQUARES : SQUARES;
   const moves = game.moves.slice(0, count);
   const mover = (/** @type {number} */ ply) => (ply % 2 === 0 ? game.first : opponent(game.first));
-  const board = names.map((name) => (moves.includes(name) ? mover(moves.indexOf(name)) : "."))
+  const board = names
+    .map((name) => (moves.includes(name) ? mover(moves.indexOf(name)) : "."))
     .join("");
   const last = moves.at(-1) ?? null;
-  if (count >= game.moves.length) return { board, last, turn: null, legal: [], result: game.result };
+  if (count >= game.moves.length)
+    return { board, last, turn: null, legal: [], result: game.result };
 
   // A record has no `legal`, and the open boards are drawn from it.
   const free = names.filter((_, at) => board[at] === "." && !holderOf(board, Math.floor(at / 9)));
   const forced = free.filter((name) => name.startsWith(`${last?.slice(-2)} `));
-  return { board, last, turn: mover(count), legal: forced.length > 0 ? forced : free, result: null };
+  return {
+    board,
+    last,
+    turn: mover(count),
+    legal: forced.length > 0 ? forced : free,
+    result: null,
+  };
 }
 
 /** A board of either size. Put `element` on the page, where it fills its parent's width. */
@@ -93,9 +118,13 @@ export class Board {
     this.element.setAttribute("aria-label", "Board");
     if (!onPick) return;
     this.element.addEventListener("keydown", (event) => this.#followArrow(event));
-    this.element.addEventListener("click", ({ target }) => {
+    let lastClickAt = -Infinity;
+    this.element.addEventListener("click", ({ target, detail, timeStamp }) => {
+      // A double click on the button that opens a game must not also make its first move.
+      const beganElsewhere = detail === 2 && timeStamp - lastClickAt > DOUBLE_CLICK_MS;
+      lastClickAt = timeStamp;
       const name = target instanceof HTMLElement && target.dataset.square;
-      if (name) onPick(name);
+      if (name && !beganElsewhere) onPick(name);
     });
   }
 
@@ -123,7 +152,9 @@ export class Board {
       square.classList.toggle("legal", isLegal);
       square.setAttribute("aria-disabled", String(!(playable && isLegal)));
       square.setAttribute(
-        "aria-label", `${name}, ${placeOf(name)}: ${mark ?? "empty"}${isLast ? ", last move" : ""}`);
+        "aria-label",
+        `${name}, ${placeOf(name)}: ${mark ?? "empty"}${isLast ? ", last move" : ""}`,
+      );
     });
     if (names === ULTIMATE_SQUARES) this.#drawSmallBoards(position);
     this.#drawLine(position.result);
@@ -174,9 +205,14 @@ export class Board {
 
   /** @param {Position["result"]} result */
   #drawLine(result) {
-    const ends = (result?.line ?? []).map((name) => SQUARES.indexOf(name)).sort()
-      .map((at) => `${(at % 3) * 34 + 16} ${Math.floor(at / 3) * 34 + 16}`);
-    const stroke = ends.length > 0 ? `M${ends.join(" ")}` : undefined;
+    const line = (result?.line ?? []).map((name) => SQUARES.indexOf(name)).sort();
+    const thirds = this.#smallBoards.length > 1 ? this.#smallBoards : this.#squares;
+    thirds.forEach((third, at) =>
+      third.classList.toggle("aside", line.length > 0 && !line.includes(at)),
+    );
+
+    const centres = line.map((at) => `${(at % 3) * 34 + 16} ${Math.floor(at / 3) * 34 + 16}`);
+    const stroke = line.length > 0 ? `M${centres.join(" ")}` : undefined;
     const drawn = this.element.querySelector(".winning-line");
     if (drawn?.firstElementChild?.getAttribute("d") === stroke) return;
     drawn?.remove();

@@ -1,0 +1,109 @@
+// Puts a table's state into words for one player, or for a spectator.
+
+import { opponent, placeOf } from "./board.js";
+import { resultText, shortName } from "./words.js";
+
+/** @import { Mark } from "./board.js" */
+/** @import { State } from "./protocol.js" */
+
+/** @param {State} state */
+export function namesOf({ players }) {
+  return { X: shortName(players.X.name), O: shortName(players.O?.name ?? "") };
+}
+
+/**
+ * The two lines above the board.
+ * @param {State} state
+ * @param {Mark | null} me
+ * @returns {{headline: string, detail: string}}
+ */
+export function statusText(state, me) {
+  const names = namesOf(state);
+  if (state.result) {
+    const { headline, detail } = resultText(state.result, state.variant, names, me);
+    return { headline, detail: `${detail} ${sequelText(state, me)}`.trim() };
+  }
+  if (state.status === "closed") return { headline: "This table has closed", detail: "" };
+  if (!state.turn) {
+    return { headline: me ? "Waiting for an opponent" : `${names.X} is waiting`, detail: "" };
+  }
+  const headline = state.turn === me ? "Your move" : `${names[state.turn]} to move`;
+  const absent = absentee(state, me);
+  if (absent && me)
+    return { headline, detail: `${names[absent]} is away. You win if they stay away.` };
+  if (!isUltimate(state)) return { headline, detail: lastMoveText(state, me) };
+  const board = forcedBoard(state);
+  return { headline, detail: board ? `In the ${placeOf(board)} board.` : "In any open board." };
+}
+
+/** "Lin played top left." @param {State} state @param {Mark | null} me */
+export function lastMoveText(state, me) {
+  if (!state.turn || !state.last) return "";
+  const mover = opponent(state.turn);
+  return `${mover === me ? "You" : namesOf(state)[mover]} played ${placeOf(state.last)}.`;
+}
+
+/**
+ * Explains the forced board of Ultimate, by the move that was just made.
+ * @param {State} state
+ * @param {Mark} me
+ */
+export function lessonText(state, me) {
+  const them = namesOf(state)[opponent(me)];
+  if (!state.last) {
+    return "The square that you take in a small board picks the board where the next move goes.";
+  }
+  const place = placeOf(state.last.slice(-2));
+  const [mover, next] = state.turn === me ? [them, "you"] : ["You", them];
+  const cause = `${mover} took a ${place} square`;
+  return forcedBoard(state) === state.last.slice(-2)
+    ? `${cause}, so ${next} must play in the ${place} board.`
+    : `${cause}, but that board is closed, so ${next} may play in any open board.`;
+}
+
+/**
+ * Why a square that is not in `legal` cannot be played.
+ * @param {State} state
+ * @param {Mark | null} me
+ * @param {string} square
+ */
+export function whyNot(state, me, square) {
+  if (!me) return "You are watching; only the two players can move.";
+  if (!state.turn) return state.result ? "This game is over." : "The game has not begun.";
+  if (state.turn !== me) return `Not your turn: ${namesOf(state)[state.turn]} is to move.`;
+  if (!isUltimate(state) || state.legal.some((name) => name.startsWith(square.slice(0, 2)))) {
+    return "That square is taken.";
+  }
+  const board = forcedBoard(state);
+  return board
+    ? `You must play in the ${placeOf(board)} board, which has a frame.`
+    : "That board is closed.";
+}
+
+/** @param {State} state */
+export function isUltimate(state) {
+  return state.board.length > 9;
+}
+
+/** The other player, if they are away. @param {State} state @param {Mark | null} me */
+export function absentee(state, me) {
+  return me && state.players[opponent(me)]?.online === false ? opponent(me) : null;
+}
+
+/** The one small board that holds every legal move, if there is one. @param {State} state */
+function forcedBoard({ legal }) {
+  const boards = new Set(legal.map((name) => name.slice(0, 2)));
+  return boards.size === 1 ? legal[0].slice(0, 2) : null;
+}
+
+/** What follows a result. @param {State} state @param {Mark | null} me */
+function sequelText(state, me) {
+  const names = namesOf(state);
+  if (state.status === "closed") {
+    const gone = absentee(state, me);
+    if (state.result?.reason === "left") return "";
+    return gone ? `${names[gone]} has left.` : "The match is over.";
+  }
+  const asker = state.again.find((mark) => mark !== me);
+  return asker ? `${names[asker]} wants another.` : "";
+}

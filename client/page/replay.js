@@ -1,0 +1,140 @@
+// The screen that steps through a finished game.
+
+import { Board, opponent, placeOf, positionAfter } from "./board.js";
+import { byId, make, setText } from "./dom.js";
+import { PlayerCard } from "./player_card.js";
+import { localTime, resultText, shortName, variantName } from "./words.js";
+
+/** @import { Connection } from "./connection.js" */
+/** @import { GameRecord } from "./protocol.js" */
+
+const AUTOPLAY_STEP_MS = 900;
+
+export class Replay {
+  #board = new Board();
+  #cards = { X: new PlayerCard("X"), O: new PlayerCard("O") };
+  #slider = byId("replay-slider", HTMLInputElement);
+  /** @type {GameRecord | null} */
+  #game = null;
+  /** How many moves are on the board. */
+  #count = 0;
+  #autoplay = 0;
+
+  constructor() {
+    byId("replay-board").append(this.#board.element);
+    byId("replay-players").append(
+      this.#cards.X.element,
+      make("small", {}, "vs"),
+      this.#cards.O.element,
+    );
+    const steps = {
+      start: () => this.#seek(0),
+      back: () => this.#seek(this.#count - 1),
+      next: () => this.#seek(this.#count + 1),
+      end: () => this.#seek(Infinity),
+    };
+    for (const [name, step] of Object.entries(steps)) byId(`replay-${name}`).onclick = step;
+    byId("replay-auto").onclick = () => (this.#autoplay ? this.pause() : this.#play());
+    this.#slider.oninput = () => this.#seek(this.#slider.valueAsNumber);
+
+    /** @type {Record<string, (() => void) | undefined>} */
+    const keys = {
+      Home: steps.start,
+      ArrowLeft: steps.back,
+      ArrowRight: steps.next,
+      End: steps.end,
+    };
+    addEventListener("keydown", (event) => {
+      const step = keys[event.key];
+      if (!step || byId("replay").hidden || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      step();
+    });
+  }
+
+  /** @param {number} id */
+  holds(id) {
+    return this.#game?.id === id;
+  }
+
+  /** @param {Connection} connection @param {number} id @returns {Promise<boolean>} If it exists. */
+  async load(connection, id) {
+    if (this.holds(id)) return true;
+    if (!Number.isSafeInteger(id) || id < 1) return false;
+    const game = (await connection.ask({ type: "history", id })).history.games.at(0);
+    if (!game) return false;
+    this.#game = game;
+    this.#slider.max = String(game.moves.length);
+    setText(byId("replay-facts"), `${variantName(game.variant)} · ${localTime(game.ended)}`);
+    byId("replay-moves").replaceChildren(
+      ...game.moves.map((move, at) => {
+        const button = make(
+          "button",
+          { type: "button", tabindex: "-1", class: moverOf(game, at) },
+          move,
+        );
+        button.onclick = () => this.#seek(at + 1);
+        return make("li", {}, button);
+      }),
+    );
+    this.#seek(Infinity);
+    return true;
+  }
+
+  pause() {
+    clearInterval(this.#autoplay);
+    this.#autoplay = 0;
+    setText(byId("replay-auto"), "Play");
+  }
+
+  #play() {
+    const length = this.#game?.moves.length ?? 0;
+    if (this.#count === length) this.#show(0);
+    setText(byId("replay-auto"), "Pause");
+    this.#autoplay = setInterval(() => {
+      this.#show(this.#count + 1);
+      if (this.#count === length) this.pause();
+    }, AUTOPLAY_STEP_MS);
+  }
+
+  /** @param {number} count */
+  #seek(count) {
+    this.pause();
+    this.#show(count);
+  }
+
+  /** @param {number} wanted */
+  #show(wanted) {
+    const game = this.#game;
+    if (!game) return;
+    const count = Math.max(0, Math.min(wanted, game.moves.length));
+    const position = positionAfter(game, count);
+    const { headline, detail } = position.result
+      ? resultText(game.result, game.variant, game.players)
+      : moveText(game, count);
+    this.#count = this.#slider.valueAsNumber = count;
+    this.#board.draw(position);
+    this.#cards.X.draw({ name: game.players.X, toMove: position.turn === "X" });
+    this.#cards.O.draw({ name: game.players.O, toMove: position.turn === "O" });
+    setText(byId("replay-headline"), headline);
+    setText(byId("replay-detail"), detail);
+    byId("replay-moves")
+      .querySelectorAll("button")
+      .forEach((button, at) => button.setAttribute("aria-current", String(at === count - 1)));
+  }
+}
+
+/** @param {GameRecord} game @param {number} ply */
+function moverOf(game, ply) {
+  return ply % 2 === 0 ? game.first : opponent(game.first);
+}
+
+/** @param {GameRecord} game @param {number} count */
+function moveText(game, count) {
+  if (count === 0)
+    return { headline: "The start", detail: `${shortName(game.players[game.first])} opens.` };
+  return {
+    headline: `Move ${count} of ${game.moves.length}`,
+    detail: `${moverOf(game, count - 1)} played ${placeOf(game.moves[count - 1])}.`,
+  };
+}

@@ -1,0 +1,107 @@
+// The sentences that several screens share.
+
+import { opponent } from "./board.js";
+
+/** @import { Mark } from "./board.js" */
+/** @import { Result, Rivalry, Rules } from "./protocol.js" */
+
+/** @typedef {Record<string, {label: string, note?: string}>} Choices By value. */
+
+/** @type {Choices} */
+export const VARIANTS = {
+  "classic": {
+    label: "Classic",
+    note: "One board of nine squares. The first to get three in a row wins.",
+  },
+  "ultimate": {
+    label: "Ultimate",
+    note: "Win three small boards in a row. Your square picks your opponent's next board.",
+  },
+  "ultimate-majority": {
+    label: "Majority",
+    note: "Ultimate, but with no three in a row, whoever won more boards wins.",
+  },
+};
+
+/** @param {string} variant */
+export function variantName(variant) {
+  return variant === "ultimate-majority"
+    ? "Ultimate majority"
+    : (VARIANTS[variant]?.label ?? variant);
+}
+
+/** A name that leaves room on a phone for the rest of its sentence. @param {string} name */
+export function shortName(name) {
+  const characters = [...name];
+  return characters.length > 14 ? `${characters.slice(0, 13).join("").trim()}…` : name;
+}
+
+/** "1 draw", "2 draws". @param {number} count @param {string} noun */
+export function countOf(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "45 s", "2 min", "1 h". @param {number} seconds */
+export function duration(seconds) {
+  if (seconds % 3600 === 0) return `${seconds / 3600} h`;
+  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+}
+
+/** "0:07", "1:00:00". @param {number} ms */
+export function countdown(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  return parts
+    .slice(parts[0] > 0 ? 0 : 1)
+    .map((part, at) => String(part).padStart(at > 0 ? 2 : 1, "0"))
+    .join(":");
+}
+
+/** "Ultimate · 30 s a move · X opens". @param {Rules} rules */
+export function rulesText(rules) {
+  return [
+    variantName(rules.variant),
+    rules.clock ? `${duration(rules.clock)} a move` : "no clock",
+    rules.first === "alternate" ? "take turns to open" : "X opens",
+    ...(rules.private ? ["private"] : []),
+  ].join(" · ");
+}
+
+/**
+ * Who won, and why.
+ * @param {Result} result
+ * @param {string} variant
+ * @param {Record<Mark, string>} names
+ * @param {Mark | null} [me] Whom to call "you".
+ */
+export function resultText({ winner, reason, text }, variant, names, me = null) {
+  if (!winner)
+    return { headline: "It's a draw", detail: reason === "full" ? "No move is left." : "" };
+  const loser = opponent(winner) === me ? "You" : shortName(names[opponent(winner)]);
+  /** @type {Record<string, string | undefined>} */
+  const details = {
+    line: variant.startsWith("ultimate") ? "Three boards in a row." : "Three in a row.",
+    majority: "More boards won.",
+    resign: `${loser} resigned.`,
+    left: `${loser} left the match.`,
+    timeout: `${loser} ran out of time.`,
+  };
+  return {
+    headline: winner === me ? "You win!" : `${shortName(names[winner])} wins`,
+    detail: details[reason] ?? text,
+  };
+}
+
+/** "Ada leads Lin 12–9, 4 draws", or nothing before their first game. @param {Rivalry} rivalry */
+export function rivalryText({ name, against, wins, draws, losses }) {
+  if (wins + draws + losses === 0) return "";
+  const drawn = draws > 0 ? `, ${countOf(draws, "draw")}` : "";
+  const [leader, other] = (wins >= losses ? [name, against] : [against, name]).map(shortName);
+  if (wins === losses) return `${leader} and ${other} are level ${wins}–${losses}${drawn}`;
+  return `${leader} leads ${other} ${Math.max(wins, losses)}–${Math.min(wins, losses)}${drawn}`;
+}
+
+/** In the reader's own time zone and language. @param {string} time */
+export function localTime(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
