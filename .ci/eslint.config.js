@@ -1,0 +1,27 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "srcdoc"];
+
+export default [
+  js.configs.recommended,
+  {
+    linterOptions: { reportUnusedDisableDirectives: "error" },
+    rules: {
+      "eqeqeq": "error",
+      "max-len": ["error", { code: 100 }],
+      "no-eval": "error",
+      "no-implied-eval": "error",
+      "no-new-func": "error",
+      "no-restricted-properties": ["error", ...markupSinks.map((property) => ({
+        property,
+        message: "Names and chat must stay text: use textContent or append.",
+      }))],
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  { files: ["client/**"], languageOptions: { globals: globals.browser } },
+  { ignores: ["client/**"], languageOptions: { globals: globals.node } },
+];
