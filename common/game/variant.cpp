@@ -20,11 +20,13 @@ constexpr std::string_view ultimate_rules =
 
 constexpr std::array variants{
     Variant{"classic", 3, classic::start, classic::name_of, classic_rules,
-            "A full board with no such line is a draw."},
+            "A full board with no such line is a draw.", "Three in a row on one board."},
     Variant{"ultimate", 9, ultimate::start, ultimate::name_of, ultimate_rules,
-            "When every board is closed with no such line, it is a draw."},
+            "When every board is closed with no such line, it is a draw.",
+            "Nine boards; your move picks where the next must go."},
     Variant{"ultimate-majority", 9, ultimate::start_majority, ultimate::name_of, ultimate_rules,
-            "When every board is closed with no such line, more won boards win."},
+            "When every board is closed with no such line, more won boards win.",
+            "Ultimate, but with no line the most boards win."},
 };
 
 }  // namespace

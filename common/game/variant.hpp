@@ -16,8 +16,9 @@ struct Variant {
   int side;  ///< Rows, and columns, of the whole grid.
   std::unique_ptr<Game> (*start)();
   std::string (*name_of)(Cell cell);
-  std::string_view rules;   ///< For `help`, in lines of at most 76 characters.
-  std::string_view ending;  ///< The line that follows them.
+  std::string_view rules;    ///< For `help`, in lines of at most 76 characters.
+  std::string_view ending;   ///< The line that follows them.
+  std::string_view summary;  ///< For a menu, in at most 58 characters.
 
   bool contains(Cell cell) const {
     return cell.row >= 0 && cell.row < side && cell.col >= 0 && cell.col < side;
