@@ -3,9 +3,9 @@
 
 #include <chrono>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -18,22 +18,19 @@ using Time = std::chrono::steady_clock::time_point;
 using ConnectionId = std::uint64_t;
 using RoomId = std::int64_t;
 
-/// A line for one connection. Everyone in a room shares one copy.
+/// Programs on the server's own machine are spared the limits for one address.
+inline bool is_loopback(std::string_view address) {
+  return address.starts_with("127.") || address == "::1";
+}
+
+/// One response for several connections, so that it is encoded only once.
 struct Send {
-  ConnectionId to = 0;
-  std::shared_ptr<const std::string> line;
+  std::vector<ConnectionId> to;
+  protocol::Response response;
 };
 
-/// Answer this connection with a page of finished games, which only the store has.
-struct SendHistory {
-  ConnectionId to = 0;
-  protocol::ListGames query;
-};
-
-/// Close the connection once its lines are sent. The core has already forgotten it.
-struct Close {
-  ConnectionId connection = 0;
-};
+/// A request that only the store can answer.
+using Query = std::variant<protocol::ListGames>;
 
 /// The side that the server's computer plays, and the name of its level.
 struct ComputerSeat {
@@ -67,11 +64,16 @@ struct ForgetMatch {
   RoomId id = 0;
 };
 
-/// Something to store. No line of the same turn of the loop may go out until it is committed.
+/// Something to store. Nothing that is sent after it may go out until it is committed.
 using Change = std::variant<MatchSetup, MatchProgress, ForgetMatch, protocol::GameRecord>;
 
-using Effect = std::variant<Send, SendHistory, Close, Change>;
-using Effects = std::vector<Effect>;
+/// All that follows from one event.
+struct Effects {
+  std::vector<Change> changes;
+  std::vector<Send> sends;
+  std::optional<Query> query;        ///< Its answer goes to the connection that asked.
+  std::vector<ConnectionId> closes;  ///< After their sends. The hub has already forgotten them.
+};
 
 /// A match as the store gives it back.
 struct SavedMatch {

@@ -2,20 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/game/typing.hpp"
-#include "common/protocol/codec.hpp"
-
 namespace ttt::server {
-namespace {
-
-/// A web page can make a browser send lines of its choosing to any port, after a line like this.
-bool is_http_request(std::string_view line) {
-  line = trim(line);
-  const auto last_word = line.substr(line.find_last_of(' ') + 1);
-  return !line.starts_with('{') && last_word.starts_with("HTTP/");
-}
-
-}  // namespace
 
 std::string log_name(const Room& room) {
   if (room.settings().is_private) return fmt::format("match {} (private)", room.id());
@@ -32,38 +19,29 @@ void Hub::restore(const std::vector<SavedMatch>& matches, Time now) {
   for (const SavedMatch& saved : matches) lobby_.refile(lobby_.add(Room(saved)), now);
 }
 
-Effects Hub::connect(ConnectionId id, std::optional<std::string> address, Time now) {
-  now_ = now;
-  if (const Refused full = check_capacity(address)) {
-    send(id, *full);
-    effects_.emplace_back(Close{id});
-    return take_effects();
-  }
-  spdlog::debug("connection {} opened from {}", id, address.value_or("this machine"));
-  if (address) ++connections_by_address_[*address];
+void Hub::connect(ConnectionId id, std::string address, Time now) {
+  spdlog::debug("connection {} opened from {}", id, address);
   peers_.emplace(id, Peer{.id = id, .address = std::move(address)});
   peer_deadlines_.set(id, now + protocol::time_to_say_hello);
+}
+
+Effects Hub::receive(ConnectionId id, const protocol::Request& request, Time now) {
+  now_ = now;
+  Peer& peer = peers_.at(id);
+  peer.last_heard = now;
+  if (const Refused refused = answer(peer, request)) {
+    refuse(peer, *refused);
+  } else {
+    peer.refusals_in_a_row = 0;
+  }
   return take_effects();
 }
 
-Effects Hub::receive(ConnectionId id, const protocol::LineFramer::Line& line, Time now) {
+Effects Hub::reject(ConnectionId id, const Refusal& why, Time now) {
   now_ = now;
-  effects_.reserve(4);  // Enough for a move.
   Peer& peer = peers_.at(id);
   peer.last_heard = now;
-  if (line.too_long) {
-    expel(peer, {code::too_long,
-                 fmt::format("A line may be {} bytes long at most.", protocol::max_request_bytes)});
-  } else if (peer.name.empty() && is_http_request(line.text)) {
-    expel(peer, {code::bad_json, "This is a ttt game server, not a web server. Use \"ttt join\"."});
-  } else if (const Refused refused = answer(peer, line.text); !refused) {
-    peer.refusals_in_a_row = 0;
-  } else if (++peer.refusals_in_a_row <= protocol::max_refusals_in_a_row) {
-    send(id, *refused);
-  } else {
-    expel(peer, {code::too_many_errors, fmt::format("More than {} requests in a row were refused.",
-                                                    protocol::max_refusals_in_a_row)});
-  }
+  refuse(peer, why);
   return take_effects();
 }
 
@@ -78,10 +56,8 @@ Effects Hub::tick(Time now) {
   while (const auto id = peer_deadlines_.take_due(now)) check_silence(peers_.at(*id));
   while (const auto id = room_deadlines_.take_due(now)) {
     Room& room = lobby_.at(*id);
-    change_match(room, [&] {
-      room.pass_deadline();
-      return Refused();
-    });
+    room.pass_deadline();
+    save_and_publish(room);
   }
   while (Room* room = lobby_.take_expired(now)) discard(*room);
   return take_effects();
@@ -91,23 +67,19 @@ std::optional<Time> Hub::next_deadline() const {
   return earliest({peer_deadlines_.next(), room_deadlines_.next(), lobby_.next_expiry()});
 }
 
-Refused Hub::change_match(Room& room, const std::function<Refused()>& action) {
-  const bool was_playing = room.status() == Status::playing;
-  if (Refused refused = action()) return refused;
-  if (room.has_begun()) effects_.emplace_back(room.progress());
-  if (was_playing && room.match().result() && !room.settings().is_private) {
-    effects_.emplace_back(protocol::record_of(room.match(), room.names()));
-  }
+/// Follows every change to a match. The switchboard commits the changes before it sends the state.
+void Hub::save_and_publish(Room& room) {
+  if (room.has_begun()) effects_.changes.emplace_back(room.progress());
+  if (auto game = room.take_finished_game()) effects_.changes.emplace_back(std::move(*game));
   if (room.has_begun() && room.status() == Status::closed) {
     const Score score = room.match().score();
     spdlog::info("{} closed: X {}, O {}, drawn {}", log_name(room), score.wins.x, score.wins.o,
                  score.draws);
   }
   publish(room);
-  return std::nullopt;
 }
 
-/// Every change to a room ends here. The room may be gone afterwards.
+/// Tells everyone in the room how it now stands. The room may be gone afterwards.
 void Hub::publish(Room& room) {
   room.run_countdowns(now_, policy_.grace);
   room_deadlines_.set(room.id(), room.deadline());
@@ -123,10 +95,9 @@ void Hub::publish(Room& room) {
 
 /// A `closed` state is the last: it puts everyone out of the room.
 void Hub::broadcast_state(const Room& room) {
-  const std::vector<ConnectionId> audience = room.audience();
-  send(audience, protocol::encode_state(room.state(now_)));
+  effects_.sends.push_back({.to = room.audience(), .response = room.state(now_)});
   if (room.status() != Status::closed) return;
-  for (const ConnectionId id : audience) peers_.at(id).room = nullptr;
+  for (const ConnectionId id : room.audience()) peers_.at(id).room = nullptr;
 }
 
 void Hub::discard(Room& room) {
@@ -135,26 +106,21 @@ void Hub::discard(Room& room) {
     room.close();
     broadcast_state(room);
   }
-  effects_.emplace_back(ForgetMatch{room.id()});
+  effects_.changes.emplace_back(ForgetMatch{room.id()});
   lobby_.erase(room);
 }
 
-Refused Hub::check_capacity(const std::optional<std::string>& address) const {
-  if (peers_.size() >= policy_.max_connections) {
-    return Refusal(code::server_full, "The server is full; try again later.");
+void Hub::refuse(Peer& peer, const Refusal& why) {
+  if (++peer.refusals_in_a_row <= protocol::max_refusals_in_a_row) {
+    send(peer, why);
+    return;
   }
-  const auto found =
-      address ? connections_by_address_.find(*address) : connections_by_address_.end();
-  if (found != connections_by_address_.end() &&
-      found->second >= protocol::max_connections_per_address) {
-    return Refusal(
-        code::server_full,
-        fmt::format("Your address has {} connections already; close one first.", found->second));
-  }
-  return std::nullopt;
+  expel(peer, {code::too_many_errors, fmt::format("More than {} requests in a row were refused.",
+                                                  protocol::max_refusals_in_a_row)});
 }
 
-/// A deadline is not moved for each message; it is looked at again when it comes.
+/// Drops a peer that has been silent for too long. Moving its deadline at each message would cost
+/// more than checking here, when the deadline comes.
 void Hub::check_silence(Peer& peer) {
   if (peer.name.empty()) {
     expel(peer, {code::hello_required, fmt::format("No hello came within {} seconds.",
@@ -168,7 +134,7 @@ void Hub::check_silence(Peer& peer) {
 
 void Hub::expel(Peer& peer, const Refusal& why) {
   spdlog::debug("connection {} expelled: {}", peer.id, why.code);
-  send(peer.id, why);
+  send(peer, why);
   drop(peer);
 }
 
@@ -178,10 +144,7 @@ void Hub::drop(Peer& peer) {
   spdlog::debug("connection {} closed", gone.id);
   peers_.erase(gone.id);
   peer_deadlines_.set(gone.id, std::nullopt);
-  if (gone.address && --connections_by_address_[*gone.address] == 0) {
-    connections_by_address_.erase(*gone.address);
-  }
-  effects_.emplace_back(Close{gone.id});
+  effects_.closes.push_back(gone.id);
 
   if (!gone.room) return;
   if (!gone.mark) {
@@ -193,13 +156,8 @@ void Hub::drop(Peer& peer) {
   publish(*gone.room);
 }
 
-void Hub::send(ConnectionId to, const protocol::Response& response) {
-  send(std::vector{to}, protocol::encode_response(response));
-}
-
-void Hub::send(const std::vector<ConnectionId>& audience, std::string line) {
-  const auto shared = std::make_shared<const std::string>(std::move(line));
-  for (const ConnectionId to : audience) effects_.emplace_back(Send{.to = to, .line = shared});
+void Hub::send(const Peer& peer, protocol::Response response) {
+  effects_.sends.push_back({.to = {peer.id}, .response = std::move(response)});
 }
 
 }  // namespace ttt::server

@@ -2,14 +2,11 @@
 
 #include <chrono>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include "common/protocol/framing.hpp"
 #include "server/core/deadlines.hpp"
 #include "server/core/effects.hpp"
 #include "server/core/lobby.hpp"
@@ -17,13 +14,13 @@
 namespace ttt::server {
 
 struct Policy {
-  std::size_t max_connections = 20'000;
   std::size_t max_empty_rooms = 10'000;
   std::chrono::seconds grace{120};
   bool chat = true;
 };
 
-/// The server without its sockets: each event goes in with the time, and its effects come out.
+/// The server without its bytes: a request goes in with the time, and responses and changes come
+/// out.
 ///
 /// hub.cpp handles the events, and hub_requests.cpp answers each type of request.
 class Hub {
@@ -36,9 +33,12 @@ class Hub {
   /// Takes back the matches of an earlier run. Throws std::invalid_argument for one it cannot.
   void restore(const std::vector<SavedMatch>& matches, Time now);
 
-  /// `address` is nothing for a peer on this machine, which has no limit of its own.
-  Effects connect(ConnectionId id, std::optional<std::string> address, Time now);
-  Effects receive(ConnectionId id, const protocol::LineFramer::Line& line, Time now);
+  void connect(ConnectionId id, std::string address, Time now);
+  Effects receive(ConnectionId id, const protocol::Request& request, Time now);
+
+  /// For a message that is no request. It counts as any other refusal does.
+  Effects reject(ConnectionId id, const Refusal& why, Time now);
+
   Effects disconnect(ConnectionId id, Time now);
 
   /// Acts on every deadline that has passed.
@@ -50,7 +50,7 @@ class Hub {
  private:
   struct Peer {
     ConnectionId id = 0;
-    std::optional<std::string> address;
+    std::string address;
     std::string name;  ///< Empty until it has said hello.
     Room* room = nullptr;
     std::optional<Mark> mark;  ///< Nothing for a spectator.
@@ -60,7 +60,7 @@ class Hub {
     std::vector<Time> recent_chat;
   };
 
-  Refused answer(Peer& peer, std::string_view line);
+  Refused answer(Peer& peer, const protocol::Request& request);
   Refused handle(Peer& peer, const protocol::Hello& hello);
   Refused handle(Peer& peer, const protocol::Join& join);
   Refused handle(Peer& peer, const protocol::Resume& resume);
@@ -72,7 +72,7 @@ class Hub {
   Refused handle(Peer& peer, const protocol::Say& say);
   Refused handle(Peer& peer, const protocol::Ping& ping);
   Refused handle(Peer& peer, const protocol::ListRooms& query);
-  Refused handle(Peer& peer, const protocol::ListGames& query);
+  Refused handle(Peer& peer, const Query& query);
 
   static Refused check_outside(const Peer& peer);
   static Refused check_inside(const Peer& peer);
@@ -81,19 +81,17 @@ class Hub {
   void admit(Peer& peer, Room& room, std::optional<Mark> mark);
   void admit_second(Peer& peer, Room& room, Room::Seat seat);
 
-  /// Runs an action on the room's match and, unless it is refused, stores and publishes the result.
-  Refused change_match(Room& room, const std::function<Refused()>& action);
+  void save_and_publish(Room& room);
   void publish(Room& room);
   void broadcast_state(const Room& room);
   void discard(Room& room);
 
-  Refused check_capacity(const std::optional<std::string>& address) const;
+  void refuse(Peer& peer, const Refusal& why);
   void check_silence(Peer& peer);
   void expel(Peer& peer, const Refusal& why);
   void drop(Peer& peer);
 
-  void send(ConnectionId to, const protocol::Response& response);
-  void send(const std::vector<ConnectionId>& audience, std::string line);
+  void send(const Peer& peer, protocol::Response response);
   Effects take_effects() { return std::exchange(effects_, {}); }
 
   Policy policy_;
@@ -101,7 +99,6 @@ class Hub {
   TokenSource new_token_;
   Lobby lobby_;
   std::unordered_map<ConnectionId, Peer> peers_;
-  std::map<std::string, std::size_t> connections_by_address_;
   Deadlines<ConnectionId> peer_deadlines_;
   Deadlines<RoomId> room_deadlines_;
 

@@ -1,14 +1,10 @@
 #include <spdlog/spdlog.h>
 
-#include "common/protocol/codec.hpp"
 #include "server/core/hub.hpp"
 
 namespace ttt::server {
 
-Refused Hub::answer(Peer& peer, std::string_view line) {
-  const auto decoded = protocol::decode_request(line);
-  if (const auto* refusal = std::get_if<Refusal>(&decoded)) return *refusal;
-  const auto& request = std::get<protocol::Request>(decoded);
+Refused Hub::answer(Peer& peer, const protocol::Request& request) {
   if (peer.name.empty() && !std::holds_alternative<protocol::Hello>(request)) {
     return Refusal(code::hello_required, R"(Say hello first: {"type":"hello","name":"Ada"})");
   }
@@ -35,7 +31,9 @@ Refused Hub::handle(Peer& peer, const protocol::Hello& hello) {
   peer.patience = std::chrono::seconds(protocol::missed_heartbeats * hello.heartbeat.value_or(0));
   peer_deadlines_.set(peer.id,
                       hello.heartbeat ? std::optional(now_ + peer.patience) : std::nullopt);
-  send(peer.id, protocol::Welcome{.name = peer.name, .server_id = server_id_});
+  send(peer, protocol::Welcome{.name = peer.name,
+                               .server_id = server_id_,
+                               .grace = static_cast<int>(policy_.grace.count())});
   return std::nullopt;
 }
 
@@ -73,8 +71,8 @@ Refused Hub::handle(Peer& peer, const protocol::Join& join) {
 void Hub::admit_second(Peer& peer, Room& room, Room::Seat seat) {
   lobby_.begin(room, std::move(seat));
   spdlog::info("{} began: {:?} against {:?}", log_name(room), room.seat(Mark::X)->name, peer.name);
-  effects_.emplace_back(room.setup());
-  effects_.emplace_back(room.progress());
+  effects_.changes.emplace_back(room.setup());
+  effects_.changes.emplace_back(room.progress());
   admit(peer, room, Mark::O);
   publish(room);
 }
@@ -87,7 +85,7 @@ Refused Hub::handle(Peer& peer, const protocol::Resume& resume) {
 
   admit(peer, *room, mark);
   if (room->status() == Status::closed) {
-    send(peer.id, room->state(now_));
+    send(peer, room->state(now_));
     peer.room = nullptr;
     return std::nullopt;
   }
@@ -97,7 +95,7 @@ Refused Hub::handle(Peer& peer, const protocol::Resume& resume) {
     publish(*room);
     return std::nullopt;
   }
-  send(peer.id, room->state(now_));  // To everyone else, nothing has changed.
+  send(peer, room->state(now_));  // To everyone else, nothing has changed.
   Peer& replaced = peers_.at(*older);
   replaced.room = nullptr;
   expel(replaced, {code::replaced, "Your seat was resumed from another connection."});
@@ -113,27 +111,33 @@ Refused Hub::handle(Peer& peer, const protocol::Watch& watch) {
   }
   room->add_spectator(peer.id);
   admit(peer, *room, std::nullopt);
-  send(peer.id, room->state(now_));
+  send(peer, room->state(now_));
   return std::nullopt;
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Play& play) {
   if (Refused refused = check_seated(peer)) return refused;
-  return change_match(*peer.room, [&] { return peer.room->play(*peer.mark, play); });
+  if (Refused refused = peer.room->play(*peer.mark, play)) return refused;
+  save_and_publish(*peer.room);
+  return std::nullopt;
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Again& again) {
   if (Refused refused = check_seated(peer)) return refused;
   if (again.answer && peer.room->match().again()[*peer.mark]) {
-    send(peer.id, peer.room->state(now_));
+    send(peer, peer.room->state(now_));
     return std::nullopt;
   }
-  return change_match(*peer.room, [&] { return peer.room->answer(*peer.mark, again.answer); });
+  if (Refused refused = peer.room->answer(*peer.mark, again.answer)) return refused;
+  save_and_publish(*peer.room);
+  return std::nullopt;
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Resign& /*resign*/) {
   if (Refused refused = check_seated(peer)) return refused;
-  return change_match(*peer.room, [&] { return peer.room->resign(*peer.mark); });
+  if (Refused refused = peer.room->resign(*peer.mark)) return refused;
+  save_and_publish(*peer.room);
+  return std::nullopt;
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Leave& /*leave*/) {
@@ -142,13 +146,12 @@ Refused Hub::handle(Peer& peer, const protocol::Leave& /*leave*/) {
   if (!peer.mark) {
     room.remove_spectator(peer.id);
     peer.room = nullptr;
-    send(peer.id, room.state(now_));
+    send(peer, room.state(now_));
     return std::nullopt;
   }
-  return change_match(room, [&] {
-    room.leave(*peer.mark);
-    return Refused();
-  });
+  room.leave(*peer.mark);
+  save_and_publish(room);
+  return std::nullopt;
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Say& say) {
@@ -162,24 +165,24 @@ Refused Hub::handle(Peer& peer, const protocol::Say& say) {
   }
   peer.recent_chat.push_back(now_);
   // Spectators talk among themselves, so that they cannot coach or heckle.
-  send(peer.mark ? peer.room->audience() : peer.room->spectators(),
-       protocol::encode_response(
-           protocol::Chat{.name = peer.name, .mark = peer.mark, .text = say.text}));
+  effects_.sends.push_back(
+      {.to = peer.mark ? peer.room->audience() : peer.room->spectators(),
+       .response = protocol::Chat{.name = peer.name, .mark = peer.mark, .text = say.text}});
   return std::nullopt;
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Ping& /*ping*/) {
-  send(peer.id, protocol::Pong{});
+  send(peer, protocol::Pong{});
   return std::nullopt;
 }
 
 Refused Hub::handle(Peer& peer, const protocol::ListRooms& query) {
-  send(peer.id, lobby_.list(query.after));
+  send(peer, lobby_.list(query.after));
   return std::nullopt;
 }
 
-Refused Hub::handle(Peer& peer, const protocol::ListGames& query) {
-  effects_.emplace_back(SendHistory{.to = peer.id, .query = query});
+Refused Hub::handle(Peer& /*peer*/, const Query& query) {
+  effects_.query = query;
   return std::nullopt;
 }
 
@@ -211,7 +214,7 @@ std::string Hub::unused_room_name(bool is_private) {
 void Hub::admit(Peer& peer, Room& room, std::optional<Mark> mark) {
   peer.room = &room;
   peer.mark = mark;
-  send(peer.id,
+  send(peer,
        protocol::Joined{.room = room.name(),
                         .mark = mark,
                         .token = mark ? std::optional(room.seat(*mark)->token) : std::nullopt});

@@ -92,10 +92,17 @@ protocol::RoomList Lobby::list(const std::optional<std::string>& after) const {
   return page;
 }
 
-std::size_t Lobby::count_in_play() const {
-  return static_cast<std::size_t>(std::ranges::count_if(rooms_, [](const auto& entry) {
-    return entry.second.has_begun() && !entry.second.is_empty();
-  }));
+Lobby::Census Lobby::census(std::string_view except_token) const {
+  Census census;
+  for (const auto& [id, room] : rooms_) {
+    if (room.status() == Status::closed || room.mark_of(except_token)) continue;
+    if (room.is_empty()) {
+      ++census.paused;
+    } else {
+      ++(room.has_begun() ? census.playing : census.waiting);
+    }
+  }
+  return census;
 }
 
 void Lobby::release_name(const Room& room) {

@@ -18,6 +18,12 @@ class Lobby {
  public:
   static constexpr std::chrono::hours time_to_keep_empty{1};
 
+  struct Census {
+    int playing = 0;
+    int waiting = 0;
+    int paused = 0;  ///< Nobody is in them.
+  };
+
   explicit Lobby(std::size_t max_empty_rooms) : max_empty_rooms_(max_empty_rooms) {}
 
   RoomId next_id() const { return last_id_ + 1; }
@@ -49,8 +55,9 @@ class Lobby {
 
   protocol::RoomList list(const std::optional<std::string>& after) const;
   std::size_t size() const { return rooms_.size(); }
-  std::size_t count_in_play() const;
-  std::size_t count_abandoned() const { return abandoned_.size(); }
+
+  /// Counts the open rooms, except the one that has this token.
+  Census census(std::string_view except_token = {}) const;
 
  private:
   void release_name(const Room& room);

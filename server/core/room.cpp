@@ -1,6 +1,6 @@
 #include "server/core/room.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 
@@ -39,6 +39,7 @@ Room::Room(const SavedMatch& saved)
   begin({.name = saved.setup.names.o, .token = saved.setup.tokens.o});
   match_ = Match(match_.variant(), settings_.first, saved.latest.progress);
   quitter_ = saved.latest.quitter;
+  if (match_.result()) last_recorded_game_ = match_.game_number();
 }
 
 void Room::set_connection(Mark mark, std::optional<ConnectionId> connection) {
@@ -80,6 +81,13 @@ void Room::leave(Mark mark) {
     match_.close();
   }
   quitter_ = mark;
+}
+
+std::optional<protocol::GameRecord> Room::take_finished_game() {
+  if (!match_.result() || settings_.is_private) return std::nullopt;
+  if (last_recorded_game_ == match_.game_number()) return std::nullopt;
+  last_recorded_game_ = match_.game_number();
+  return protocol::record_of(match_, names());
 }
 
 void Room::run_countdowns(Time now, std::chrono::seconds grace) {

@@ -40,6 +40,9 @@ class Room {
   /// Closes the room with no result, when nobody is coming back.
   void close() { match_.close(); }
 
+  /// The record of a game that has ended since the last call, unless the room is private.
+  std::optional<protocol::GameRecord> take_finished_game();
+
   /// Starts and stops the countdowns to suit the room as it now is. Call it after every change.
   void run_countdowns(Time now, std::chrono::seconds grace);
 
@@ -88,6 +91,7 @@ class Room {
   Match match_;
   ByMark<std::optional<Seat>> seats_;
   std::optional<Mark> quitter_;
+  std::int64_t last_recorded_game_ = 0;
   std::vector<ConnectionId> spectators_;
 
   std::optional<Time> forfeit_at_;  ///< Set while exactly one player is away.

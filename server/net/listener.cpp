@@ -36,11 +36,11 @@ std::string explain(const asio::error_code& error, const tcp::endpoint& endpoint
 
 }  // namespace
 
-Listener::Listener(asio::io_context& io, const std::optional<asio::ip::address>& address,
+Listener::Listener(asio::io_context& io, const std::optional<std::string>& address,
                    std::uint16_t port)
     : acceptor_(io), retry_timer_(io) {
   const tcp::endpoint endpoint = address
-                                     ? tcp::endpoint(*address, port)
+                                     ? tcp::endpoint(asio::ip::make_address(*address), port)
                                      : tcp::endpoint(has_ipv6(io) ? tcp::v6() : tcp::v4(), port);
   try {
     listen(endpoint);
@@ -63,13 +63,13 @@ void Listener::start(Handler handler) {
 }
 
 void Listener::accept() {
-  acceptor_.async_accept(peer_, [this](asio::error_code error, net::Connection::Socket socket) {
+  acceptor_.async_accept(peer_, [this](asio::error_code error, Connection::Socket socket) {
     if (error == asio::error::operation_aborted) return;
     if (error) {
       retry_later(error);
       return;
     }
-    handler_(std::move(socket), net::unmapped(peer_.address()));
+    handler_(std::move(socket), net::unmapped(peer_.address()).to_string());
     accept();
   });
 }

@@ -7,19 +7,19 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 
-#include "common/net/connection.hpp"
+#include "server/net/connection.hpp"
 
 namespace ttt::server {
 
 /// Accepts connections, and goes on doing so whatever goes wrong with one of them.
 class Listener {
  public:
-  using Handler = std::function<void(net::Connection::Socket, const asio::ip::address& peer)>;
+  using Handler = std::function<void(Connection::Socket, const std::string& address)>;
 
   /// With no address it listens on every one, IPv4 and IPv6. Throws, saying why, if it cannot.
-  Listener(asio::io_context& io, const std::optional<asio::ip::address>& address,
-           std::uint16_t port);
+  Listener(asio::io_context& io, const std::optional<std::string>& address, std::uint16_t port);
 
   asio::ip::tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
   void start(Handler handler);

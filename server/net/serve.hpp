@@ -7,6 +7,7 @@
 
 #include "common/protocol/limits.hpp"
 #include "server/core/hub.hpp"
+#include "server/web/site.hpp"
 
 namespace ttt::server {
 
@@ -14,9 +15,12 @@ struct Options {
   std::optional<std::string> bind;  ///< An IPv4 or IPv6 address.
   std::uint16_t port = protocol::default_port;
   std::filesystem::path database;
+  std::size_t max_connections = 20'000;
   bool discovery = true;
-  bool hosted = false;  ///< Started by `ttt host`, whose end shows as the end of standard input.
+  bool for_host = false;  ///< Started by `ttt host`: see common/protocol/hosted.hpp.
+  bool hosted = false;
   Policy policy;
+  web::Options web;
 };
 
 /// Runs the server until it is told to stop. Throws, in words for the operator, if it cannot.

@@ -1,96 +1,132 @@
 #include "server/net/switchboard.hpp"
 
-#include <asio/post.hpp>
 #include <spdlog/spdlog.h>
 
 #include "common/protocol/codec.hpp"
 
 namespace ttt::server {
-namespace {
 
-Time now() { return std::chrono::steady_clock::now(); }
+Switchboard::Switchboard(Hub& hub, Store& store, std::size_t max_connections)
+    : hub_(hub), store_(store), admission_(max_connections) {}
 
-}  // namespace
-
-Switchboard::Switchboard(asio::io_context& io, Hub& hub, Store& store)
-    : io_(io), hub_(hub), store_(store), timer_(io) {
-  set_timer();
-}
-
-void Switchboard::attach(net::Connection::Socket socket, const asio::ip::address& peer) {
+ConnectionId Switchboard::attach(std::unique_ptr<Transport> transport, std::string address) {
   const ConnectionId id = ++last_id_;
-  net::Connection::Handlers handlers{
-      .on_line = [this, id](const auto& line) { carry_out(hub_.receive(id, line, now())); },
-      .on_end = [this, id] { carry_out(hub_.disconnect(id, now())); }};
-  const auto connection = std::make_shared<net::Connection>(
-      std::move(socket), protocol::max_request_bytes, std::move(handlers));
-  connections_.emplace(id, connection);
-  connection->start();
-  carry_out(
-      hub_.connect(id, peer.is_loopback() ? std::nullopt : std::optional(peer.to_string()), now()));
+  clients_[id] = {.id = id, .transport = std::move(transport), .address = std::move(address)};
+  wake(id);
+  return id;
 }
 
-void Switchboard::end_turn() {
-  end_of_turn_posted_ = false;
+void Switchboard::wake(ConnectionId id) {
+  if (!std::exchange(clients_.at(id).is_ready, true)) ready_.push_back(id);
+}
+
+void Switchboard::take_turn(Time now) {
+  now_ = now;
+  for (const ConnectionId id : std::exchange(ready_, {})) {
+    if (const auto found = clients_.find(id); found != clients_.end()) serve(found->second);
+  }
+  carry_out(hub_.tick(now));
+
   commit();
-  for (const auto& connection : to_flush_) connection->flush();
-  to_flush_.clear();
-  set_timer();
+  send_queued();
 }
 
-void Switchboard::commit() {
-  for (const Change& change : to_store_) store_.apply(change);
-  store_.commit();
-  to_store_.clear();
+std::optional<Time> Switchboard::next_turn() const {
+  return ready_.empty() ? hub_.next_deadline() : now_;
+}
+
+void Switchboard::serve(Client& client) {
+  client.is_ready = false;
+  if (std::exchange(client.is_new, false) && !admit(client)) return;
+  while (!client.is_closing) {
+    const auto message = client.transport->receive();
+    if (!message) {
+      if (client.transport->has_ended()) carry_out(hub_.disconnect(client.id, now_));
+      return;
+    }
+    handle(client, *message);
+    if (client.outbox.size() > protocol::max_request_bytes) {
+      wake(client.id);
+      return;
+    }
+  }
+}
+
+bool Switchboard::admit(Client& client) {
+  if (const Refused full = admission_.admit(client.address)) {
+    queue(client, protocol::encode_response(*full));
+    queue_close(client);
+    return false;
+  }
+  hub_.connect(client.id, client.address, now_);
+  return true;
+}
+
+void Switchboard::handle(Client& client, const Transport::Message& message) {
+  if (message.too_long) {
+    queue(client, protocol::encode_response(
+                      Refusal(code::too_long, fmt::format("A line may be {} bytes long at most.",
+                                                          protocol::max_request_bytes))));
+    carry_out(hub_.disconnect(client.id, now_));
+    return;
+  }
+  const auto decoded = protocol::decode_request(message.text);
+  const auto* request = std::get_if<protocol::Request>(&decoded);
+  Effects effects = request ? hub_.receive(client.id, *request, now_)
+                            : hub_.reject(client.id, std::get<Refusal>(decoded), now_);
+  if (effects.query) queue(client, protocol::encode_response(look_up(*effects.query)));
+  carry_out(std::move(effects));
+}
+
+protocol::Response Switchboard::look_up(const Query& query) {
+  // The answer includes a game that has ended in this very turn.
+  commit();
+  try {
+    return std::visit(
+        [this](const auto& asked) -> protocol::Response { return store_.answer(asked); }, query);
+  } catch (const StoreError& error) {
+    spdlog::warn("{}", error.what());
+    return Refusal(code::history_unavailable,
+                   "The server cannot read those games; its log tells the operator why.");
+  }
 }
 
 void Switchboard::carry_out(Effects effects) {
-  for (Effect& effect : effects) {
-    std::visit([this](auto& what) { this->carry_out(std::move(what)); }, effect);
+  for (Change& change : effects.changes) changes_.push_back(std::move(change));
+  for (const Send& send : effects.sends) {
+    const std::string line = protocol::encode_response(send.response);
+    for (const ConnectionId id : send.to) queue(clients_.at(id), line);
   }
-  // A posted handler runs after all that are ready now, so they share its commit.
-  if (!std::exchange(end_of_turn_posted_, true)) asio::post(io_, [this] { end_turn(); });
-}
-
-void Switchboard::carry_out(const Send& send) { queue(send.to, *send.line); }
-
-void Switchboard::carry_out(const SendHistory& request) {
-  commit();  // The answer includes a game that has ended in this very turn.
-  try {
-    queue(request.to, protocol::encode_response(store_.history(request.query)));
-  } catch (const StoreError& error) {
-    spdlog::warn("{}", error.what());
-    queue(request.to, protocol::encode_response(Refusal(
-                          code::history_unavailable,
-                          "The server cannot read those games; its log tells the operator why.")));
+  for (const ConnectionId id : effects.closes) {
+    Client& client = clients_.at(id);
+    admission_.release(client.address);
+    queue_close(client);
   }
 }
 
-void Switchboard::carry_out(const Close& close) {
-  auto connection = std::move(connections_.extract(close.connection).mapped());
-  connection->queue_close();
-  to_flush_.push_back(std::move(connection));
+void Switchboard::queue(Client& client, std::string_view line) {
+  if (client.outbox.empty()) recipients_.push_back(client.id);
+  client.outbox += line;
 }
 
-void Switchboard::carry_out(Change&& change) { to_store_.push_back(std::move(change)); }
-
-void Switchboard::queue(ConnectionId to, std::string_view line) {
-  const auto& connection = connections_.at(to);
-  connection->queue(line);
-  to_flush_.push_back(connection);
+void Switchboard::queue_close(Client& client) {
+  if (client.outbox.empty()) recipients_.push_back(client.id);
+  client.is_closing = true;
 }
 
-/// One timer serves every deadline. It is only ever brought forward: waking early is harmless.
-void Switchboard::set_timer() {
-  const std::optional<Time> deadline = hub_.next_deadline();
-  if (!deadline || (timer_set_for_ && *timer_set_for_ <= *deadline)) return;
-  timer_set_for_ = deadline;
-  timer_.expires_at(*deadline);
-  timer_.async_wait([this](asio::error_code cancelled) {
-    if (cancelled) return;
-    timer_set_for_.reset();
-    carry_out(hub_.tick(now()));
-  });
+void Switchboard::commit() {
+  while (!store_.commit(changes_)) continue;  // Each try waits a moment for the lock.
+  changes_.clear();
+}
+
+void Switchboard::send_queued() {
+  for (const ConnectionId id : std::exchange(recipients_, {})) {
+    Client& client = clients_.at(id);
+    if (!client.outbox.empty()) client.transport->send(std::exchange(client.outbox, {}));
+    if (!client.is_closing) continue;
+    client.transport->close();
+    clients_.erase(id);
+  }
 }
 
 }  // namespace ttt::server

@@ -1,54 +1,69 @@
 #pragma once
 
-#include <asio/io_context.hpp>
-#include <asio/steady_timer.hpp>
-
 #include <memory>
 #include <optional>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "common/net/connection.hpp"
 #include "server/core/hub.hpp"
+#include "server/net/admission.hpp"
+#include "server/net/transport.hpp"
 #include "server/store/store.hpp"
 
 namespace ttt::server {
 
-/// Feeds the hub with what arrives, and carries out its effects.
+/// Joins the transports, the hub and the store. It has no socket or clock of its own.
 ///
-/// It keeps the promise that nobody is sent a state that could be lost: lines are only queued
-/// during a turn of the event loop, and at its end one commit comes before any of them is sent.
-/// A failed write throws out of the loop, with those lines still unsent.
+/// It works in turns: decode the requests that have come and give them to the hub, commit the
+/// changes, and only then send the responses. So no client sees a move that could still be lost.
 class Switchboard {
  public:
-  Switchboard(asio::io_context& io, Hub& hub, Store& store);
+  Switchboard(Hub& hub, Store& store, std::size_t max_connections);
 
-  void attach(net::Connection::Socket socket, const asio::ip::address& peer);
+  ConnectionId attach(std::unique_ptr<Transport> transport, std::string address);
 
-  /// Commits, and then sends. It runs by itself after each turn of the loop in which anything
-  /// happened; call it once more when the loop has stopped.
-  void end_turn();
+  /// Notes that the connection has news, for the next turn.
+  void wake(ConnectionId id);
+
+  /// Throws StoreError, with nothing sent, if the changes cannot be written.
+  void take_turn(Time now);
+
+  /// When there is more to do, even if nothing else arrives. It may be in the past.
+  std::optional<Time> next_turn() const;
 
  private:
-  void commit();
-  void carry_out(Effects effects);
-  void carry_out(const Send& send);
-  void carry_out(const SendHistory& request);
-  void carry_out(const Close& close);
-  void carry_out(Change&& change);
-  void queue(ConnectionId to, std::string_view line);
-  void set_timer();
+  struct Client {
+    ConnectionId id = 0;
+    std::unique_ptr<Transport> transport;
+    std::string address;
+    std::string outbox;  ///< Lines that wait for the commit.
+    bool is_new = true;
+    bool is_ready = false;
+    bool is_closing = false;
+  };
 
-  asio::io_context& io_;
+  void serve(Client& client);
+  bool admit(Client& client);
+  void handle(Client& client, const Transport::Message& message);
+  protocol::Response look_up(const Query& query);
+  void carry_out(Effects effects);
+  void queue(Client& client, std::string_view line);
+  void queue_close(Client& client);
+  void commit();
+  void send_queued();
+
   Hub& hub_;
   Store& store_;
+  Admission admission_;
   ConnectionId last_id_ = 0;
-  std::unordered_map<ConnectionId, std::shared_ptr<net::Connection>> connections_;
-  std::vector<Change> to_store_;
-  std::vector<std::shared_ptr<net::Connection>> to_flush_;
-  bool end_of_turn_posted_ = false;
-  asio::steady_timer timer_;
-  std::optional<Time> timer_set_for_;
+  std::unordered_map<ConnectionId, Client> clients_;
+  std::vector<ConnectionId> ready_;
+
+  // The turn in hand.
+  Time now_;
+  std::vector<Change> changes_;
+  std::vector<ConnectionId> recipients_;
 };
 
 }  // namespace ttt::server

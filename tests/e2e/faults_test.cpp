@@ -1,4 +1,4 @@
-// Nothing loses a match, and no client can hurt another.
+// The real programs under faults: unruly clients, crashes and dead links.
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
@@ -58,12 +58,40 @@ TEST(Unruly, AClientThatDoesNotReadDelaysOnlyItself) {
   const Server server(home);
   std::list<Peer> waiting;  // They make each list of rooms long.
   for (int i = 0; i < 50; ++i) waiting.emplace_back(server.port, "Sam", std::to_string(i));
-  Peer deaf(server.port, "Eve", "attic");
+  Pair pair(server.port, "attic");
+  Peer& deaf = pair.x;
   constexpr int requests = 300;  // Their answers come to more than a megabyte.
   for (int i = 0; i < requests; ++i) deaf.send(protocol::ListRooms{});
+  deaf.play("CC");
 
   expect_a_game_can_be_played(server);
+  // A server that buffered without limit would have reached the move before it answered as many.
+  for (int i = 0; i < 2 * requests; ++i) {
+    waiting.front().send(protocol::ListRooms{});
+    waiting.front().await<protocol::RoomList>();
+  }
+  pair.o.send(protocol::Play{.move = "TL"});
+  EXPECT_EQ(pair.o.await<Refusal>().code, "not_your_turn");
+
   for (int i = 0; i < requests; ++i) ASSERT_GE(deaf.await<protocol::RoomList>().rooms.size(), 51U);
+  EXPECT_EQ(pair.o.await<State>().ply, 1);
+}
+
+TEST(Unruly, ASpectatorWhoNeverReadsIsDroppedWhilePlayGoesOn) {
+  const Home home;
+  const Server server(home, {"--log-level", "debug"});
+  Pair pair(server.port, "den");
+  const Peer deaf(server.port);
+  deaf.send(protocol::Hello{});
+  deaf.send(protocol::Watch{"den"});
+  for (int game = 0; game < 3000 && server.errors().find("3 closed") == std::string::npos; ++game) {
+    pair.x.send(protocol::Resign{});
+    for (Peer* player : {&pair.x, &pair.o}) player->await_status(Status::over);
+    for (Peer* player : {&pair.x, &pair.o}) player->send(protocol::Again{true});
+    for (Peer* player : {&pair.x, &pair.o}) player->await_status(Status::playing);
+  }
+  EXPECT_THAT(server.errors(), HasSubstr("connection 3 closed"));
+  EXPECT_EQ(pair.play({"CC"}).ply, 1);
 }
 
 TEST(Unruly, AServerOutOfDescriptorsAcceptsAgainWhenSomeAreFree) {

@@ -2,37 +2,25 @@
 // each match, and throws at the first broken promise.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
-#include "common/protocol/codec.hpp"
 #include "server/core/room.hpp"
 
 namespace ttt::server {
 
+/// It knows a match by the name of its X, so each name may sit down only once.
 class Auditor {
  public:
-  /// Call it before the effects of each turn.
-  void set_time(Time now) {
+  void begin_turn(Time now) {
     now_ = now;
     for (const auto& [connection, token] : holders_) {
       if (Account* account = account_of(token)) account->last_held = now;
-    }
-  }
-
-  void stored(const Change& change) {
-    if (const auto* setup = std::get_if<MatchSetup>(&change)) {
-      require(accounts_.emplace(setup->id, Account{.setup = *setup}).second, "a match id is new");
-      for (const Mark mark : both_marks) match_of_token_[setup->tokens[mark]] = setup->id;
-    } else if (const auto* forget = std::get_if<ForgetMatch>(&change)) {
-      const Account& account = accounts_.at(forget->id);
-      require(now_ - account.last_held >= std::chrono::hours(1), "a match is kept for an hour");
-      for (const Mark mark : both_marks) match_of_token_.erase(account.setup.tokens[mark]);
-      accounts_.erase(forget->id);
     }
   }
 
@@ -40,21 +28,30 @@ class Auditor {
     if (const auto* joined = std::get_if<protocol::Joined>(&response)) {
       holders_[to] = joined->token.value();
     } else if (const auto* state = std::get_if<protocol::State>(&response)) {
-      if (Account* account = account_of(holders_.at(to))) enter(*account, *state);
+      match_of_token_[holders_.at(to)] = state->players.x->name;
+      if (state->players.o) turn_.push_back(without_presence(*state));
       if (state->status == Status::closed) holders_.erase(to);
     }
   }
 
   void closed(ConnectionId connection) { holders_.erase(connection); }
 
-  /// A token may be refused only if there is no open match for it.
   void refused_token(const std::string& token) {
     const Account* account = account_of(token);
-    require(account == nullptr || account->last->status == Status::closed,
+    require(account == nullptr || account->last.status == Status::closed || has_expired(*account),
             "a held seat can be resumed");
   }
 
-  void check_seats() const {
+  /// A turn's lines go out one connection at a time, so its states are first put back in order.
+  void end_turn() {
+    std::ranges::sort(turn_, {}, [](const protocol::State& state) {
+      return std::tuple(state.game, state.ply, state.result.has_value(),
+                        state.status == Status::closed, state.again.x || state.again.o);
+    });
+    public_games_.emplace_back();
+    for (const protocol::State& state : std::exchange(turn_, {})) enter(state);
+    if (public_games_.back().empty()) public_games_.pop_back();
+
     std::set<std::string_view> tokens;
     for (const auto& [connection, token] : holders_) {
       require(tokens.insert(token).second, "no seat has two holders");
@@ -64,33 +61,40 @@ class Auditor {
   /// After a crash, every match must stand exactly as it was last told.
   void recovered(const std::vector<SavedMatch>& matches) {
     holders_.clear();
-    require(matches.size() == accounts_.size(), "no match is lost in a crash");
+    std::map<std::string, Account> kept;
     for (const SavedMatch& saved : matches) {
-      const Account& account = accounts_.at(saved.setup.id);
-      require(saved.setup == account.setup &&
-                  without_presence(Room(saved).state(now_)) == without_presence(*account.last),
+      const Room room(saved);
+      if (!room.has_begun()) continue;
+      auto account = accounts_.extract(saved.setup.names.x);
+      require(account && without_presence(room.state(now_)) == account.mapped().last,
               "no state that was sent is lost in a crash");
+      kept.insert(std::move(account));
+    }
+    for (const auto& [name, account] : std::exchange(accounts_, std::move(kept))) {
+      require(has_expired(account), "no match is lost in a crash, or dropped within an hour");
+      ++counts_["matches expired"];
     }
   }
 
   /// `history` is all of it, newest first.
-  void check_history(const std::vector<protocol::GameRecord>& history) const {
-    std::vector<std::string> games;
-    games.reserve(history.size());
-    for (const auto& game : history) {
-      games.push_back(describe(game.players, std::ssize(game.moves), game.result));
+  void check_history(std::vector<protocol::GameRecord> history) const {
+    const std::string promise = "every result is in the history once, in order";
+    for (std::multiset<std::string> games : public_games_) {
+      for (; !games.empty(); history.pop_back()) {
+        require(!history.empty(), promise);
+        const auto& game = history.back();
+        require(!games.extract(describe(game.players, std::ssize(game.moves), game.result)).empty(),
+                promise);
+      }
     }
-    std::ranges::reverse(games);
-    require(games == public_games_, "every result is in the history once, in order");
+    require(history.empty(), promise);
   }
 
-  /// How many games have ended for each reason.
-  const std::map<std::string, std::int64_t>& endings() const { return endings_; }
+  const std::map<std::string, std::int64_t>& counts() const { return counts_; }
 
  private:
   struct Account {
-    MatchSetup setup;
-    std::optional<protocol::State> last;
+    protocol::State last;
     Score score;  ///< Counted here, from the results that were sent.
     Time last_held;
   };
@@ -113,7 +117,7 @@ class Auditor {
 
   /// Whether one change at most leads from `before` to `after`, and takes nothing back.
   static bool follows(const protocol::State& before, const protocol::State& after) {
-    if (before.status == Status::closed) return without_presence(before) == without_presence(after);
+    if (before.status == Status::closed) return before == after;
     if (after.game != before.game) {
       return after.game == before.game + 1 && before.result && after.ply == 0;
     }
@@ -126,31 +130,40 @@ class Auditor {
            (after.status == Status::closed || std::ranges::all_of(both_marks, offer_stays));
   }
 
-  void enter(Account& account, const protocol::State& state) {
-    require(!account.last || follows(*account.last, state), "no state that was sent is undone");
-    if (state.result && !account.last.value().result) {
+  void enter(const protocol::State& state) {
+    const ByMark<std::string> names{.x = state.players.x->name, .o = state.players.o->name};
+    Account& account =
+        accounts_.try_emplace(names.x, Account{.last = state, .last_held = now_}).first->second;
+    require(follows(account.last, state), "no state that was sent is undone");
+    if (state.status != Status::closed) account.last_held = now_;
+    if (state.result && !account.last.result) {
       ++(state.result->winner ? account.score.wins[*state.result->winner] : account.score.draws);
-      ++endings_[state.result->reason];
+      ++counts_["ended by " + state.result->reason];
       if (!state.settings.is_private) {
-        public_games_.push_back(describe(account.setup.names, state.ply, *state.result));
+        public_games_.back().insert(describe(names, state.ply, *state.result));
       }
     }
     require(state.score == account.score, "every result is scored once");
     account.last = state;
   }
 
+  bool has_expired(const Account& account) const {
+    return now_ - account.last_held >= std::chrono::hours(1);
+  }
+
   /// Null while the room still waits for its second player, and once it is forgotten.
   Account* account_of(const std::string& token) {
-    const auto found = match_of_token_.find(token);
-    return found == match_of_token_.end() ? nullptr : &accounts_.at(found->second);
+    const auto found = accounts_.find(match_of_token_[token]);
+    return found == accounts_.end() ? nullptr : &found->second;
   }
 
   Time now_;
-  std::map<RoomId, Account> accounts_;
-  std::map<std::string, RoomId> match_of_token_;
+  std::vector<protocol::State> turn_;
+  std::map<std::string, Account> accounts_;
+  std::map<std::string, std::string> match_of_token_;
   std::map<ConnectionId, std::string> holders_;  ///< The token of the seat that each one is in.
-  std::vector<std::string> public_games_;
-  std::map<std::string, std::int64_t> endings_;
+  std::vector<std::multiset<std::string>> public_games_;  ///< Those that ended in each turn.
+  std::map<std::string, std::int64_t> counts_;
 };
 
 }  // namespace ttt::server

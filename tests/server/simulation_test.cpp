@@ -1,14 +1,17 @@
-// Random players against the real core and store, with no sockets or sleeps. They move, drop out
-// and come back while time jumps and the server crashes, and the Auditor checks all that is sent.
+// Random players against the real switchboard, hub and store, with no sockets or sleeps. They move,
+// drop out and come back while time jumps and the server crashes, and the Auditor checks all that
+// is sent.
 //
-// For a long run: TTT_SIMULATION_STEPS=1000000 server_tests --gtest_filter='Simulation.*'
+// A long run takes a new seed and prints it, and TTT_SIMULATION_SEED repeats one:
+//   TTT_SIMULATION_STEPS=1000000 server_tests --gtest_filter='Simulation.*'
 #include <gtest/gtest.h>
 
 #include <array>
+#include <deque>
 #include <random>
 
-#include "server/core/hub.hpp"
-#include "server/store/store.hpp"
+#include "common/protocol/codec.hpp"
+#include "server/net/switchboard.hpp"
 #include "tests/server/auditor.hpp"
 #include "tests/server/quiet_log.hpp"
 #include "tests/support/temp_folder.hpp"
@@ -20,26 +23,62 @@ using namespace std::chrono_literals;
 using namespace protocol;
 
 /// A fault to put in on purpose, to show that the simulation would notice it.
-enum class Fault : std::uint8_t { none, sends_before_committing, records_games_twice };
+enum class Fault : std::uint8_t { none, commits_late, records_a_game_twice };
+
+/// What passes between one client and the server.
+struct Channel {
+  std::deque<std::string> requests;
+  std::string responses;
+  std::string resumed_token;
+  bool is_dropped = false;  ///< By the client.
+  bool is_closed = false;   ///< By the server.
+};
+
+class ChannelTransport final : public Transport {
+ public:
+  ChannelTransport(Channel& channel, std::function<void()> before_sending)
+      : channel_(channel), before_sending_(std::move(before_sending)) {}
+
+  std::optional<Message> receive() override {
+    if (channel_.requests.empty()) return std::nullopt;
+    Message message{.text = channel_.requests.front()};
+    channel_.requests.pop_front();
+    return message;
+  }
+  bool has_ended() const override { return channel_.is_dropped; }
+  void send(std::string_view lines) override {
+    before_sending_();
+    channel_.responses += lines;
+  }
+  void close() override { channel_.is_closed = true; }
+
+ private:
+  Channel& channel_;
+  std::function<void()> before_sending_;
+};
 
 class World {
  public:
-  explicit World(Fault fault = Fault::none) : fault_(fault) { restart(); }
+  explicit World(std::uint64_t seed, Fault fault = Fault::none) : fault_(fault), random_(seed) {
+    restart();
+  }
 
   /// A step is one event: something a player does, or time passing.
   void run(std::int64_t steps) {
     for (std::int64_t step = 0; step < steps; ++step) {
       if (one_in(25)) {
-        pass_time();
+        now_ += one_in(60) ? 61min : one_in(10) ? 25s : 2s;  // NOLINT(*-nested-conditional-*)
       } else {
         act(people_.at(below(people_.size())));
       }
-      if (!one_in(3)) end_turn();  // Otherwise the next event shares this one's commit.
+      if (!one_in(3)) take_turn();  // Otherwise the next event shares this one's commit.
     }
-    end_turn();
+    if (fault_ == Fault::records_a_game_twice) {
+      EXPECT_TRUE(store_->commit(std::vector<Change>{whole_history().front()}));
+    }
     restart();
     auditor_.check_history(whole_history());
-    for (const auto& [reason, games] : auditor_.endings()) counts["ended by " + reason] = games;
+    counts.insert(auditor_.counts().begin(), auditor_.counts().end());
   }
 
   std::map<std::string, std::int64_t> counts;
@@ -50,13 +89,7 @@ class World {
     ConnectionId connection = 0;
     std::optional<Joined> seat;
     std::optional<State> state;
-  };
-
-  /// The effects of one event, which wait for the end of the turn.
-  struct Event {
-    Time time;
-    Effects effects;
-    std::optional<std::string> resumed_token;
+    bool is_entering = false;
   };
 
   // The standard fixes this generator's output but not its distributions', so none are used.
@@ -66,29 +99,33 @@ class World {
   // The players.
 
   void act(Person& person) {
-    if (!open_.contains(person.connection)) {
+    // Now and then the old link has died, but the server does not know it.
+    if (!channels_.contains(person.connection) || one_in(80)) {
       connect(person);
-      return;
-    }
-    if (one_in(40)) {
+    } else if (one_in(40)) {
       ++counts["drops"];
-      apply(hub_->disconnect(person.connection, now_));
-    } else if (one_in(80)) {
-      connect(person);  // The old link has died, but the server does not know it.
-    } else if (!person.state) {
-      send(person, person.seat ? Request(Resume{*person.seat->token}) : random_join());
-    } else {
+      drop(person);
+    } else if (person.state) {
       send(person, choose(*person.state, *person.seat->mark));
+    } else if (!std::exchange(person.is_entering, true)) {
+      if (person.seat) channels_.at(person.connection)->resumed_token = *person.seat->token;
+      send(person, person.seat ? Request(Resume{*person.seat->token}) : random_join());
     }
   }
 
   void connect(Person& person) {
-    person.connection = ++last_connection_;
-    person.state.reset();
-    open_.insert(person.connection);
-    apply(hub_->connect(person.connection, std::nullopt, now_));
-    send(person, Hello{.name = fmt::format("P{}", person.connection),
+    auto channel = std::make_unique<Channel>();
+    auto transport = std::make_unique<ChannelTransport>(*channel, [this] { before_sending(); });
+    person = {.connection = switchboard_->attach(std::move(transport), "::1"), .seat = person.seat};
+    channels_[person.connection] = std::move(channel);
+    send(person, Hello{.name = fmt::format("P{}", ++names_given_),
                        .heartbeat = one_in(2) ? std::optional(10) : std::nullopt});
+  }
+
+  void drop(Person& person) {
+    const ConnectionId id = std::exchange(person.connection, 0);
+    channels_.at(id)->is_dropped = true;
+    if (!channels_.at(id)->is_closed) switchboard_->wake(id);
   }
 
   Join random_join() {
@@ -112,10 +149,8 @@ class World {
   }
 
   void send(const Person& person, const Request& request) {
-    apply(hub_->receive(person.connection, {.text = encode_request(request)}, now_));
-    if (const auto* resume = std::get_if<Resume>(&request)) {
-      turn_.back().resumed_token = resume->token;
-    }
+    channels_.at(person.connection)->requests.push_back(encode_request(request));
+    switchboard_->wake(person.connection);
   }
 
   void hear(Person& person, const Response& response) {
@@ -127,95 +162,80 @@ class World {
           person.state && person.state->turn == person.seat->mark && state->ply > person.state->ply;
       if (is_own_move) ++counts["moves"];
       person.state = *state;
-      if (state->status == Status::closed) person = {.connection = person.connection};
+      if (state->status != Status::closed) return;
+      drop(person);  // The next match needs a new name.
+      person = {};
     } else if (const auto* refusal = std::get_if<Refusal>(&response)) {
       if (refusal->code == "bad_token") person.seat.reset();
+      person.is_entering = false;
     }
   }
 
-  // The server's loop.
+  // The server.
 
-  void pass_time() {
-    now_ += one_in(60) ? 61min : one_in(10) ? 25s : 2s;  // NOLINT(*-nested-conditional-operator)
-    apply(hub_->tick(now_));
-  }
-
-  void apply(Effects effects) {
-    for (const Effect& effect : effects) {
-      if (const auto* close = std::get_if<Close>(&effect)) open_.erase(close->connection);
-      const auto* change = std::get_if<Change>(&effect);
-      if (!change) continue;
-      store_->apply(*change);
-      uncommitted_ = true;
-      if (std::holds_alternative<ForgetMatch>(*change)) ++counts["matches expired"];
-      if (fault_ == Fault::records_games_twice && std::holds_alternative<GameRecord>(*change)) {
-        store_->apply(*change);
-      }
-    }
-    turn_.push_back({.time = now_, .effects = std::move(effects)});
-  }
-
-  void end_turn() {
-    const bool has_changes = std::exchange(uncommitted_, false);
-    if (has_changes && one_in(150)) {
-      if (fault_ == Fault::sends_before_committing) release(true);
-      crash("crashes before the commit");
-      return;
-    }
-    store_->commit();
-    if (has_changes && one_in(150)) {
-      release(false);  // Anyone might have been sent these lines, so they count.
-      crash("crashes before sending");
-      return;
-    }
-    release(true);
-    if (one_in(600)) crash("crashes between turns");
-  }
-
-  void release(bool arrives) {
-    for (const Event& event : std::exchange(turn_, {})) {
-      auditor_.set_time(event.time);
-      for (const Effect& effect : event.effects) {
-        if (const auto* change = std::get_if<Change>(&effect)) auditor_.stored(*change);
-        if (const auto* close = std::get_if<Close>(&effect)) auditor_.closed(close->connection);
-        if (const auto* sent = std::get_if<Send>(&effect)) release(*sent, event, arrives);
-      }
-      auditor_.check_seats();
-    }
-  }
-
-  void release(const Send& sent, const Event& event, bool arrives) {
-    const Response response = decode_response(*sent.line).value();
-    auditor_.sent(sent.to, response);
-    if (const auto* refusal = std::get_if<Refusal>(&response)) {
-      ++counts["refused with " + refusal->code];
-      if (refusal->code == "bad_token") auditor_.refused_token(event.resumed_token.value());
-    }
-    for (Person& person : people_) {
-      if (arrives && person.connection == sent.to) hear(person, response);
-    }
-  }
-
-  void crash(const std::string& when) {
-    ++counts[when];
+  /// A crash is a copy of the database's files as they are at that instant. The turn runs on, and
+  /// its lines count as sent, though nobody hears them; the server then starts again on the copy.
+  void take_turn() {
+    crashes_when_sending_ = one_in(150);
+    if (crashes_when_sending_ && fault_ == Fault::commits_late) before_sending();
+    auditor_.begin_turn(now_);
+    switchboard_->take_turn(now_);
+    for (const auto& [id, channel] : channels_) deliver(id, *channel);
+    std::erase_if(channels_, [](const auto& entry) { return entry.second->is_closed; });
+    auditor_.end_turn();
+    if (!wreck_ && !one_in(600)) return;
+    ++counts[wreck_ ? "crashes while sending" : "crashes between turns"];
     restart();
   }
 
-  void restart() {
-    turn_.clear();
-    open_.clear();
-    store_.emplace(folder_ / "server.db");  // The old one goes first, with its open transaction.
-    hub_.emplace(Policy{.grace = 20s}, store_->server_id(),
-                 [this] { return fmt::format("{:016x}", random_()); });
-    const std::vector<SavedMatch> matches = store_->load_matches();
-    auditor_.recovered(matches);
-    hub_->restore(matches, now_);
+  void before_sending() {
+    if (!std::exchange(crashes_when_sending_, false)) return;
+    wreck_ = std::make_unique<test::TempFolder>();
+    for (const char* file : {"server.db", "server.db-wal"}) {
+      if (std::filesystem::exists(*folder_ / file)) {
+        std::filesystem::copy_file(*folder_ / file, *wreck_ / file);
+      }
+    }
   }
 
+  void deliver(ConnectionId id, Channel& channel) {
+    LineFramer lines(channel.responses.size());
+    lines.feed(std::exchange(channel.responses, {}));
+    while (const auto line = lines.next()) {
+      const Response response = decode_response(line->text).value();
+      auditor_.sent(id, response);
+      if (const auto* refusal = std::get_if<Refusal>(&response)) {
+        ++counts["refused with " + refusal->code];
+        if (refusal->code == "bad_token") auditor_.refused_token(channel.resumed_token);
+      }
+      for (Person& person : people_) {
+        if (!wreck_ && person.connection == id) hear(person, response);
+      }
+    }
+    if (channel.is_closed) auditor_.closed(id);
+  }
+
+  void restart() {
+    switchboard_.reset();
+    store_.reset();
+    channels_.clear();
+    for (Person& person : people_) person.connection = 0;
+    if (wreck_) folder_ = std::move(wreck_);
+
+    store_.emplace(*folder_ / "server.db");
+    hub_.emplace(Policy{.grace = 20s}, store_->server_id(), [this] { return new_token(); });
+    const std::vector<SavedMatch> matches = store_->take_matches();
+    auditor_.recovered(matches);
+    hub_->restore(matches, now_);
+    switchboard_.emplace(*hub_, *store_, 1'000'000);
+  }
+
+  std::string new_token() { return fmt::format("{0:016x}{0:016x}", random_()); }
+
   std::vector<GameRecord> whole_history() {
-    GameList all = store_->history({});
+    GameList all = store_->answer(ListGames{});
     while (all.more) {
-      const GameList page = store_->history({.before = all.games.back().id});
+      const GameList page = store_->answer(ListGames{.before = all.games.back().id});
       all.games.insert(all.games.end(), page.games.begin(), page.games.end());
       all.more = page.more;
     }
@@ -223,48 +243,54 @@ class World {
   }
 
   QuietLog quiet_;
-  test::TempFolder folder_;
   Fault fault_;
-  std::mt19937_64 random_{1};
+  std::mt19937_64 random_;
   Time now_;
+  std::unique_ptr<test::TempFolder> folder_ = std::make_unique<test::TempFolder>();
+  std::unique_ptr<test::TempFolder> wreck_;
+  bool crashes_when_sending_ = false;
+  std::map<ConnectionId, std::unique_ptr<Channel>> channels_;
   std::optional<Store> store_;
   std::optional<Hub> hub_;
+  std::optional<Switchboard> switchboard_;
   Auditor auditor_;
   std::array<Person, 6> people_;
-  std::set<ConnectionId> open_;
-  ConnectionId last_connection_ = 0;
-  std::vector<Event> turn_;
-  bool uncommitted_ = false;
+  int names_given_ = 0;
 };
 
 TEST(Simulation, NothingThatWasSentIsLost) {
-  World world;
-  ASSERT_NO_THROW(world.run(std::stoll(environment("TTT_SIMULATION_STEPS").value_or("8000"))));
+  const std::optional<std::string> steps = environment("TTT_SIMULATION_STEPS");
+  std::uint64_t seed = steps ? std::random_device()() : 1;
+  if (const auto chosen = environment("TTT_SIMULATION_SEED")) seed = std::stoull(*chosen);
+  fmt::print("TTT_SIMULATION_SEED={}\n", seed);
+  static_cast<void>(std::fflush(stdout));
+
+  World world(seed);
+  ASSERT_NO_THROW(world.run(std::stoll(steps.value_or("8000"))));
   for (const auto& [event, count] : world.counts) fmt::print("{:>9} {}\n", count, event);
   for (const char* event :
-       {"joins", "moves", "drops", "resumes", "matches expired", "crashes before the commit",
-        "crashes before sending", "crashes between turns", "ended by line", "ended by full",
-        "ended by resign", "ended by left", "ended by timeout", "refused with replaced",
-        "refused with bad_token", "refused with stale_move", "refused with room_full"}) {
+       {"joins", "moves", "drops", "resumes", "matches expired", "crashes while sending",
+        "crashes between turns", "ended by line", "ended by full", "ended by resign",
+        "ended by left", "ended by timeout", "refused with replaced", "refused with bad_token",
+        "refused with stale_move", "refused with room_full"}) {
     EXPECT_GT(world.counts[event], 0) << event;
   }
 }
 
 std::string broken_promise(Fault fault) try {
-  World(fault).run(2000);
+  World(1, fault).run(2000);
   return "none";
 } catch (const std::logic_error& error) {
   return error.what();
 }
 
 TEST(Simulation, NoticesAStateThatIsSentBeforeItIsCommitted) {
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "lost in a crash",
-                      broken_promise(Fault::sends_before_committing));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "lost in a crash", broken_promise(Fault::commits_late));
 }
 
 TEST(Simulation, NoticesAGameThatIsRecordedTwice) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "in the history once",
-                      broken_promise(Fault::records_games_twice));
+                      broken_promise(Fault::records_a_game_twice));
 }
 
 }  // namespace

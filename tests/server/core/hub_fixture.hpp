@@ -1,7 +1,7 @@
 // A Hub with pretend clients and a pretend clock.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <map>
@@ -42,10 +42,10 @@ class HubTest : public testing::Test {
     hub.emplace(policy, "the-server", [this] { return fmt::format("{:06}-secret-key", ++count_); });
   }
 
-  Client& connect(std::optional<std::string> address = std::nullopt) {
+  Client& connect() {
     const ConnectionId id = clients_.size() + 1;
     clients_[id].id = id;
-    carry_out(hub->connect(id, std::move(address), now));
+    hub->connect(id, address, now);
     return clients_[id];
   }
 
@@ -70,15 +70,12 @@ class HubTest : public testing::Test {
     return pair;
   }
 
-  /// Sends a line, and gives the client's news.
-  std::string type(Client& client, std::string line) {
-    const Effects effects = hub->receive(client.id, {.text = std::move(line)}, now);
-    carry_out(effects);
-    return client.news();
-  }
-
+  /// Gives the client's news. The request is encoded and decoded, as a real one would be.
   std::string ask(Client& client, const protocol::Request& request) {
-    return type(client, protocol::encode_request(request));
+    const auto decoded = protocol::decode_request(protocol::encode_request(request));
+    carry_out(hub->receive(client.id, std::get<protocol::Request>(decoded), now));
+    if (std::exchange(store_was_asked_, false)) client.note("from-the-store");
+    return client.news();
   }
 
   std::string move(Client& client, const std::string& square) {
@@ -119,21 +116,18 @@ class HubTest : public testing::Test {
   }
 
   void carry_out(const Effects& effects) {
-    for (const Effect& effect : effects) {
-      if (const auto* send = std::get_if<Send>(&effect)) {
-        deliver(clients_.at(send->to), *send->line, effects);
-      } else if (const auto* history = std::get_if<SendHistory>(&effect)) {
-        clients_.at(history->to).note("history");
-      } else if (const auto* close = std::get_if<Close>(&effect)) {
-        clients_.at(close->connection).note("hung-up");
-      } else {
-        changes_.push_back(std::get<Change>(effect));
-      }
+    changes_.insert(changes_.end(), effects.changes.begin(), effects.changes.end());
+    for (const Send& send : effects.sends) {
+      const std::string line = protocol::encode_response(send.response);
+      for (const ConnectionId id : send.to) deliver(clients_.at(id), line, effects);
     }
+    for (const ConnectionId id : effects.closes) clients_.at(id).note("hung-up");
+    store_was_asked_ = effects.query.has_value();
   }
 
   std::optional<Hub> hub;
   Time now;
+  std::string address = "127.0.0.1";  ///< Of the clients that connect from now on.
 
  private:
   static void deliver(Client& client, const std::string& line, const Effects& effects) {
@@ -157,15 +151,16 @@ class HubTest : public testing::Test {
   /// This holds for every refusal in every test.
   static void check_refusal(const Refusal& refusal, const Effects& effects) {
     EXPECT_FALSE(refusal.text.empty()) << refusal.code;
-    for (const Effect& effect : effects) {
-      if (std::holds_alternative<Close>(effect)) return;
-    }
-    EXPECT_EQ(effects.size(), 1) << refusal.code << " must reach nobody else, and store nothing.";
+    if (!effects.closes.empty()) return;
+    EXPECT_TRUE(effects.changes.empty()) << refusal.code << " must store nothing.";
+    EXPECT_TRUE(effects.sends.size() == 1 && effects.sends[0].to.size() == 1)
+        << refusal.code << " must reach nobody else.";
   }
 
   QuietLog quiet_;
   std::map<ConnectionId, Client> clients_;
   std::vector<Change> changes_;
+  bool store_was_asked_ = false;
   int count_ = 0;
 };
 

@@ -15,19 +15,10 @@ TEST_F(Connections, HelloComesFirstAndOnce) {
   EXPECT_EQ(ask(ada, Hello{.protocol = 2}), "unsupported_protocol");
   ada.transcript.clear();
   EXPECT_EQ(ask(ada, Hello{.name = "Ada", .protocol = 1}), "welcome");
-  EXPECT_EQ(decode_response(ada.transcript), Response(Welcome{1, "Ada", "the-server"}));
+  EXPECT_EQ(decode_response(ada.transcript), Response(Welcome{1, "Ada", "the-server", 120}));
   EXPECT_EQ(ask(ada, Hello{}), "bad_message");
   EXPECT_EQ(ask(ada, Ping{}), "pong");
-  EXPECT_EQ(ask(ada, ListGames{}), "history");
-}
-
-TEST_F(Connections, ABadLineIsExplainedAndTheNextIsHeard) {
-  Client& ada = connect();
-  EXPECT_EQ(type(ada, R"({"type":"hello"})"), "welcome");
-  EXPECT_EQ(type(ada, "TL"), "bad_json");
-  EXPECT_EQ(type(ada, "[]"), "bad_message");
-  EXPECT_EQ(type(ada, R"({"type":"dance"})"), "unknown_type");
-  EXPECT_EQ(type(ada, R"({"type":"join"})"), "joined state");
+  EXPECT_EQ(ask(ada, ListGames{}), "from-the-store");
 }
 
 TEST_F(Connections, HelloMustComeWithinAMinute) {
@@ -52,53 +43,18 @@ TEST_F(Connections, ThreeMissedHeartbeatsEndOne) {
   EXPECT_EQ(ada.news(), "hung-up");
 }
 
-TEST_F(Connections, AnHttpRequestIsClosed) {
-  for (const char* line : {"GET / HTTP/1.1", "POST /{} HTTP/1.0", "PRI * HTTP/2.0"}) {
-    EXPECT_TRUE(type(connect(), line).ends_with("hung-up")) << line;
-  }
-}
-
-TEST_F(Connections, AHelloThatMentionsHttpIsWelcome) {
-  for (const std::string start : {"", " ", "\uFEFF"}) {
-    EXPECT_EQ(type(connect(), start + R"({"type":"hello","name":"I like HTTP/2"})"), "welcome");
-  }
-}
-
-TEST_F(Connections, ALineThatIsTooLongClosesOneButHoldsItsSeat) {
-  const auto [ada, lin] = begin();
-  carry_out(hub->receive(ada.id, {.text = "{", .too_long = true}, now));
-  EXPECT_EQ(ada.news(), "too_long hung-up");
-  EXPECT_EQ(enter(Resume{*ada.joined.token}).state.status, Status::playing);
-}
-
 TEST_F(Connections, TwoHundredRefusalsInARowAreTheLimit) {
   Client& ada = arrive();
-  const auto blunder = [&](int times) {
-    for (int i = 0; i < times; ++i) ASSERT_EQ(type(ada, "?"), "bad_json");
+  const auto blunder_200_times = [&] {
+    for (int i = 0; i < 100; ++i) {
+      carry_out(hub->reject(ada.id, {code::bad_json, "That is not JSON."}, now));
+      ASSERT_EQ(ask(ada, Resign{}), "bad_json not_in_room");
+    }
   };
-  blunder(200);
+  blunder_200_times();
   EXPECT_EQ(ask(ada, Ping{}), "pong");
-  blunder(200);
-  EXPECT_EQ(type(ada, "?"), "too_many_errors hung-up");
-}
-
-TEST_F(Connections, AFullServerSaysSo) {
-  start({.max_connections = 2});
-  const Client& first = connect();
-  EXPECT_EQ(connect().news(), "");
-  EXPECT_EQ(connect().news(), "server_full hung-up");
-  disconnect(first);
-  EXPECT_EQ(connect().news(), "");
-}
-
-TEST_F(Connections, OneAddressMayHave256ButThisMachineAnyNumber) {
-  const Client& first = connect("192.0.2.1");
-  for (int i = 1; i < 256; ++i) ASSERT_EQ(connect("192.0.2.1").news(), "");
-  EXPECT_EQ(connect("192.0.2.1").news(), "server_full hung-up");
-  EXPECT_EQ(connect("192.0.2.2").news(), "");
-  disconnect(first);
-  EXPECT_EQ(connect("192.0.2.1").news(), "");
-  for (int i = 0; i < 300; ++i) ASSERT_EQ(connect().news(), "");
+  blunder_200_times();
+  EXPECT_EQ(ask(ada, Resign{}), "too_many_errors hung-up");
 }
 
 using Rooms = HubTest;

@@ -1,0 +1,251 @@
+// The switchboard with the real transports, hub and store, over streams in memory.
+#include "server/net/switchboard.hpp"
+
+#include <SQLiteCpp/Database.h>
+#include <gmock/gmock.h>
+
+#include <list>
+
+#include "common/protocol/codec.hpp"
+#include "server/net/any_transport.hpp"
+#include "tests/server/quiet_log.hpp"
+#include "tests/support/temp_folder.hpp"
+
+namespace ttt::server {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace protocol;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+/// A client's end of a connection, which is the server's Stream as well.
+class Wire final : public Stream {
+ public:
+  void type(std::string_view bytes) {
+    input_ += bytes;
+    wake();
+  }
+  void ask(const Request& request, int times = 1) {
+    for (int i = 0; i < times; ++i) type(encode_request(request));
+  }
+  void stop_sending() {
+    input_has_ended_ = true;
+    wake();
+  }
+
+  /// What has come since the last call: "joined state", or an error's code, or "hung-up".
+  std::string news() {
+    std::vector<std::string> words;
+    LineFramer lines(output.size());
+    lines.feed(std::exchange(output, {}));
+    while (const auto line = lines.next()) {
+      std::visit(
+          [&]<typename Message>(const Message& message) {
+            if constexpr (std::same_as<Message, Refusal>) {
+              words.push_back(message.code);
+            } else {
+              words.emplace_back(Message::type);
+            }
+          },
+          decode_response(line->text).value());
+    }
+    if (is_closed) words.emplace_back("hung-up");
+    std::string text;
+    for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
+    return text;
+  }
+
+  std::string_view read() override { return chunk_ = std::exchange(input_, {}); }
+  bool is_stalled() const override { return is_reset || output.size() >= unsent_bytes_to_pause; }
+  bool has_ended() const override { return is_reset || (input_has_ended_ && input_.empty()); }
+  void write(std::string_view bytes) override { output += bytes; }
+  void set_time_limit(std::optional<std::chrono::seconds> limit) override { time_limit = limit; }
+  void close() override { is_closed = true; }
+
+  std::function<void()> wake;
+  std::string output;
+  std::optional<std::chrono::seconds> time_limit;
+  bool is_reset = false;
+  bool is_closed = false;
+
+ private:
+  std::string input_;
+  std::string chunk_;
+  bool input_has_ended_ = false;
+};
+
+class SwitchboardTest : public testing::Test {
+ protected:
+  static constexpr std::size_t max_connections = 600;
+
+  Wire& connect(const std::string& address = "127.0.0.1") {
+    const auto wire = wires_.emplace_back(std::make_shared<Wire>());
+    const auto id = switchboard_.attach(std::make_unique<AnyTransport>(wire, site_), address);
+    wire->wake = [this, id] { switchboard_.wake(id); };
+    return *wire;
+  }
+
+  /// A client that has said hello.
+  Wire& arrive(const std::string& address = "127.0.0.1") {
+    Wire& wire = connect(address);
+    EXPECT_EQ(ask(wire, Hello{}), "welcome");
+    return wire;
+  }
+
+  std::string type(Wire& wire, std::string_view bytes) {
+    wire.type(bytes);
+    wait(0s);
+    return wire.news();
+  }
+
+  std::string ask(Wire& wire, const Request& request) {
+    return type(wire, encode_request(request));
+  }
+
+  /// Two players at the start of a match.
+  std::pair<Wire&, Wire&> begin(const std::string& address = "127.0.0.1") {
+    Wire& x = arrive(address);
+    Wire& o = arrive(address);
+    EXPECT_EQ(ask(x, Join{}), "joined state");
+    EXPECT_EQ(ask(o, Join{}), "joined state");
+    EXPECT_EQ(x.news(), "state");
+    return {x, o};
+  }
+
+  void take_turn() { switchboard_.take_turn(now_); }
+
+  /// Takes only the turns that the switchboard asks for, as the real server does.
+  void wait(Time::duration time) {
+    const Time end = now_ + time;
+    while (switchboard_.next_turn().value_or(Time::max()) <= end) {
+      now_ = std::max(now_, *switchboard_.next_turn());
+      take_turn();
+    }
+    now_ = end;
+  }
+
+  /// The server's database, as another program would open it.
+  SQLite::Database open_database() const { return {folder_ / "server.db", SQLite::OPEN_READWRITE}; }
+
+ private:
+  QuietLog quiet_;
+  test::TempFolder folder_;
+  Store store_{folder_ / "server.db"};
+  Hub hub_{{}, "the-server", random_token};
+  web::Site site_{{}};
+  Switchboard switchboard_{hub_, store_, max_connections};
+  std::list<std::shared_ptr<Wire>> wires_;
+  Time now_;
+};
+
+TEST_F(SwitchboardTest, ABadLineIsExplainedAndTheNextIsHeard) {
+  Wire& ada = connect();
+  EXPECT_EQ(type(ada, "MOVE TL\n\n \r\n{\"type\":\"hello\"}\r\n"), "bad_json welcome");
+  EXPECT_EQ(type(ada, "[]\n"), "bad_message");
+  EXPECT_EQ(type(ada, "{\"type\":\"dance\"}\n"), "unknown_type");
+  EXPECT_EQ(ask(ada, Join{}), "joined state");
+}
+
+TEST_F(SwitchboardTest, AnswersComeInOrderEvenAfterTheLastUnfinishedLine) {
+  Wire& ada = arrive();
+  for (const Request& request : {Request(ListGames{}), {Ping{}}, {ListRooms{}}, {Join{}}}) {
+    ada.ask(request);
+  }
+  ada.type(R"({"type":"history"})");
+  ada.stop_sending();
+  wait(0s);
+  EXPECT_EQ(ada.news(), "history pong rooms joined state history hung-up");
+}
+
+TEST_F(SwitchboardTest, ALineThatIsTooLongEndsTheConnectionButNotTheMatch) {
+  const auto [ada, lin] = begin();
+  EXPECT_EQ(type(ada, std::string(4098, 'x')), "too_long hung-up");
+  EXPECT_THAT(lin.output, HasSubstr("forfeit_ms"));
+}
+
+TEST_F(SwitchboardTest, NothingInAnHttpRequestIsObeyed) {
+  for (const std::string line : {"POST / HTTP/1.1", "POST /{} HTTP/1.0", "PRI * HTTP/2.0"}) {
+    Wire& browser = connect();
+    for (const char byte : line + "\r\nHost: localhost\r\n\r\n" + encode_request(Hello{})) {
+      if (!browser.is_closed) browser.type({&byte, 1});
+      wait(0s);
+    }
+    EXPECT_THAT(browser.output, StartsWith("HTTP/1.1 4")) << line;
+    EXPECT_THAT(browser.output, testing::Not(HasSubstr("welcome"))) << line;
+    EXPECT_TRUE(browser.is_closed) << line;
+  }
+}
+
+TEST_F(SwitchboardTest, AHelloThatMentionsHttpIsWelcome) {
+  for (const std::string start : {"", " ", "\uFEFF"}) {
+    EXPECT_EQ(type(connect(), start + R"({"type":"hello","name":"I like HTTP/2"})" + '\n'),
+              "welcome");
+  }
+}
+
+TEST_F(SwitchboardTest, WhatMayBeTheStartOfHttpHasATimeLimitAndALineHasNone) {
+  Wire& ada = connect();
+  EXPECT_EQ(type(ada, "GE"), "");
+  EXPECT_EQ(ada.time_limit, 10s);
+  EXPECT_EQ(type(ada, "ORGE\n"), "bad_json");
+  EXPECT_FALSE(ada.time_limit);
+}
+
+TEST_F(SwitchboardTest, AClientThatNeverSpeaksIsToldWhyItIsDropped) {
+  Wire& mute = connect();
+  wait(60s);
+  EXPECT_EQ(mute.news(), "hello_required hung-up");
+}
+
+TEST_F(SwitchboardTest, AFullServerSaysSo) {
+  Wire& first = arrive();
+  for (std::size_t i = 1; i < max_connections; ++i) arrive();
+  EXPECT_EQ(ask(connect(), Hello{}), "server_full hung-up");
+  Wire& silent = connect();
+  wait(1s);
+  EXPECT_EQ(silent.news(), "server_full hung-up");
+  first.stop_sending();
+  arrive();
+}
+
+TEST_F(SwitchboardTest, OneAddressMayHave256Connections) {
+  Wire& first = arrive("192.0.2.1");
+  for (int i = 1; i < 256; ++i) arrive("192.0.2.1");
+  EXPECT_EQ(ask(connect("192.0.2.1"), Hello{}), "server_full hung-up");
+  arrive("192.0.2.2");
+  first.stop_sending();
+  arrive("192.0.2.1");
+}
+
+TEST_F(SwitchboardTest, TheRequestsOfAClientThatDoesNotReadWaitUntilItDoes) {
+  const auto [deaf, lin] = begin();
+  deaf.ask(Ping{}, 5000);  // Their answers come to more than 64 KiB.
+  deaf.ask(Play{.move = "CC"});
+  wait(0s);
+  EXPECT_LT(deaf.output.size(), 2 * unsent_bytes_to_pause);
+  EXPECT_EQ(lin.news(), "");
+
+  deaf.output.clear();
+  deaf.wake();
+  wait(0s);
+  EXPECT_EQ(lin.news(), "state");
+}
+
+TEST_F(SwitchboardTest, HistoryHasAGameThatHasJustEnded) {
+  const auto [ada, lin] = begin();
+  ada.ask(Resign{});
+  ada.ask(ListGames{});
+  wait(0s);
+  EXPECT_THAT(ada.output, HasSubstr(R"("id":1)"));
+}
+
+TEST_F(SwitchboardTest, AHistoryThatCannotBeReadDoesNotStopPlay) {
+  const auto [ada, lin] = begin();
+  open_database().exec("DROP TABLE games");
+  EXPECT_EQ(ask(ada, ListGames{}), "history_unavailable");
+  EXPECT_EQ(ask(ada, Play{.move = "CC"}), "state");
+}
+
+}  // namespace
+}  // namespace ttt::server
