@@ -1,14 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   ttt
-  VERSION 1.0.0
-  DESCRIPTION "Tic-tac-toe between terminals"
+  VERSION 1.1.0
+  DESCRIPTION "Tic-tac-toe between terminals and browsers"
   LANGUAGES C CXX) # SQLiteCpp's package needs C.
 
 option(TTT_TESTS "Build the tests" ON)
 option(TTT_BENCHMARKS "Build the benchmarks" OFF)
 option(TTT_FUZZER "Build the libFuzzer target (needs clang)" OFF)
 option(TTT_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
+option(TTT_SANITIZE_THREADS "Use the thread sanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo" FORCE)
@@ -30,6 +31,13 @@ if(TTT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(TTT_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    add_compile_options(-Wno-tsan) # Asio has a fence, which the sanitizer does not model.
+  endif()
 endif()
 if(TTT_FUZZER)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -71,31 +79,7 @@ add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)
 
-include(GNUInstallDirs)
-install(TARGETS ttt ttt-server)
-install(FILES docs/man/ttt.6 docs/man/ttt-server.6 DESTINATION ${CMAKE_INSTALL_MANDIR}/man6)
-foreach(program ttt ttt-server)
-  install(FILES client/ttt.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
-          RENAME ${program})
-endforeach()
-install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE PATTERN __pycache__ EXCLUDE)
-# The unit names the server by its full path, which is known only when installing.
-install(CODE "set(TTT_BINDIR [[${CMAKE_INSTALL_BINDIR}]])
-  cmake_path(ABSOLUTE_PATH TTT_BINDIR BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
-  configure_file([[${PROJECT_SOURCE_DIR}/server/ttt-server.service.in]]
-                 [[${PROJECT_BINARY_DIR}/ttt-server.service]] @ONLY)")
-install(FILES ${PROJECT_BINARY_DIR}/ttt-server.service DESTINATION lib/systemd/system)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The ttt maintainers")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A server that never loses a match, a terminal client, and an arena for bots.")
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37)") # For STRICT tables.
-include(CPack)
+include(common/package/package.cmake)
 
 if(TTT_TESTS)
   enable_testing()
