@@ -3,14 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "common/engine/packed_position.hpp"
-#include "common/game/board.hpp"
-
 namespace ttt::engine {
 namespace {
-
-/// How often the player notices a threat, or a small board to be won.
-constexpr double attention = 0.8;
 
 /// A legal move, and what a casual player can see in it.
 struct Option {
@@ -43,24 +37,24 @@ std::vector<Option> classic_options(const Board& board, Mark mover) {
   return options;
 }
 
-bool wins_game(const PackedPosition& position, Move move) {
-  const PackedPosition next = position.after(move);
-  return next.is_over() && next.winner() == position.mover();
+bool wins_game(const Grid& grid, Spot move) {
+  const Grid next = grid.after(move);
+  return next.is_over() && next.winner() == grid.mover();
 }
 
-bool has_winning_move(const PackedPosition& position) {
+bool has_winning_move(const Grid& grid) {
   bool found = false;
-  position.for_each_move([&](Move move) { found = found || wins_game(position, move); });
+  grid.for_each_move([&](Spot move) { found = found || wins_game(grid, move); });
   return found;
 }
 
-std::vector<Option> ultimate_options(const PackedPosition& position) {
+std::vector<Option> ultimate_options(const Grid& grid) {
   std::vector<Option> options;
-  position.for_each_move([&](Move move) {
-    const Bitboard winning = position.winning_squares(position.mover(), move.board);
+  grid.for_each_move([&](Spot move) {
+    const Bitboard winning = grid.winning_squares(grid.mover(), move.board);
     options.push_back({.cell = move.cell(),
-                       .wins_game = wins_game(position, move),
-                       .blocks = !has_winning_move(position.after(move)),
+                       .wins_game = wins_game(grid, move),
+                       .blocks = !has_winning_move(grid.after(move)),
                        .wins_board = contains(winning, move.square)});
   });
   return options;
@@ -72,18 +66,22 @@ void prefer(std::vector<Option>& options, bool Option::* quality) {
   std::erase_if(options, [quality](const Option& option) { return !(option.*quality); });
 }
 
-}  // namespace
-
-Cell casual_move(const Position& position, Random& random) {
-  std::vector<Option> options =
-      is_ultimate(position.variant())
-          ? ultimate_options(PackedPosition(position))
-          : classic_options(Board(position.game().cells()), *position.turn());
+Cell pick(std::vector<Option> options, double attention, Random& random) {
   std::bernoulli_distribution notices(attention);
   prefer(options, &Option::wins_game);
   if (notices(random)) prefer(options, &Option::blocks);
   if (notices(random)) prefer(options, &Option::wins_board);
   return random_among(options, random).cell;
+}
+
+}  // namespace
+
+Cell casual_move(const Board& board, Mark mover, double attention, Random& random) {
+  return pick(classic_options(board, mover), attention, random);
+}
+
+Cell casual_move(const Grid& grid, double attention, Random& random) {
+  return pick(ultimate_options(grid), attention, random);
 }
 
 }  // namespace ttt::engine

@@ -9,13 +9,13 @@
 
 namespace ttt::engine {
 
-enum class Level : std::uint8_t { random, casual, best };
+enum class Level : std::uint8_t { random, casual, careful, best };
 
 /// From the weakest to the strongest.
-inline constexpr std::array all_levels{Level::random, Level::casual, Level::best};
+inline constexpr std::array all_levels{Level::random, Level::casual, Level::careful, Level::best};
 
 constexpr std::string_view name_of(Level level) {
-  constexpr std::array names{"random", "casual", "best"};
+  constexpr std::array names{"random", "casual", "careful", "best"};
   return names.at(static_cast<std::size_t>(level));
 }
 

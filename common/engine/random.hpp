@@ -7,7 +7,7 @@
 
 namespace ttt::engine {
 
-/// Knuth's MMIX generator. Playouts run a third faster with it than with the Mersenne Twister.
+/// Knuth's MMIX generator, which is small and quick to seed.
 using Random =
     std::linear_congruential_engine<std::uint64_t, 6364136223846793005U, 1442695040888963407U, 0>;
 

@@ -1,123 +1,184 @@
 #include "common/engine/search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <tuple>
-
-#include "common/engine/playout.hpp"
+#include <optional>
+#include <utility>
+#include <vector>
 
 namespace ttt::engine {
 namespace {
 
-/// Any more could overflow a node's half points.
-constexpr std::uint32_t max_visits = 2'000'000'000;
+constexpr int win = 10'000;  ///< The least score of a forced win. A sooner one scores more.
+constexpr int infinity = 30'000;
 
-/// What is plain, with no search, about the move that led to this position.
-Proof proof_at_a_glance(const PackedPosition& position) {
-  if (!position.is_over()) return position.mover_can_win_by_line() ? Proof::loss : Proof::unknown;
-  const auto winner = position.winner();
-  if (!winner) return Proof::draw;
-  return winner == position.mover() ? Proof::loss : Proof::win;
+/// A move is tried one move less deep for each step of this size that it seems to fall short.
+constexpr int shortfall_step = unit / 8;
+
+/// The mover's score, if it is plain without a search.
+std::optional<int> plain_score(const Grid& grid) {
+  if (grid.mover_can_win_by_line()) return win + grid.squares_left();
+  if (!grid.can_still_win(Mark::X) && !grid.can_still_win(Mark::O)) return 0;
+  if (!grid.is_over()) return std::nullopt;
+  return grid.winner() == grid.mover() ? win : -2 * win;
 }
 
-Proof for_opponent(Proof proof) {
-  if (proof == Proof::win) return Proof::loss;
-  return proof == Proof::loss ? Proof::win : proof;
+/// The score that an earlier search found, if it settles this one.
+std::optional<int> known_score(const Table::Entry& entry, int depth, int alpha, int beta) {
+  const bool is_deep_enough = entry.depth >= depth;
+  if (entry.lowest >= beta && (is_deep_enough || entry.lowest >= win)) return entry.lowest;
+  if (entry.highest <= alpha && (is_deep_enough || entry.highest <= -win)) return entry.highest;
+  return std::nullopt;
 }
 
-std::uint32_t half_points_for(Mark mark, std::optional<Mark> winner) {
-  if (!winner) return 1;
-  return winner == mark ? 2 : 0;
-}
+/// A search that reaches the end of every line takes no short cuts, so that its score is a proof.
+bool reaches_the_end(const Grid& grid, int depth) { return depth >= grid.squares_left(); }
 
-/// A proven win first and a proven loss last; otherwise, the move that the search dwelt on.
-auto merit(const Node& node) {
-  return std::tuple(node.proof == Proof::win, node.proof != Proof::loss, node.visits);
-}
+/// A move, and its score at a glance.
+struct Candidate {
+  Spot move;
+  int promise;
+};
 
 }  // namespace
 
-Search::Search(std::uint64_t seed, const SearchOptions& options)
-    : options_(options), random_(seed), tree_(options.max_nodes) {}
+double Finding::chances() const { return 1 / (1 + std::exp(-static_cast<double>(score) / unit)); }
 
-Move Search::choose(const PackedPosition& position, const Budget& budget) {
-  if (options_.reuses_tree) {
-    tree_.advance(position, budget);
-  } else {
-    tree_.reset(position);
-  }
-  Node& root = tree_.root();
-  if (root.child_count == 0) expand(root, position);
+Search::Search(std::uint64_t seed, int whim, const Network& network)
+    : network_(&network), random_(seed), whim_(whim) {}
 
-  for (std::uint64_t playouts = 0; playouts < budget.playouts; ++playouts) {
-    const bool is_settled = root.child_count == 1 || root.proof != Proof::unknown;
-    if (is_settled || root.visits == max_visits || budget.is_out_of_time()) break;
-    PackedPosition scratch = position;
-    explore(root, scratch);
+Finding Search::run(const Grid& grid, const Effort& effort, const std::stop_token& stop) {
+  max_positions_ = effort.positions;
+  deadline_ = std::chrono::steady_clock::now() + effort.time;
+  stop_ = stop;
+  positions_seen_ = 0;
+  given_up_ = false;
+
+  const Node root{grid, Evaluation(*network_, grid)};
+  std::vector<RootMove> moves;
+  grid.for_each_move([&](Spot move) {
+    moves.push_back({move, static_cast<int>(random_below(whim_ + 1, random_))});
+  });
+
+  // Each depth leaves the best moves in the table, and trying those first speeds up the next.
+  Finding finding;
+  for (int depth = 1;; ++depth) {
+    search_root(root, moves, depth, finding);
+    if (finding.proved || depth >= effort.depth || must_give_up()) return finding;
+    table_.grow_to(positions_seen_);
   }
-  return std::ranges::max(tree_.children_of(root), {}, merit).move;
 }
 
-/// One round: down the tree to a leaf, a playout from there, and its winner back up the path.
-std::optional<Mark> Search::explore(Node& node, PackedPosition& position) {
-  const Mark moved = opponent(position.mover());
-  const bool is_ripe = node.child_count == 0 && node.visits >= options_.visits_to_expand;
-  if (is_ripe && node.proof == Proof::unknown && !position.is_over()) expand(node, position);
-
-  std::optional<Mark> winner;
-  if (node.child_count == 0 || node.proof != Proof::unknown) {
-    winner = evaluate(node, position);
-  } else {
-    Node& child = most_promising_child(node);
-    position.play(child.move);
-    winner = explore(child, position);
-    if (child.proof != Proof::unknown) prove_from_children(node);
+/// Improves on the finding, and brings the best move to the front.
+void Search::search_root(const Node& root, std::span<RootMove> moves, int depth, Finding& finding) {
+  const bool is_exact = reaches_the_end(root.grid, depth);
+  int best = -infinity;
+  int to_beat = -infinity;
+  for (auto tried = moves.begin(); tried != moves.end(); ++tried) {
+    const int bonus = is_exact ? 0 : tried->bonus;
+    const int alpha = to_beat - bonus;
+    const int score = tried == moves.begin()
+                          ? score_move(root, tried->move, depth, alpha, infinity)
+                          : score_rival(root, tried->move, depth, depth, alpha, infinity);
+    if (given_up_) break;
+    if (score <= alpha) continue;
+    best = score;
+    to_beat = score + bonus;
+    std::rotate(moves.begin(), tried, tried + 1);
   }
-  ++node.visits;
-  node.half_points += half_points_for(moved, winner);
-  return winner;
+  // One move can prove a win, but it takes all of them to prove a loss or a draw.
+  if (given_up_ && best <= -win) return;
+  finding = {.move = moves.front().move,
+             .score = best,
+             .proved = std::abs(best) >= win || (is_exact && !given_up_)};
 }
 
-std::optional<Mark> Search::evaluate(const Node& leaf, const PackedPosition& position) {
-  if (leaf.proof == Proof::win) return opponent(position.mover());
-  if (leaf.proof == Proof::loss) return position.mover();
-  if (leaf.proof == Proof::draw) return std::nullopt;
-  return options_.informed_playouts ? informed_playout(position, random_)
-                                    : random_playout(position, random_);
-}
+int Search::search(const Node& node, int depth, int alpha, int beta) {
+  if (depth == 1) return search_last_move(node, beta);
+  if (must_give_up()) return 0;
 
-/// UCB1: a move's average result, plus a bonus that is larger the less it has been tried.
-Node& Search::most_promising_child(const Node& parent) {
-  const float bonus =
-      options_.exploration * std::sqrt(std::log(static_cast<float>(parent.visits + 1)));
-  const auto children = tree_.children_of(parent);
-  Node* best = &children.front();
-  float best_promise = -1;
-  for (Node& child : children) {
-    if (child.proof == Proof::loss) continue;
-    if (child.visits == 0) return child;
-    const auto visits = static_cast<float>(child.visits);
-    const float points = static_cast<float>(child.half_points) / 2;
-    const float promise = (points + bonus * std::sqrt(visits)) / visits;
-    if (promise > best_promise) {
-      best = &child;
-      best_promise = promise;
+  // The move that was best before often reaches `beta` again, and then no other matters.
+  const std::uint64_t hash = node.evaluation.hash(node.grid);
+  std::optional<Spot> best_move;
+  int best = -infinity;
+  if (const Table::Entry* entry = table_.find(hash)) {
+    if (const auto score = known_score(*entry, depth, alpha, beta)) return *score;
+    best_move = entry->best_move;
+    best = score_move(node, *best_move, depth, alpha, beta);
+  }
+
+  std::array<Candidate, 81> candidates;
+  auto* end = candidates.begin();
+  if (best < beta) {
+    node.grid.for_each_move([&](Spot move) {
+      if (move != best_move) *end++ = {move, glance_at(node, move)};
+    });
+  }
+  const bool is_exact = reaches_the_end(node.grid, depth);
+  while (end != candidates.begin() && best < beta && !given_up_) {
+    auto* const most_promising =
+        std::ranges::max_element(candidates.begin(), end, {}, &Candidate::promise);
+    const auto [move, promise] = std::exchange(*most_promising, *--end);
+    const int to_beat = std::max(alpha, best);
+    const int trial_depth =
+        is_exact ? depth : depth - 1 - (std::max(to_beat - promise, 0) / shortfall_step);
+    int score = promise;
+    if (!best_move) {
+      score = score_move(node, move, depth, to_beat, beta);
+    } else if (trial_depth > 1 || promise > to_beat) {
+      score = score_rival(node, move, trial_depth, depth, to_beat, beta);
+    }
+    if (score > best) {
+      best = score;
+      best_move = move;
     }
   }
-  return *best;
+  if (given_up_) return 0;
+
+  table_.store({.hash = hash,
+                .lowest = static_cast<std::int16_t>(best > alpha ? best : -infinity),
+                .highest = static_cast<std::int16_t>(best < beta ? best : infinity),
+                .depth = static_cast<std::int16_t>(depth),
+                .best_move = *best_move});
+  return best;
 }
 
-void Search::expand(Node& leaf, const PackedPosition& position) {
-  if (!tree_.expand(leaf, position) || !options_.proves) return;
-  for (Node& child : tree_.children_of(leaf)) {
-    child.proof = proof_at_a_glance(position.after(child.move));
-  }
-  prove_from_children(leaf);
+/// With one move to go, sorting the moves or asking the table would cost more than it saved.
+int Search::search_last_move(const Node& node, int beta) {
+  int best = -infinity;
+  node.grid.for_each_move([&](Spot move) {
+    if (best < beta) best = std::max(best, glance_at(node, move));
+  });
+  return best;
 }
 
-/// A move is as bad as the best reply is good. That is unknown while any reply might yet win.
-void Search::prove_from_children(Node& node) {
-  node.proof = for_opponent(std::ranges::max(tree_.children_of(node), {}, &Node::proof).proof);
+/// Looks `depth` moves ahead, counting this one.
+int Search::score_move(const Node& node, Spot move, int depth, int alpha, int beta) {
+  ++positions_seen_;
+  const Grid grid = node.grid.after(move);
+  if (const auto score = plain_score(grid)) return -*score;
+  Node next{grid, node.evaluation};
+  next.evaluation.update(grid, move.board);
+  return depth <= 1 ? -next.evaluation.score(grid) : -search(next, depth - 1, -beta, -alpha);
+}
+
+/// Scores a move that is not expected to beat `alpha`. A cheap trial asks only whether it does.
+int Search::score_rival(const Node& node, Spot move, int trial_depth, int depth, int alpha,
+                        int beta) {
+  const int trial = score_move(node, move, trial_depth, alpha, alpha + 1);
+  if (trial <= alpha || (trial >= beta && trial_depth == depth)) return trial;
+  return score_move(node, move, depth, alpha, beta);
+}
+
+int Search::glance_at(const Node& node, Spot move) {
+  return score_move(node, move, 1, -infinity, infinity);
+}
+
+bool Search::must_give_up() {
+  given_up_ = positions_seen_ >= max_positions_ || stop_.stop_requested() ||
+              std::chrono::steady_clock::now() >= deadline_;
+  return given_up_;
 }
 
 }  // namespace ttt::engine

@@ -18,6 +18,8 @@ Outcome outcome_of(const Board& board, Mark mover, Square square);
 /// The moves with the best outcome: the quickest wins, or the draws, or the slowest losses.
 std::vector<Square> best_moves(const Board& board, Mark mover);
 
+inline namespace classic_only {
+
 /// A move that threw away a win or a draw.
 struct Mistake {
   Outcome thrown_away;
@@ -25,5 +27,7 @@ struct Mistake {
 };
 
 std::optional<Mistake> find_mistake(const Board& board, Mark mover, Square played);
+
+}  // namespace classic_only
 
 }  // namespace ttt::engine

@@ -1,6 +1,6 @@
 #include "common/engine/strategy.hpp"
 
-#include <array>
+#include <vector>
 
 #include "common/engine/casual.hpp"
 #include "common/engine/search.hpp"
@@ -9,57 +9,59 @@
 namespace ttt::engine {
 namespace {
 
-class RandomComputer final : public Strategy {
+/// How often `casual` notices a threat, or a small board to be won.
+constexpr double casual_attention = 0.8;
+
+/// In Ultimate, `careful` sees its move and the reply, and judges them only roughly.
+constexpr Effort careful_effort{.depth = 2};
+constexpr int careful_whim = unit;
+
+/// Enough to vary the games of `best` among moves that are nearly equal.
+constexpr int best_whim = unit / 32;
+
+class Computer final : public Strategy {
  public:
-  explicit RandomComputer(std::uint64_t seed) : random_(seed) {}
-
-  Cell choose(const Position& position, const std::stop_token& /*stop*/) override {
-    return random_among(position.legal(), random_);
-  }
-
- private:
-  Random random_;
-};
-
-class CasualComputer final : public Strategy {
- public:
-  explicit CasualComputer(std::uint64_t seed) : random_(seed) {}
-
-  Cell choose(const Position& position, const std::stop_token& /*stop*/) override {
-    return casual_move(position, random_);
-  }
-
- private:
-  Random random_;
-};
-
-class BestComputer final : public Strategy {
- public:
-  BestComputer(std::uint64_t seed, std::chrono::milliseconds move_time)
-      : random_(seed), search_(seed), move_time_(move_time) {}
+  Computer(Level level, std::uint64_t seed, std::chrono::milliseconds move_time)
+      : level_(level),
+        effort_(level == Level::best ? Effort{.time = move_time} : careful_effort),
+        random_(seed),
+        search_(seed, level == Level::best ? best_whim : careful_whim) {}
 
   Cell choose(const Position& position, const std::stop_token& stop) override {
-    if (is_ultimate(position.variant())) {
-      const Budget budget{.deadline = Budget::Clock::now() + move_time_, .stop = stop};
-      return search_.choose(PackedPosition(position), budget).cell();
+    const std::vector<Cell> legal = position.legal();
+    if (level_ != Level::random && legal.size() > 1) {
+      if (position.variant().is_classic()) return classic_move(position);
+      if (tiebreak_of(position.variant())) return ultimate_move(Grid(position), stop);
     }
-    const std::vector<Square> moves = best_moves(Board(position.game().cells()), *position.turn());
-    return Cell::at(random_among(moves, random_).index());
+    return random_among(legal, random_);
   }
 
  private:
+  Cell classic_move(const Position& position) {
+    const Board board(position.game().cells());
+    const Mark mover = *position.turn();
+    if (level_ == Level::casual) return casual_move(board, mover, casual_attention, random_);
+    // `careful` misses no win or threat, but it does not see a fork coming.
+    if (level_ == Level::careful) return casual_move(board, mover, 1.0, random_);
+    return Cell::at(random_among(best_moves(board, mover), random_).index());
+  }
+
+  Cell ultimate_move(const Grid& grid, const std::stop_token& stop) {
+    if (level_ == Level::casual) return casual_move(grid, casual_attention, random_);
+    return search_.run(grid, effort_, stop).move.cell();
+  }
+
+  Level level_;
+  Effort effort_;
   Random random_;
   Search search_;
-  std::chrono::milliseconds move_time_;
 };
 
 }  // namespace
 
 std::unique_ptr<Strategy> make_computer(Level level, std::uint64_t seed,
                                         std::chrono::milliseconds move_time) {
-  if (level == Level::random) return std::make_unique<RandomComputer>(seed);
-  if (level == Level::casual) return std::make_unique<CasualComputer>(seed);
-  return std::make_unique<BestComputer>(seed, move_time);
+  return std::make_unique<Computer>(level, seed, move_time);
 }
 
 }  // namespace ttt::engine

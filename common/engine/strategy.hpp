@@ -3,9 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <stop_token>
-#include <string_view>
 
 #include "common/engine/level.hpp"
 #include "common/game/position.hpp"
@@ -22,7 +20,8 @@ class Strategy {
   virtual Cell choose(const Position& position, const std::stop_token& stop) = 0;
 };
 
-/// The computer at this level, for any variant and any number of games.
+/// The computer at this level, for any positions in any order. Only `best` uses the time, and it
+/// takes up to 4 MiB. In a variant that the engine does not know, every level plays at random.
 std::unique_ptr<Strategy> make_computer(Level level, std::uint64_t seed,
                                         std::chrono::milliseconds move_time);
 

@@ -56,6 +56,41 @@ TEST(Computer, PlaysBothSidesOfSeveralGamesInEveryVariant) {
   }
 }
 
+TEST(Computer, PlaysLegalMovesInAVariantThatItDoesNotKnow) {
+  Variant small = default_variant();
+  small.name = "small";
+  Variant large = *find_variant("ultimate");
+  large.start = [] { return find_variant("ultimate")->start(); };
+  for (const Level level : all_levels) {
+    const auto computer = make_computer(level, 1, 24h);
+    for (const Variant& variant : {small, large}) {
+      Match match(variant);
+      play_game(match, *computer, *computer);
+    }
+  }
+}
+
+/// A level's score in percent against another, in games that they open by turns.
+std::int64_t percent_scored(Level level, Level rival, std::string_view variant, int games,
+                            std::chrono::milliseconds move_time) {
+  const auto x = make_computer(level, 1, move_time);
+  const auto o = make_computer(rival, 2, move_time);
+  Match match(*find_variant(variant), First::alternate);
+  for (int game = 0; game < games; ++game) {
+    play_game(match, *x, *o);
+    for (const Mark mark : both_marks) match.answer(mark, true);
+  }
+  return ((100 * match.score().wins.x) + (50 * match.score().draws)) / games;
+}
+
+// The top rung depends on the machine's speed, so the benchmark shows it.
+TEST(Computer, ScoresThreeQuartersAgainstTheLevelBelowInUltimate) {
+  for (const auto* variant : {"ultimate", "ultimate-majority"}) {
+    EXPECT_GE(percent_scored(Level::casual, Level::random, variant, 100, 0ms), 75) << variant;
+    EXPECT_GE(percent_scored(Level::careful, Level::casual, variant, 50, 0ms), 75) << variant;
+  }
+}
+
 std::vector<Cell> game_from_seed(Level level, const Variant& variant, std::uint64_t seed) {
   const auto computer = make_computer(level, seed, 1ms);
   Match match(variant);
@@ -86,6 +121,29 @@ TEST(Best, AnswersWhenToldToStop) {
     EXPECT_FALSE(match.play(Mark::X, computer->choose(Position(match), stop)));
   });
   thinker.request_stop();
+}
+
+TEST(Careful, PlaysTheSameWhateverTimeItHas) {
+  const auto hurried = make_computer(Level::careful, 1, 0ms);
+  const auto leisurely = make_computer(Level::careful, 1, 24h);
+  Match first(*find_variant("ultimate"));
+  Match second(*find_variant("ultimate"));
+  play_game(first, *hurried, *hurried);
+  play_game(second, *leisurely, *leisurely);
+  EXPECT_EQ(first.moves(), second.moves());
+}
+
+TEST(Careful, TakesEveryWinAndBlocksEveryThreatInClassic) {
+  EXPECT_EQ(hundred_choices(Level::careful, "classic", "XX.OO....").count(2), 100);
+  EXPECT_EQ(hundred_choices(Level::careful, "classic", "OO..X....").count(2), 100);
+}
+
+TEST(Careful, CanBeForkedInClassic) {
+  // Against opposite corners, a third corner loses to a fork.
+  EXPECT_GT(hundred_choices(Level::careful, "classic", "O...X...O").count(2), 0);
+  const std::int64_t score = percent_scored(Level::careful, Level::best, "classic", 100, 0ms);
+  EXPECT_GT(score, percent_scored(Level::casual, Level::best, "classic", 100, 0ms));
+  EXPECT_LT(score, 50);
 }
 
 TEST(Casual, AlwaysTakesAWin) {

@@ -1,7 +1,8 @@
-#include "common/engine/packed_position.hpp"
+#include "common/engine/grid.hpp"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 #include <string>
@@ -12,10 +13,10 @@
 namespace ttt::engine {
 namespace {
 
-TEST(PackedPosition, HasThePublishedMoveCounts) {
+TEST(Grid, HasThePublishedMoveCounts) {
   // Published by toanth/motors.
   constexpr std::array<std::uint64_t, 6> published{81, 720, 6'336, 55'080, 473'256, 4'020'960};
-  const PackedPosition start(Position(Match(*find_variant("ultimate"))));
+  const Grid start(Position(Match(*find_variant("ultimate"))));
   for (int depth = 1; depth <= std::ssize(published); ++depth) {
     EXPECT_EQ(perft(start, depth), published.at(depth - 1)) << "depth " << depth;
   }
@@ -23,32 +24,26 @@ TEST(PackedPosition, HasThePublishedMoveCounts) {
 
 /// Plays one random game in the match and on bitboards, comparing them at every move.
 void play_side_by_side(Match& match, Random& random) {
-  PackedPosition position{Position(match)};
+  Grid grid{Position(match)};
   while (match.status() == Status::playing) {
-    ASSERT_FALSE(position.is_over());
-    ASSERT_EQ(position.mover(), match.turn());
-    ASSERT_EQ(position, PackedPosition(Position(match)));
+    ASSERT_FALSE(grid.is_over());
+    ASSERT_EQ(grid.mover(), match.turn());
+    ASSERT_EQ(grid, Grid(Position(match)));
 
-    std::vector<Move> moves;
-    std::vector<Cell> cells;
-    position.for_each_move([&](Move move) {
-      moves.push_back(move);
-      cells.push_back(move.cell());
-    });
-    ASSERT_EQ(cells, match.game().legal());
-    ASSERT_EQ(position.move_count(), moves.size());
+    const std::vector<Spot> moves = grid.moves();
+    ASSERT_TRUE(std::ranges::equal(moves, match.game().legal(), {}, &Spot::cell));
 
-    const Move move = random_among(moves, random);
-    const bool can_make_line = position.mover_can_win_by_line();
-    position.play(move);
+    const Spot move = random_among(moves, random);
+    const bool can_make_line = grid.mover_can_win_by_line();
+    grid.play(move);
     ASSERT_FALSE(match.play(match.turn(), move.cell()));
     if (match.result() && match.result()->reason == reason::line) {
       EXPECT_TRUE(can_make_line);
     }
   }
-  ASSERT_TRUE(position.is_over());
-  EXPECT_EQ(position.move_count(), 0);
-  EXPECT_EQ(position.winner(), match.result()->winner);
+  ASSERT_TRUE(grid.is_over());
+  EXPECT_TRUE(grid.moves().empty());
+  EXPECT_EQ(grid.winner(), match.result()->winner);
 }
 
 /// The reasons for which a series of such games ended.
@@ -65,11 +60,11 @@ std::set<std::string> endings_side_by_side(std::string_view variant) {
   return endings;
 }
 
-TEST(PackedPosition, AgreesWithTheRulesOfUltimate) {
+TEST(Grid, AgreesWithTheRulesOfUltimate) {
   EXPECT_EQ(endings_side_by_side("ultimate"), (std::set<std::string>{"full", "line"}));
 }
 
-TEST(PackedPosition, AgreesWithTheRulesOfUltimateMajority) {
+TEST(Grid, AgreesWithTheRulesOfUltimateMajority) {
   EXPECT_EQ(endings_side_by_side("ultimate-majority"),
             (std::set<std::string>{"full", "line", "majority"}));
 }

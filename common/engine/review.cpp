@@ -1,0 +1,129 @@
+#include "common/engine/review.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "common/engine/search.hpp"
+#include "common/engine/solver.hpp"
+
+namespace ttt::engine {
+namespace {
+
+using Found = decltype(Review::mistakes)::value_type;
+
+/// A smaller loss of chances may be only the error in two estimates.
+constexpr int least_mistake = 8;
+constexpr std::size_t most_mistakes = 4;
+
+ByMark<int> chances_when(Mark mark, int percent) {
+  ByMark<int> chances;
+  chances[mark] = percent;
+  chances[opponent(mark)] = 100 - percent;
+  return chances;
+}
+
+Assessment assess_classic(const Board& board, Mark mover) {
+  const Square best = best_moves(board, mover).front();
+  const int outcome = static_cast<int>(outcome_of(board, mover, best));
+  return {.chances = chances_when(mover, 50 + (50 * outcome)),
+          .proved = true,
+          .best = Cell::at(best.index())};
+}
+
+Assessment assessment_of(const Finding& finding, Mark mover) {
+  const auto percent = static_cast<int>(std::lround(100 * finding.chances()));
+  return {.chances = chances_when(mover, finding.proved ? percent : std::clamp(percent, 1, 99)),
+          .proved = finding.proved,
+          .best = finding.move.cell()};
+}
+
+Assessment assess_with(Search& search, const Position& position, const Effort& effort,
+                       const std::stop_token& stop) {
+  if (const auto result = position.game().result()) {
+    return {.chances = chances_when(result->winner.value_or(Mark::X), result->winner ? 100 : 50),
+            .proved = true};
+  }
+  const auto mover = position.turn();
+  if (!mover) return {};
+  if (!can_assess(position.variant())) return {.best = position.legal().front()};
+  if (position.variant().is_classic())
+    return assess_classic(Board(position.game().cells()), *mover);
+  return assessment_of(search.run(Grid(position), effort, stop), *mover);
+}
+
+std::vector<Position> positions_in(const Variant& variant, Mark first,
+                                   std::span<const Cell> moves) {
+  // O opens the second game of an alternating match.
+  Match match(variant, First::alternate, Progress{.game = first == Mark::X ? 1 : 2});
+  std::vector<Position> positions{Position(match)};
+  for (const Cell move : moves) {
+    if (const auto refusal = match.play(match.turn(), move)) {
+      throw std::invalid_argument(
+          fmt::format("Move {} cannot be played: {}", positions.size(), refusal->text));
+    }
+    positions.emplace_back(match);
+  }
+  return positions;
+}
+
+/// A position is at least as good as the move that was played in it, which the search may have
+/// underrated.
+void use_hindsight(Assessment& before, Mark mover, Cell played, const Assessment& after) {
+  if (before.proved || after.chances[mover] <= before.chances[mover]) return;
+  before = {.chances = after.chances, .proved = after.forced_winner() == mover, .best = played};
+}
+
+void keep_costliest(std::vector<Found>& mistakes) {
+  while (mistakes.size() > most_mistakes) {
+    mistakes.erase(std::ranges::min_element(mistakes, {}, &Found::cost));
+  }
+}
+
+}  // namespace
+
+std::optional<Mark> Assessment::forced_winner() const {
+  if (!proved || chances.x == chances.o) return std::nullopt;
+  return chances.x > chances.o ? Mark::X : Mark::O;
+}
+
+bool can_assess(const Variant& variant) {
+  return variant.is_classic() || tiebreak_of(variant).has_value();
+}
+
+Assessment assess(const Position& position, const Effort& effort, const std::stop_token& stop) {
+  Search search(0);
+  return assess_with(search, position, effort, stop);
+}
+
+std::optional<Review> review(const Variant& variant, Mark first, std::span<const Cell> moves,
+                             const Effort& effort, const std::stop_token& stop,
+                             const ReviewProgress& progress) {
+  const std::vector<Position> positions = positions_in(variant, first, moves);
+  Review found{.assessments = std::vector<Assessment>(positions.size())};
+
+  // From the end backwards, so that the search remembers what each position led to.
+  Search search(0);
+  for (std::size_t done = 1; done <= positions.size(); ++done) {
+    const std::size_t move = positions.size() - done;
+    Assessment& before = found.assessments[move];
+    before = assess_with(search, positions[move], effort, stop);
+    if (stop.stop_requested()) return std::nullopt;
+    if (progress) progress(done, positions.size());
+    if (move == moves.size() || !can_assess(variant)) continue;
+
+    const Mark mover = *positions[move].turn();
+    const Assessment& after = found.assessments[move + 1];
+    use_hindsight(before, mover, moves[move], after);
+    const Found mistake{move, mover, moves[move], *before.best, before, after};
+    if (mistake.played != mistake.better && mistake.cost() >= least_mistake) {
+      found.mistakes.insert(found.mistakes.begin(), mistake);
+    }
+  }
+  if (!variant.is_classic()) keep_costliest(found.mistakes);
+  return found;
+}
+
+}  // namespace ttt::engine

@@ -1,0 +1,163 @@
+#include "common/engine/review.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <vector>
+
+#include "common/engine/strategy.hpp"
+#include "tests/common/engine/grids.hpp"
+
+namespace ttt::engine {
+namespace {
+
+constexpr ByMark<int> even{.x = 50, .o = 50};
+
+Cell classic_cell(std::string_view name) { return Cell::at(Square::named(name)->index()); }
+
+Review review_classic(std::initializer_list<std::string_view> names, Mark first = Mark::X) {
+  std::vector<Cell> moves;
+  for (const std::string_view name : names) moves.push_back(classic_cell(name));
+  return review(default_variant(), first, moves).value();
+}
+
+Match game_between(Level x, Level o, std::string_view variant, std::uint64_t seed) {
+  const ByMark<std::unique_ptr<Strategy>> players{make_computer(x, seed, {}),
+                                                  make_computer(o, seed + 1, {})};
+  Match match(*find_variant(variant));
+  while (match.status() == Status::playing) {
+    match.play(match.turn(), players[match.turn()]->choose(Position(match), {}));
+  }
+  return match;
+}
+
+TEST(Assess, IsExactInClassic) {
+  const Assessment start = assess(Position(Match()));
+  EXPECT_TRUE(start.proved);
+  EXPECT_EQ(start.chances, even);
+  EXPECT_FALSE(start.forced_winner());
+
+  const Assessment won = assess(x_to_move("classic", "XX.OO"));
+  EXPECT_EQ(won.forced_winner(), Mark::X);
+  EXPECT_EQ(won.best, classic_cell("TR"));
+  EXPECT_EQ(assess(x_to_move("classic", "OO.O.X.X")).forced_winner(), Mark::O);
+}
+
+TEST(Assess, EstimatesUltimateUntilItHasAProof) {
+  // X is far ahead, but the end is too far off to see.
+  const std::string two_boards = "XXX......XXX......";
+  const Assessment ahead =
+      assess(x_to_move("ultimate", two_boards + "........." + two_boards), quick);
+  EXPECT_FALSE(ahead.proved);
+  EXPECT_FALSE(ahead.forced_winner());
+  EXPECT_GT(ahead.chances.x, 90);
+  EXPECT_LT(ahead.chances.x, 100);
+
+  const Assessment won = assess(x_to_move("ultimate", two_boards + "X.X"), quick);
+  EXPECT_EQ(won, (Assessment{.chances = {.x = 100, .o = 0}, .proved = true, .best = Cell::at(19)}));
+}
+
+TEST(Assess, HasNoMoveWhenItIsNobodysTurn) {
+  EXPECT_EQ(assess(Position(Match()).halted()), Assessment{});
+}
+
+TEST(Assess, GivesOnlyALegalMoveInAVariantThatItDoesNotKnow) {
+  Variant other = default_variant();
+  other.name = "other";
+  EXPECT_FALSE(can_assess(other));
+  for (const Variant& variant : all_variants()) {
+    if (variant.name.starts_with("ultimate") || variant.is_classic()) {
+      EXPECT_TRUE(can_assess(variant));
+    }
+  }
+  const Position position(other, "XX.OO....", std::nullopt, Mark::X);
+  EXPECT_EQ(assess(position), Assessment{.best = position.legal().front()});
+
+  const Match match = game_between(Level::random, Level::random, "classic", 1);
+  EXPECT_TRUE(review(other, Mark::X, match.moves())->mistakes.empty());
+}
+
+TEST(Review, FindsEachDrawAndWinThrownAwayInClassic) {
+  const Review found = review_classic({"TL", "TC", "TR"}, Mark::O);
+  ASSERT_EQ(found.assessments.size(), 4);
+  ASSERT_EQ(found.mistakes.size(), 2);
+
+  const Mistake& lost_draw = found.mistakes[0];
+  EXPECT_EQ(lost_draw.move, 1);
+  EXPECT_EQ(lost_draw.mover, Mark::X);
+  EXPECT_EQ(lost_draw.played, classic_cell("TC"));
+  EXPECT_EQ(lost_draw.better, classic_cell("CC"));
+  EXPECT_EQ(lost_draw.before.chances, even);
+  EXPECT_EQ(lost_draw.after.forced_winner(), Mark::O);
+
+  const Mistake& lost_win = found.mistakes[1];
+  EXPECT_EQ(lost_win.before.forced_winner(), Mark::O);
+  EXPECT_EQ(lost_win.cost(), 50);
+}
+
+TEST(Review, ASlowerWinOrAQuickerLossIsNoMistake) {
+  // Only O's first move is one: its second fails to block, and X then puts off the win.
+  const Review found = review_classic({"TL", "TC", "CC", "CR", "BL"});
+  ASSERT_EQ(found.mistakes.size(), 1);
+  EXPECT_EQ(found.mistakes[0].move, 1);
+}
+
+TEST(Review, TakesAGameWithNoMoves) { EXPECT_EQ(review_classic({}).assessments.size(), 1); }
+
+TEST(Review, RefusesAnIllegalMove) {
+  EXPECT_THROW(review_classic({"CC", "CC"}), std::invalid_argument);
+}
+
+void expect_a_sound_mistake(const Match& match, const Review& found, const Mistake& mistake) {
+  EXPECT_EQ(mistake.played, match.moves().at(mistake.move));
+  EXPECT_EQ(mistake.before, found.assessments.at(mistake.move));
+  EXPECT_EQ(mistake.after, found.assessments.at(mistake.move + 1));
+  EXPECT_NE(mistake.better, mistake.played);
+  EXPECT_GT(mistake.cost(), 0);
+  Match again(match.variant());
+  for (std::size_t move = 0; move < mistake.move; ++move)
+    again.play(again.turn(), match.moves()[move]);
+  EXPECT_FALSE(again.play(mistake.mover, mistake.better));
+}
+
+TEST(Review, BlamesTheWeakerSideInUltimate) {
+  ByMark<int> blame;
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const Match match = game_between(Level::careful, Level::random, "ultimate-majority", seed);
+    const Review found = review(match.variant(), Mark::X, match.moves(), quick).value();
+    ASSERT_EQ(found.assessments.size(), match.moves().size() + 1);
+    EXPECT_FALSE(found.assessments.front().proved);
+    EXPECT_EQ(found.assessments.back().forced_winner(), match.result()->winner);
+    EXPECT_LE(found.mistakes.size(), 4);
+    EXPECT_TRUE(std::ranges::is_sorted(found.mistakes, {}, &Mistake::move));
+    for (const Mistake& mistake : found.mistakes) {
+      expect_a_sound_mistake(match, found, mistake);
+      blame[mistake.mover] += mistake.cost();
+    }
+  }
+  EXPECT_GT(blame.o, 2 * blame.x);
+}
+
+TEST(Review, IsTheSameEachTimeWithAQuickEffort) {
+  const Match match = game_between(Level::casual, Level::casual, "ultimate", 1);
+  EXPECT_EQ(review(match.variant(), Mark::X, match.moves(), quick)->assessments,
+            review(match.variant(), Mark::X, match.moves(), quick)->assessments);
+}
+
+TEST(Review, ReportsItsProgressAndCanBeStopped) {
+  const Match match = game_between(Level::casual, Level::casual, "ultimate", 1);
+  std::stop_source stopper;
+  std::vector<std::size_t> steps;
+  const auto stop_at_three = [&](std::size_t done, std::size_t total) {
+    EXPECT_EQ(total, match.moves().size() + 1);
+    steps.push_back(done);
+    if (done == 3) stopper.request_stop();
+  };
+  EXPECT_FALSE(
+      review(match.variant(), Mark::X, match.moves(), quick, stopper.get_token(), stop_at_three));
+  EXPECT_EQ(steps, (std::vector<std::size_t>{1, 2, 3}));
+}
+
+}  // namespace
+}  // namespace ttt::engine
