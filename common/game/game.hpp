@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,7 +36,11 @@ class Game {
 
   /// Puts these marks on a new game's grid. By default it plays each of them, which suits any rules
   /// under which the order of moves does not matter.
-  virtual void set_up(std::string_view cells, std::optional<Cell> last);
+  virtual void set_up(std::string_view marks, std::optional<Cell> /*last*/) {
+    for (std::size_t index = 0; index < marks.size(); ++index) {
+      if (marks[index] != no_mark) play(static_cast<Mark>(marks[index]), Cell::at(index));
+    }
+  }
 
   // A game with several boards answers these three for each of them.
 
@@ -49,9 +54,15 @@ class Game {
   virtual std::optional<Square> forced_board() const { return std::nullopt; }
 
   /// Whether the next move may be in this board.
-  bool is_playable(Square board) const;
+  bool is_playable(Square board) const {
+    const auto forced = forced_board();
+    return forced ? board == *forced : is_open(board);
+  }
 
-  std::optional<Mark> mark_at(Cell cell) const;
+  std::optional<Mark> mark_at(Cell cell) const {
+    const char mark = cells().at(cell.index());
+    return mark == no_mark ? std::nullopt : std::optional(static_cast<Mark>(mark));
+  }
 };
 
 }  // namespace ttt

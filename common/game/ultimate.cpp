@@ -77,9 +77,9 @@ class Ultimate final : public Game {
     return all;
   }
 
-  void set_up(std::string_view cells, std::optional<Cell> last) override {
+  void set_up(std::string_view marks, std::optional<Cell> last) override {
     for (const Square name : all_squares) {
-      boards_[name.index()] = small_board(cells, name);
+      boards_[name.index()] = small_board(marks, name);
       if (const auto winner = boards_[name.index()].winner()) won_.place_marker(name, *winner);
     }
     if (last) send_to(last->square());
