@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <stdexcept>
 
 #include "common/game/typing.hpp"
@@ -20,6 +21,20 @@ std::string percent_encoded(std::string_view text) {
     encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return encoded;
+}
+
+/// A percent sign without two hex digits after it stands for itself, as in a browser.
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    unsigned char byte = 0;
+    const bool is_escape =
+        text.size() >= 3 && text[0] == '%' &&
+        std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
+    decoded += is_escape ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(is_escape ? 3 : 1);
+  }
+  return decoded;
 }
 
 }  // namespace
@@ -67,6 +82,30 @@ std::string Address::shortest() const {
 std::string Address::link(std::string_view room) const {
   return fmt::format("http://{}/{}{}", with_port(), room.empty() ? "" : "r/",
                      percent_encoded(room));
+}
+
+Link Link::parse(std::string_view typed) {
+  typed = trim(typed);
+  if (lowercase(typed).starts_with("https://")) {
+    throw std::invalid_argument(
+        "An https link works only in a browser. For a terminal, ask for the server's address.");
+  }
+  constexpr std::string_view scheme = "http://";
+  if (lowercase(typed).starts_with(scheme)) typed.remove_prefix(scheme.size());
+  typed = typed.substr(0, typed.find_first_of("?#"));
+
+  const std::string_view server = typed.substr(0, typed.find('/'));
+  const std::string_view path = typed.substr(server.size());
+  Link link{.address = Address::parse(server)};
+  if (path.size() > 3 && path.starts_with("/r/")) {
+    link.room = percent_decoded(path.substr(3));
+  } else if (path.size() > 1) {
+    throw std::invalid_argument(
+        fmt::format("\"{}\" is no link to a room. Give one such as http://192.168.1.5:7753/r/den, "
+                    "or an address.",
+                    printable(typed)));
+  }
+  return link;
 }
 
 }  // namespace ttt::net

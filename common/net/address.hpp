@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,18 @@ struct Address {
   std::string link(std::string_view room = {}) const;
 
   bool operator==(const Address&) const = default;
+};
+
+/// A server and perhaps a room, as people type or paste them.
+struct Link {
+  Address address;
+  std::optional<std::string> room;
+
+  /// Reads an address, or a link such as `Address::link` gives. Throws std::invalid_argument,
+  /// saying why. The room is not checked: it may be any bytes.
+  static Link parse(std::string_view typed);
+
+  bool operator==(const Link&) const = default;
 };
 
 }  // namespace ttt::net

@@ -40,6 +40,22 @@ TEST(Address, GivesALinkToThePageOrARoom) {
   EXPECT_EQ(Address::parse("pi").link("café/ #1?."), "http://pi:7753/r/caf%C3%A9%2F%20%231%3F%2E");
 }
 
+TEST(Link, IsAnAddressOrWhatWasPasted) {
+  EXPECT_EQ(Link::parse("pi"), (Link{{"pi", 7753}}));
+  EXPECT_EQ(Link::parse(" HTTP://[::1]:80/?from=chat\r\n"), (Link{{"::1", 80}}));
+  EXPECT_EQ(Link::parse("pi:81/r/100%#top"), (Link{{"pi", 81}, "100%"}));
+  EXPECT_EQ(Link::parse("http://pi/r/caf%c3%a9%2x?watch"), (Link{{"pi", 7753}, "café%2x"}));
+  const Link odd{{"fd00::5", 80}, "林/ #1?%41."};
+  EXPECT_EQ(Link::parse(odd.address.link(*odd.room)), odd);
+}
+
+TEST(Link, RefusesWhatLeadsElsewhere) {
+  for (const char* typed :
+       {"https://pi/", "ftp://pi/", "http://", "http://pi/news", "10.0.0.0/24"}) {
+    EXPECT_THROW(Link::parse(typed), std::invalid_argument) << typed;
+  }
+}
+
 Texts reachable(const char* bound, const std::vector<Interface>& interfaces) {
   Texts texts;
   for (const auto& address : reachable_addresses(make_address(bound), interfaces)) {
