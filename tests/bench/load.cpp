@@ -1,6 +1,6 @@
 #include "tests/bench/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/epoll.h>
@@ -11,6 +11,8 @@
 #include <stdexcept>
 #include <system_error>
 #include <thread>
+
+#include "tests/support/websocket.hpp"
 
 namespace ttt::bench {
 namespace {
@@ -24,8 +26,8 @@ int checked(ssize_t result, const char* call) {
 
 }  // namespace
 
-Peer::Peer(std::uint16_t port)
-    : socket_(checked(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "socket")) {
+Peer::Peer(std::uint16_t port, Wire wire)
+    : socket_(checked(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "socket")), wire_(wire) {
   const sockaddr_in server{
       .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
   const int on = 1;
@@ -34,12 +36,20 @@ Peer::Peer(std::uint16_t port)
   ::setsockopt(descriptor(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
   checked(::connect(descriptor(), reinterpret_cast<const sockaddr*>(&server), sizeof server),
           "connect");
+  if (wire == Wire::websocket) {
+    write(test::websocket_request());
+    if (!read().starts_with("HTTP/1.1 101")) throw std::runtime_error("no WebSocket");
+  }
   say("{\"type\":\"hello\",\"name\":\"Ada\"}\n");
   await(1);
 }
 
 void Peer::say(std::string_view lines) const {
-  checked(::send(descriptor(), lines.data(), lines.size(), MSG_NOSIGNAL), "send");
+  if (wire_ == Wire::lines) {
+    write(lines);
+  } else {
+    write(test::Frame{.payload = std::string(lines.substr(0, lines.size() - 1))}.masked());
+  }
 }
 
 void Peer::join(const std::string& room) const {
@@ -50,7 +60,19 @@ void Peer::move(std::string_view square) const {
   say(fmt::format("{{\"type\":\"move\",\"square\":\"{}\"}}\n", square));
 }
 
-std::string Peer::hear() const {
+std::string Peer::hear() {
+  if (wire_ == Wire::lines) return read();
+  partial_frame_ += read();
+  std::string lines;
+  while (const auto frame = test::Frame::take(partial_frame_)) lines += frame->payload + '\n';
+  return lines;
+}
+
+void Peer::write(std::string_view bytes) const {
+  checked(::send(descriptor(), bytes.data(), bytes.size(), MSG_NOSIGNAL), "send");
+}
+
+std::string Peer::read() const {
   std::string bytes = read_some(descriptor());
   if (bytes.empty() || bytes.find("\"error\"") != std::string::npos) {
     throw std::runtime_error("refused or closed: " + bytes);
@@ -58,18 +80,23 @@ std::string Peer::hear() const {
   return bytes;
 }
 
-std::string Peer::await(std::ptrdiff_t lines) const {
+std::string Peer::await(std::ptrdiff_t lines) {
   std::string heard;
   while (std::ranges::count(heard, '\n') < lines) heard += hear();
   return heard;
 }
 
-Load::Load(std::uint16_t port, std::size_t matches)
+double percentile_us(RoundTrips times, std::size_t percent) {
+  std::ranges::sort(times);
+  return std::chrono::duration<double, std::micro>(times.at(times.size() * percent / 100)).count();
+}
+
+Load::Load(std::uint16_t port, std::size_t matches, Wire wire)
     : epoll_(checked(::epoll_create1(EPOLL_CLOEXEC), "epoll")) {
   raise_descriptor_limit();
   for (std::size_t match = 0; match < matches; ++match) {
-    tables_.push_back({.players = {Peer(port), Peer(port)}});
-    const Table& table = tables_.back();
+    tables_.push_back({.players = {Peer(port, wire), Peer(port, wire)}});
+    Table& table = tables_.back();
     for (std::size_t seat = 0; seat < 2; ++seat) {
       table.players[seat].join(std::to_string(match));
       table.players[seat].await(2);
@@ -81,11 +108,11 @@ Load::Load(std::uint16_t port, std::size_t matches)
   }
 }
 
-std::vector<std::chrono::nanoseconds> Load::play_for(std::chrono::seconds duration) {
+RoundTrips Load::play_for(std::chrono::seconds duration, std::chrono::milliseconds pause) {
   for (Table& table : tables_) {
     if (table.lines_owed == 0) table.advance();
   }
-  std::vector<std::chrono::nanoseconds> round_trips;
+  RoundTrips round_trips;
   std::array<epoll_event, 256> events{};
   for (const auto end = Clock::now() + duration; Clock::now() < end;) {
     const int ready =
@@ -95,16 +122,17 @@ std::vector<std::chrono::nanoseconds> Load::play_for(std::chrono::seconds durati
       table.lines_owed -= std::ranges::count(table.players[event.data.u64 % 2].hear(), '\n');
       if (table.lines_owed > 0) continue;
       if (table.step < drawn_game.size()) round_trips.push_back(Clock::now() - table.sent);
+      std::this_thread::sleep_for(pause);
       table.advance();
     }
   }
   return round_trips;
 }
 
-void Load::ping_over(std::chrono::seconds period) const {
+void Load::ping_over(std::chrono::seconds period) {
   auto next = Clock::now();
-  for (const Table& table : tables_) {
-    for (const Peer& player : table.players) {
+  for (Table& table : tables_) {
+    for (Peer& player : table.players) {
       player.say("{\"type\":\"ping\"}\n");
       player.await(1);
       next += Clock::duration(period) / (2 * tables_.size());

@@ -1,8 +1,8 @@
 // The real server under load. Each benchmark's figures are its counters, not its time.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
 #include <optional>
 #include <random>
 #include <thread>
@@ -20,15 +20,10 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Microseconds = std::chrono::duration<double, std::micro>;
 
-double percentile_us(std::vector<std::chrono::nanoseconds> times, std::size_t percent) {
-  std::ranges::sort(times);
-  return Microseconds(times.at(times.size() * percent / 100)).count();
-}
-
-void server_moves(benchmark::State& state) {
+void moves_over(Wire wire, benchmark::State& state) {
   const test::TempFolder folder;
   const ServerProcess server(folder / "server.db");
-  Load load(server.port(), static_cast<std::size_t>(state.range(0)));
+  Load load(server.port(), static_cast<std::size_t>(state.range(0)), wire);
   load.play_for(3s);
   for ([[maybe_unused]] auto _ : state) {
     const auto before = server.cpu();
@@ -42,6 +37,8 @@ void server_moves(benchmark::State& state) {
     state.counters["p99_us"] = percentile_us(round_trips, 99);
   }
 }
+
+void server_moves(benchmark::State& state) { moves_over(Wire::lines, state); }
 BENCHMARK(server_moves)
     ->Arg(1)
     ->Arg(100)
@@ -50,12 +47,29 @@ BENCHMARK(server_moves)
     ->Iterations(1)
     ->Unit(benchmark::kSecond);
 
+void websocket_moves(benchmark::State& state) { moves_over(Wire::websocket, state); }
+BENCHMARK(websocket_moves)->Arg(1)->Arg(100)->Iterations(1)->Unit(benchmark::kSecond);
+
+void websocket_memory(benchmark::State& state) {
+  constexpr std::size_t players = 2000;
+  const test::TempFolder folder;
+  const ServerProcess server(folder / "server.db");
+  const double idle_kib = server.resident_kib();
+  for ([[maybe_unused]] auto _ : state) {
+    Load load(server.port(), players / 2, Wire::websocket);
+    state.counters["kib_per_player_seated"] = (server.resident_kib() - idle_kib) / players;
+    load.play_for(3s);
+    state.counters["kib_per_player_playing"] = (server.resident_kib() - idle_kib) / players;
+  }
+}
+BENCHMARK(websocket_memory)->Iterations(1)->Unit(benchmark::kSecond);
+
 void server_at_rest(benchmark::State& state) {
   constexpr std::size_t players = 18'000;
   const test::TempFolder folder;
   const ServerProcess server(folder / "server.db");
   const double idle_kib = server.resident_kib();
-  const Load load(server.port(), players / 2);
+  Load load(server.port(), players / 2);
   const auto cpu_percent = [&](auto activity) {
     const auto start = Clock::now();
     const auto before = server.cpu();
@@ -80,8 +94,10 @@ void server_with_history(benchmark::State& state) {
                                     .players = {.x = "Ada", .o = "Lin"},
                                     .moves = {drawn_game.begin(), drawn_game.end()},
                                     .result = Result::of(std::nullopt, reason::full)};
-    for (std::int64_t i = 0; i < state.range(0); ++i) store.apply(game);
-    store.commit();
+    const std::vector<server::Change> thousand(1000, game);
+    for (std::int64_t i = 0; i < state.range(0) / 1000; ++i) {
+      if (!store.commit(thousand)) state.SkipWithError("the database is locked");
+    }
   }
   for ([[maybe_unused]] auto _ : state) {
     const auto start = Clock::now();
@@ -89,8 +105,8 @@ void server_with_history(benchmark::State& state) {
     state.counters["start_ms"] = Microseconds(Clock::now() - start).count() / 1000;
     state.counters["idle_mib"] = server.resident_kib() / 1024;
 
-    const Peer peer(server.port());
-    std::vector<std::chrono::nanoseconds> pages;
+    Peer peer(server.port());
+    RoundTrips pages;
     for (int page = 1; page <= 100; ++page) {
       const auto asked = Clock::now();
       peer.say(
@@ -108,8 +124,8 @@ BENCHMARK(server_with_history)->Arg(1000)->Arg(1'000'000)->Iterations(1)->Unit(b
 /// One match with a spectator, chat, a drop and a return, ended in one of several ways.
 void churn(std::uint16_t port, const std::string& room, std::mt19937& random) {
   std::optional<Peer> x(port);
-  const Peer o(port);
-  const Peer fan(port);
+  Peer o(port);
+  Peer fan(port);
   x->join(room);
   const std::string heard = x->await(2);
   const auto joined = protocol::decode_response(heard.substr(0, heard.find('\n')));

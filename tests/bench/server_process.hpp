@@ -1,9 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
+#include <sys/types.h>
 
-#include "client/arena/process.hpp"
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
 
 namespace ttt::bench {
 
@@ -21,15 +24,22 @@ class ServerProcess {
 
   /// Returns once it is listening.
   explicit ServerProcess(const std::filesystem::path& database);
+  ~ServerProcess();
+  ServerProcess(const ServerProcess&) = delete;
+  ServerProcess& operator=(const ServerProcess&) = delete;
 
   std::uint16_t port() const { return port_; }
   CpuSeconds cpu() const;
-  double resident_kib() const;
+  double resident_kib() const { return status_field("VmRSS:"); }
+  double peak_resident_kib() const { return status_field("VmHWM:"); }
   std::ptrdiff_t open_descriptors() const;
 
  private:
-  client::Process process_;
-  std::filesystem::path proc_;
+  std::filesystem::path proc(std::string_view file) const;
+  double status_field(std::string_view key) const;
+
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> output_;  ///< Closing it waits for the server.
+  pid_t pid_ = 0;
   std::uint16_t port_ = 0;
 };
 
