@@ -92,30 +92,20 @@ Cell BotProgram::choose(const Position& position, const std::stop_token& stop) t
 /// The next line that is not blank. Standard error is read meanwhile, so that it cannot fill up.
 std::optional<std::string> BotProgram::read_answer(Clock::time_point deadline,
                                                    const std::stop_token& stop) {
-  const Bell stopped;
-  const std::stop_callback ring_on_stop(stop, [&] { stopped.ring(); });
   for (bool in_time = true;;) {
     while (const auto line = answers_.next()) {
       if (line->too_long || !trim(line->text).empty()) return line->text;
     }
     if (!in_time || stop.stop_requested() || !process_->output.is_open()) return std::nullopt;
-    wait_for({process_->output.get(), process_->errors.get(), stopped.descriptor()}, deadline);
+    process_->await_output(deadline, stop);
     in_time = Clock::now() < deadline;
 
-    keep_errors(read_from(process_->errors));
-    const std::string bytes = read_from(process_->output);
+    keep_errors(Process::read_from(process_->errors));
+    const std::string bytes = Process::read_from(process_->output);
     answers_.feed(bytes);
     if (!bytes.empty()) line_is_unfinished_ = bytes.back() != '\n';
     if (!process_->output.is_open()) answers_.finish();
   }
-}
-
-/// Closes the stream at its end.
-std::string BotProgram::read_from(Descriptor& stream) {
-  if (!stream.is_open() || !is_readable(stream.get())) return "";
-  std::string bytes = read_some(stream.get());
-  if (bytes.empty()) stream = {};
-  return bytes;
 }
 
 void BotProgram::keep_errors(std::string_view bytes) {
@@ -190,7 +180,7 @@ std::string BotProgram::explain_exit() {
 
 void BotProgram::forfeit(const std::string& what_it_did) {
   process_->stop();
-  for (std::string rest; !(rest = read_from(process_->errors)).empty();) keep_errors(rest);
+  for (std::string rest; !(rest = Process::read_from(process_->errors)).empty();) keep_errors(rest);
   throw Forfeit(what_it_did, errors_);
 }
 

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "client/arena/process.hpp"
-#include "client/system/waiting.hpp"
 #include "common/engine/strategy.hpp"
 #include "common/protocol/framing.hpp"
 
@@ -38,8 +37,9 @@ class BotProgram final : public engine::Strategy {
   Cell choose(const Position& position, const std::stop_token& stop) override;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   std::optional<std::string> read_answer(Clock::time_point deadline, const std::stop_token& stop);
-  static std::string read_from(Descriptor& stream);
   void keep_errors(std::string_view bytes);
   Cell check_answer(const std::string& answer, const Position& position);
   std::string explain_lateness(Clock::time_point asked, std::chrono::milliseconds allowed,

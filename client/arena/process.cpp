@@ -3,9 +3,12 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -33,7 +36,7 @@ bool is_my_child(const Descriptor& proc, const char* pid) {
   return parse_int(stat.substr(0, stat.find(' '))) == ::getpid();
 }
 
-/// Whether there was any that this user may kill.
+/// Kills this process's children. False if it has none that it may kill.
 bool kill_children() {
   const Descriptor proc(::open("/proc", O_RDONLY));
   bool killed = false;
@@ -92,7 +95,7 @@ void await_end_of(pid_t command) {
   const pid_t child = ::getppid() == parent ? ::_Fork() : -1;
   if (child < 0) ::_exit(cannot_run);
   if (child == 0) run_command(command);
-  // The streams stay open here, so they end only once the exit status is settled.
+  // The keeper holds the pipes open, so their reader sees an end only once there is an exit status.
   await_end_of(child);
   ::kill(child, SIGKILL);
   ::kill(-child, SIGKILL);
@@ -130,6 +133,31 @@ Process::Process(const std::string& command) {
   output = std::move(from_output.reader);
   errors = std::move(from_errors.reader);
   for (const Descriptor* stream : {&input, &output, &errors}) make_non_blocking(*stream);
+}
+
+void Process::await_output(std::chrono::steady_clock::time_point deadline,
+                           const std::stop_token& stop) const {
+  Pipe stopped;
+  const std::stop_callback wake(stop, [&stopped] { stopped.writer = {}; });
+  std::array<pollfd, 3> watched{{{.fd = output.get(), .events = POLLIN},
+                                 {.fd = errors.get(), .events = POLLIN},
+                                 {.fd = stopped.reader.get(), .events = POLLIN}}};
+  const auto left =
+      std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+  ::poll(watched.data(), watched.size(), static_cast<int>(std::max<std::int64_t>(left.count(), 0)));
+}
+
+std::string Process::read_from(Descriptor& stream) {
+  pollfd watched{.fd = stream.get(), .events = POLLIN};
+  if (::poll(&watched, 1, 0) <= 0) return "";
+  std::string bytes = read_some(stream.get());
+  if (bytes.empty()) stream = {};
+  return bytes;
+}
+
+bool Process::has_unread_input() const {
+  int unread = 0;
+  return ::ioctl(input.get(), FIONREAD, &unread) == 0 && unread > 0;
 }
 
 int Process::stop() {

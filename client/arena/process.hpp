@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <chrono>
+#include <stop_token>
 #include <string>
 
 #include "common/system/descriptor.hpp"
@@ -10,9 +12,9 @@ namespace ttt::client {
 
 /// A shell command with pipes for its three streams. Nothing that it starts outlives this object.
 ///
-/// It runs under a keeper process, which adopts every descendant that tries to get away, and ends
-/// them all when the command exits, when this object is destroyed, or when the thread that made it
-/// dies, however it dies.
+/// The command runs under a keeper: a process that inherits all its orphaned descendants. The
+/// keeper kills them when the command exits, when this object is destroyed, or when the thread that
+/// made it dies, even by SIGKILL.
 class Process {
  public:
   /// Throws std::system_error if no process can be made.
@@ -23,6 +25,15 @@ class Process {
 
   /// Ends it if need be. Gives its exit status as a shell would: 128 + N after signal N.
   int stop();
+
+  /// Waits until `output` or `errors` can be read, or until the deadline or a stop.
+  void await_output(std::chrono::steady_clock::time_point deadline,
+                    const std::stop_token& stop) const;
+
+  /// What the stream holds now, which may be nothing. Closes it at its end.
+  static std::string read_from(Descriptor& stream);
+
+  bool has_unread_input() const;
 
   // None of these blocks.
   Descriptor input;

@@ -9,6 +9,7 @@
 #include "client/arena/referee.hpp"
 #include "client/commands/commands.hpp"
 #include "client/commands/common_options.hpp"
+#include "client/system/waiting.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 
