@@ -1,9 +1,16 @@
 #include "server/store/schema.hpp"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
+#include <sqlite3.h>
 
 #include <array>
 #include <span>
+
+#include "common/text/sentences.hpp"
+#include "server/core/rating.hpp"
+#include "server/store/scores.hpp"
+#include "server/store/sql.hpp"
 
 namespace ttt::server {
 namespace {
@@ -93,10 +100,63 @@ REPLACE INTO progress
          x_again, o_again, closed, quitter
   FROM changes WHERE match_id IN (SELECT id FROM matches) ORDER BY id;
 DROP TABLE changes;
+
+-- A key is a name in the form that is compared; see key_of.
+ALTER TABLE games ADD x_key TEXT;
+ALTER TABLE games ADD o_key TEXT;
+ALTER TABLE games ADD ended_utc TEXT AS (strftime('%Y-%m-%dT%H:%M:%SZ', ended, 'unixepoch'));
+UPDATE games SET x_key = key_of(x_name), o_key = key_of(o_name);
+CREATE INDEX games_as_x ON games (x_key);
+CREATE INDEX games_as_o ON games (o_key);
+
+CREATE TABLE players (
+  key  TEXT PRIMARY KEY,
+  name TEXT NOT NULL  -- as it was spelled in their latest game
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE standings (
+  variant TEXT,
+  key     TEXT,
+  rating  REAL NOT NULL,
+  wins    INTEGER NOT NULL,
+  draws   INTEGER NOT NULL,
+  losses  INTEGER NOT NULL,
+  PRIMARY KEY (variant, key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX standings_by_rating ON standings (variant, rating DESC, key);
+
+-- One row for each pair, from the side of the key that sorts first.
+CREATE TABLE rivalries (
+  key     TEXT,
+  against TEXT,
+  wins    INTEGER NOT NULL,
+  draws   INTEGER NOT NULL,
+  losses  INTEGER NOT NULL,
+  PRIMARY KEY (key, against)
+) STRICT, WITHOUT ROWID;
 )sql";
 
 constexpr std::array upgrades{to_format_1, to_format_2};
 static_assert(upgrades.size() == current_format);
+
+/// `key_of`, as a function for SQL.
+void key_of_for_sql(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+  const auto* name = reinterpret_cast<const char*>(sqlite3_value_text(arguments[0]));
+  sqlite3_result_text(call, key_of(name ? name : "").c_str(), -1, SQLITE_TRANSIENT);
+}
+
+/// Format 1 kept games but no scores.
+void score_stored_games(SQLite::Database& database) {
+  const std::int64_t total = database.execAndGet("SELECT count(*) FROM games").getInt64();
+  Scores scores(database);
+  SQLite::Statement row(database, "SELECT * FROM games ORDER BY id");
+  for (std::int64_t done = 0; row.executeStep(); ++done) {
+    if (done % 100'000 == 0)
+      spdlog::info("scoring {}: {}% done", count_of(total, "game"), 100 * done / total);
+    scores.add(sql::text(row, "variant"), {sql::text(row, "x_name"), sql::text(row, "o_name")},
+               sql::list(row, "moves").size(), sql::mark(row, "winner"));
+  }
+}
 
 }  // namespace
 
@@ -105,7 +165,18 @@ unsigned format_of(SQLite::Database& database) {
 }
 
 void upgrade(SQLite::Database& database) {
-  for (const char* step : std::span(upgrades).subspan(format_of(database))) database.exec(step);
+  const unsigned format = format_of(database);
+  if (format > 0) {
+    spdlog::warn(
+        "upgrading the database from format {} to {}, which an older ttt cannot read; "
+        "stopping now would leave it as it was",
+        format, current_format);
+  }
+  database.createFunction("key_of", 1, true, nullptr, key_of_for_sql);
+  database.exec("PRAGMA cache_size = -65536");  // 64 MiB, for scores that change all over.
+  for (const char* step : std::span(upgrades).subspan(format)) database.exec(step);
+  if (format < 2) score_stored_games(database);
+  database.exec("PRAGMA cache_size = -2000");  // SQLite's default.
   database.exec(fmt::format("PRAGMA user_version = {}", current_format));
 }
 

@@ -7,6 +7,8 @@ namespace ttt::server::sql {
 
 void set(Statement& statement, int index, const std::string& text) { statement.bind(index, text); }
 
+void set(Statement& statement, int index, double number) { statement.bind(index, number); }
+
 void set(Statement& statement, int index, Mark mark) {
   statement.bindNoCopy(index, mark == Mark::X ? "X" : "O");
 }

@@ -17,6 +17,7 @@ namespace ttt::server::sql {
 using SQLite::Statement;
 
 void set(Statement& statement, int index, const std::string& text);
+void set(Statement& statement, int index, double number);
 void set(Statement& statement, int index, Mark mark);
 void set(Statement& statement, int index, const std::vector<std::string>& list);
 
@@ -33,17 +34,16 @@ void set(Statement& statement, int index, const std::optional<T>& value) {
   }
 }
 
-/// Readies a statement to run again, with these values for its parameters in order.
-void start(Statement& statement, const auto&... values) {
+/// Readies a statement to run again, with these values for its parameters in order. Step through
+/// all of its rows: one that is left part way would keep the database's log from being emptied.
+Statement& start(Statement& statement, const auto&... values) {
   statement.tryReset();
   int index = 0;
   (set(statement, ++index, values), ...);
+  return statement;
 }
 
-void run(Statement& statement, const auto&... values) {
-  start(statement, values...);
-  statement.exec();
-}
+void run(Statement& statement, const auto&... values) { start(statement, values...).exec(); }
 
 std::string text(const Statement& row, const char* column);
 std::int64_t number(const Statement& row, const char* column);

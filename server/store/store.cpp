@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "server/core/rating.hpp"
 #include "server/store/sql.hpp"
 
 namespace ttt::server {
@@ -74,10 +75,16 @@ Store::Store(const std::filesystem::path& path) try
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       forget_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
       forget_progress_(file_.sql(), "DELETE FROM progress WHERE id = ?"),
-      add_game_(file_.sql(), "INSERT INTO games VALUES (NULL,?,?,?,?,?,?,?,?,strftime('%s'))"),
+      add_game_(file_.sql(), "INSERT INTO games VALUES (NULL,?,?,?,?,?,?,?,?,strftime('%s'),?,?)"),
       select_games_(file_.sql(),
-                    "SELECT *, strftime('%Y-%m-%dT%H:%M:%SZ', ended, 'unixepoch') AS ended_utc "
-                    "FROM games WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?"),
+                    "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 ORDER BY id DESC LIMIT ?3"),
+      // SQLite merges the two halves as it reads their indexes; with OR it would sort them whole.
+      select_games_of_player_(
+          file_.sql(),
+          "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND x_key = ?4 UNION ALL "
+          "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND o_key = ?4 AND x_key != ?4 "
+          "ORDER BY id DESC LIMIT ?3"),
+      scores_(file_.sql()),
       server_id_(file_.sql().execAndGet("SELECT id FROM server").getString()),
       matches_(read_matches(file_.sql())) {
   file_.accept();
@@ -102,13 +109,27 @@ bool Store::commit(std::span<const Change> changes) try {
 protocol::GameList Store::answer(const protocol::ListGames& query) try {
   const std::int64_t before = query.before.value_or(std::numeric_limits<std::int64_t>::max());
   const std::int64_t newest = query.id.value_or(std::max<std::int64_t>(before, 1) - 1);
-  sql::start(select_games_, query.id.value_or(0), newest, protocol::games_per_page + 1);
+  Statement& rows = query.player ? select_games_of_player_ : select_games_;
+  sql::start(rows, query.id.value_or(0), newest, protocol::games_per_page + 1);
+  if (query.player) rows.bind(4, key_of(*query.player));
 
   protocol::GameList page;
-  while (select_games_.executeStep()) page.games.push_back(read_game(select_games_));
+  while (rows.executeStep()) page.games.push_back(read_game(rows));
   page.more = page.games.size() > protocol::games_per_page;
   if (page.more) page.games.pop_back();
   return page;
+} catch (const SQLite::Exception& error) {
+  throw StoreError(file_.path(), error);
+}
+
+protocol::Standings Store::answer(const protocol::ListStandings& query) try {
+  return scores_.answer(query);
+} catch (const SQLite::Exception& error) {
+  throw StoreError(file_.path(), error);
+}
+
+protocol::Rivalry Store::answer(const protocol::AskRivalry& query) try {
+  return scores_.answer(query);
 } catch (const SQLite::Exception& error) {
   throw StoreError(file_.path(), error);
 }
@@ -138,7 +159,9 @@ void Store::write(const ForgetMatch& forget) {
 
 void Store::write(const protocol::GameRecord& game) {
   sql::run(add_game_, game.variant, game.players.x, game.players.o, game.first, game.moves,
-           game.result.winner, game.result.reason, game.result.line);
+           game.result.winner, game.result.reason, game.result.line, key_of(game.players.x),
+           key_of(game.players.o));
+  scores_.add(game.variant, game.players, game.moves.size(), game.result.winner);
 }
 
 }  // namespace ttt::server

@@ -10,10 +10,11 @@
 
 #include "server/core/effects.hpp"
 #include "server/store/database_file.hpp"
+#include "server/store/scores.hpp"
 
 namespace ttt::server {
 
-/// Live matches and finished games, in SQLite. Its methods throw StoreError.
+/// Live matches, finished games and scores, in SQLite. Its methods throw StoreError.
 class Store {
  public:
   explicit Store(const std::filesystem::path& path);
@@ -29,6 +30,8 @@ class Store {
   [[nodiscard]] bool commit(std::span<const Change> changes);
 
   protocol::GameList answer(const protocol::ListGames& query);
+  protocol::Standings answer(const protocol::ListStandings& query);
+  protocol::Rivalry answer(const protocol::AskRivalry& query);
 
   std::vector<SavedMatch> load_matches() { return take_matches(); }
   void apply(const Change& change) { pending_.push_back(change); }
@@ -51,6 +54,8 @@ class Store {
   SQLite::Statement forget_progress_;
   SQLite::Statement add_game_;
   SQLite::Statement select_games_;
+  SQLite::Statement select_games_of_player_;
+  Scores scores_;
   std::string server_id_;
   std::vector<SavedMatch> matches_;
   std::vector<Change> pending_;

@@ -1,0 +1,96 @@
+#include "server/store/scores.hpp"
+
+#include <cmath>
+
+#include "server/core/rating.hpp"
+#include "server/store/sql.hpp"
+
+namespace ttt::server {
+
+Scores::Scores(SQLite::Database& database)
+    : save_name_(database,
+                 "INSERT INTO players VALUES (?1, ?2) "
+                 "ON CONFLICT DO UPDATE SET name = ?2 WHERE name != ?2"),
+      select_name_(database, "SELECT name FROM players WHERE key = ?"),
+      select_rating_(database, "SELECT rating FROM standings WHERE variant = ? AND key = ?"),
+      add_to_standing_(
+          database,
+          "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE "
+          "SET rating = ?3, wins = wins + ?4, draws = draws + ?5, losses = losses + ?6"),
+      // The page is found in the index alone, so the players before it cost little.
+      select_standings_(database,
+                        "SELECT * FROM (SELECT variant, key FROM standings WHERE variant = ? "
+                        "               ORDER BY rating DESC, key LIMIT ? OFFSET ?) "
+                        "JOIN standings USING (variant, key) JOIN players USING (key) "
+                        "ORDER BY rating DESC, key"),
+      add_to_rivalry_(database,
+                      "INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE "
+                      "SET wins = wins + ?3, draws = draws + ?4, losses = losses + ?5"),
+      select_rivalry_(
+          database, "SELECT * FROM rivalries WHERE key = min(?1, ?2) AND against = max(?1, ?2)") {}
+
+void Scores::add(const std::string& variant, const ByMark<std::string>& names, std::size_t moves,
+                 std::optional<Mark> winner) {
+  const ByMark<std::string> keys{.x = key_of(names.x), .o = key_of(names.o)};
+  for (const Mark mark : {Mark::X, Mark::O}) sql::run(save_name_, keys[mark], names[mark]);
+  if (!counts(keys, moves)) return;
+
+  const ByMark<double> ratings =
+      ratings_after({.x = rating_of(variant, keys.x), .o = rating_of(variant, keys.o)}, winner);
+  for (const Mark mark : {Mark::X, Mark::O}) {
+    const Mark other = opponent(mark);
+    const bool won = winner == mark;
+    const bool lost = winner == other;
+    sql::run(add_to_standing_, variant, keys[mark], ratings[mark], won, !winner, lost);
+    if (keys[mark] < keys[other]) {
+      sql::run(add_to_rivalry_, keys[mark], keys[other], won, !winner, lost);
+    }
+  }
+}
+
+protocol::Standings Scores::answer(const protocol::ListStandings& query) {
+  protocol::Standings page{.variant = query.variant};
+  sql::Statement& row =
+      sql::start(select_standings_, query.variant, protocol::standings_per_page + 1, query.skip);
+  while (row.executeStep()) {
+    protocol::Standing player{.name = sql::text(row, "name"),
+                              .rating = std::llround(row.getColumn("rating").getDouble()),
+                              .wins = sql::number(row, "wins"),
+                              .draws = sql::number(row, "draws"),
+                              .losses = sql::number(row, "losses")};
+    player.games = player.wins + player.draws + player.losses;
+    page.players.push_back(std::move(player));
+  }
+  page.more = page.players.size() > protocol::standings_per_page;
+  if (page.more) page.players.pop_back();
+  return page;
+}
+
+protocol::Rivalry Scores::answer(const protocol::AskRivalry& query) {
+  protocol::Rivalry rivalry{.name = last_spelling(query.name),
+                            .against = last_spelling(query.against)};
+  const std::string key = key_of(query.name);
+  sql::Statement& row = sql::start(select_rivalry_, key, key_of(query.against));
+  while (row.executeStep()) {
+    rivalry.wins = sql::number(row, "wins");
+    rivalry.draws = sql::number(row, "draws");
+    rivalry.losses = sql::number(row, "losses");
+    if (sql::text(row, "key") != key) std::swap(rivalry.wins, rivalry.losses);
+  }
+  return rivalry;
+}
+
+double Scores::rating_of(const std::string& variant, const std::string& key) {
+  double rating = first_rating;
+  sql::Statement& row = sql::start(select_rating_, variant, key);
+  while (row.executeStep()) rating = row.getColumn(0).getDouble();
+  return rating;
+}
+
+std::string Scores::last_spelling(std::string name) {
+  sql::Statement& row = sql::start(select_name_, key_of(name));
+  while (row.executeStep()) name = sql::text(row, "name");
+  return name;
+}
+
+}  // namespace ttt::server
