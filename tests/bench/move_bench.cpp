@@ -1,6 +1,5 @@
 // The parts of one move, each by itself.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include "common/protocol/codec.hpp"
@@ -33,22 +32,20 @@ void move_encode(benchmark::State& state) {
 }
 BENCHMARK(move_encode);
 
-/// From a line to its effects, with this many matches taking turns. One line in 5.5 is a rematch's.
+/// From a request to its effects, with this many matches taking turns. Two in 11 are a rematch's.
 void move_in_core(benchmark::State& state) {
   spdlog::set_level(spdlog::level::off);
   const auto matches = static_cast<std::size_t>(state.range(0));
   server::Hub hub({}, "id", random_token);
   for (std::size_t player = 0; player < 2 * matches; ++player) {
-    hub.connect(player, std::nullopt, {});
-    hub.receive(player, {R"({"type":"hello"})"}, {});
-    hub.receive(player, {R"({"type":"join"})"}, {});
+    hub.connect(player, "127.0.0.1", {});
+    hub.receive(player, protocol::Hello{}, {});
+    hub.receive(player, protocol::Join{}, {});
   }
-  std::vector<protocol::LineFramer::Line> script;
+  std::vector<protocol::Request> script;
   script.reserve(drawn_game.size() + 2);
-  for (const char* square : drawn_game) {
-    script.push_back({protocol::encode_request(protocol::Play{.move = square})});
-  }
-  script.resize(script.size() + 2, {protocol::encode_request(protocol::Again{true})});
+  for (const char* square : drawn_game) script.emplace_back(protocol::Play{.move = square});
+  script.resize(script.size() + 2, protocol::Again{true});
 
   std::size_t sent = 0;
   for ([[maybe_unused]] auto _ : state) {
@@ -62,13 +59,20 @@ BENCHMARK(move_in_core)->Arg(100)->Arg(1000)->Arg(9000);
 void move_in_store(benchmark::State& state) {
   const test::TempFolder folder;
   server::Store store(folder / "server.db");
-  for (server::RoomId id = 0; id < state.range(0); ++id) store.apply(server::MatchSetup{.id = id});
-  server::Change change = server::MatchProgress{.progress = match_after_four_moves().progress()};
+  const auto commit = [&](std::vector<server::Change>& changes) {
+    if (!store.commit(changes)) state.SkipWithError("the database is locked");
+    changes.clear();
+  };
+  std::vector<server::Change> changes;
+  for (server::RoomId id = 0; id < state.range(0); ++id)
+    changes.emplace_back(server::MatchSetup{.id = id});
+  commit(changes);
+  const Progress progress = match_after_four_moves().progress();
   std::int64_t stored = 0;
   for ([[maybe_unused]] auto _ : state) {
-    std::get<server::MatchProgress>(change).id = stored % state.range(0);
-    store.apply(change);
-    if (++stored % state.range(1) == 0) store.commit();
+    changes.emplace_back(
+        server::MatchProgress{.id = stored % state.range(0), .progress = progress});
+    if (++stored % state.range(1) == 0) commit(changes);
   }
 }
 BENCHMARK(move_in_store)->Args({1, 1})->Args({100, 50})->Args({1000, 50})->Args({9000, 50});

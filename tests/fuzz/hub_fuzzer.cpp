@@ -1,21 +1,25 @@
-// Feeds bytes through the framing, the codec and the core, as several clients would send them.
+// Feeds bytes through the transports, the codec and the hub, as several clients would send them.
 //
 // The input is what the current client sends, but for these two-character commands:
 //   @0 to @3    another client becomes the current one, and connects if need be
+//   @u          the current client sends a WebSocket's handshake, so what follows is raw frames
+//   @w          the same, but each line that follows is put in a frame for it
 //   @x          the current client disconnects
 //   @s @m @h    a second, a minute or an hour passes
 //   @r          the server restarts from what it has stored
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <map>
 
-#include "common/game/typing.hpp"
-#include "common/overloaded.hpp"
 #include "common/protocol/codec.hpp"
 #include "server/core/hub.hpp"
+#include "server/net/any_transport.hpp"
+#include "tests/server/web/scripted_stream.hpp"
+#include "tests/support/websocket.hpp"
 
 namespace ttt::server {
 namespace {
@@ -37,13 +41,68 @@ void check_sent_line(const std::string& line) {
   require(protocol::encode_response(*response) == line, "a response survives a round trip");
 }
 
-void check_received_line(const std::string& line) {
-  const auto decoded = protocol::decode_request(line);
-  if (const auto* request = std::get_if<protocol::Request>(&decoded)) {
-    require(protocol::decode_request(protocol::encode_request(*request)) == decoded,
-            "a request survives a round trip");
+/// One connection, which checks that what the hub sends reaches it whole in whatever it speaks.
+class Client {
+ public:
+  Client() : transport_(stream_, site()) {}
+
+  void type(std::string_view bytes) {
+    if (!frames_lines_) stream_->input += bytes;
+    while (frames_lines_ && !bytes.empty()) {
+      const std::string_view line =
+          bytes.substr(0, std::min(bytes.find('\n'), std::size_t{9999}) + 1);
+      stream_->input += test::Frame{.payload = std::string(line)}.masked();
+      bytes.remove_prefix(line.size());
+    }
   }
-}
+
+  void frame_lines() { frames_lines_ = true; }
+  void stop_typing() { stream_->finished = true; }
+  bool has_ended() const { return transport_.has_ended(); }
+  void close() { transport_.close(); }
+
+  std::optional<Transport::Message> receive() {
+    auto message = transport_.receive();
+    std::string& output = stream_->output;
+    if (speaks_ == Speaks::lines && !output.empty()) {
+      require(output.starts_with("HTTP/1.1 "), "only HTTP is answered without the hub");
+      speaks_ = output.starts_with("HTTP/1.1 101 ") ? Speaks::websocket : Speaks::http;
+      output.erase(0, speaks_ == Speaks::http ? output.size() : output.find("\r\n\r\n") + 4);
+    }
+    while (const auto frame = test::Frame::take(output)) {
+      is_closing_ = frame->opcode == test::Opcode::close;
+      require(is_closing_ || frame->opcode == test::Opcode::pong,
+              "only pongs and a close are unasked");
+    }
+    require(output.empty(), "frames are whole");
+    require(!message || speaks_ != Speaks::http, "nothing in an HTTP request is obeyed");
+    return message;
+  }
+
+  void deliver(const std::string& line) {
+    transport_.send(line);
+    std::string output = std::exchange(stream_->output, {});
+    if (speaks_ == Speaks::websocket && !is_closing_) {
+      require(test::Frame::take(output) == test::Frame{.payload = line.substr(0, line.size() - 1)},
+              "a line is sent as one frame");
+    }
+    require(output.empty() || output == line, "nothing else is sent");
+  }
+
+ private:
+  enum class Speaks : std::uint8_t { lines, http, websocket };
+
+  static const web::Site& site() {
+    static const web::Site site({.allowed_hosts = {"games.example"}});
+    return site;
+  }
+
+  std::shared_ptr<test::ScriptedStream> stream_ = std::make_shared<test::ScriptedStream>();
+  AnyTransport transport_;
+  Speaks speaks_ = Speaks::lines;
+  bool frames_lines_ = false;
+  bool is_closing_ = false;
+};
 
 class World {
  public:
@@ -53,10 +112,11 @@ class World {
     while (!input.empty()) {
       const bool is_command = input.size() >= 2 && input[0] == '@' && obey(input[1]);
       const std::size_t size = is_command ? 2 : std::min(input.find('@', 1), input.size());
-      if (!is_command) send(input.substr(0, size));
+      if (!is_command) current().type(input.substr(0, size));
+      serve();
       input.remove_prefix(size);
     }
-    while (!framers_.empty()) carry_out(hub_->disconnect(framers_.begin()->first, now_));
+    while (!clients_.empty()) carry_out(hub_->disconnect(clients_.begin()->first, now_));
     wait(1h);
     require(hub_->lobby().size() == 0 && saved_.empty() && !hub_->next_deadline(),
             "nothing is left an hour after everyone has gone");
@@ -66,8 +126,11 @@ class World {
   bool obey(char command) {
     if (command >= '0' && command <= '3') {
       current_ = static_cast<std::size_t>(command - '0');
+    } else if (command == 'u' || command == 'w') {
+      current().type(test::websocket_request());
+      if (command == 'w') current().frame_lines();
     } else if (command == 'x') {
-      hang_up();
+      current().stop_typing();
     } else if (command == 's') {
       wait(1s);
     } else if (command == 'm') {
@@ -82,36 +145,41 @@ class World {
     return true;
   }
 
-  void send(std::string_view bytes) {
-    ConnectionId& id = clients_.at(current_);
-    if (!framers_.contains(id)) {
+  Client& current() {
+    ConnectionId& id = ids_.at(current_);
+    if (!clients_.contains(id)) {
       id = ++last_id_;
-      framers_.emplace(id, protocol::max_request_bytes);
-      carry_out(hub_->connect(id, "192.0.2.1", now_));
+      hub_->connect(id, fmt::format("192.0.2.{}", current_ / 2), now_);
     }
-    framers_.at(id).feed(bytes);
-    take_lines(id);
+    return clients_[id];
   }
 
-  void hang_up() {
-    const ConnectionId id = clients_.at(current_);
-    if (!framers_.contains(id)) return;
-    framers_.at(id).finish();
-    take_lines(id);
-    if (framers_.contains(id)) carry_out(hub_->disconnect(id, now_));
+  /// Handles all that the current client has sent.
+  void serve() {
+    const ConnectionId id = ids_.at(current_);
+    while (clients_.contains(id)) {
+      Client& client = clients_.at(id);
+      const auto message = client.receive();
+      if (message && !message->too_long) {
+        handle(id, message->text);
+      } else if (message || client.has_ended()) {
+        carry_out(hub_->disconnect(id, now_));
+      } else {
+        return;
+      }
+    }
   }
 
-  void take_lines(ConnectionId id) {
-    while (framers_.contains(id)) {
-      const auto line = framers_.at(id).next();
-      if (!line) return;
-      require(line->text.size() <= protocol::max_request_bytes, "a line is within the limit");
-      if (!line->too_long && trim(line->text).empty()) continue;
-      check_received_line(line->text);
-      const Effects effects = hub_->receive(id, *line, now_);
-      require(!effects.empty(), "every request is answered");
-      carry_out(effects);
-    }
+  void handle(ConnectionId id, const std::string& message) {
+    require(message.size() <= protocol::max_request_bytes, "a message is within the limit");
+    const auto decoded = protocol::decode_request(message);
+    const auto* request = std::get_if<protocol::Request>(&decoded);
+    require(!request || protocol::decode_request(protocol::encode_request(*request)) == decoded,
+            "a request survives a round trip");
+    const Effects effects = request ? hub_->receive(id, *request, now_)
+                                    : hub_->reject(id, std::get<Refusal>(decoded), now_);
+    require(effects.query || !effects.sends.empty(), "every request is answered");
+    carry_out(effects);
   }
 
   void wait(Time::duration time) {
@@ -122,7 +190,7 @@ class World {
 
   /// Tokens can be guessed here, so that the fuzzer can resume.
   void restart() {
-    framers_.clear();
+    clients_.clear();
     hub_.emplace(Policy{.max_empty_rooms = 2}, "server",
                  [this] { return fmt::format("{:06}-token-abc", ++last_token_); });
     std::vector<SavedMatch> matches;
@@ -132,27 +200,24 @@ class World {
   }
 
   void carry_out(const Effects& effects) {
-    const auto require_open = [&](ConnectionId id) {
-      require(framers_.contains(id), "effects are for open connections");
-    };
-    for (const Effect& effect : effects) {
-      std::visit(Overloaded{[&](const Send& sent) {
-                              require_open(sent.to);
-                              check_sent_line(*sent.line);
-                            },
-                            [&](const SendHistory& history) { require_open(history.to); },
-                            [&](const Close& close) {
-                              require_open(close.connection);
-                              framers_.erase(close.connection);
-                            },
-                            [&](const Change& change) { store(change); }},
-                 effect);
+    for (const Change& change : effects.changes) store(change);
+    for (const Send& send : effects.sends) {
+      const std::string line = protocol::encode_response(send.response);
+      check_sent_line(line);
+      for (const ConnectionId id : send.to) clients_.at(id).deliver(line);
+    }
+    for (const ConnectionId id : effects.closes) {
+      clients_.at(id).close();
+      clients_.erase(id);
     }
   }
 
   void store(const Change& change) {
     if (const auto* setup = std::get_if<MatchSetup>(&change)) {
-      require(saved_.emplace(setup->id, SavedMatch{.setup = *setup}).second, "a match id is new");
+      const bool is_new = !saved_.contains(setup->id);
+      require(is_new || saved_[setup->id].setup.tokens.o.empty(), "a begun match's setup is fixed");
+      saved_[setup->id].setup = *setup;
+      saved_[setup->id].latest.id = setup->id;
     } else if (const auto* progress = std::get_if<MatchProgress>(&change)) {
       saved_.at(progress->id).latest = *progress;
     } else if (const auto* forget = std::get_if<ForgetMatch>(&change)) {
@@ -162,8 +227,8 @@ class World {
 
   std::optional<Hub> hub_;
   std::map<RoomId, SavedMatch> saved_;
-  std::map<ConnectionId, protocol::LineFramer> framers_;  ///< One for each open connection.
-  std::array<ConnectionId, 4> clients_{};
+  std::map<ConnectionId, Client> clients_;  ///< The open ones.
+  std::array<ConnectionId, 4> ids_{};
   std::size_t current_ = 0;
   ConnectionId last_id_ = 0;
   int last_token_ = 0;
