@@ -2,9 +2,13 @@
 
 #include <fmt/chrono.h>
 
-#include "client/arena/bot_program.hpp"
-
 namespace ttt::client {
+
+Position Bout::position_after(std::size_t count) const {
+  Match match(*find_variant(record.variant));
+  for (std::size_t move = 0; move < count; ++move) match.play(match.turn(), moves[move]);
+  return Position(match);
+}
 
 std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strategy*>& players,
                             const ByMark<std::string>& names, const std::stop_token& stop) {
@@ -12,24 +16,19 @@ std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strateg
   Match match(variant);
   while (match.status() == Status::playing) {
     const Mark mover = match.turn();
-    const Position position(match);
     try {
-      const Cell cell = players[mover]->choose(position, stop);
-      match.play(mover, cell);
-      const auto mistake =
-          variant.is_classic()
-              ? engine::find_mistake(Board(position.game().cells()), mover, cell.square())
-              : std::nullopt;
-      if (mistake)
-        bout.slips.push_back({mover, Board(position.game().cells()), cell.square(), *mistake});
+      match.play(mover, players[mover]->choose(Position(match), stop));
     } catch (const Forfeit& forfeit) {
       match.concede(mover, reason::forfeit);
-      bout.forfeit_report = forfeit.report(names[mover], position);
+      bout.forfeit = forfeit;
     }
     if (stop.stop_requested()) return std::nullopt;
   }
+  bout.moves = match.moves();
+  if (variant.is_classic()) bout.mistakes = engine::review(variant, Mark::X, bout.moves)->mistakes;
   bout.record = protocol::record_of(match, names);
   bout.record.ended = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+  if (bout.forfeit) bout.record.fault = bout.forfeit->what();
   return bout;
 }
 

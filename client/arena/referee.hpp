@@ -5,27 +5,28 @@
 #include <string>
 #include <vector>
 
-#include "common/engine/solver.hpp"
+#include "client/arena/forfeit.hpp"
+#include "common/engine/review.hpp"
 #include "common/engine/strategy.hpp"
 #include "common/protocol/responses.hpp"
 
 namespace ttt::client {
 
-/// One game between two strategies, as it went.
+/// One game between two bots, as it went. X opens.
 struct Bout {
-  struct Slip {
-    Mark by;
-    Board before;
-    Square played;
-    engine::Mistake mistake;
-  };
-
   protocol::GameRecord record;
-  std::vector<Slip> slips;     ///< In classic alone.
-  std::string forfeit_report;  ///< Empty unless the loser forfeited.
+  std::vector<Cell> moves;
+  std::vector<engine::Mistake> mistakes;  ///< The referee finds them in classic alone.
+  std::optional<Forfeit> forfeit;         ///< By the side that was to move next.
+
+  bool has_moved(Mark mark) const { return moves.size() > (mark == Mark::X ? 0U : 1U); }
+  bool is_forfeited_by(Mark mark) const { return forfeit && record.result.winner != mark; }
+
+  /// The position after this many moves.
+  Position position_after(std::size_t count) const;
 };
 
-/// Plays one game, which X opens. Gives nothing if it was stopped.
+/// Plays one game. Gives nothing if it was stopped.
 std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strategy*>& players,
                             const ByMark<std::string>& names, const std::stop_token& stop);
 

@@ -2,63 +2,43 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numeric>
-#include <tuple>
-
 #include "client/arena/csv.hpp"
+#include "common/text/columns.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
 
-const Row headings{"name", "games", "wins", "draws", "losses", "points", "forfeits", "mistakes"};
+std::vector<Row> standings_rows(const Results& results) {
+  using std::to_string;
+  std::vector<Row> rows{
+      {"name", "games", "wins", "draws", "losses", "points", "forfeits", "mistakes"}};
+  for (const std::size_t place : results.ranking()) {
+    const Tally& tally = results[place];
+    rows.push_back({tally.name, to_string(tally.games()), to_string(tally.wins),
+                    to_string(tally.draws), to_string(tally.losses),
+                    fmt::format("{}", tally.points()), to_string(tally.forfeits),
+                    results.counts_mistakes() ? to_string(tally.mistakes) : ""});
+  }
+  return rows;
+}
 
 }  // namespace
 
-Standings::Standings(const Tournament& tournament)
-    : counts_mistakes_(tournament.variant->is_classic()) {
-  for (const Entrant& entrant : tournament.entrants) {
-    tallies_.push_back(
-        {.name = entrant.name, .points_against = std::vector<double>(tournament.entrants.size())});
+std::string standings_table(const Results& results) {
+  std::vector<Row> rows = standings_rows(results);
+  for (std::size_t rank = 0; rank < rows.size(); ++rank) {
+    rows[rank].insert(rows[rank].begin(), rank == 0 ? "#" : std::to_string(rank));
   }
-}
-
-void Standings::add(const Tournament::Pairing& pairing, const Bout& bout) {
-  const auto& winner = bout.record.result.winner;
-  for (const Mark mark : both_marks) {
-    Tally& tally = tallies_[pairing[mark]];
-    double& points = tally.points_against[pairing[opponent(mark)]];
-    tally.mistakes += std::ranges::count(bout.slips, mark, &Bout::Slip::by);
-    if (!winner) {
-      ++tally.draws;
-      points += 0.5;
-    } else if (winner == mark) {
-      ++tally.wins;
-      points += 1;
-    } else {
-      ++tally.losses;
-      if (!bout.forfeit_report.empty()) ++tally.forfeits;
-    }
-  }
-}
-
-std::string Standings::table() const {
-  std::vector<Row> rows{headings};
-  rows.front().insert(rows.front().begin(), "#");
-  for (const std::size_t place : ranking()) {
-    Row row = row_of(tallies_[place]);
-    row.insert(row.begin(), std::to_string(rows.size()));
-    rows.push_back(std::move(row));
-  }
-  if (!counts_mistakes_) rows.front().pop_back();
+  if (!results.counts_mistakes()) rows.front().pop_back();
   return in_columns(rows, "rl", 'r');
 }
 
-std::string Standings::crosstable() const {
-  const std::vector<std::size_t> order = ranking();
+std::string cross_table(const Results& results) {
+  const std::vector<std::size_t> order = results.ranking();
   std::vector<Row> rows{{"#", "points against"}};
   for (const std::size_t place : order) {
-    const Tally& tally = tallies_[place];
+    const Tally& tally = results[place];
     Row row{std::to_string(rows.size()), tally.name};
     for (const std::size_t other : order) {
       row.push_back(other == place ? "-" : fmt::format("{}", tally.points_against[other]));
@@ -69,32 +49,43 @@ std::string Standings::crosstable() const {
   return in_columns(rows, "rl", 'r');
 }
 
-std::string Standings::csv() const {
-  std::vector<Row> rows{headings};
-  for (const std::size_t place : ranking()) rows.push_back(row_of(tallies_[place]));
-  return as_csv(rows);
+std::string standings_csv(const Results& results) { return as_csv(standings_rows(results)); }
+
+std::string fault_lines(const Results& results) {
+  std::vector<Row> rows{{"forfeits", "first in", "cause"}};
+  int never_moved = 0;
+  for (const std::size_t place : results.ranking()) {
+    const Tally& tally = results[place];
+    for (const auto& [fault, forfeits] : tally.faults) {
+      const Bout& bout = forfeits.example;
+      rows.push_back({std::to_string(forfeits.games),
+                      forfeits.games > 0 ? fmt::format("game {}", bout.record.id) : "a trial",
+                      fmt::format("{} {}", tally.name, bout.forfeit->summary())});
+    }
+    if (!tally.has_moved && !tally.faults.empty()) ++never_moved;
+  }
+  if (rows.size() == 1) return "";
+  std::string lines = in_columns(rows, "r");
+  if (never_moved > 1) {
+    lines += fmt::format(
+        "{} bots made no legal move, so a game between two of them is a loss for "
+        "both.\n",
+        never_moved);
+  }
+  return lines;
 }
 
-std::vector<std::size_t> Standings::ranking() const {
-  std::vector<std::size_t> order(tallies_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t place) {
-    const Tally& tally = tallies_[place];
-    return std::tuple(-tally.points(), tally.forfeits, tally.mistakes, place);
-  });
-  return order;
-}
-
-Row Standings::row_of(const Tally& tally) const {
-  using std::to_string;
-  return {tally.name,
-          to_string(tally.wins + tally.draws + tally.losses),
-          to_string(tally.wins),
-          to_string(tally.draws),
-          to_string(tally.losses),
-          fmt::format("{}", tally.points()),
-          to_string(tally.forfeits),
-          counts_mistakes_ ? to_string(tally.mistakes) : ""};
+std::string repeat_warning(const Results& results) {
+  const auto pairs = results.repeating_pairs();
+  if (pairs.empty()) return "";
+  const auto others = static_cast<std::int64_t>(pairs.size()) - 1;
+  return fmt::format(
+      "{} and {} played the same two games over and over{}, so more games tell nothing new. {}\n",
+      results[pairs.front().x].name, results[pairs.front().o].name,
+      others > 0 ? fmt::format(", as did {}", count_of(others, "other pair")) : "",
+      results.tournament().terms.shuffle
+          ? "Even --shuffle cannot vary bots that ignore the order of the legal moves."
+          : "--shuffle varies the order in which bots are offered their moves.");
 }
 
 }  // namespace ttt::client

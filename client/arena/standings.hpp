@@ -1,43 +1,20 @@
+// A tournament's results as text. Each table lists the best bot first.
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
-#include "client/arena/tournament.hpp"
+#include "client/arena/results.hpp"
 
 namespace ttt::client {
 
-/// The tally of a tournament, and its three reports. Each lists the best bot first.
-class Standings {
- public:
-  explicit Standings(const Tournament& tournament);
+std::string standings_table(const Results& results);
+std::string cross_table(const Results& results);
+std::string standings_csv(const Results& results);
 
-  void add(const Tournament::Pairing& pairing, const Bout& bout);
+/// One line for each kind of fault of each bot.
+std::string fault_lines(const Results& results);
 
-  std::string table() const;
-  std::string crosstable() const;
-  std::string csv() const;
-
- private:
-  struct Tally {
-    std::string name;
-    std::int64_t wins = 0;
-    std::int64_t draws = 0;
-    std::int64_t losses = 0;
-    std::int64_t forfeits = 0;
-    std::int64_t mistakes = 0;
-    std::vector<double> points_against;
-
-    double points() const { return static_cast<double>(2 * wins + draws) / 2; }
-  };
-
-  /// Places in `tallies_`: by points, then fewer forfeits, then fewer mistakes, then as entered.
-  std::vector<std::size_t> ranking() const;
-  std::vector<std::string> row_of(const Tally& tally) const;
-
-  std::vector<Tally> tallies_;
-  bool counts_mistakes_;
-};
+/// A warning if some pairs played the same games again and again, or else nothing.
+std::string repeat_warning(const Results& results);
 
 }  // namespace ttt::client

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <stop_token>
@@ -19,7 +18,7 @@ struct Tournament {
   std::vector<Entrant> entrants;
   const Variant* variant = &default_variant();
   std::size_t games_per_pair = 2;
-  std::chrono::milliseconds move_time{100};
+  Terms terms;
   std::uint64_t seed = 0;
   unsigned jobs = 1;
 
@@ -28,5 +27,9 @@ struct Tournament {
   /// The observer sees one finished game at a time, in an order that does not depend on `jobs`.
   void run(const Observer& observe, const std::stop_token& stop) const;
 };
+
+/// One game outside any tournament, against random moves. Gives nothing if it was stopped.
+std::optional<Bout> spar(const Entrant& entrant, Mark side, const Variant& variant,
+                         const Terms& terms, std::uint64_t seed, const std::stop_token& stop);
 
 }  // namespace ttt::client

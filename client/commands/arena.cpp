@@ -1,24 +1,24 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstring>
-#include <fstream>
 #include <iostream>
 #include <stdexcept>
-#include <thread>
 
+#include "client/arena/outputs.hpp"
+#include "client/arena/parallel.hpp"
 #include "client/arena/standings.hpp"
+#include "client/commands/bot_options.hpp"
 #include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
-#include "client/system/waiting.hpp"
-#include "common/protocol/codec.hpp"
+#include "client/system/loop.hpp"
 #include "common/system/environment.hpp"
 #include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
 
-namespace fs = std::filesystem;
+/// Past this, a cross table's lines wrap and push the standings off the screen.
+constexpr std::size_t widest_cross_table = 20;
 
 /// One line of standard error that is rewritten in place, on a terminal alone.
 class ProgressBar {
@@ -40,103 +40,122 @@ class ProgressBar {
   bool visible_ = ::isatty(STDERR_FILENO) == 1 && environment("TERM") != "dumb";
 };
 
-void check_written(std::ofstream& file, const fs::path& path) {
-  if (!file.flush()) {
-    throw std::runtime_error(
-        fmt::format("Cannot write {} ({}); check its folder, or give another path.", path.string(),
-                    std::strerror(errno)));
+Results play_tournament(const Tournament& tournament, Outputs& outputs) {
+  const std::size_t total = tournament.game_count();
+  std::cout << fmt::format("{} of {} between {} bots, with seed {}.\n\n",
+                           count_of(static_cast<std::int64_t>(total), "game"),
+                           tournament.variant->name, tournament.entrants.size(), tournament.seed)
+            << std::flush;
+  Results results(tournament);
+  const ProgressBar progress(total);
+  const auto observe = [&](const Tournament::Pairing& pairing, const Bout& bout) {
+    results.add(pairing, bout);
+    outputs.add(pairing, bout);
+    progress.show(results.games_played());
+  };
+  progress.show(0);
+  run_until_interrupted([&](const std::stop_token& stop) {
+    tournament.run(observe, stop);
+    results.settle(stop);
+  });
+  progress.clear();
+  return results;
+}
+
+void print_results(const Results& results, bool has_report) {
+  std::cout << standings_table(results) << '\n';
+  if (results.tournament().entrants.size() <= widest_cross_table || ::isatty(STDOUT_FILENO) != 1) {
+    std::cout << cross_table(results);
+  } else {
+    std::cout << "The cross table is too wide for a terminal; --report has it.\n";
   }
+  if (const std::string faults = fault_lines(results); !faults.empty()) {
+    std::cout << fmt::format(
+        "\n{}For the position and the error output, {}, or run \"{} check\" on it.\n", faults,
+        has_report ? "see the bot's page in the report" : "add --report DIR and see the bot's page",
+        client_command());
+  }
+  if (const std::string warning = repeat_warning(results); !warning.empty()) {
+    std::cout << '\n' << warning;
+  }
+  std::cout.flush();
 }
 
 class ArenaCommand final : public Command {
  public:
   void declare(Usage& usage) override {
     usage.describe("arena", "Play a round robin between bots",
-                   {"ttt arena random casual best",
-                    "ttt arena --games 10 --csv class.csv 'ada=python3 ada.py' lin=./lin best"});
-    usage.words("BOT", "", "A level, or NAME=COMMAND; programs run with your rights", words_)
+                   {"ttt arena class/ --report out/", "ttt arena bot.py random casual best",
+                    "ttt arena --games 10 --csv class.csv 'ada=ruby ada.rb' lin=./lin best"});
+    usage
+        .words("BOT", "",
+               "A file, a class's folder, a level, or NAME=COMMAND; bots run with your rights",
+               words_)
         .required();
-    declare_variant(usage, variant_);
-    usage.number("--games", "N", "Games for each pair (default: 2)", games_, 1, 1'000'000);
-    usage.number("--jobs", "N", "Games at a time (default: one for each core)", jobs_, 1U, 256U);
-    thinking_.declare(usage, 100);
-    usage.path("--csv", "FILE", "Write the standings here", csv_);
-    usage.path("--record", "FILE", "Write every game here, for \"ttt replay --file\"", record_);
+    options_.declare(usage);
+    usage.number("--games", "N", "Games for each pair (default: 2)", games_per_pair_, 1, 1'000'000);
+    usage.number("--jobs", "N", "Games at a time (default: one for each usable core)", jobs_, 1U,
+                 256U);
+    usage.path("--report", "DIR", "Write index.html and a page for each bot here", paths_.report);
+    usage.path("--csv", "FILE", "Write the standings here, replacing the file", paths_.csv);
+    usage.path("--record", "FILE", "Write every game here for \"ttt replay\", replacing the file",
+               paths_.record);
   }
 
   void check() override {
-    bots_ = read_entrants(words_);
-    if (bots_.size() < 2) throw std::invalid_argument("A tournament needs two bots or more.");
-    if (csv_ && record_ &&
-        absolute(*csv_).lexically_normal() == absolute(*record_).lexically_normal()) {
+    roster_ = read_roster(words_);
+    const std::size_t bots = roster_.entries.size();
+    if (bots < 2) {
+      throw std::invalid_argument("A tournament needs two bots or more." + notes_of(roster_));
+    }
+    const std::size_t games = bots * (bots - 1) / 2 * games_per_pair_;
+    if (paths_.report && games > Report::max_games) {
+      throw std::invalid_argument(
+          fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
+                      Report::max_games, games));
+    }
+    if (paths_.csv && paths_.record && is_same_file(*paths_.csv, *paths_.record)) {
       throw std::invalid_argument("Give --csv and --record a file each.");
     }
   }
 
   void run() override {
-    const Tournament tournament{
-        .entrants = bots_,
-        .variant = &variant_or_default(variant_),
-        .games_per_pair = static_cast<std::size_t>(games_.value_or(2)),
-        .move_time = std::chrono::milliseconds(thinking_.move_ms.value_or(100)),
-        .seed = thinking_.seed,
-        .jobs = jobs_.value_or(std::max(1U, std::thread::hardware_concurrency()))};
-    // A path that will not do is found out now, before either file is emptied or a game is played.
-    for (const auto& path : {csv_, record_}) {
-      if (!path) continue;
-      std::ofstream probe(*path, std::ios::app);
-      check_written(probe, *path);
+    Outputs outputs(paths_);
+    const unsigned jobs = jobs_.value_or(usable_cores());
+    Workshop workshop(options_.codingame);
+    const Workshop::Lineup lineup = line_up(roster_, workshop, jobs);
+    if (lineup.entrants.size() < 2) check_nobody_was_left_out(roster_, lineup);
+    for (const auto& path : outputs.replaced()) {
+      std::cerr << fmt::format("Replacing {}.\n", printable(path.string()));
     }
-    std::ofstream record;
-    if (record_) record.open(*record_);
-    raise_descriptor_limit();
 
-    const std::size_t total = tournament.game_count();
-    std::cout << fmt::format("{} of {} between {} bots, with seed {}.\n\n",
-                             count_of(static_cast<std::int64_t>(total), "game"),
-                             tournament.variant->name, tournament.entrants.size(), tournament.seed)
-              << std::flush;
-    Standings standings(tournament);
-    const ProgressBar progress(total);
-    std::size_t played = 0;
-    const auto observe = [&](const Tournament::Pairing& pairing, const Bout& bout) {
-      const protocol::GameRecord& game = bout.record;
-      standings.add(pairing, bout);
-      if (record_) record << protocol::encode_game(game) << std::flush;
-      if (!bout.forfeit_report.empty()) {
-        progress.clear();
-        std::cout << fmt::format("Forfeit in game {}, {} against {}: {}\n", game.id, game.players.x,
-                                 game.players.o, bout.forfeit_report)
-                  << std::flush;
-      }
-      progress.show(++played);
-    };
-    progress.show(0);
-    run_until_interrupted([&](const std::stop_token& stop) { tournament.run(observe, stop); });
-    progress.clear();
-
-    std::cout << standings.table() << '\n' << standings.crosstable() << std::flush;
-    if (csv_) {
-      std::ofstream csv(*csv_);
-      csv << standings.csv();
-      check_written(csv, *csv_);
+    const Tournament tournament{.entrants = lineup.entrants,
+                                .variant = &options_.variant(),
+                                .games_per_pair = games_per_pair_,
+                                .terms = options_.terms(),
+                                .seed = options_.thinking.seed,
+                                .jobs = jobs};
+    const Results results = play_tournament(tournament, outputs);
+    print_results(results, paths_.report.has_value());
+    outputs.finish(results);
+    if (paths_.report) {
+      std::cout << fmt::format("\nThe report is in {}\n",
+                               printable((*paths_.report / "index.html").string()));
     }
-    if (record_) check_written(record, *record_);
-    if (played < total) {
-      throw std::runtime_error(
-          fmt::format("Interrupted: these results are of {} of the {} games.", played, total));
+    if (results.games_played() < tournament.game_count()) {
+      throw std::runtime_error(fmt::format("Interrupted: these results are of {} of the {} games.",
+                                           results.games_played(), tournament.game_count()));
     }
+    check_nobody_was_left_out(roster_, lineup);
   }
 
  private:
   Usage::Words words_;
-  std::vector<Entrant> bots_;
-  std::optional<std::string> variant_;
-  std::optional<int> games_;
+  BotOptions options_;
+  std::size_t games_per_pair_ = 2;
   std::optional<unsigned> jobs_;
-  Thinking thinking_;
-  std::optional<fs::path> csv_;
-  std::optional<fs::path> record_;
+  Outputs::Paths paths_;
+  Roster roster_;
 };
 
 }  // namespace

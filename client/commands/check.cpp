@@ -1,117 +1,144 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>
-#include <random>
 #include <stdexcept>
 
-#include "client/arena/bot_program.hpp"
-#include "client/arena/referee.hpp"
+#include "client/arena/parallel.hpp"
+#include "client/arena/source.hpp"
+#include "client/arena/verdict.hpp"
+#include "client/commands/bot_options.hpp"
 #include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
-#include "client/system/waiting.hpp"
+#include "client/system/loop.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
 
-constexpr int max_games = 200;
-constexpr int min_games = 4;
-constexpr int games_after_a_mistake = 20;  // A fault that forfeits matters more, and may come late.
-constexpr std::chrono::seconds time_to_try{8};
+constexpr std::chrono::seconds time_for_one_bot{8};
+constexpr std::chrono::seconds time_for_each_of_many{2};
 
-struct Findings {
-  int games = 0;
-  std::string forfeit_report;
-  std::optional<Bout::Slip> slip;
-};
-
-/// Plays it from both sides against random moves, which reach more positions than good ones do.
-Findings try_out(const std::string& command, const Variant& variant, const Thinking& thinking,
-                 const std::stop_token& stop) {
-  const std::chrono::milliseconds move_time(thinking.move_ms.value_or(100));
-  const auto opponent_player =
-      engine::make_computer(engine::Level::random, thinking.seed, move_time);
-  const auto deadline = Clock::now() + time_to_try;
-  Findings findings;
-  while (findings.forfeit_report.empty() &&
-         findings.games < (findings.slip ? games_after_a_mistake : max_games) &&
-         (findings.games < min_games || Clock::now() < deadline)) {
-    const Mark side = findings.games % 2 == 0 ? Mark::X : Mark::O;
-    BotProgram program(command, move_time, BotProgram::OnLate::explain);
-    ByMark<engine::Strategy*> players{.x = opponent_player.get(), .o = opponent_player.get()};
-    players[side] = &program;
-    const auto bout = referee(variant, players, {.x = "Your bot", .o = "Your bot"}, stop);
-    if (!bout) break;
-    ++findings.games;
-    findings.forfeit_report = bout->forfeit_report;
-    const auto slip = std::ranges::find(bout->slips, side, &Bout::Slip::by);
-    if (!findings.slip && slip != bout->slips.end()) findings.slip = *slip;
-  }
-  return findings;
+/// Whether the words are bots, rather than a program and its arguments.
+bool are_paths_of_bots(const Usage::Words& words) {
+  std::error_code no_such_path;
+  const auto exists = [&](const std::string& word) {
+    return std::filesystem::exists(std::filesystem::symlink_status(word, no_such_path));
+  };
+  const auto holds_bots = [&](const std::string& word) {
+    return language_of(word) || std::filesystem::is_directory(word, no_such_path);
+  };
+  return std::ranges::all_of(words, exists) && holds_bots(words.front()) &&
+         (words.size() == 1 || std::ranges::count_if(words, holds_bots) > 1);
 }
 
 /// One word is a whole command. Several were split by the user's shell, and are quoted again.
-std::string command_of(const Usage::Words& words) {
-  std::string command;
-  for (const std::string& word : words) {
-    command += (words.size() == 1 ? word : shell_word(word)) + ' ';
-  }
-  return std::string(trim(command));
+std::string command_from(Usage::Words words) {
+  if (words.size() == 1) return std::string(trim(words.front()));
+  for (std::string& word : words) word = shell_word(word);
+  return fmt::to_string(fmt::join(words, " "));
 }
 
-std::string describe(const Bout::Slip& slip) {
-  const Square better = slip.mistake.better;
-  return fmt::format(
-      "It goes wrong here, as {}:\n\n{}\nIt played {} {}, which throws away a {}. A right move "
-      "is {} {}.\n",
-      name_of(slip.by), render(slip.before, Style::grid), slip.played.row(), slip.played.col(),
-      slip.mistake.thrown_away == engine::Outcome::win ? "win" : "draw", better.row(),
-      better.col());
+std::string describe_verdict(const Verdict& verdict, const std::string& name) {
+  if (const auto& bout = verdict.forfeited) {
+    return bout->forfeit->report(name, bout->position_after(bout->moves.size()));
+  }
+  return fmt::format("{} works: every move in {} was legal and in time.\n", name,
+                     count_of(verdict.games, "game"));
 }
 
 class CheckCommand final : public Command {
  public:
   void declare(Usage& usage) override {
-    usage.describe("check", "Try one bot program, and say what is wrong with it",
-                   {"ttt check 'python3 bot.py'", "ttt check --variant ultimate ./bot"});
+    usage.describe("check", "Try bot programs, and say what is wrong with them",
+                   {"ttt check bot.py", "ttt check class/",
+                    "ttt check --variant ultimate 'ruby bot.rb --deep'"});
     usage
-        .words("COMMAND", "", "What starts the bot; put it in quotes if it has options of its own",
+        .words("BOT", "",
+               "Files or folders, or one command (in quotes if it has options); "
+               "bots run with your rights",
                words_)
         .required();
-    declare_variant(usage, variant_);
-    thinking_.declare(usage, 100);
+    options_.declare(usage);
+  }
+
+  void check() override {
+    if (!are_paths_of_bots(words_)) {
+      roster_.entries.push_back({.name = "program", .bot = command_from(words_)});
+      return;
+    }
+    for (std::string& word : words_) {
+      if (engine::level_named(lowercase(trim(word)))) word.insert(0, "./");
+    }
+    roster_ = read_roster(words_);
+    if (roster_.entries.empty()) {
+      throw std::invalid_argument("There is no bot there to check." + notes_of(roster_));
+    }
   }
 
   void run() override {
-    const Variant& variant = variant_or_default(variant_);
-    std::cout << fmt::format("Trying your bot at {}, as X and as O...\n", variant.name)
-              << std::flush;
-    Findings findings;
-    if (!run_until_interrupted([&](const std::stop_token& stop) {
-          findings = try_out(command_of(words_), variant, thinking_, stop);
-        })) {
-      throw std::runtime_error("Interrupted before the check was done.");
-    }
-    if (!findings.forfeit_report.empty()) {
-      std::cout << findings.forfeit_report << std::flush;
-      throw std::runtime_error(
-          "The bot would forfeit its games in an arena. Mend that, and check it again.");
-    }
-    std::cout << fmt::format("Your bot works: every move in {} was legal and in time.\n",
-                             count_of(findings.games, "game"));
-    if (findings.slip) {
-      std::cout << describe(*findings.slip);
-    } else if (variant.is_classic()) {
-      std::cout << "It made no mistake in them.\n";
+    Workshop workshop(options_.codingame);
+    const Workshop::Lineup lineup = line_up(roster_, workshop, usable_cores());
+    std::error_code not_a_path;
+    if (words_.size() == 1 ? !std::filesystem::is_directory(words_.front(), not_a_path)
+                           : !roster_.has_hand_ins()) {
+      check_nobody_was_left_out(roster_, lineup);
+      check_one(lineup.entrants.front());
+    } else {
+      if (!lineup.entrants.empty()) check_many(lineup.entrants);
+      check_nobody_was_left_out(roster_, lineup);
     }
   }
 
  private:
+  template <typename Observe>
+  void try_all(const std::vector<Entrant>& entrants, std::string_view who,
+               std::chrono::seconds time, const Observe& observe) const {
+    std::cout << fmt::format("Trying {} at {}, as X and as O...\n", who, options_.variant().name)
+              << std::flush;
+    const auto work = [&](const std::stop_token& stop) {
+      const auto try_one = [&](std::size_t place) {
+        return try_out(entrants[place], options_.variant(), options_.terms(),
+                       options_.thinking.seed, time, stop);
+      };
+      in_parallel(entrants.size(), usable_cores(), try_one, observe);
+    };
+    if (!run_until_interrupted(work)) {
+      throw std::runtime_error("Interrupted before the check was done.");
+    }
+  }
+
+  void check_one(const Entrant& entrant) const {
+    Verdict verdict;
+    try_all({entrant}, "your bot", time_for_one_bot,
+            [&](std::size_t /*place*/, const Verdict& found) { verdict = found; });
+    std::cout << describe_verdict(verdict, "Your bot");
+    if (verdict.forfeited) {
+      throw std::runtime_error(
+          "The bot would forfeit its games in an arena. Mend that, and check it again.");
+    }
+    if (!options_.variant().is_classic()) return;
+    std::cout << (verdict.first_mistake.empty() ? "It made no mistake in them.\n"
+                                                : verdict.first_mistake);
+  }
+
+  void check_many(const std::vector<Entrant>& entrants) const {
+    std::vector<std::string> failed;
+    const std::string all = count_of(std::ssize(entrants), "bot");
+    try_all(entrants, all, time_for_each_of_many, [&](std::size_t place, const Verdict& verdict) {
+      std::cout << (verdict.forfeited ? "FAIL  " : "ok    ")
+                << describe_verdict(verdict, entrants[place].name) << std::flush;
+      if (verdict.forfeited) failed.push_back(entrants[place].name);
+    });
+    if (failed.empty()) return;
+    throw std::runtime_error(fmt::format("{} of {} would forfeit games in an arena: {}",
+                                         failed.size(), all, fmt::join(failed, ", ")));
+  }
+
   Usage::Words words_;
-  std::optional<std::string> variant_;
-  Thinking thinking_;
+  BotOptions options_;
+  Roster roster_;
 };
 
 }  // namespace

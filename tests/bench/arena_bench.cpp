@@ -2,8 +2,9 @@
 
 #include <csignal>
 
-#include "client/arena/tournament.hpp"
+#include "client/arena/report/report.hpp"
 #include "common/text/sentences.hpp"
+#include "tests/support/temp_folder.hpp"
 
 namespace ttt::bench {
 namespace {
@@ -21,12 +22,39 @@ void arena_thirty_bots(benchmark::State& state) {
     tournament.run(
         [&](const auto& /*pairing*/, const client::Bout& bout) {
           state.counters["games"] += 1;
-          state.counters["forfeits"] += bout.forfeit_report.empty() ? 0 : 1;
+          state.counters["forfeits"] += bout.forfeit ? 1 : 0;
         },
         {});
   }
 }
 BENCHMARK(arena_thirty_bots)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+
+/// Writing the report of a hundred bots' 9,900 games, which are played beforehand.
+void arena_report(benchmark::State& state, std::string_view variant) {
+  client::Tournament tournament{.variant = find_variant(variant), .jobs = 2};
+  for (int bot = 0; bot < 100; ++bot) {
+    tournament.entrants.push_back({.name = std::to_string(bot), .brain = engine::Level::random});
+  }
+  const test::TempFolder folder;
+  client::Report report(folder.path());
+  client::Results results(tournament);
+  tournament.run(
+      [&](const auto& pairing, const client::Bout& bout) {
+        results.add(pairing, bout);
+        report.add(pairing, bout);
+      },
+      {});
+  for ([[maybe_unused]] auto _ : state) report.write(results);
+  state.counters["index_bytes"] = static_cast<double>(file_size(report.index()));
+}
+BENCHMARK_CAPTURE(arena_report, classic, "classic")
+    ->Iterations(1)
+    ->UseRealTime()
+    ->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(arena_report, ultimate, "ultimate")
+    ->Iterations(1)
+    ->UseRealTime()
+    ->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace ttt::bench

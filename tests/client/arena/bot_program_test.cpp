@@ -6,6 +6,7 @@
 
 #include "common/text/sentences.hpp"
 #include "tests/support/eventually.hpp"
+#include "tests/support/shell_bots.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace ttt::client {
@@ -20,13 +21,13 @@ Position position(const std::vector<std::string>& moves, std::string_view varian
 }
 
 Cell answer_of(const std::string& command, const Position& state = position({})) {
-  return BotProgram(command, test::patience).choose(state, {});
+  return BotProgram(command, {test::patience}).choose(state, {});
 }
 
 Forfeit forfeit_of(const std::string& command, std::chrono::milliseconds move_time = test::patience,
                    const Position& state = position({"CC"})) try {
-  BotProgram(command, move_time).choose(state, {});
-  return {"did not forfeit", ""};
+  BotProgram(command, {move_time}).choose(state, {});
+  return {Fault::machine, "did not forfeit", ""};
 } catch (const Forfeit& forfeit) {
   return forfeit;
 }
@@ -67,7 +68,7 @@ TEST_F(Program, MayHaveSpacesInItsPath) {
 }
 
 TEST_F(Program, NeedNeverRead) {
-  BotProgram bot("exec <&-; echo 0 0; echo 2 2; sleep 100", test::patience);
+  BotProgram bot("exec <&-; echo 0 0; echo 2 2; sleep 100", {test::patience});
   EXPECT_EQ(bot.choose(position({}), {}), (Cell{0, 0}));
   EXPECT_EQ(bot.choose(position({"TL", "CC"}), {}), (Cell{2, 2}));
 }
@@ -87,6 +88,41 @@ TEST_F(Program, ForfeitsByAnAnswerThatIsNotALegalMove) {
   EXPECT_THAT(forfeit_of("echo 1 1").what(), HasSubstr("taken"));
   EXPECT_THAT(forfeit_of("echo 8 8", test::patience, position({"CC TL"}, "ultimate")).what(),
               HasSubstr("board that may not be played"));
+}
+
+TEST_F(Program, ForfeitsByTwoAnswersInOneTurn) {
+  EXPECT_STREQ(forfeit_of(test::bot_that(R"(printf '0 0\n0 1\n')")).what(),
+               "printed two answers in one turn: 0 0, and then 0 1");
+}
+
+TEST_F(Program, IsNotBlamedForAnIllegalMoveWhenItsSecondAnswerComesLate) {
+  const auto second_turn_of = [](const std::string& answers) -> std::string {
+    BotProgram bot(test::bot_that(answers), {test::patience});
+    bot.choose(position({}), {});
+    try {
+      bot.choose(position({"TL", "CC"}), {});
+    } catch (const Forfeit& forfeit) {
+      return forfeit.what();
+    }
+    return "did not forfeit";
+  };
+  // The second answer is held back until the next turn, and so surely comes after the first.
+  EXPECT_EQ(second_turn_of(R"(printf "$held$first\n"; held="$first\n")"),
+            "printed two answers in its previous turn: 0 0, and then 0 0");
+  EXPECT_EQ(second_turn_of("echo 0 0"), "answered 0 0, which is a square that is taken");
+}
+
+TEST_F(Program, IsSummedUpByTheLineThatNamesItsError) {
+  EXPECT_EQ(
+      forfeit_of(R"(printf 'thinking\nTypeError: no\n  at f (error.js)\n\nNode v1\n' >&2; exit 1)")
+          .summary(),
+      "crashed (exit status 1) | TypeError: no");
+}
+
+TEST_F(Program, OnLenientTermsHasItsFirstTurnTimedFromWhenItReadsIt) {
+  const std::string command = "sleep 1.1; " + test::bot_that("sleep 1.1; echo $first");
+  BotProgram bot(command, {.move_time = 200ms, .lenient = true});
+  EXPECT_EQ(bot.choose(position({}), {}), (Cell{0, 0}));
 }
 
 TEST_F(Program, HasAtLeastASecondForItsFirstAnswer) {

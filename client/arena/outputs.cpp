@@ -1,0 +1,53 @@
+#include "client/arena/outputs.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <stdexcept>
+
+#include "client/arena/standings.hpp"
+#include "common/protocol/codec.hpp"
+
+namespace ttt::client {
+
+Outputs::Outputs(const Paths& paths)
+    : report_(paths.report), csv_(paths.csv), record_(paths.record) {}
+
+std::vector<std::filesystem::path> Outputs::replaced() const {
+  std::vector<std::filesystem::path> paths;
+  if (report_ && report_->replaces_something()) paths.push_back(report_->index());
+  if (csv_ && csv_->holds_something()) paths.push_back(csv_->path());
+  if (record_ && record_->holds_something()) paths.push_back(record_->path());
+  return paths;
+}
+
+void Outputs::add(const Tournament::Pairing& pairing, const Bout& bout) {
+  if (report_) report_->add(pairing, bout);
+  if (record_ && !attempt([&] { record_->write(protocol::encode_game(bout.record)); })) {
+    record_.reset();
+  }
+}
+
+void Outputs::finish(const Results& results) {
+  if (results.games_played() == 0) return;  // Earlier results are worth more than none.
+  if (csv_) attempt([&] { csv_->write(standings_csv(results)); });
+  if (report_) attempt([&] { report_->write(results); });
+  if (!failures_.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures_, " ")));
+}
+
+bool Outputs::attempt(const std::function<void()>& write) try {
+  write();
+  return true;
+} catch (const std::runtime_error& failure) {
+  failures_.emplace_back(failure.what());
+  return false;
+}
+
+bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
+  std::error_code unknown;
+  const auto full = weakly_canonical(absolute(one), unknown);
+  return equivalent(one, other, unknown) ||
+         (!full.empty() && full == weakly_canonical(absolute(other), unknown));
+}
+
+}  // namespace ttt::client

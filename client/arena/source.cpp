@@ -1,0 +1,143 @@
+#include "client/arena/source.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <utility>
+#include <vector>
+
+#include "common/game/typing.hpp"
+
+namespace ttt::client {
+namespace {
+
+std::string first_line_of(const std::filesystem::path& file) {
+  std::array<char, 256> line{};
+  std::ifstream(file).get(line.data(), line.size());
+  return std::string(trim(line.data()));
+}
+
+bool is_in_a_word(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
+}
+
+/// The size of the comment or quoted text that the code starts with, or 0.
+std::size_t size_to_skip(std::string_view code) {
+  const auto through = [code](std::string_view end, std::size_t from) {
+    const auto found = code.find(end, from);
+    return found == std::string_view::npos ? code.size() : found + end.size();
+  };
+  if (code.starts_with("//")) return through("\n", 2);
+  if (code.starts_with("/*")) return through("*/", 2);
+  if (code.starts_with(R"(""")")) return through(R"(""")", 3);
+  if (code.front() != '"' && code.front() != '\'') return 0;
+  std::size_t size = 1;
+  while (size < code.size() && code[size] != code.front() && code[size] != '\n') {
+    size += code[size] == '\\' ? 2 : 1;
+  }
+  return std::min(size + 1, code.size());
+}
+
+/// The words and punctuation of C, C++ or Java, without its comments and quoted text.
+std::vector<std::string_view> tokens_of(std::string_view code) {
+  std::vector<std::string_view> tokens;
+  while (!code.empty()) {
+    std::size_t size = size_to_skip(code);
+    if (size == 0) {
+      size = std::max<std::size_t>(1, std::ranges::find_if_not(code, is_in_a_word) - code.begin());
+      if (!trim(code.substr(0, size)).empty()) tokens.push_back(code.substr(0, size));
+    }
+    code.remove_prefix(size);
+  }
+  return tokens;
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !is_in_a_word(text[at - 1])) &&
+        (end == text.size() || !is_in_a_word(text[end]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<Language> language_of(const std::filesystem::path& file) {
+  using enum Language;
+  static const std::map<std::string, Language> extensions{
+      {".py", python}, {".js", javascript}, {".java", java}, {".sh", shell},
+      {".c", c},       {".cc", cpp},        {".cpp", cpp}};
+  const auto found = extensions.find(lowercase(file.extension().string()));
+  return found == extensions.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string read_source(const std::filesystem::path& file) {
+  std::string text;
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    text += line + '\n';
+  }
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::optional<std::string> interpreter_line(const std::filesystem::path& file) {
+  const std::string line = first_line_of(file);
+  if (!line.starts_with("#!")) return std::nullopt;
+  return std::string(trim(std::string_view(line).substr(2)));
+}
+
+bool looks_like_a_program(const std::filesystem::path& file) {
+  const std::string line = first_line_of(file);
+  return line.starts_with("#!") || line.starts_with("\177ELF");
+}
+
+bool imports(std::string_view code, std::string_view stem) {
+  std::istringstream lines{std::string(code)};
+  for (std::string line; std::getline(lines, line);) {
+    const std::string_view start = trim(line);
+    const bool loads = start.starts_with("import ") || start.starts_with("from ") ||
+                       start.starts_with("source ") || start.starts_with(". ") ||
+                       has_word(line, "require");
+    if (loads && has_word(line, stem)) return true;
+  }
+  return false;
+}
+
+Outline outline_of(std::string_view code) {
+  constexpr std::array<std::string_view, 4> kinds_of_class{"class", "interface", "enum", "record"};
+  const std::vector<std::string_view> tokens = tokens_of(code);
+  Outline outline;
+  std::string_view current_class;
+  int depth = 0;
+  bool is_public = false;
+  bool in_package_line = false;
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const std::string_view token = tokens[at];
+    const std::string_view next = tokens[at + 1];
+    depth += static_cast<int>(token == "{") - static_cast<int>(token == "}");
+    if (next == "main" && is_in_a_word(token.front()) && at + 2 < tokens.size() &&
+        tokens[at + 2] == "(" && !std::exchange(outline.has_main, true)) {
+      outline.main_class = current_class;
+    }
+    if (depth > 0) continue;
+
+    in_package_line = token == "package" || (in_package_line && token != ";");
+    if (in_package_line && is_in_a_word(next.front())) outline.package += std::string(next) + '/';
+    is_public = is_public || token == "public";
+    if (std::ranges::count(kinds_of_class, token) > 0 && is_in_a_word(next.front())) {
+      current_class = next;
+      if (std::exchange(is_public, false) || outline.file_class.empty()) outline.file_class = next;
+    }
+  }
+  return outline;
+}
+
+}  // namespace ttt::client

@@ -1,0 +1,148 @@
+// From the words of a command line, and the files that they name, to named bots.
+#include "client/arena/roster.hpp"
+
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <set>
+
+#include "client/arena/source.hpp"
+#include "common/text/unicode.hpp"
+#include "tests/support/class_folder.hpp"
+
+namespace ttt::client {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+std::vector<std::string> names_in(const Roster& roster) {
+  std::vector<std::string> names;
+  for (const Roster::Entry& entry : roster.entries) names.push_back(entry.name);
+  return names;
+}
+
+TEST(Roster, HasLevelsAndNamedCommands) {
+  const Roster roster = read_roster({"best", "ada = python3 ada.py --depth=3", "BEST"});
+  EXPECT_THAT(names_in(roster), ElementsAre("best", "ada", "best-2"));
+  EXPECT_EQ(std::get<engine::Level>(roster.entries[0].bot), engine::Level::best);
+  EXPECT_EQ(std::get<std::string>(roster.entries[1].bot), "python3 ada.py --depth=3");
+}
+
+TEST(Roster, EachCommandNeedsAFitNameOfItsOwn) {
+  using Typed = std::vector<std::string>;
+  for (const Typed& words : {Typed{"./bot"}, Typed{"ada="}, Typed{"=./bot"}, Typed{""},
+                             Typed{"a\x1B=./bot"}, Typed{"ada=./one", "ada=./two"}}) {
+    EXPECT_THROW(read_roster(words), std::invalid_argument) << words.front();
+  }
+}
+
+class HandedIn : public testing::Test, protected test::ClassFolder {
+ protected:
+  Roster roster() const { return read_roster({path()}); }
+
+  /// The file that starts each bot, within the class's folder.
+  std::vector<std::string> starts() const {
+    std::vector<std::string> files;
+    for (const Roster::Entry& entry : roster().entries) {
+      files.push_back(std::get<HandIn>(entry.bot).file.lexically_relative(path()));
+    }
+    return files;
+  }
+};
+
+TEST_F(HandedIn, SourcesAreBotsAndStraysAreNamedInOneLine) {
+  add_empty({"ada.py", "LIN.CPP", "sam.v2.Java", "x=y.sh", "notes.txt", "work.zip", "eve/essay.pdf",
+             ".DS_Store", "._ada.py", "__MACOSX/ada.py", ".git/hooks/a.sh"});
+  std::filesystem::create_symlink("nowhere", path() / "gone.py");
+  std::filesystem::create_symlink("loop.py", path() / "loop.py");
+  ::mkfifo((path() / "pipe.py").c_str(), 0600);
+  EXPECT_THAT(names_in(roster()), ElementsAre("LIN", "ada", "sam.v2", "x=y"));
+  EXPECT_THAT(roster().notes,
+              ElementsAre(AllOf(HasSubstr("notes.txt"), HasSubstr("work.zip"), HasSubstr("eve/"),
+                                HasSubstr("gone.py"), HasSubstr("loop.py"), HasSubstr("pipe.py"),
+                                Not(HasSubstr("DS_Store")), Not(HasSubstr("MACOSX")))));
+}
+
+TEST_F(HandedIn, APathWithAnEqualsSignIsNoCommand) {
+  add_empty({"x=touch y.py"});
+  EXPECT_THAT(names_in(read_roster({path() / "x=touch y.py"})), ElementsAre("x=touch y"));
+}
+
+TEST_F(HandedIn, PermissionsAloneDoNotMakeAProgram) {
+  add_executable("README", "rm -r is how you clean up\n");
+  add_executable("grades.csv", "ada,1\n");
+  add_executable("ruby.rb", "#!/usr/bin/env ruby\n");
+  add("plain.rb", "#!/usr/bin/env ruby\n");
+  EXPECT_THAT(names_in(roster()), ElementsAre("ruby"));
+  EXPECT_THAT(names_in(read_roster({path() / "grades.csv"})), IsEmpty());
+}
+
+TEST_F(HandedIn, AFolderIsEnteredByItsRunOrItsOneBot) {
+  add_empty({"a/one.py", "a/two.py", "b/project/src/bot.js", "b/project/node_modules/x/y.js",
+             "b/__MACOSX/bot.js", "c/bot.c", "c/old/bot.c", "d/pkg/__init__.py", "d/rules.py"});
+  add_executable("a/run", "#!/bin/sh\n");
+  add_executable("c/a.out", "\177ELF");
+  add("d/play.py", "import sys\r\nfrom rules import *\r\n");
+  add("e/Board.java", "class Board { /* void main(String[] a) */ }");
+  add("e/Player.java", "class Player { public static void main(String[] a) {} }");
+  add_executable("f/bot", "\177ELF");
+  std::filesystem::create_directory_symlink("..", path() / "f/up");
+  EXPECT_THAT(starts(), ElementsAre("a/run", "b/project/src/bot.js", "c/bot.c", "d/play.py",
+                                    "e/Player.java", "f/bot"));
+  EXPECT_THAT(names_in(roster()), ElementsAre("a", "b", "c", "d", "e", "f"));
+  EXPECT_THAT(roster().notes, IsEmpty());
+}
+
+TEST_F(HandedIn, AFolderWithTwoBotsIsLeftOutAndNamed) {
+  add_empty({"ada/first.py", "ada/second.py"});
+  EXPECT_THAT(roster().entries, IsEmpty());
+  EXPECT_THAT(roster().notes, ElementsAre(HasSubstr("ada, which holds 2 bots")));
+}
+
+TEST_F(HandedIn, LongNamesLoseTheCourseSitesWording) {
+  add_empty({"Ada Lovelace_1234567_assignsubmission_file_/bot.py",
+             "Homework 3, the tic-tac-toe bot_lwu_attempt_2024-03-01-12-00-00_bot.py",
+             "Homework 3, the tic-tac-toe bot_sroy_attempt_2024-03-01-12-30-00_bot.py"});
+  EXPECT_THAT(names_in(roster()), ElementsAre("Ada Lovelace", "lwu_attempt_2024-03-01-12-00-00_",
+                                              "sroy_attempt_2024-03-01-12-30-00"));
+}
+
+TEST_F(HandedIn, EqualNamesAreKeptApartAndATypedOneStays) {
+  add_empty({"Ada.c", "ada.py", "best.py"});
+  const Roster all = read_roster({"best", path(), "ada=./bot"});
+  EXPECT_THAT(names_in(all), ElementsAre("best", "Ada-2", "ada-3", "best-2", "ada"));
+  EXPECT_THAT(all.notes, testing::Contains(HasSubstr("ada.py plays as ada-3.")));
+}
+
+TEST_F(HandedIn, EveryNameIsFitToShow) {
+  std::string long_name;
+  for (int i = 0; i < 60; ++i) long_name += "é";
+  add_empty({long_name + "1.py", long_name + "2.py", " .py", "a\nb\x1B[2J.py", "Zo\xEB.py",
+             "_assignsubmission_" + long_name + ".py", "bad\x1B.txt"});
+  const auto names = names_in(roster());
+  EXPECT_EQ(std::set(names.begin(), names.end()).size(), 6U);
+  for (const std::string& name : names) {
+    EXPECT_NE(name, "");
+    EXPECT_EQ(text_fault(name, 32), std::nullopt) << name;
+  }
+  EXPECT_THAT(roster().notes, testing::Each(Not(HasSubstr("\x1B"))));
+}
+
+TEST(Outline, FindsJavasClassesPastCommentsStringsAndNesting) {
+  const Outline outline = outline_of(R"(
+    // public class Old {
+    package school . bots;
+    @SuppressWarnings({"public class No {"})
+    class Start { public class Inner {} char c = '}'; public static void main (String[] a) {} }
+    public final class Bot { /* } */ })");
+  EXPECT_EQ(outline.package, "school/bots/");
+  EXPECT_EQ(outline.file_class, "Bot");
+  EXPECT_EQ(outline.main_class, "Start");
+}
+
+}  // namespace
+}  // namespace ttt::client

@@ -1,0 +1,120 @@
+// Hand-ins in each language, run by the real interpreters and compilers.
+#include "client/arena/workshop.hpp"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "tests/support/class_folder.hpp"
+#include "tests/support/eventually.hpp"
+
+namespace ttt::client {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+
+constexpr const char* byte_order_mark = "\xEF\xBB\xBF";
+
+class Made : public testing::Test, protected test::ClassFolder {
+ protected:
+  void SetUp() override { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
+
+  /// Each bot's first move, or its forfeit. The folder must stay as it was.
+  std::vector<std::string> openings(bool codingame = false) {
+    const auto count_files = [this] {
+      return std::ranges::distance(std::filesystem::recursive_directory_iterator(path()));
+    };
+    const auto files = count_files();
+    Workshop workshop(codingame);
+    lineup = workshop.prepare(read_roster({path()}), 2, {});
+    std::vector<std::string> moves;
+    for (const Entrant& entrant : lineup.entrants) {
+      try {
+        const Cell cell = entrant.start(0, test::patience)->choose(Position(Match()), {});
+        moves.emplace_back(cell.square().name());
+      } catch (const Forfeit& forfeit) {
+        moves.push_back(forfeit.what() + ('\n' + forfeit.errors));
+      }
+    }
+    EXPECT_EQ(count_files(), files);
+    return moves;
+  }
+
+  Workshop::Lineup lineup;
+};
+
+TEST_F(Made, ScriptsRunAsWindowsSavedThem) {
+  add("a.PY", byte_order_mark + std::string("if True:\r\n    print(0, 0)\r\n"));
+  add("b.sh", byte_order_mark + std::string("#!/bin/sh\r\nif true; then\r\necho 0 1\r\nfi\r\n"));
+  add_executable("c", "#!/usr/bin/env python3\r\nprint(0, 2)\r\n");
+  add("d/move", "1 0\n");
+  add_executable("d/run", "#!/bin/sh -e\r\ncd \"$(dirname \"$0\")\"\r\ncat move\r\n");
+  EXPECT_THAT(openings(), ElementsAre("TL", "TC", "TR", "CL"));
+}
+
+TEST_F(Made, ANameNeverBecomesShellSyntaxOrAnOption) {
+  const std::string odd = "-o 'a' \"b\" $(exit) `exit`; *\n";
+  add(odd + ".C", "#include <stdio.h>\nint main(void) { int new = 0; printf(\"%d 0\", new); }");
+  add(odd + ".py", "print(0, 1)");
+  add(odd + ".sh", "echo 0 2");
+  add("z" + odd + "/@bot.sh", "echo 1 0");
+  EXPECT_THAT(openings(), ElementsAre("TL", "TC", "TR", "CL"));
+}
+
+TEST_F(Made, ABotOfSeveralFilesRunsInItsFolder) {
+  add("a/bot.py", "import rules\nprint(rules.row, open('col.txt').read())");
+  add("a/rules.py", "row = 0");
+  add("a/col.txt", "1");
+  add("b/main.cc", "#include <cstdio>\nint col();\nint main() { std::printf(\"0 %d\", col()); }");
+  add("b/lib/col.cpp", "int col() { return 2; }");
+  EXPECT_THAT(openings(), ElementsAre("TC", "TR"));
+}
+
+TEST_F(Made, AClassmatesFileIsNotImportedInPlaceOfPythonsOwn) {
+  add("ada.py", "import random\nprint(random.choice([0]), 0)");
+  add("random.py", "print(2, 2)");
+  EXPECT_THAT(openings(), ElementsAre("TL", "BR"));
+}
+
+TEST_F(Made, ABotThatDoesNotCompileForfeitsWithTheCompilersWords) {
+  add("vic.c", "int main(void) { return missing; }");
+  EXPECT_THAT(openings(), ElementsAre(AllOf(testing::StartsWith("did not compile: ./vic.c:1:"),
+                                            HasSubstr("return missing"))));
+}
+
+TEST_F(Made, AMissingInterpreterLeavesItsBotsOut) {
+  add_executable("ada", "#!/usr/bin/env no-such-language\n");
+  add_executable("lin/run", "#!/usr/bin/env no-such-language\r\n");
+  add("sam.sh", "echo 0 0");
+  EXPECT_THAT(openings(), ElementsAre("TL"));
+  EXPECT_THAT(lineup.left_out, ElementsAre(Pair("no-such-language", ElementsAre("ada", "lin"))));
+}
+
+TEST_F(Made, JavaRunsThoughItsFileWasRenamed) {
+  add("lovelace_123_Bot-1.java",
+      byte_order_mark + std::string("package school.bots;\r\n// Zoë\r\npublic class Bot {\r\n"
+                                    "public static void main(String[] words) {\r\n"
+                                    "System.out.println(\"1 1\"); } }\r\n"));
+  const auto moves = openings();
+  if (!lineup.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
+  EXPECT_THAT(moves, ElementsAre("CC"));
+}
+
+TEST_F(Made, OnCodinGameNobodyNeedFlush) {
+  add("a.c", "#include <stdio.h>\n#include <unistd.h>\nint main(void) { puts(\"0 0\"); pause(); }");
+  add("b.py", "import signal\nprint(0, 1)\nsignal.pause()");
+  EXPECT_THAT(openings(true), ElementsAre("TL", "TC"));
+}
+
+TEST_F(Made, OnCodinGameJavaScriptHasReadlineAndPrint) {
+  add("a.js", "readline(); const count = +readline(); printErr(count); print(2, count - 7);");
+  const auto moves = openings(true);
+  if (!lineup.left_out.empty()) GTEST_SKIP() << "Node is not installed.";
+  EXPECT_THAT(moves, ElementsAre("BR"));
+}
+
+}  // namespace
+}  // namespace ttt::client

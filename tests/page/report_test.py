@@ -1,0 +1,162 @@
+"""The arena's report, opened from disk in a real browser."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+from chromium import LAPTOP, PHONE, resize, script_errors, start_chromium
+
+TTT = Path(os.environ["TTT_BIN_DIR"]).resolve() / "ttt"
+SQUARES = "TL TC TR CL CC CR BL BC BR".split()
+FIRST_MOVE = ("while read last; do read n; read first; "
+              "while [ $((n -= 1)) -gt 0 ]; do read other; done; {}; done")
+HOSTILE = "<img src=x onerror=alert(1)>\"'&"
+CLASS = {
+    "ada.sh": FIRST_MOVE.format("echo $first"),
+    HOSTILE + ".sh": "echo '</pre></script><script>alert(2)</script> SECRET' >&2; exit 1",
+    "index.sh": FIRST_MOVE.format("echo 1 1"),
+    "Zoë #1?.c": "int main( {",
+}
+
+
+class ReportTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        (cls.folder / "class").mkdir()
+        for name, text in CLASS.items():
+            (cls.folder / "class" / name).write_text(text, encoding="utf-8")
+        cls.games = cls.arena("out", "class", "best")
+        cls.chromium = start_chromium()
+        cls.addClassCleanup(cls.chromium.quit)
+
+    @classmethod
+    def arena(cls, report, *words):
+        subprocess.run([TTT, "arena", "--seed", "1", "--move-ms", "30000", "--report", report,
+                        "--record", "games", *words],
+                       cwd=cls.folder, check=True, capture_output=True)
+        return [json.loads(line) for line in (cls.folder / "games").read_text().splitlines()]
+
+    def tearDown(self):
+        resize(self.chromium, LAPTOP)
+        self.assertEqual(script_errors(self.chromium), [])
+
+    def open(self, page):
+        self.chromium.get(f"{self.folder.as_uri()}/{page}")
+
+    def open_bot(self, name):
+        self.open("out/index.html")
+        [link] = [link for link in self.all("#standings a") if link.text == name]
+        link.click()
+        self.until(lambda: self.one("h1").text == name)
+
+    def all(self, selector):
+        return self.chromium.find_elements(By.CSS_SELECTOR, selector)
+
+    def one(self, selector):
+        return self.chromium.find_element(By.CSS_SELECTOR, selector)
+
+    def until(self, condition):
+        WebDriverWait(self.chromium, 30, poll_frequency=0.05).until(lambda _: condition())
+
+    def marks(self, within="#viewer"):
+        return {square.get_attribute("data-square"): square.get_attribute("data-mark")
+                for square in self.all(f"{within} .square:is([data-mark=X], [data-mark=O])")}
+
+    def game_between(self, x, o):
+        return next(game for game in self.games if game["players"] == {"X": x, "O": o})
+
+    @staticmethod
+    def marks_after(moves):
+        return {move: "XO"[ply % 2] for ply, move in enumerate(moves)}
+
+    def test_the_standings_show_names_as_text(self):
+        self.open("out/index.html")
+        self.assertEqual([link.text for link in self.all("#standings a")],
+                         ["best", "ada", "index", HOSTILE, "Zoë #1?"])
+        self.assertEqual(self.all("img"), [])
+
+    def test_a_score_opens_its_games_to_step_through_and_back_closes_them(self):
+        self.open("out/index.html")
+        self.one("#cross tbody tr:first-child td a").click()
+        self.until(lambda: self.one("#viewer").is_displayed())
+        moves = self.game_between("ada", "best")["moves"]
+        self.one("#next").click()
+        self.one("#next").send_keys(Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
+        self.assertEqual(self.marks(), self.marks_after(moves[:2]))
+        self.one("#last").click()
+        self.assertEqual(self.marks(), self.marks_after(moves))
+        self.assertEqual(self.one("#ending").text, "best wins.")
+
+        Select(self.one("#viewer-games")).select_by_index(1)
+        self.until(lambda: self.one("#caption").text == "best opens.")
+        self.chromium.back()
+        self.until(lambda: not self.one("#viewer").is_displayed())
+
+    def test_a_game_plays_by_itself_and_opens_again_after_escape(self):
+        self.open("out/index.html")
+        game = self.game_between("best", "ada")
+        self.one("#find input").send_keys(str(game["id"]), Keys.ENTER)
+        self.until(lambda: self.one("#viewer").is_displayed())
+        Select(self.one("#pace")).select_by_visible_text("quick")
+        self.one("#play").click()
+        self.until(lambda: self.one("#ending").text)
+        self.assertEqual(self.marks(), self.marks_after(game["moves"]))
+        self.one("#play").send_keys(Keys.ESCAPE)
+        self.until(lambda: "#game" not in self.chromium.current_url)
+        self.one("#find button").click()
+        self.until(lambda: self.one("#viewer").is_displayed())
+
+    def test_a_game_between_bots_that_never_moved_is_lost_by_both(self):
+        self.open(f"out/index.html#game-{self.game_between(HOSTILE, 'Zoë #1?')['id']}")
+        self.until(lambda: self.one("#ending").text)
+        self.assertEqual(self.one("#ending").text,
+                         f"{HOSTILE} crashed. Zoë #1? never moved: both lose.")
+
+    def test_error_output_is_text_and_on_its_own_page_alone(self):
+        self.open_bot(HOSTILE)
+        self.assertIn("no legal move", self.one("#verdict").text)
+        self.assertIn("<script>alert(2)</script> SECRET", self.one("pre").text)
+        self.open_bot("Zoë #1?")
+        self.assertIn("int main( {", self.one("pre").text)
+        pages = [page.read_text(encoding="utf-8") for page in (self.folder / "out").iterdir()]
+        self.assertEqual(len(pages), 6)
+        for words in ("SECRET", "int main"):
+            self.assertEqual(sum(words in page for page in pages), 1)
+
+    def test_a_forfeit_has_its_cause_and_position(self):
+        self.open_bot("index")
+        self.assertIn("answered 1 1, which is a square that is taken", self.one(".forfeit").text)
+        game = next(game for game in self.games if "taken" in game.get("fault", ""))
+        self.assertEqual(self.marks(".forfeit"), self.marks_after(game["moves"]))
+
+    def test_a_mistake_shows_a_better_move_and_leads_to_its_game(self):
+        self.open_bot("ada")
+        self.assertIn("Your bot ran.", self.one("#verdict").text)
+        for kind in ("played", "better"):
+            square = SQUARES.index(self.one(f".lesson .square.{kind}").get_attribute("data-square"))
+            self.assertEqual(self.one(f".lesson b.{kind}").text, f"{square // 3} {square % 3}")
+        better = self.one(".lesson b.better").text
+        self.one(".lesson a").click()
+        self.until(lambda: self.one("#remark").text == f"A mistake: {better} was better.")
+
+    def test_ultimate_has_estimated_mistakes_and_fits_a_phone(self):
+        games = self.arena("ultimate", "--variant", "ultimate", "class/ada.sh", "casual")
+        resize(self.chromium, PHONE)
+        self.open("ultimate/ada.html")
+        self.assertIn("estimates", self.one("#mistakes").text)
+        self.assertEqual(len(self.all(".lesson:first-child .square")), 81)
+        self.one(".chips a").click()
+        self.until(lambda: self.one("#viewer").is_displayed())
+        self.one("#last").click()
+        self.assertEqual(self.marks(), self.marks_after(games[0]["moves"]))
+        for page in ("ultimate/ada.html", "out/index.html"):
+            self.open(page)
+            self.assertEqual(self.one("html").get_property("scrollWidth"), PHONE[0])
