@@ -27,6 +27,9 @@ CLI::Validator host_name() {
 std::optional<std::string> serve_until_failure(const Options& options) try {
   serve(options);
   return std::nullopt;
+} catch (const std::bad_alloc&) {
+  return "The server ran out of memory. All that players were sent is safe in the database. Give "
+         "it more memory or a lower --max-connections, and start it again.";
 } catch (const std::exception& error) {
   return error.what();
 }

@@ -24,7 +24,7 @@ template <typename Id>
 class Deadlines {
  public:
   /// Replaces the id's deadline, or removes it.
-  void set(Id id, std::optional<Time> time) {
+  void set(const Id& id, std::optional<Time> time) {
     if (const auto old = by_id_.find(id); old != by_id_.end()) {
       by_time_.erase({old->second, id});
       by_id_.erase(old);
@@ -34,8 +34,12 @@ class Deadlines {
     by_time_.emplace(*time, id);
   }
 
-  bool contains(Id id) const { return by_id_.contains(id); }
   std::size_t size() const { return by_id_.size(); }
+
+  std::optional<Time> of(const Id& id) const {
+    const auto found = by_id_.find(id);
+    return found == by_id_.end() ? std::nullopt : std::optional(found->second);
+  }
 
   std::optional<Time> next() const {
     return by_time_.empty() ? std::nullopt : std::optional(by_time_.begin()->first);
@@ -44,7 +48,7 @@ class Deadlines {
   /// Removes and returns the earliest id that is due by then.
   std::optional<Id> take_due(Time time) {
     if (by_time_.empty() || by_time_.begin()->first > time) return std::nullopt;
-    const Id id = by_time_.begin()->second;
+    Id id = by_time_.begin()->second;
     set(id, std::nullopt);
     return id;
   }

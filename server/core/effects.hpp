@@ -39,7 +39,7 @@ struct ComputerSeat {
   bool operator==(const ComputerSeat&) const = default;
 };
 
-/// The part of a match that never changes.
+/// The part of a match that is fixed once both players sit. Until then O has no name or token.
 struct MatchSetup {
   RoomId id = 0;
   std::string room;
@@ -52,7 +52,7 @@ struct MatchSetup {
   bool operator==(const MatchSetup&) const = default;
 };
 
-/// The part that does.
+/// The part that changes.
 struct MatchProgress {
   RoomId id = 0;
   Progress progress;
@@ -71,8 +71,9 @@ using Change = std::variant<MatchSetup, MatchProgress, ForgetMatch, protocol::Ga
 struct Effects {
   std::vector<Change> changes;
   std::vector<Send> sends;
-  std::optional<Query> query;        ///< Its answer goes to the connection that asked.
-  std::vector<ConnectionId> closes;  ///< After their sends. The hub has already forgotten them.
+  std::optional<Query> query;         ///< Its answer goes to the connection that asked.
+  std::vector<ConnectionId> closes;   ///< After their sends. The hub has already forgotten them.
+  std::vector<ConnectionId> charges;  ///< Who caused each new match, and each stored game.
 };
 
 /// A match as the store gives it back.

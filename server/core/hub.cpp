@@ -13,7 +13,7 @@ Hub::Hub(Policy policy, std::string server_id, TokenSource new_token)
     : policy_(policy),
       server_id_(std::move(server_id)),
       new_token_(std::move(new_token)),
-      lobby_(policy.max_empty_rooms) {}
+      lobby_(policy.max_empty_rooms, policy.grace) {}
 
 void Hub::restore(const std::vector<SavedMatch>& matches, Time now) {
   for (const SavedMatch& saved : matches) lobby_.refile(lobby_.add(Room(saved)), now);
@@ -57,7 +57,7 @@ Effects Hub::tick(Time now) {
   while (const auto id = room_deadlines_.take_due(now)) {
     Room& room = lobby_.at(*id);
     room.pass_deadline();
-    save_and_publish(room);
+    save_and_publish(room, room.audience().front());
   }
   while (Room* room = lobby_.take_expired(now)) discard(*room);
   return take_effects();
@@ -68,9 +68,12 @@ std::optional<Time> Hub::next_deadline() const {
 }
 
 /// Follows every change to a match. The switchboard commits the changes before it sends the state.
-void Hub::save_and_publish(Room& room) {
+void Hub::save_and_publish(Room& room, ConnectionId cause) {
   if (room.has_begun()) effects_.changes.emplace_back(room.progress());
-  if (auto game = room.take_finished_game()) effects_.changes.emplace_back(std::move(*game));
+  if (auto game = room.take_finished_game()) {
+    effects_.changes.emplace_back(std::move(*game));
+    effects_.charges.push_back(cause);
+  }
   if (room.has_begun() && room.status() == Status::closed) {
     const Score score = room.match().score();
     spdlog::info("{} closed: X {}, O {}, drawn {}", log_name(room), score.wins.x, score.wins.o,
@@ -85,12 +88,11 @@ void Hub::publish(Room& room) {
   room_deadlines_.set(room.id(), room.deadline());
   broadcast_state(room);
   if (room.status() == Status::closed && !room.has_begun()) {
-    lobby_.erase(room);
+    erase(room);
     return;
   }
   lobby_.refile(room, now_);
-  if (!room.is_empty()) return;
-  if (Room* surplus = lobby_.take_surplus(room)) discard(*surplus);
+  if (Room* surplus = lobby_.find_surplus()) discard(*surplus);
 }
 
 /// A `closed` state is the last: it puts everyone out of the room.
@@ -102,11 +104,15 @@ void Hub::broadcast_state(const Room& room) {
 
 void Hub::discard(Room& room) {
   if (room.status() != Status::closed) {
-    spdlog::info("{} dropped: nobody came back", log_name(room));
+    if (room.has_begun()) spdlog::info("{} dropped: nobody came back", log_name(room));
     room.close();
     broadcast_state(room);
   }
-  effects_.changes.emplace_back(ForgetMatch{room.id()});
+  erase(room);
+}
+
+void Hub::erase(const Room& room) {
+  if (room.is_stored()) effects_.changes.emplace_back(ForgetMatch{room.id()});
   lobby_.erase(room);
 }
 
@@ -138,7 +144,7 @@ void Hub::expel(Peer& peer, const Refusal& why) {
   drop(peer);
 }
 
-/// Forgets a connection. Its seat is held for it, unless the room is still waiting.
+/// Forgets a connection. Its seat is held for it, unless it only waited in a room that is not held.
 void Hub::drop(Peer& peer) {
   const Peer gone = std::move(peer);
   spdlog::debug("connection {} closed", gone.id);
@@ -152,7 +158,7 @@ void Hub::drop(Peer& peer) {
     return;
   }
   gone.room->set_connection(*gone.mark, std::nullopt);
-  if (!gone.room->has_begun()) gone.room->close();
+  if (!gone.room->is_stored()) gone.room->close();
   publish(*gone.room);
 }
 

@@ -22,7 +22,8 @@ struct Policy {
 /// The server without its bytes: a request goes in with the time, and responses and changes come
 /// out.
 ///
-/// hub.cpp handles the events, and hub_requests.cpp answers each type of request.
+/// hub.cpp handles the events, hub_entering.cpp the requests that lead into a room, and
+/// hub_requests.cpp all the others.
 class Hub {
  public:
   /// Gives a new, unguessable string of at least 16 characters each time.
@@ -41,6 +42,9 @@ class Hub {
 
   Effects disconnect(ConnectionId id, Time now);
 
+  /// The connection's requests are being kept waiting, so its silence until then does not count.
+  void excuse(ConnectionId id, Time until) { peers_.at(id).last_heard = until; }
+
   /// Acts on every deadline that has passed.
   Effects tick(Time now);
   std::optional<Time> next_deadline() const;
@@ -57,7 +61,7 @@ class Hub {
     Time last_heard;
     std::chrono::seconds patience{0};  ///< How long it may be silent, if it has a heartbeat.
     int refusals_in_a_row = 0;
-    std::vector<Time> recent_chat;
+    ChatLimit chat;
   };
 
   Refused answer(Peer& peer, const protocol::Request& request);
@@ -79,12 +83,15 @@ class Hub {
   static Refused check_seated(const Peer& peer);
   std::string unused_room_name(bool is_private);
   void admit(Peer& peer, Room& room, std::optional<Mark> mark);
-  void admit_second(Peer& peer, Room& room, Room::Seat seat);
+  void make_room(Peer& peer, const protocol::Join& join, std::string token);
+  Refused take_second_seat(Peer& peer, Room& room, const protocol::Join& join, std::string token);
+  void announce_seat(Peer& peer, Room& room, Mark mark);
 
-  void save_and_publish(Room& room);
+  void save_and_publish(Room& room, ConnectionId cause);
   void publish(Room& room);
   void broadcast_state(const Room& room);
   void discard(Room& room);
+  void erase(const Room& room);
 
   void refuse(Peer& peer, const Refusal& why);
   void check_silence(Peer& peer);

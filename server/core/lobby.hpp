@@ -8,10 +8,15 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "server/core/deadlines.hpp"
+#include "server/core/quick_queue.hpp"
 #include "server/core/room.hpp"
+#include "server/core/shelf.hpp"
 
 namespace ttt::server {
+
+/// The name that the server gives a private room, from at least 16 random hex digits.
+std::string invitation_name(std::string_view digits);
+bool is_invitation_name(std::string_view name);
 
 /// Owns the rooms, finds them by name, token or quick match, and knows how long to keep each.
 class Lobby {
@@ -24,7 +29,8 @@ class Lobby {
     int paused = 0;  ///< Nobody is in them.
   };
 
-  explicit Lobby(std::size_t max_empty_rooms) : max_empty_rooms_(max_empty_rooms) {}
+  Lobby(std::size_t max_empty_rooms, std::chrono::seconds grace)
+      : max_empty_rooms_(max_empty_rooms), grace_(grace) {}
 
   RoomId next_id() const { return last_id_ + 1; }
 
@@ -34,7 +40,7 @@ class Lobby {
   /// Seats the second player.
   void begin(Room& room, Room::Seat second);
 
-  /// Files the room according to who is in it. Call it after every change.
+  /// Shelves the room if it is empty, and takes it back if it is not. Call it after every change.
   void refile(Room& room, Time now);
 
   void erase(const Room& room);
@@ -42,16 +48,14 @@ class Lobby {
   Room& at(RoomId id) { return rooms_.at(id); }
   Room* find_by_name(std::string_view name);
   Room* find_by_token(std::string_view token);
-
-  /// The longest-waiting quick match that agrees with these settings.
   Room* find_quick_match(const protocol::Join& join);
 
   /// A room that has been empty for long enough.
   Room* take_expired(Time now);
-  std::optional<Time> next_expiry() const { return earliest({abandoned_.next(), closed_.next()}); }
+  std::optional<Time> next_expiry() const;
 
-  /// The longest-empty room of this room's kind, if there are too many of that kind.
-  Room* take_surplus(const Room& just_emptied);
+  /// The empty room to give up, if there are too many.
+  Room* find_surplus();
 
   protocol::RoomList list(const std::optional<std::string>& after) const;
   std::size_t size() const { return rooms_.size(); }
@@ -60,20 +64,25 @@ class Lobby {
   Census census(std::string_view except_token = {}) const;
 
  private:
+  using ByName = std::map<std::string, Room*>;  ///< The names are folded.
+
+  ByName& names_for(const Room& room);
   void release_name(const Room& room);
-  Deadlines<RoomId>& shelf_for(const Room& room);
+  Time::duration time_to_keep(const Room& room) const;
 
   std::size_t max_empty_rooms_;
+  std::chrono::seconds grace_;
   RoomId last_id_ = 0;
   std::unordered_map<RoomId, Room> rooms_;  ///< Its nodes never move, so pointers to them last.
-  std::map<std::string, Room*> by_name_;    ///< By folded name, in the order of `list`.
-  std::set<RoomId> nameless_;  ///< Taken over; each gets its name back once that is free.
+  ByName public_names_;
+  ByName private_names_;       ///< Kept apart, so that `list` never walks past them.
+  std::set<RoomId> nameless_;  ///< Another room took their name; they get it back once it is free.
   std::unordered_map<std::string_view, Room*> by_token_;
-  std::map<RoomId, Room*> quick_queue_;  ///< Ids grow, so the first has waited longest.
+  QuickQueue quick_queue_;
 
-  // Two shelves of empty rooms, so that closed matches never push out one that may yet go on.
-  Deadlines<RoomId> abandoned_;
-  Deadlines<RoomId> closed_;
+  // Two shelves, so that closed matches never push out one that may yet go on.
+  Shelf abandoned_;
+  Shelf closed_;
 };
 
 }  // namespace ttt::server

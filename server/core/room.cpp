@@ -24,21 +24,25 @@ std::int64_t to_milliseconds(Time::duration left) {
 
 }  // namespace
 
-Room::Room(RoomId id, std::string name, protocol::Settings settings, bool quick, Seat first)
-    : id_(id),
-      name_(std::move(name)),
-      settings_(std::move(settings)),
-      quick_(quick),
+Room::Room(MatchSetup setup)
+    : id_(setup.id),
+      name_(std::move(setup.room)),
+      address_(std::move(setup.address)),
+      settings_(std::move(setup.settings)),
+      quick_(setup.quick),
       match_(variant_of(settings_), settings_.first),
-      seats_{.x = std::move(first)},
-      clock_left_(full_clock(settings_)) {}
+      clock_left_(full_clock(settings_)) {
+  for (const Mark mark : both_marks) {
+    if (mark == Mark::O && setup.tokens.o.empty()) break;
+    seats_[mark] = {.name = std::move(setup.names[mark]), .token = std::move(setup.tokens[mark])};
+  }
+}
 
-Room::Room(const SavedMatch& saved)
-    : Room(saved.setup.id, saved.setup.room, saved.setup.settings, saved.setup.quick,
-           {.name = saved.setup.names.x, .token = saved.setup.tokens.x}) {
-  begin({.name = saved.setup.names.o, .token = saved.setup.tokens.o});
+Room::Room(const SavedMatch& saved) : Room(saved.setup) {
   match_ = Match(match_.variant(), settings_.first, saved.latest.progress);
   quitter_ = saved.latest.quitter;
+  is_held_ = true;
+  has_had_moves_ = match_.game_number() > 1 || !match_.moves().empty();
   if (match_.result()) last_recorded_game_ = match_.game_number();
 }
 
@@ -57,6 +61,7 @@ Refused Room::play(Mark mark, const protocol::Play& request) {
         fmt::format("That move was for another position; this is game {}, ply {}.", game, ply));
   }
   if (Refused refused = match_.play(mark, request.move)) return refused;
+  has_had_moves_ = true;
   timeout_at_.reset();
   clock_left_ = full_clock(settings_);
   return std::nullopt;
@@ -87,7 +92,7 @@ std::optional<protocol::GameRecord> Room::take_finished_game() {
   if (!match_.result() || settings_.is_private) return std::nullopt;
   if (last_recorded_game_ == match_.game_number()) return std::nullopt;
   last_recorded_game_ = match_.game_number();
-  return protocol::record_of(match_, names());
+  return protocol::record_of(match_, {.x = seats_.x->name, .o = seats_.o->name});
 }
 
 void Room::run_countdowns(Time now, std::chrono::seconds grace) {
@@ -166,19 +171,19 @@ protocol::RoomSummary Room::summary() const {
 }
 
 MatchSetup Room::setup() const {
-  return {.id = id_,
-          .room = name_,
-          .settings = settings_,
-          .quick = quick_,
-          .names = names(),
-          .tokens = {.x = seats_.x->token, .o = seats_.o->token}};
+  MatchSetup setup{
+      .id = id_, .room = name_, .settings = settings_, .quick = quick_, .address = address_};
+  for (const Mark mark : both_marks) {
+    if (!seats_[mark]) continue;
+    setup.names[mark] = seats_[mark]->name;
+    setup.tokens[mark] = seats_[mark]->token;
+  }
+  return setup;
 }
 
 MatchProgress Room::progress() const {
   return {.id = id_, .progress = match_.progress(), .quitter = quitter_};
 }
-
-ByMark<std::string> Room::names() const { return {.x = seats_.x->name, .o = seats_.o->name}; }
 
 Refused Room::check_begun(std::string_view code) const {
   if (has_begun()) return std::nullopt;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/core/chat_limit.hpp"
 #include "server/core/effects.hpp"
 
 namespace ttt::server {
@@ -17,12 +18,13 @@ class Room {
     std::string name;
     std::string token;
     std::optional<ConnectionId> connection;  ///< Nothing while its player is away.
+    ChatLimit chat;
   };
 
-  /// A waiting room, with its first player as X.
-  Room(RoomId id, std::string name, protocol::Settings settings, bool quick, Seat first);
+  /// A room with its players away. It waits for a second if the setup has no token for O.
+  explicit Room(MatchSetup setup);
 
-  /// A saved match, with both players away. Throws std::invalid_argument if it cannot be played.
+  /// A saved match. Throws std::invalid_argument if it cannot be played.
   explicit Room(const SavedMatch& saved);
 
   // Coming and going.
@@ -31,11 +33,15 @@ class Room {
   void add_spectator(ConnectionId connection) { spectators_.push_back(connection); }
   void remove_spectator(ConnectionId connection) { std::erase(spectators_, connection); }
 
+  /// Keeps a waiting room, and stores it, even if its player's connection drops.
+  void hold() { is_held_ = true; }
+
   // What a player can do.
   Refused play(Mark mark, const protocol::Play& request);
   Refused resign(Mark mark);
   Refused answer(Mark mark, bool again);
   void leave(Mark mark);
+  ChatLimit& chat_limit(Mark mark) { return seats_[mark]->chat; }
 
   /// Closes the room with no result, when nobody is coming back.
   void close() { match_.close(); }
@@ -54,12 +60,15 @@ class Room {
 
   RoomId id() const { return id_; }
   const std::string& name() const { return name_; }
+  const std::string& address() const { return address_; }
   const protocol::Settings& settings() const { return settings_; }
   const Match& match() const { return match_; }
   const std::optional<Seat>& seat(Mark mark) const { return seats_[mark]; }
   const std::vector<ConnectionId>& spectators() const { return spectators_; }
   bool is_quick() const { return quick_; }
   bool has_begun() const { return seats_.o.has_value(); }
+  bool is_stored() const { return has_begun() || is_held_; }
+  bool has_had_moves() const { return has_had_moves_; }
   Status status() const;
 
   /// Whether no player is here. Spectators do not count: they must not start anyone's countdown.
@@ -77,7 +86,6 @@ class Room {
   protocol::RoomSummary summary() const;
   MatchSetup setup() const;
   MatchProgress progress() const;
-  ByMark<std::string> names() const;
 
  private:
   bool is_here(Mark mark) const { return seats_[mark] && seats_[mark]->connection; }
@@ -86,8 +94,11 @@ class Room {
 
   RoomId id_;
   std::string name_;
+  std::string address_;  ///< Of the player who made it.
   protocol::Settings settings_;
   bool quick_;
+  bool is_held_ = false;
+  bool has_had_moves_ = false;
   Match match_;
   ByMark<std::optional<Seat>> seats_;
   std::optional<Mark> quitter_;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "server/core/effects.hpp"
-
 namespace ttt::server {
 
 Refused Admission::admit(const std::string& address) {
@@ -23,6 +21,17 @@ Refused Admission::admit(const std::string& address) {
 void Admission::release(const std::string& address) {
   --connections_;
   if (--connections_by_address_.at(address) == 0) connections_by_address_.erase(address);
+}
+
+void Admission::charge(const std::string& address, Time now) {
+  if (is_loopback(address)) return;
+  while (debts_.take_due(now)) continue;
+  debts_.set(address, debts_.of(address).value_or(now) + time_for_each_addition);
+}
+
+Time Admission::paid_at(const std::string& address) const {
+  const std::optional<Time> cleared = debts_.of(address);
+  return cleared ? *cleared - additions_at_once * time_for_each_addition : Time::min();
 }
 
 }  // namespace ttt::server

@@ -1,16 +1,22 @@
 #include "server/net/listener.hpp"
 
 #include <asio/ip/v6_only.hpp>
+#include <fcntl.h>
 #include <spdlog/spdlog.h>
 
 #include <stdexcept>
 
 #include "common/net/interfaces.hpp"
+#include "common/protocol/codec.hpp"
 
 namespace ttt::server {
 namespace {
 
 using asio::ip::tcp;
+
+constexpr int clients_per_turn = 64;
+
+Descriptor spare_descriptor() { return Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)); }
 
 bool has_ipv6(asio::io_context& io) try {
   const tcp::socket probe(io, tcp::v6());
@@ -59,31 +65,59 @@ void Listener::listen(const tcp::endpoint& endpoint) {
 
 void Listener::start(Handler handler) {
   handler_ = std::move(handler);
-  accept();
+  spare_ = spare_descriptor();
+  acceptor_.non_blocking(true);
+  await_client();
 }
 
-void Listener::accept() {
-  acceptor_.async_accept(peer_, [this](asio::error_code error, Connection::Socket socket) {
-    if (error == asio::error::operation_aborted) return;
-    if (error) {
-      retry_later(error);
-      return;
+void Listener::await_client() {
+  acceptor_.async_wait(tcp::acceptor::wait_read, [this](asio::error_code cancelled) {
+    if (!cancelled) accept_clients();
+  });
+}
+
+void Listener::accept_clients() {
+  for (int accepted = 0; accepted < clients_per_turn; ++accepted) {
+    tcp::endpoint peer;
+    asio::error_code error;
+    Connection::Socket socket = acceptor_.accept(acceptor_.get_executor(), peer, error);
+    if (error == asio::error::would_block || error == asio::error::connection_aborted) break;
+    if (!error) {
+      handler_(std::move(socket), net::unmapped(peer.address()).to_string());
+      continue;
     }
-    handler_(std::move(socket), net::unmapped(peer_.address()).to_string());
-    accept();
-  });
+    warn(error);
+    if (turn_away()) continue;
+    retry_timer_.expires_after(std::chrono::milliseconds(100));  // Trying at once would spin.
+    retry_timer_.async_wait([this](asio::error_code cancelled) {
+      if (!cancelled) await_client();
+    });
+    return;
+  }
+  await_client();
 }
 
-/// The likely cause, running out of descriptors, would make an immediate retry spin.
-void Listener::retry_later(const asio::error_code& error) {
-  if (const auto now = std::chrono::steady_clock::now(); now >= next_warning_) {
-    spdlog::warn("cannot accept connections for now: {}", error.message());
-    next_warning_ = now + std::chrono::minutes(1);
+/// Tells the next client that the server is full, when there is no descriptor to serve it with.
+bool Listener::turn_away() {
+  spare_ = {};
+  Descriptor client(::accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_NONBLOCK));
+  const bool was_accepted = client.is_open();
+  if (was_accepted) {
+    const std::string line = protocol::encode_response(
+        Refusal(code::server_full, "The server is full; try again later."));
+    ::send(client.get(), line.data(), line.size(), MSG_NOSIGNAL);
+    read_some(client.get());  // Closing with input unread would reset the connection.
+    client = {};
   }
-  retry_timer_.expires_after(std::chrono::milliseconds(100));
-  retry_timer_.async_wait([this](asio::error_code cancelled) {
-    if (!cancelled) accept();
-  });
+  spare_ = spare_descriptor();
+  return was_accepted;
+}
+
+void Listener::warn(const asio::error_code& error) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_warning_) return;
+  spdlog::warn("cannot accept connections for now: {}", error.message());
+  next_warning_ = now + std::chrono::minutes(1);
 }
 
 }  // namespace ttt::server

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "common/system/descriptor.hpp"
 #include "server/net/connection.hpp"
 
 namespace ttt::server {
@@ -26,11 +27,13 @@ class Listener {
 
  private:
   void listen(const asio::ip::tcp::endpoint& endpoint);
-  void accept();
-  void retry_later(const asio::error_code& error);
+  void await_client();
+  void accept_clients();
+  bool turn_away();
+  void warn(const asio::error_code& error);
 
   asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type> acceptor_;
-  asio::ip::tcp::endpoint peer_;
+  Descriptor spare_;  ///< Given up for a moment, to answer a client when there is no other.
   asio::steady_timer retry_timer_;
   asio::steady_timer::time_point next_warning_;
   Handler handler_;

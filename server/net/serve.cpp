@@ -79,7 +79,7 @@ void serve(const Options& options) {
   const web::Site site(options.web);
   Store store(options.database);
   Hub hub(options.policy, store.server_id(), random_token);
-  hub.restore(store.take_matches(), std::chrono::steady_clock::now());
+  hub.restore(store.take_matches(), Time());
   Switchboard switchboard(hub, store, options.max_connections);
   TurnRunner runner(io, switchboard);
 

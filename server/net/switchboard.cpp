@@ -5,6 +5,20 @@
 #include "common/protocol/codec.hpp"
 
 namespace ttt::server {
+namespace {
+
+constexpr std::chrono::milliseconds time_to_speak_first{500};
+constexpr std::size_t max_kept_to_turn_away = 64;
+
+bool asks_for_a_list(const protocol::Request& request) {
+  return std::visit(
+      []<typename Message>(const Message&) {
+        return std::same_as<Message, protocol::ListRooms> || std::convertible_to<Message, Query>;
+      },
+      request);
+}
+
+}  // namespace
 
 Switchboard::Switchboard(Hub& hub, Store& store, std::size_t max_connections)
     : hub_(hub), store_(store), admission_(max_connections) {}
@@ -21,45 +35,88 @@ void Switchboard::wake(ConnectionId id) {
 }
 
 void Switchboard::take_turn(Time now) {
-  now_ = now;
-  for (const ConnectionId id : std::exchange(ready_, {})) {
-    if (const auto found = clients_.find(id); found != clients_.end()) serve(found->second);
+  const bool is_retry = waits_for_store();
+  if (!is_retry) {
+    now_ = now;
+    answer_listings();
+    end_pauses();
+    for (const ConnectionId id : std::exchange(ready_, {})) {
+      if (Client* client = find(id)) serve(*client);
+    }
+    carry_out(hub_.tick(now));
   }
-  carry_out(hub_.tick(now));
-
-  commit();
-  send_queued();
+  if (commit(is_retry)) send_queued();
 }
 
 std::optional<Time> Switchboard::next_turn() const {
-  return ready_.empty() ? hub_.next_deadline() : now_;
+  if (!ready_.empty() || !listings_.empty() || waits_for_store()) return now_;
+  return earliest({hub_.next_deadline(), pauses_.next()});
+}
+
+/// A list costs as much as dozens of moves, so all who ask for one share a few places in a turn.
+/// They come first in it, when every game that has ended is in the store.
+void Switchboard::answer_listings() {
+  for (std::size_t places = 1 + ready_.size() / 16; places > 0 && !listings_.empty(); --places) {
+    const auto [id, request] = std::move(listings_.front());
+    listings_.pop_front();
+    Client* client = find(id);
+    if (!client) continue;
+    client->phase = Phase::open;
+    Effects effects = hub_.receive(id, request, now_);
+    if (effects.query) queue(*client, protocol::encode_response(look_up(*effects.query)));
+    carry_out(std::move(effects));
+    wake(id);
+  }
+}
+
+void Switchboard::end_pauses() {
+  while (const auto id = pauses_.take_due(now_)) {
+    Client& client = clients_.at(*id);
+    if (client.phase == Phase::turned_away) turn_away(client);
+    if (client.phase == Phase::paying) client.phase = Phase::open;
+    wake(*id);
+  }
 }
 
 void Switchboard::serve(Client& client) {
   client.is_ready = false;
-  if (std::exchange(client.is_new, false) && !admit(client)) return;
-  while (!client.is_closing) {
-    const auto message = client.transport->receive();
+  if (client.phase == Phase::arriving) admit(client);
+  if (client.phase == Phase::open) read_requests(client);
+  if (client.phase != Phase::turned_away) return;
+  if (client.transport->receive() || client.transport->has_ended()) turn_away(client);
+}
+
+/// A client that is refused gets a moment to speak first, so that a browser can be told over its
+/// WebSocket. In a crowd of them, each is told at once.
+void Switchboard::admit(Client& client) {
+  if (const Refused full = admission_.admit(client.address)) {
+    client.phase = Phase::turned_away;
+    refusals_.emplace(client.id, *full);
+    pauses_.set(client.id, now_ + time_to_speak_first);
+    if (refusals_.size() > max_kept_to_turn_away) turn_away(client);
+    return;
+  }
+  client.phase = Phase::open;
+  hub_.connect(client.id, client.address, now_);
+  pause_if_over_rate(client);
+}
+
+void Switchboard::turn_away(Client& client) {
+  queue(client, protocol::encode_response(refusals_.extract(client.id).mapped()));
+  queue_close(client);
+}
+
+void Switchboard::read_requests(Client& client) {
+  for (int read = 0; read < requests_per_turn; ++read) {
+    const std::optional<Transport::Message> message = client.transport->receive();
     if (!message) {
       if (client.transport->has_ended()) carry_out(hub_.disconnect(client.id, now_));
       return;
     }
     handle(client, *message);
-    if (client.outbox.size() > protocol::max_request_bytes) {
-      wake(client.id);
-      return;
-    }
+    if (client.phase != Phase::open) return;
   }
-}
-
-bool Switchboard::admit(Client& client) {
-  if (const Refused full = admission_.admit(client.address)) {
-    queue(client, protocol::encode_response(*full));
-    queue_close(client);
-    return false;
-  }
-  hub_.connect(client.id, client.address, now_);
-  return true;
+  wake(client.id);
 }
 
 void Switchboard::handle(Client& client, const Transport::Message& message) {
@@ -72,15 +129,17 @@ void Switchboard::handle(Client& client, const Transport::Message& message) {
   }
   const auto decoded = protocol::decode_request(message.text);
   const auto* request = std::get_if<protocol::Request>(&decoded);
-  Effects effects = request ? hub_.receive(client.id, *request, now_)
-                            : hub_.reject(client.id, std::get<Refusal>(decoded), now_);
-  if (effects.query) queue(client, protocol::encode_response(look_up(*effects.query)));
-  carry_out(std::move(effects));
+  if (!request) {
+    carry_out(hub_.reject(client.id, std::get<Refusal>(decoded), now_));
+  } else if (asks_for_a_list(*request)) {
+    client.phase = Phase::listing;
+    listings_.emplace_back(client.id, *request);
+  } else {
+    carry_out(hub_.receive(client.id, *request, now_));
+  }
 }
 
 protocol::Response Switchboard::look_up(const Query& query) {
-  // The answer includes a game that has ended in this very turn.
-  commit();
   try {
     return std::visit(
         [this](const auto& asked) -> protocol::Response { return store_.answer(asked); }, query);
@@ -97,11 +156,26 @@ void Switchboard::carry_out(Effects effects) {
     const std::string line = protocol::encode_response(send.response);
     for (const ConnectionId id : send.to) queue(clients_.at(id), line);
   }
+  for (const ConnectionId id : effects.charges) {
+    Client& client = clients_.at(id);
+    admission_.charge(client.address, now_);
+    pause_if_over_rate(client);
+  }
   for (const ConnectionId id : effects.closes) {
     Client& client = clients_.at(id);
     admission_.release(client.address);
     queue_close(client);
   }
+}
+
+/// Only a connection that adds to the debt waits, and each new one. Others at the same address,
+/// such as classmates behind one router, play on.
+void Switchboard::pause_if_over_rate(Client& client) {
+  const Time paid_at = admission_.paid_at(client.address);
+  if (paid_at <= now_ || client.phase != Phase::open) return;
+  client.phase = Phase::paying;
+  pauses_.set(client.id, paid_at);
+  hub_.excuse(client.id, paid_at);
 }
 
 void Switchboard::queue(Client& client, std::string_view line) {
@@ -111,22 +185,33 @@ void Switchboard::queue(Client& client, std::string_view line) {
 
 void Switchboard::queue_close(Client& client) {
   if (client.outbox.empty()) recipients_.push_back(client.id);
-  client.is_closing = true;
+  client.phase = Phase::closing;
+  pauses_.set(client.id, std::nullopt);
 }
 
-void Switchboard::commit() {
-  while (!store_.commit(changes_)) continue;  // Each try waits a moment for the lock.
+bool Switchboard::commit(bool is_retry) {
+  if (!store_.commit(changes_)) {
+    if (!is_retry) spdlog::warn("another program has locked the database; play waits for it");
+    return false;
+  }
+  if (is_retry) spdlog::warn("the database is no longer locked; play goes on");
   changes_.clear();
+  return true;
 }
 
 void Switchboard::send_queued() {
   for (const ConnectionId id : std::exchange(recipients_, {})) {
     Client& client = clients_.at(id);
     if (!client.outbox.empty()) client.transport->send(std::exchange(client.outbox, {}));
-    if (!client.is_closing) continue;
+    if (client.phase != Phase::closing) continue;
     client.transport->close();
     clients_.erase(id);
   }
+}
+
+Switchboard::Client* Switchboard::find(ConnectionId id) {
+  const auto found = clients_.find(id);
+  return found == clients_.end() ? nullptr : &found->second;
 }
 
 }  // namespace ttt::server

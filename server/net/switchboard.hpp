@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,9 @@ namespace ttt::server {
 /// changes, and only then send the responses. So no client sees a move that could still be lost.
 class Switchboard {
  public:
+  /// Of one connection. The rest wait for the next turn, after everyone else's.
+  static constexpr int requests_per_turn = 8;
+
   Switchboard(Hub& hub, Store& store, std::size_t max_connections);
 
   ConnectionId attach(std::unique_ptr<Transport> transport, std::string address);
@@ -32,26 +36,46 @@ class Switchboard {
   /// When there is more to do, even if nothing else arrives. It may be in the past.
   std::optional<Time> next_turn() const;
 
+  /// Whether another program has locked the database. Until it lets go, a turn only tries the
+  /// commit again.
+  bool waits_for_store() const { return !changes_.empty(); }
+
+  bool has_clients() const { return !clients_.empty(); }
+
  private:
+  enum class Phase : std::uint8_t {
+    arriving,
+    open,
+    listing,      ///< Its request for a list waits in `listings_`.
+    paying,       ///< Its address is over its rate, until the time in `pauses_`.
+    turned_away,  ///< It is in `refusals_`.
+    closing
+  };
+
   struct Client {
     ConnectionId id = 0;
     std::unique_ptr<Transport> transport;
     std::string address;
     std::string outbox;  ///< Lines that wait for the commit.
-    bool is_new = true;
+    Phase phase = Phase::arriving;
     bool is_ready = false;
-    bool is_closing = false;
   };
 
+  void answer_listings();
+  void end_pauses();
   void serve(Client& client);
-  bool admit(Client& client);
+  void admit(Client& client);
+  void turn_away(Client& client);
+  void read_requests(Client& client);
   void handle(Client& client, const Transport::Message& message);
   protocol::Response look_up(const Query& query);
   void carry_out(Effects effects);
+  void pause_if_over_rate(Client& client);
   void queue(Client& client, std::string_view line);
   void queue_close(Client& client);
-  void commit();
+  bool commit(bool is_retry);
   void send_queued();
+  Client* find(ConnectionId id);
 
   Hub& hub_;
   Store& store_;
@@ -59,6 +83,9 @@ class Switchboard {
   ConnectionId last_id_ = 0;
   std::unordered_map<ConnectionId, Client> clients_;
   std::vector<ConnectionId> ready_;
+  std::deque<std::pair<ConnectionId, protocol::Request>> listings_;
+  std::unordered_map<ConnectionId, Refusal> refusals_;
+  Deadlines<ConnectionId> pauses_;
 
   // The turn in hand.
   Time now_;

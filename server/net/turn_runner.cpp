@@ -3,6 +3,13 @@
 #include <asio/post.hpp>
 
 namespace ttt::server {
+namespace {
+
+/// While anyone could run out of time, a turn comes this often, so that a standstill is noticed.
+constexpr Time::duration pulse = std::chrono::milliseconds(100);
+constexpr Time::duration tolerated_delay = std::chrono::milliseconds(100);
+
+}  // namespace
 
 TurnRunner::TurnRunner(asio::io_context& io, Switchboard& switchboard)
     : io_(io), switchboard_(switchboard), timer_(io) {
@@ -15,16 +22,33 @@ void TurnRunner::request_turn() {
 
 void TurnRunner::take_turn() {
   turn_is_posted_ = false;
-  const Time now = std::chrono::steady_clock::now();
-  switchboard_.take_turn(now);
+  const RealClock::time_point real_now = RealClock::now();
+  now_ += std::min(real_now - std::exchange(last_turn_, real_now), longest_step_);
+  switchboard_.take_turn(now_);
+  plan_next_turn();
+}
+
+void TurnRunner::plan_next_turn() {
   const std::optional<Time> next = switchboard_.next_turn();
-  if (!next) return;
-  *next <= now ? request_turn() : set_timer(*next);
+  if (switchboard_.waits_for_store()) {
+    longest_step_ = {};
+    set_timer(last_turn_ + pulse);
+  } else if (!next) {
+    longest_step_ = Time::duration::max();
+  } else if (*next <= now_) {
+    longest_step_ = tolerated_delay;
+    request_turn();
+  } else {
+    const Time::duration wait =
+        switchboard_.has_clients() ? std::min(*next - now_, pulse) : *next - now_;
+    longest_step_ = wait + tolerated_delay;
+    set_timer(last_turn_ + wait);
+  }
 }
 
 /// The timer is only ever brought forward. That saves a system call a turn, and an early turn does
 /// no harm.
-void TurnRunner::set_timer(Time time) {
+void TurnRunner::set_timer(RealClock::time_point time) {
   if (timer_set_for_ && *timer_set_for_ <= time) return;
   timer_set_for_ = time;
   timer_.expires_at(time);

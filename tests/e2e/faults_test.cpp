@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <list>
+#include <thread>
 
 #include "tests/e2e/peer.hpp"
 #include "tests/e2e/programs.hpp"
@@ -94,7 +95,7 @@ TEST(Unruly, ASpectatorWhoNeverReadsIsDroppedWhilePlayGoesOn) {
   EXPECT_EQ(pair.play({"CC"}).ply, 1);
 }
 
-TEST(Unruly, AServerOutOfDescriptorsAcceptsAgainWhenSomeAreFree) {
+TEST(Unruly, AServerOutOfDescriptorsSaysSoAndAcceptsAgainWhenSomeAreFree) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "The sanitizers need free descriptors of their own.";
 #endif
@@ -104,9 +105,13 @@ TEST(Unruly, AServerOutOfDescriptorsAcceptsAgainWhenSomeAreFree) {
   set_limit(server, RLIMIT_NOFILE, 32);
   std::list<Peer> crowd;
   for (int i = 0; i < 40; ++i) crowd.emplace_back(server.port);
+  EXPECT_EQ(crowd.back().await<Refusal>().code, "server_full");
   server.await_error("cannot accept");
   EXPECT_EQ(pair.play({"CC"}).position->game().cells(), "....X....");
-  crowd.clear();
+  for (Peer& peer : crowd) {
+    ::shutdown(peer.descriptor(), SHUT_WR);
+    while (peer.next()) continue;
+  }
   expect_a_game_can_be_played(server);
 }
 
@@ -123,6 +128,45 @@ TEST(Unruly, FiveHundredSpectatorsSeeAGameThatDoesNotWaitForThem) {
   }
   const State last = pair.play({"TL", "CL", "TC", "CC", "TR"});
   for (Peer& spectator : crowd) ASSERT_TRUE(spectator.await_ply(5) == last);
+}
+
+TEST(Accident, TimeInWhichTheServerStoodStillCountsAgainstNobody) {
+  const Home home;
+  const Server server(home, {"--grace", "2"});
+  Peer ada(server.port);
+  ada.send(protocol::Hello{.heartbeat = 1});
+  ada.send(protocol::Join{.room = "den", .clock = 2});
+  ada.await<protocol::Joined>();
+  const std::string token = Peer(server.port, "Lin", "den").token;
+  while (!ada.await_status(Status::playing).players.o->forfeit_ms) continue;
+
+  ::kill(server.pid(), SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::milliseconds(3500));
+  ::kill(server.pid(), SIGCONT);
+  Peer lin(server.port);
+  lin.send(protocol::Hello{});
+  lin.send(protocol::Resume{token});
+  const State state = lin.await<State>();
+  EXPECT_EQ(state.status, Status::playing);
+  EXPECT_TRUE(state.players.x->online);
+}
+
+TEST(Accident, AServerOutOfMemorySaysSo) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "The sanitizers have an allocator of their own.";
+#endif
+  const Home home;
+  Server server(home);
+  set_limit(server, RLIMIT_DATA, 4096);
+  std::list<Peer> crowd;
+  try {
+    while (crowd.size() < 900) crowd.emplace_back(server.port, "Sam", std::to_string(crowd.size()));
+  } catch (const std::runtime_error&) {
+    crowd.clear();
+  }
+  const Finished run = server.stop(SIGTERM);
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, HasSubstr("out of memory"));
 }
 
 TEST(Crash, ClientsCarryOnByThemselvesAfterTheServerIsKilled) {

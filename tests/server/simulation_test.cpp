@@ -135,6 +135,7 @@ class World {
     if (one_in(4)) join.first = First::alternate;
     if (one_in(3)) join.clock = 10;
     if (join.room && one_in(4)) join.is_private = true;
+    if (one_in(2)) join.token = new_token();
     return join;
   }
 

@@ -39,7 +39,7 @@ class HubTest : public testing::Test {
 
   /// Starts a new server, which knows of no earlier match.
   void start(Policy policy) {
-    hub.emplace(policy, "the-server", [this] { return fmt::format("{:06}-secret-key", ++count_); });
+    hub.emplace(policy, "the-server", [this] { return fmt::format("{:06}{:a<26}", ++count_, ""); });
   }
 
   Client& connect() {
@@ -113,6 +113,25 @@ class HubTest : public testing::Test {
       if (const auto* one = std::get_if<Kind>(&change)) found.push_back(*one);
     }
     return found;
+  }
+
+  /// A new server, with what was stored of the last match.
+  void restart(Policy policy = {}) {
+    start(policy);
+    hub->restore({{stored<MatchSetup>().back(), stored<MatchProgress>().back()}}, now);
+  }
+
+  /// A new connection in this client's seat.
+  Client& resume(const Client& client) { return enter(protocol::Resume{*client.joined.token}); }
+
+  bool has_lost_seat(const Client& client) {
+    return ask(arrive(), protocol::Resume{*client.joined.token}) == "bad_token";
+  }
+
+  Pair abandon(const Pair& pair) {
+    disconnect(pair.x);
+    disconnect(pair.o);
+    return pair;
   }
 
   void carry_out(const Effects& effects) {

@@ -104,6 +104,25 @@ TEST_F(Rooms, QuickMatchTakesTheLongestWaitingPlayerWhoAgrees) {
   EXPECT_EQ(enter(Join{}).state.status, Status::waiting);
 }
 
+TEST_F(Rooms, QuickMatchAgreesWithARoomOnEverySettingThatIsStated) {
+  std::vector<Join> joins;
+  for (const auto& variant : {std::optional<std::string>(), {"classic"}, {"ultimate"}}) {
+    for (const auto first : {std::optional<First>(), {First::x}, {First::alternate}}) {
+      for (const auto clock : {std::optional<int>(), {5}, {6}}) {
+        joins.push_back({.variant = variant, .first = first, .clock = clock});
+      }
+    }
+  }
+  for (const Join& waiting : joins) {
+    for (const Join& coming : joins) {
+      start({});
+      const bool suits = !enter(waiting).state.settings.conflict_with(coming);
+      ASSERT_EQ(enter(coming).joined.mark, suits ? O : X)
+          << encode_request(waiting) << encode_request(coming);
+    }
+  }
+}
+
 TEST_F(Rooms, AGeneratedNameNeverTakesAChosenOne) {
   // A hub whose source of randomness keeps offering the same digits at first.
   const auto repeat_digits = [this] {

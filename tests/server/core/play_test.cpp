@@ -195,5 +195,18 @@ TEST_F(Chatting, CanBeTurnedOff) {
   EXPECT_EQ(ask(begin().x, Say{"hi"}), "chat_off");
 }
 
+TEST_F(Chatting, NeitherANewConnectionNorANewSeatRenewsTheLimit) {
+  const auto [ada, lin] = begin();
+  for (int line = 0; line < 10; ++line) ask(ada, Say{"hi"});
+  Client& back = resume(ada);
+  EXPECT_EQ(ask(back, Say{"hi"}), "rate_limited");
+
+  wait(10s);
+  for (int line = 0; line < 10; ++line) EXPECT_EQ(ask(back, Say{"hi"}), "chat");
+  ask(back, Leave{});
+  ask(back, Join{});
+  EXPECT_EQ(ask(back, Say{"hi"}), "rate_limited");
+}
+
 }  // namespace
 }  // namespace ttt::server

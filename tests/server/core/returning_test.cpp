@@ -11,27 +11,7 @@ namespace {
 using namespace protocol;
 using enum Mark;
 
-class Returning : public HubTest {
- protected:
-  /// A new connection in this client's seat.
-  Client& resume(const Client& client) { return enter(Resume{*client.joined.token}); }
-
-  bool has_lost_seat(const Client& client) {
-    return ask(arrive(), Resume{*client.joined.token}) == "bad_token";
-  }
-
-  Pair abandon(const Pair& pair) {
-    disconnect(pair.x);
-    disconnect(pair.o);
-    return pair;
-  }
-
-  /// A new server, with what was stored of the one match.
-  void restart() {
-    start({});
-    hub->restore({{stored<MatchSetup>().back(), stored<MatchProgress>().back()}}, now);
-  }
-};
+using Returning = HubTest;
 
 TEST_F(Returning, ASeatIsHeldWithItsScoreResultAndOffer) {
   const auto [ada, lin] = begin();
@@ -78,13 +58,14 @@ TEST_F(Returning, AfterARestartTheMatchCarriesOn) {
   EXPECT_NE(stored<MatchSetup>().front().id, stored<MatchSetup>().back().id);
 }
 
-TEST_F(Returning, ATokenIsToldOnlyToItsOwner) {
+TEST_F(Returning, TheLogHasAddressesAndATokenIsToldOnlyToItsOwner) {
   std::ostringstream log;
   const auto usual_logger = spdlog::default_logger();
   spdlog::set_default_logger(
       std::make_shared<spdlog::logger>("", std::make_shared<spdlog::sinks::ostream_sink_st>(log)));
   spdlog::set_level(spdlog::level::trace);
 
+  address = "192.0.2.7";
   const auto [ada, lin] = begin({});
   Client& sam = enter(Watch{ada.joined.room});
   ask(ada, Say{"hi"});
@@ -93,7 +74,8 @@ TEST_F(Returning, ATokenIsToldOnlyToItsOwner) {
   wait(2min);
   spdlog::set_default_logger(usual_logger);
 
-  EXPECT_NE(log.str(), "");
+  EXPECT_NE(log.str().find(R"("Ada" from 192.0.2.7 against "Lin" from 192.0.2.7)"),
+            std::string::npos);
   const std::string public_text = sam.transcript + log.str();
   EXPECT_EQ((public_text + lin.transcript).find(*ada.joined.token), std::string::npos);
   EXPECT_EQ((public_text + ada.transcript).find(*lin.joined.token), std::string::npos);
@@ -259,6 +241,49 @@ TEST_F(EmptyRooms, ClosedOnesNeverPushOutAMatchThatMayGoOn) {
   for (int i = 0; i < 20; ++i) ask(begin().x, Leave{});
   EXPECT_EQ(hub->lobby().size(), 3);
   EXPECT_FALSE(has_lost_seat(paused.x));
+}
+
+TEST_F(EmptyRooms, ThoseWithNoMoveGoFirstWhetherPausedOrClosed) {
+  start({.max_empty_rooms = 3});
+  const Pair paused = begin({});
+  const Pair closed = begin({});
+  play(paused, {"CC"});
+  play(closed, {"CC"});
+  abandon(paused);
+  ask(closed.x, Leave{});
+  for (int i = 0; i < 10; ++i) {
+    abandon(begin({}));
+    disconnect(enter(Join{.is_private = true, .token = fmt::format("{:032}", i)}));
+    const auto [x, o] = begin({});
+    ask(x, Resign{});
+    ask(x, Again{true});
+    o.news();
+    ask(o, Again{true});
+    ask(o, Leave{});
+  }
+  EXPECT_EQ(hub->lobby().size(), 6);
+  EXPECT_EQ(resume(paused.x).state.ply, 1);
+  EXPECT_EQ(resume(closed.o).state.result, Result::of(O, "left"));
+}
+
+TEST_F(EmptyRooms, ThenGoThoseOfTheAddressThatHasMost) {
+  for (const std::vector<std::string>& moves : {std::vector<std::string>{}, {"CC"}}) {
+    start({.max_empty_rooms = 5});
+    const auto pause_from = [&](const char* from) {
+      address = from;
+      wait(1s);
+      const Pair pair = begin({});
+      play(pair, moves);
+      return abandon(pair);
+    };
+    const Pair first = pause_from("127.0.0.1");
+    const Pair second = pause_from("127.0.0.1");
+    const Pair flooders_first = pause_from("127.0.0.2");
+    for (int i = 0; i < 20; ++i) pause_from("127.0.0.2");
+    EXPECT_TRUE(has_lost_seat(flooders_first.x));
+    EXPECT_FALSE(has_lost_seat(first.x));
+    EXPECT_FALSE(has_lost_seat(second.x));
+  }
 }
 
 }  // namespace

@@ -113,6 +113,7 @@ class SwitchboardTest : public testing::Test {
     return {x, o};
   }
 
+  bool waits_for_store() const { return switchboard_.waits_for_store(); }
   void take_turn() { switchboard_.take_turn(now_); }
 
   /// Takes only the turns that the switchboard asks for, as the real server does.
@@ -245,6 +246,115 @@ TEST_F(SwitchboardTest, AHistoryThatCannotBeReadDoesNotStopPlay) {
   open_database().exec("DROP TABLE games");
   EXPECT_EQ(ask(ada, ListGames{}), "history_unavailable");
   EXPECT_EQ(ask(ada, Play{.move = "CC"}), "state");
+}
+
+TEST_F(SwitchboardTest, AFloodHasAFewRequestsAnsweredInEachTurn) {
+  Wire& flooder = arrive();
+  Wire& ada = arrive();
+  flooder.ask(Ping{}, 100);
+  ada.ask(Ping{});
+  take_turn();
+  EXPECT_EQ(std::ranges::count(flooder.output, '\n'), Switchboard::requests_per_turn);
+  EXPECT_EQ(ada.news(), "pong");
+  wait(0s);
+  EXPECT_EQ(std::ranges::count(flooder.output, '\n'), 100);
+}
+
+TEST_F(SwitchboardTest, ThoseWhoAskForListsTakeTurnsAtOneList) {
+  Wire& ada = arrive();
+  Wire& lin = arrive();
+  ada.ask(ListGames{}, 100);
+  lin.ask(ListRooms{}, 100);
+  take_turn();
+  for (int round = 0; round < 3; ++round) {
+    take_turn();
+    EXPECT_EQ(ada.news() + lin.news(), "history");
+    take_turn();
+    EXPECT_EQ(ada.news() + lin.news(), "rooms");
+  }
+}
+
+TEST_F(SwitchboardTest, TheRequestsOfAClientThatHasResetAreDropped) {
+  const auto [ada, lin] = begin();
+  ada.ask(Ping{}, 100);
+  ada.ask(Resign{});
+  take_turn();
+  ada.is_reset = true;
+  wait(0s);
+  EXPECT_TRUE(ada.is_closed);
+  EXPECT_THAT(lin.output, HasSubstr("forfeit_ms"));
+  EXPECT_THAT(lin.output, testing::Not(HasSubstr("resign")));
+}
+
+class Rate : public SwitchboardTest {
+ protected:
+  /// Two players who begin and leave matches for as long as they are answered at once. Each round
+  /// adds a match and a game to the database.
+  int rounds_without_waiting(Wire& x, Wire& o) {
+    for (int round = 0; round < 150; ++round) {
+      for (const Request& request : {Request(Leave{}), {Join{}}}) {
+        x.news();
+        if (ask(x, request).empty()) return round;
+      }
+      o.news();
+      if (ask(o, Join{}).empty()) return round;
+    }
+    return 150;
+  }
+};
+
+TEST_F(Rate, ThisMachineHasNone) {
+  const auto [x, o] = begin("127.0.0.2");
+  EXPECT_EQ(rounds_without_waiting(x, o), 150);
+}
+
+TEST_F(Rate, AnAddressAdds200AtOnceAndThenTwentyASecond) {
+  const auto [x, o] = begin("192.0.2.1");
+  EXPECT_EQ(rounds_without_waiting(x, o), 100);
+  Wire& newcomer = connect("192.0.2.1");
+  EXPECT_EQ(ask(newcomer, Hello{}), "") << "A new connection is no way round it.";
+  arrive("192.0.2.2");
+  wait(100ms);
+  EXPECT_EQ(newcomer.news(), "welcome");
+
+  const auto games = [this] {
+    return open_database().execAndGet("SELECT count(*) FROM games").getInt();
+  };
+  const int before = games();
+  for (int step = 0; step < 200; ++step) {
+    x.output.clear();
+    o.output.clear();
+    for (Wire* player : {&x, &o}) {
+      player->ask(Join{});
+      player->ask(Resign{});
+      player->ask(Again{true});
+    }
+    wait(10ms);
+  }
+  EXPECT_NEAR(games() - before, 40, 3);
+}
+
+TEST_F(Rate, AMatchAtTheSameAddressPlaysOn) {
+  const auto [ada, lin] = begin("192.0.2.1");
+  const auto [x, o] = begin("192.0.2.1");
+  ASSERT_LT(rounds_without_waiting(x, o), 150);
+  EXPECT_EQ(ask(ada, Play{.move = "CC"}), "state");
+}
+
+TEST_F(SwitchboardTest, NothingIsSentWhileAnotherProgramLocksTheDatabase) {
+  const auto [ada, lin] = begin();
+  SQLite::Database other = open_database();
+  other.exec("BEGIN IMMEDIATE");
+  ada.ask(Play{.move = "CC"});
+  take_turn();
+  lin.ask(Play{.move = "TL"});
+  take_turn();
+  EXPECT_TRUE(waits_for_store());
+  EXPECT_EQ(ada.news() + lin.news(), "");
+
+  other.exec("COMMIT");
+  wait(0s);
+  EXPECT_EQ(ada.news(), "state state");
 }
 
 }  // namespace
