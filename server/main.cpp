@@ -65,6 +65,9 @@ int run(int argc, char** argv) {
           one_of({"trace", "debug", "info", "warn", "warning", "error", "critical", "off"}));
   app.add_flag_callback("--no-chat", [&] { options.policy.chat = false; }, "Refuse chat");
   app.add_flag_callback(
+      "--no-computer", [&] { options.policy.computer = false; },
+      "Refuse games against the computer");
+  app.add_flag_callback(
       "--no-discovery", [&] { options.discovery = false; }, "Do not answer searches of the LAN");
   app.add_flag_callback(
       "--no-web", [&] { options.web.enabled = false; }, "Do not serve the page to browsers");

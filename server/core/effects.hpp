@@ -30,7 +30,7 @@ struct Send {
 };
 
 /// A request that only the store can answer.
-using Query = std::variant<protocol::ListGames>;
+using Query = std::variant<protocol::ListGames, protocol::ListStandings, protocol::AskRivalry>;
 
 /// The side that the server's computer plays, and the name of its level.
 struct ComputerSeat {

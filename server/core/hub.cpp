@@ -13,7 +13,8 @@ Hub::Hub(Policy policy, std::string server_id, TokenSource new_token)
     : policy_(policy),
       server_id_(std::move(server_id)),
       new_token_(std::move(new_token)),
-      lobby_(policy.max_empty_rooms, policy.grace) {}
+      lobby_(policy.max_empty_rooms, policy.grace),
+      computer_matches_(policy.computer) {}
 
 void Hub::restore(const std::vector<SavedMatch>& matches, Time now) {
   for (const SavedMatch& saved : matches) lobby_.refile(lobby_.add(Room(saved)), now);
@@ -51,6 +52,27 @@ Effects Hub::disconnect(ConnectionId id, Time now) {
   return take_effects();
 }
 
+std::optional<ComputerTurn> Hub::take_computer_turn() {
+  const std::optional<RoomId> id = computer_matches_.take_waiting();
+  if (!id) return std::nullopt;
+  const Room& room = lobby_.at(*id);
+  return ComputerTurn{.room = *id,
+                      .game = room.match().game_number(),
+                      .ply = std::ssize(room.match().moves()),
+                      .position = Position(room.match()),
+                      .level = room.computer()->level,
+                      .others_waiting = computer_matches_.count_waiting()};
+}
+
+Effects Hub::play_for_computer(const ComputerMove& move, Time now) {
+  now_ = now;
+  Room* room = lobby_.find(move.room);
+  if (!room || room->is_empty()) return {};
+  if (const Refused too_late = room->play(room->computer()->mark, move.play)) return {};
+  save_and_publish(*room, room->audience().front());
+  return take_effects();
+}
+
 Effects Hub::tick(Time now) {
   now_ = now;
   while (const auto id = peer_deadlines_.take_due(now)) check_silence(peers_.at(*id));
@@ -69,6 +91,7 @@ std::optional<Time> Hub::next_deadline() const {
 
 /// Follows every change to a match. The switchboard commits the changes before it sends the state.
 void Hub::save_and_publish(Room& room, ConnectionId cause) {
+  room.let_computer_answer();
   if (room.has_begun()) effects_.changes.emplace_back(room.progress());
   if (auto game = room.take_finished_game()) {
     effects_.changes.emplace_back(std::move(*game));
@@ -86,6 +109,11 @@ void Hub::save_and_publish(Room& room, ConnectionId cause) {
 void Hub::publish(Room& room) {
   room.run_countdowns(now_, policy_.grace);
   room_deadlines_.set(room.id(), room.deadline());
+  if (room.computer() && room.is_empty()) {
+    computer_matches_.remove(room.id());
+  } else if (room.computer()) {
+    computer_matches_.update(room, peers_.at(room.audience().front()).address, now_);
+  }
   broadcast_state(room);
   if (room.status() == Status::closed && !room.has_begun()) {
     erase(room);

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "server/core/computer_matches.hpp"
 #include "server/core/deadlines.hpp"
 #include "server/core/effects.hpp"
 #include "server/core/lobby.hpp"
@@ -17,6 +18,7 @@ struct Policy {
   std::size_t max_empty_rooms = 10'000;
   std::chrono::seconds grace{120};
   bool chat = true;
+  bool computer = true;
 };
 
 /// The server without its bytes: a request goes in with the time, and responses and changes come
@@ -44,6 +46,10 @@ class Hub {
 
   /// The connection's requests are being kept waiting, so its silence until then does not count.
   void excuse(ConnectionId id, Time until) { peers_.at(id).last_heard = until; }
+
+  /// Hands out each of the computer's turns once. A move that comes too late is ignored.
+  std::optional<ComputerTurn> take_computer_turn();
+  Effects play_for_computer(const ComputerMove& move, Time now);
 
   /// Acts on every deadline that has passed.
   Effects tick(Time now);
@@ -85,6 +91,7 @@ class Hub {
   void admit(Peer& peer, Room& room, std::optional<Mark> mark);
   void make_room(Peer& peer, const protocol::Join& join, std::string token);
   Refused take_second_seat(Peer& peer, Room& room, const protocol::Join& join, std::string token);
+  Refused seat_against_computer(Peer& peer, const protocol::Join& join, std::string token);
   void announce_seat(Peer& peer, Room& room, Mark mark);
 
   void save_and_publish(Room& room, ConnectionId cause);
@@ -105,6 +112,7 @@ class Hub {
   std::string server_id_;
   TokenSource new_token_;
   Lobby lobby_;
+  ComputerMatches computer_matches_;
   std::unordered_map<ConnectionId, Peer> peers_;
   Deadlines<ConnectionId> peer_deadlines_;
   Deadlines<RoomId> room_deadlines_;

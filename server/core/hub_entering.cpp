@@ -19,6 +19,7 @@ Refused Hub::handle(Peer& peer, const protocol::Join& join) {
     return Refusal(code::bad_token, "That token is in use; resume with it, or choose another.");
   }
   std::string token = join.token ? *join.token : new_token_();
+  if (join.computer) return seat_against_computer(peer, join, std::move(token));
   Room* room = join.room ? lobby_.find_by_name(*join.room) : lobby_.find_quick_match(join);
   if (room && !room->has_begun()) return take_second_seat(peer, *room, join, std::move(token));
 
@@ -62,6 +63,29 @@ Refused Hub::take_second_seat(Peer& peer, Room& room, const protocol::Join& join
   return std::nullopt;
 }
 
+Refused Hub::seat_against_computer(Peer& peer, const protocol::Join& join, std::string token) {
+  if (Refused refused = computer_matches_.check_room_for(peer.address)) return refused;
+  const Mark mark = join.mark.value_or(Mark::X);
+  const std::string level(name_of(*join.computer));
+  MatchSetup setup{.id = lobby_.next_id(),
+                   .room = unused_room_name(true),
+                   .settings = protocol::Settings::from(join),
+                   .address = peer.address,
+                   .computer = ComputerSeat{.mark = opponent(mark), .level = level}};
+  setup.settings.is_private = true;
+  setup.names[mark] = peer.name;
+  setup.tokens[mark] = std::move(token);
+  setup.names[opponent(mark)] = fmt::format("Computer ({})", level);
+  setup.tokens[opponent(mark)] = new_token_();  // Nobody is ever told it.
+
+  Room& room = lobby_.add(Room(std::move(setup)));
+  room.set_connection(mark, peer.id);
+  spdlog::info("{} began: {:?} from {} against the computer", log_name(room), peer.name,
+               peer.address);
+  announce_seat(peer, room, mark);
+  return std::nullopt;
+}
+
 /// Stores and tells of a seat that has just been taken.
 void Hub::announce_seat(Peer& peer, Room& room, Mark mark) {
   if (room.is_stored()) {
@@ -78,6 +102,9 @@ Refused Hub::handle(Peer& peer, const protocol::Resume& resume) {
   Room* room = lobby_.find_by_token(resume.token);
   const auto mark = room ? room->mark_of(resume.token) : std::nullopt;
   if (!mark) return Refusal(code::bad_token, "No seat is held for that token; join anew.");
+  if (room->computer() && room->is_empty() && room->status() != Status::closed) {
+    if (Refused refused = computer_matches_.check_room_for(peer.address)) return refused;
+  }
 
   admit(peer, *room, mark);
   if (room->status() == Status::closed) {

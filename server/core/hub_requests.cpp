@@ -8,16 +8,8 @@ Refused Hub::answer(Peer& peer, const protocol::Request& request) {
   if (peer.name.empty() && !std::holds_alternative<protocol::Hello>(request)) {
     return Refusal(code::hello_required, R"(Say hello first: {"type":"hello","name":"Ada"})");
   }
-  return std::visit(
-      [this, &peer]<typename Message>(const Message& message) -> Refused {
-        if constexpr (std::is_same_v<Message, protocol::ListStandings> ||
-                      std::is_same_v<Message, protocol::AskRivalry>) {
-          return Refusal(code::unknown_type, "This server keeps no standings.");
-        } else {
-          return this->handle(peer, message);
-        }
-      },
-      request);
+  return std::visit([this, &peer](const auto& message) { return this->handle(peer, message); },
+                    request);
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Hello& hello) {

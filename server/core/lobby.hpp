@@ -46,6 +46,7 @@ class Lobby {
   void erase(const Room& room);
 
   Room& at(RoomId id) { return rooms_.at(id); }
+  Room* find(RoomId id) { return rooms_.contains(id) ? &at(id) : nullptr; }
   Room* find_by_name(std::string_view name);
   Room* find_by_token(std::string_view token);
   Room* find_quick_match(const protocol::Join& join);

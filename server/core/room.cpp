@@ -14,6 +14,13 @@ const Variant& variant_of(const protocol::Settings& settings) {
   throw std::invalid_argument("its variant is unknown");
 }
 
+std::optional<Room::Computer> computer_of(const std::optional<ComputerSeat>& seat) {
+  if (!seat) return std::nullopt;
+  // A level that a later release has added is played as the best that this one has.
+  return {{.mark = seat->mark,
+           .level = engine::level_named(seat->level).value_or(engine::Level::best)}};
+}
+
 Time::duration full_clock(const protocol::Settings& settings) {
   return std::chrono::seconds(settings.clock.value_or(0));
 }
@@ -30,6 +37,7 @@ Room::Room(MatchSetup setup)
       address_(std::move(setup.address)),
       settings_(std::move(setup.settings)),
       quick_(setup.quick),
+      computer_(computer_of(setup.computer)),
       match_(variant_of(settings_), settings_.first),
       clock_left_(full_clock(settings_)) {
   for (const Mark mark : both_marks) {
@@ -88,6 +96,10 @@ void Room::leave(Mark mark) {
   quitter_ = mark;
 }
 
+void Room::let_computer_answer() {
+  if (computer_ && status() == Status::over) match_.answer(computer_->mark, true);
+}
+
 std::optional<protocol::GameRecord> Room::take_finished_game() {
   if (!match_.result() || settings_.is_private) return std::nullopt;
   if (last_recorded_game_ == match_.game_number()) return std::nullopt;
@@ -96,7 +108,7 @@ std::optional<protocol::GameRecord> Room::take_finished_game() {
 }
 
 void Room::run_countdowns(Time now, std::chrono::seconds grace) {
-  const bool one_is_away = has_begun() && !is_empty() && is_here(Mark::X) != is_here(Mark::O);
+  const bool one_is_away = has_begun() && !is_empty() && is_online(Mark::X) != is_online(Mark::O);
   forfeit_at_ = one_is_away ? std::optional(forfeit_at_.value_or(now + grace)) : std::nullopt;
   if (settings_.clock) run_clock(now);
 }
@@ -149,7 +161,7 @@ protocol::State Room::state(Time now) const {
     auto& player = state.players[mark];
     player.reset();
     if (!seats_[mark]) continue;
-    player = {.name = seats_[mark]->name, .online = is_here(mark) && mark != quitter_};
+    player = {.name = seats_[mark]->name, .online = is_online(mark) && mark != quitter_};
     if (forfeit_at_ && !is_here(mark)) player->forfeit_ms = to_milliseconds(*forfeit_at_ - now);
   }
   if (settings_.clock) {
@@ -163,7 +175,9 @@ protocol::RoomSummary Room::summary() const {
                                 .variant = settings_.variant,
                                 .status = status(),
                                 .quick = quick_,
-                                .away = is_empty()};
+                                .away = is_empty(),
+                                .first = settings_.first,
+                                .clock = settings_.clock};
   for (const Mark mark : both_marks) {
     if (seats_[mark]) summary.players[mark] = seats_[mark]->name;
   }
@@ -178,6 +192,7 @@ MatchSetup Room::setup() const {
     setup.names[mark] = seats_[mark]->name;
     setup.tokens[mark] = seats_[mark]->token;
   }
+  if (computer_) setup.computer = {computer_->mark, std::string(name_of(computer_->level))};
   return setup;
 }
 

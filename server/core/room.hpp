@@ -21,6 +21,11 @@ class Room {
     ChatLimit chat;
   };
 
+  struct Computer {
+    Mark mark;
+    engine::Level level;
+  };
+
   /// A room with its players away. It waits for a second if the setup has no token for O.
   explicit Room(MatchSetup setup);
 
@@ -42,6 +47,9 @@ class Room {
   Refused answer(Mark mark, bool again);
   void leave(Mark mark);
   ChatLimit& chat_limit(Mark mark) { return seats_[mark]->chat; }
+
+  /// The computer agrees to every rematch. Call it after every change to the match.
+  void let_computer_answer();
 
   /// Closes the room with no result, when nobody is coming back.
   void close() { match_.close(); }
@@ -65,13 +73,16 @@ class Room {
   const Match& match() const { return match_; }
   const std::optional<Seat>& seat(Mark mark) const { return seats_[mark]; }
   const std::vector<ConnectionId>& spectators() const { return spectators_; }
+  const std::optional<Computer>& computer() const { return computer_; }
+  bool is_computer(Mark mark) const { return computer_ && computer_->mark == mark; }
   bool is_quick() const { return quick_; }
   bool has_begun() const { return seats_.o.has_value(); }
   bool is_stored() const { return has_begun() || is_held_; }
   bool has_had_moves() const { return has_had_moves_; }
   Status status() const;
 
-  /// Whether no player is here. Spectators do not count: they must not start anyone's countdown.
+  /// Whether no player is here. Spectators and the computer do not count: they must not start
+  /// anyone's countdown.
   bool is_empty() const {
     return status() == Status::closed || (!is_here(Mark::X) && !is_here(Mark::O));
   }
@@ -89,6 +100,7 @@ class Room {
 
  private:
   bool is_here(Mark mark) const { return seats_[mark] && seats_[mark]->connection; }
+  bool is_online(Mark mark) const { return is_here(mark) || is_computer(mark); }
   Refused check_begun(std::string_view code) const;
   void run_clock(Time now);
 
@@ -97,6 +109,7 @@ class Room {
   std::string address_;  ///< Of the player who made it.
   protocol::Settings settings_;
   bool quick_;
+  std::optional<Computer> computer_;
   bool is_held_ = false;
   bool has_had_moves_ = false;
   Match match_;

@@ -43,13 +43,18 @@ void Switchboard::take_turn(Time now) {
     for (const ConnectionId id : std::exchange(ready_, {})) {
       if (Client* client = find(id)) serve(*client);
     }
+    for (const ComputerMove& move : std::exchange(computer_moves_, {})) {
+      carry_out(hub_.play_for_computer(move, now));
+    }
     carry_out(hub_.tick(now));
   }
   if (commit(is_retry)) send_queued();
 }
 
 std::optional<Time> Switchboard::next_turn() const {
-  if (!ready_.empty() || !listings_.empty() || waits_for_store()) return now_;
+  if (!ready_.empty() || !listings_.empty() || !computer_moves_.empty() || waits_for_store()) {
+    return now_;
+  }
   return earliest({hub_.next_deadline(), pauses_.next()});
 }
 

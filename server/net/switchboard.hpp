@@ -30,6 +30,11 @@ class Switchboard {
   /// Notes that the connection has news, for the next turn.
   void wake(ConnectionId id);
 
+  std::optional<ComputerTurn> take_computer_turn() { return hub_.take_computer_turn(); }
+
+  /// Notes a move of the computer's, for the next turn.
+  void submit(ComputerMove move) { computer_moves_.push_back(std::move(move)); }
+
   /// Throws StoreError, with nothing sent, if the changes cannot be written.
   void take_turn(Time now);
 
@@ -83,6 +88,7 @@ class Switchboard {
   ConnectionId last_id_ = 0;
   std::unordered_map<ConnectionId, Client> clients_;
   std::vector<ConnectionId> ready_;
+  std::vector<ComputerMove> computer_moves_;
   std::deque<std::pair<ConnectionId, protocol::Request>> listings_;
   std::unordered_map<ConnectionId, Refusal> refusals_;
   Deadlines<ConnectionId> pauses_;

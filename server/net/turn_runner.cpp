@@ -12,7 +12,14 @@ constexpr Time::duration tolerated_delay = std::chrono::milliseconds(100);
 }  // namespace
 
 TurnRunner::TurnRunner(asio::io_context& io, Switchboard& switchboard)
-    : io_(io), switchboard_(switchboard), timer_(io) {
+    : io_(io),
+      switchboard_(switchboard),
+      searchers_(io,
+                 [this](ComputerMove move) {
+                   switchboard_.submit(std::move(move));
+                   request_turn();
+                 }),
+      timer_(io) {
   request_turn();
 }
 
@@ -25,7 +32,16 @@ void TurnRunner::take_turn() {
   const RealClock::time_point real_now = RealClock::now();
   now_ += std::min(real_now - std::exchange(last_turn_, real_now), longest_step_);
   switchboard_.take_turn(now_);
+  start_searches();
   plan_next_turn();
+}
+
+void TurnRunner::start_searches() {
+  while (searchers_.has_one_idle()) {
+    const std::optional<ComputerTurn> turn = switchboard_.take_computer_turn();
+    if (!turn) return;
+    searchers_.think(*turn);
+  }
 }
 
 void TurnRunner::plan_next_turn() {

@@ -191,6 +191,26 @@ TEST(Crash, ClientsCarryOnByThemselvesAfterTheServerIsKilled) {
   }
 }
 
+TEST(Crash, TheComputerCarriesOnAfterTheServerIsKilled) {
+  const Home home;
+  Server server(home);
+  Peer ada(server.port);
+  ada.send(protocol::Hello{});
+  ada.send(protocol::Join{.variant = "ultimate", .computer = engine::Level::best});
+  const std::string token = *ada.await<protocol::Joined>().token;
+  ada.play("CC CC");
+  ada.await_ply(1);
+  server.stop(SIGKILL);
+
+  Server restarted(home);
+  Peer back(restarted.port);
+  back.send(protocol::Hello{});
+  back.send(protocol::Resume{token});
+  back.send(protocol::Play{back.await_ply(2).position->legal().at(0)});
+  back.await_ply(3);
+  EXPECT_EQ(restarted.stop(SIGTERM).status, 0) << "It stops cleanly in the middle of a search.";
+}
+
 TEST(Crash, AServerWithAnotherDatabaseIsNotMistakenForTheOldOne) {
   const Home home;
   const Port port;

@@ -179,6 +179,13 @@ TEST_F(Rooms, TheListSaysWhoIsWaitingAndPlaying) {
                                   {"den", "classic", Status::playing, {.x = "Ada", .o = "Lin"}}}}));
 }
 
+TEST_F(Rooms, TheListGivesEachRoomsRules) {
+  Client& ada = enter(Join{.first = First::alternate, .clock = 5});
+  ask(ada, ListRooms{});
+  EXPECT_EQ(ada.rooms.rooms.at(0).first, First::alternate);
+  EXPECT_EQ(ada.rooms.rooms.at(0).clock, 5);
+}
+
 TEST_F(Rooms, TheListHasAHundredOnAPage) {
   for (int i = 0; i < 101; ++i) enter(Join{.room = fmt::format("Room {:03}", i)});
   enter(Join{.room = "secret", .is_private = true});

@@ -357,5 +357,14 @@ TEST_F(SwitchboardTest, NothingIsSentWhileAnotherProgramLocksTheDatabase) {
   EXPECT_EQ(ada.news(), "state state");
 }
 
+TEST_F(SwitchboardTest, StandingsAndRivalriesComeFromTheStoreAfterHello) {
+  Wire& sam = connect();
+  EXPECT_EQ(ask(sam, ListStandings{}), "hello_required");
+  EXPECT_EQ(ask(sam, Hello{}), "welcome");
+  EXPECT_EQ(ask(sam, ListStandings{}), "standings");
+  EXPECT_EQ(ask(sam, AskRivalry{.name = "Ada", .against = "Lin"}), "rivalry");
+  EXPECT_EQ(ask(sam, ListGames{.player = "Ada"}), "history");
+}
+
 }  // namespace
 }  // namespace ttt::server
