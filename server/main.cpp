@@ -1,4 +1,7 @@
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
 
 #include "common/protocol/hosted.hpp"
 #include "common/system/command_line.hpp"
@@ -23,13 +26,21 @@ CLI::Validator host_name() {
   return {check, ""};
 }
 
+/// Ends the program on the spot, since even unwinding the stack may need memory.
+[[noreturn]] void exit_for_lack_of_memory() {
+  static_cast<void>(std::fputs(
+      "ttt-server: The server ran out of memory. All that players were sent is safe in the "
+      "database. Give it more memory or a lower --max-connections, and start it again.\n",
+      stderr));
+  std::_Exit(exit_failed);
+}
+
 /// Gives the reason, unless the server was told to stop.
 std::optional<std::string> serve_until_failure(const Options& options) try {
   serve(options);
   return std::nullopt;
 } catch (const std::bad_alloc&) {
-  return "The server ran out of memory. All that players were sent is safe in the database. Give "
-         "it more memory or a lower --max-connections, and start it again.";
+  exit_for_lack_of_memory();
 } catch (const std::exception& error) {
   return error.what();
 }
@@ -87,6 +98,7 @@ int run(int argc, char** argv) {
 
   // A closed log or a limit on file size should fail the write, not kill the process.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  std::set_new_handler(exit_for_lack_of_memory);
   Log log(spdlog::level::from_str(log_level));
   const std::optional<std::string> failure = serve_until_failure(options);
   if (!failure) return exit_done;

@@ -75,7 +75,7 @@ Refused Hub::seat_against_computer(Peer& peer, const protocol::Join& join, std::
   setup.settings.is_private = true;
   setup.names[mark] = peer.name;
   setup.tokens[mark] = std::move(token);
-  setup.names[opponent(mark)] = fmt::format("Computer ({})", level);
+  setup.names[opponent(mark)] = "Computer/" + level;
   setup.tokens[opponent(mark)] = new_token_();  // Nobody is ever told it.
 
   Room& room = lobby_.add(Room(std::move(setup)));

@@ -1,5 +1,7 @@
 #include "server/core/quick_queue.hpp"
 
+#include <array>
+
 namespace ttt::server {
 namespace {
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <compare>
 #include <optional>
 #include <set>
+#include <string>
 #include <utility>
 #include <vector>
 

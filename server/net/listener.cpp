@@ -80,7 +80,7 @@ void Listener::accept_clients() {
   for (int accepted = 0; accepted < clients_per_turn; ++accepted) {
     tcp::endpoint peer;
     asio::error_code error;
-    Connection::Socket socket = acceptor_.accept(acceptor_.get_executor(), peer, error);
+    Connection::Socket socket = acceptor_.accept(peer, error);
     if (error == asio::error::would_block || error == asio::error::connection_aborted) break;
     if (!error) {
       handler_(std::move(socket), net::unmapped(peer.address()).to_string());

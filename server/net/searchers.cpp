@@ -37,10 +37,10 @@ void Searchers::think(const ComputerTurn& turn) {
 
   if (!pool_) pool_.emplace(threads_);
   ++busy_;
-  asio::post(*pool_, [this, search = std::move(search)]() mutable {
+  asio::post(*pool_, [this, task = std::move(search)]() mutable {
     ::setpriority(PRIO_PROCESS, 0, niceness);  // On Linux, of this thread alone.
-    search();
-    asio::post(io_, [this, move = search.get_future()]() mutable {
+    task();
+    asio::post(io_, [this, move = task.get_future()]() mutable {
       --busy_;
       on_move_(move.get());  // What the search threw is thrown here, out of the loop.
     });

@@ -72,12 +72,13 @@ void serve(const Options& options) {
                  descriptors, options.max_connections);
   }
   asio::io_context io(ASIO_CONCURRENCY_HINT_UNSAFE_IO);  // One thread uses the sockets.
-  asio::signal_set signals(io, SIGINT, SIGTERM);
-  signals.async_wait([&io](asio::error_code, int) { io.stop(); });
-
   Listener listener(io, options.bind, options.port);
   const web::Site site(options.web);
   Store store(options.database);
+  // Until here a signal ends the program at once, even in a long migration, which is safe.
+  asio::signal_set signals(io, SIGINT, SIGTERM);
+  signals.async_wait([&io](asio::error_code, int) { io.stop(); });
+
   Hub hub(options.policy, store.server_id(), random_token);
   hub.restore(store.take_matches(), Time());
   Switchboard switchboard(hub, store, options.max_connections);

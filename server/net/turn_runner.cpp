@@ -2,6 +2,9 @@
 
 #include <asio/post.hpp>
 
+#include <algorithm>
+#include <utility>
+
 namespace ttt::server {
 namespace {
 

@@ -22,7 +22,7 @@ TEST_F(AgainstTheComputer, PlayBeginsAtOnceInAPrivateRoom) {
   Client& ada = enter(as_x, "Ada");
   EXPECT_EQ(ada.joined.mark, X);
   EXPECT_TRUE(ada.state.settings.is_private);
-  EXPECT_EQ(ada.state.players.o, Occupant{.name = "Computer (casual)"});
+  EXPECT_EQ(ada.state.players.o, Occupant{.name = "Computer/casual"});
   EXPECT_FALSE(hub->take_computer_turn());
 
   EXPECT_EQ(move(ada, "CC"), "state");
