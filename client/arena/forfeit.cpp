@@ -54,7 +54,7 @@ FaultWords words_for(Fault fault) {
     case Fault::not_started:
       return {"could not be started", "Try to start it from a shell in the same way."};
     case Fault::crashed:
-      return {"crashed", "Its standard error usually says where."};
+      return {"crashed", ""};
     case Fault::exited:
       return {"exited early", "One process plays a whole game, so read turns in a loop."};
     case Fault::late:
@@ -84,7 +84,17 @@ Forfeit Forfeit::for_compiler(std::string_view words) {
   return {Fault::not_compiled, "did not compile: " + headline_of(lines_in(words)), words};
 }
 
+bool Forfeit::expects_codingame() const {
+  return errors.find("ReferenceError: readline is not defined") != std::string::npos;
+}
+
+std::string_view Forfeit::advice() const {
+  return expects_codingame() ? "A bot that was written for CodinGame needs --codingame."
+                             : words_for(fault).advice;
+}
+
 std::string Forfeit::summary() const {
+  if (expects_codingame()) return "calls CodinGame's readline, which needs --codingame";
   if (fault != Fault::crashed && fault != Fault::not_started) return what();
   std::vector<std::string> lines = lines_in(errors);
   std::ranges::reverse(lines);  // A program's last words say most.
@@ -93,13 +103,13 @@ std::string Forfeit::summary() const {
 }
 
 std::string Forfeit::report(const std::string& name, const Position& position) const {
-  const std::string_view advice = words_for(fault).advice;
+  const std::string hint = indented(advice(), "  ");
   if (fault == Fault::not_compiled) {
-    return fmt::format("{} did not compile.\n  {}\n{}", name, advice, indented(errors, "    | "));
+    return fmt::format("{} did not compile.\n{}{}", name, hint, indented(errors, "    | "));
   }
-  std::string text = fmt::format("{} {}.\n  {}\n  It was to move, as {}, in this position:\n{}",
-                                 name, what(), advice, name_of(*position.turn()),
-                                 indented(render(position, Style::grid), "    "));
+  std::string text =
+      fmt::format("{} {}.\n{}  It was to move, as {}, in this position:\n{}", name, what(), hint,
+                  name_of(*position.turn()), indented(render(position, Style::grid), "    "));
   if (errors.empty()) return text;
   return fmt::format("{}  The end of its standard error:\n{}", text, indented(errors, "    | "));
 }

@@ -44,6 +44,9 @@ class Forfeit : public std::runtime_error {
   /// The compiler's first complaint, as the cause.
   static Forfeit for_compiler(std::string_view words);
 
+  /// What to do about it, unless `errors` must speak for itself.
+  std::string_view advice() const;
+
   /// The cause, and after a crash the line of `errors` that most likely says why.
   std::string summary() const;
 
@@ -52,6 +55,9 @@ class Forfeit : public std::runtime_error {
 
   Fault fault;
   std::string errors;  ///< The end of its standard error, or the compiler's words. Printable.
+
+ private:
+  bool expects_codingame() const;
 };
 
 }  // namespace ttt::client

@@ -70,9 +70,7 @@ Paths helpers_among(const Paths& sources) {
   for (const fs::path& source : sources) code[source] = read_source(source);
   const auto is_helper = [&](const fs::path& source) {
     const auto language = language_of(source);
-    if (language == Language::c || language == Language::cpp || language == Language::java) {
-      return !outline_of(code[source]).has_main;
-    }
+    if (is_compiled(language)) return !outline_of(code[source]).has_main;
     const std::string stem = source.stem().string();
     return stem == "__init__" || std::ranges::any_of(sources, [&](const fs::path& other) {
              return other != source && language_of(other) == language && imports(code[other], stem);

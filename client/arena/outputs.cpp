@@ -29,7 +29,7 @@ void Outputs::add(const Tournament::Pairing& pairing, const Bout& bout) {
 }
 
 void Outputs::finish(const Results& results) {
-  if (results.games_played() == 0) return;  // Earlier results are worth more than none.
+  if (record_) attempt([&] { record_->write(""); });  // Empties it if no game was finished.
   if (csv_) attempt([&] { csv_->write(standings_csv(results)); });
   if (report_) attempt([&] { report_->write(results); });
   if (!failures_.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures_, " ")));

@@ -117,6 +117,7 @@ bool Roster::has_hand_ins() const {
 Roster read_roster(const std::vector<std::string>& words) {
   Roster roster;
   std::vector<std::string> strays;
+  int folders_with_one_bot = 0;
   for (const std::string& word : words) {
     if (const auto level = engine::level_named(lowercase(trim(word)))) {
       roster.entries.push_back({.name = std::string(name_of(*level)), .bot = *level});
@@ -125,6 +126,7 @@ Roster read_roster(const std::vector<std::string>& words) {
       for (const HandIn& bot : found.bots) {
         roster.entries.push_back({.name = printable(trim_spaces(bot.name)), .bot = bot});
       }
+      if (found.bots.size() == 1 && found.bots.front().is_among_others) ++folders_with_one_bot;
       strays.insert(strays.end(), found.strays.begin(), found.strays.end());
       roster.notes.insert(roster.notes.end(), found.doubts.begin(), found.doubts.end());
     } else {
@@ -133,6 +135,11 @@ Roster read_roster(const std::vector<std::string>& words) {
   }
   if (!strays.empty()) {
     roster.notes.push_back(fmt::format("Passed over, as no bot: {}", fmt::join(strays, ", ")));
+  }
+  if (folders_with_one_bot > 1) {
+    roster.notes.emplace_back(
+        "Bots are named after their files. To name them after their folders, give the one folder "
+        "that holds them all.");
   }
   settle_names(roster);
   for (std::string& note : roster.notes) note = printable(note);

@@ -85,6 +85,7 @@ std::string read_source(const std::filesystem::path& file) {
     if (line.ends_with('\r')) line.pop_back();
     text += line + '\n';
   }
+  std::ranges::replace(text, '\r', '\n');
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 

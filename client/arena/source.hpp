@@ -11,10 +11,15 @@ namespace ttt::client {
 
 enum class Language : std::uint8_t { python, javascript, java, shell, c, cpp };
 
+constexpr bool is_compiled(std::optional<Language> language) {
+  return language == Language::c || language == Language::cpp || language == Language::java;
+}
+
 /// By the file's extension, in any letter case.
 std::optional<Language> language_of(const std::filesystem::path& file);
 
-/// The file's text without a byte-order mark, and with LF for CRLF. Empty if it cannot be read.
+/// The file's text without a byte-order mark, and with LF for CRLF or CR. Empty if it cannot be
+/// read.
 std::string read_source(const std::filesystem::path& file);
 
 /// What follows "#!" on the first line, if the file starts so.

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <sstream>
 
 #include "client/arena/bot_program.hpp"
@@ -15,6 +16,7 @@
 #include "common/game/typing.hpp"
 #include "common/system/environment.hpp"
 #include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
@@ -59,6 +61,16 @@ Recipe python_recipe(const HandIn& bot) {
                              word_for(bot.file))};
 }
 
+/// Node cannot read a "#!" line after a byte-order mark, so such a file runs from a clean copy.
+Recipe node_recipe(const HandIn& bot, const fs::path& bench) {
+  fs::path script = bot.file;
+  if (interpreter_line(script) && std::ifstream(script).peek() != '#') {
+    script = bench / script.filename();
+    OutputFile(script).write(read_source(bot.file));
+  }
+  return {.tools = {"node"}, .run = "exec node " + word_for(script)};
+}
+
 /// A shell cannot read CRLF or a byte-order mark, so it gets a clean copy, and the real name as $0.
 Recipe shell_recipe(const HandIn& bot, const std::string& shell, const fs::path& bench) {
   const fs::path copy = bench / bot.file.filename();
@@ -94,7 +106,10 @@ Recipe c_recipe(const HandIn& bot, const fs::path& bench) {
 /// copies.
 Recipe java_recipe(const HandIn& bot, const fs::path& bench) {
   const auto copy = [&](const fs::path& source) {
-    const std::string code = read_source(source);
+    // javac refuses bytes that are not UTF-8, even in a comment.
+    std::string code = read_source(source);
+    std::ranges::replace(code, '\t', ' ');
+    code = printable_lines(code);
     Outline outline = outline_of(code);
     if (outline.file_class.empty() || outline.package.size() + outline.file_class.size() > 200) {
       outline = {.file_class = "Main"};  // No file can have its name; javac will say what is wrong.
@@ -140,9 +155,7 @@ Recipe executable_recipe(const HandIn& bot, const fs::path& bench) {
 Recipe recipe_for(const HandIn& bot, const fs::path& bench) {
   const auto language = language_of(bot.file);
   if (language == Language::python) return python_recipe(bot);
-  if (language == Language::javascript) {
-    return {.tools = {"node"}, .run = "exec node " + word_for(bot.file)};
-  }
+  if (language == Language::javascript) return node_recipe(bot, bench);
   if (language == Language::java) return java_recipe(bot, bench);
   if (language == Language::shell) return shell_recipe(bot, "/bin/bash", bench);
   return language ? c_recipe(bot, bench) : executable_recipe(bot, bench);

@@ -6,6 +6,7 @@
 
 #include "client/arena/outputs.hpp"
 #include "client/arena/parallel.hpp"
+#include "client/arena/source.hpp"
 #include "client/arena/standings.hpp"
 #include "client/commands/bot_options.hpp"
 #include "client/commands/commands.hpp"
@@ -113,6 +114,13 @@ class ArenaCommand final : public Command {
       throw std::invalid_argument(
           fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
                       Report::max_games, games));
+    }
+    // "--csv class/*.py", with the file's name forgotten.
+    for (const auto& path : {paths_.csv, paths_.record}) {
+      if (path && language_of(*path)) {
+        throw std::invalid_argument(fmt::format(
+            "{} is named like a bot's source; give the results another file.", path->string()));
+      }
     }
     if (paths_.csv && paths_.record && is_same_file(*paths_.csv, *paths_.record)) {
       throw std::invalid_argument("Give --csv and --record a file each.");

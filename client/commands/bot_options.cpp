@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <iostream>
 #include <stdexcept>
 
+#include "client/arena/source.hpp"
 #include "client/system/loop.hpp"
 #include "common/system/descriptor.hpp"
 #include "common/text/sentences.hpp"
@@ -37,6 +39,11 @@ Workshop::Lineup line_up(const Roster& roster, Workshop& workshop, unsigned jobs
         << "Bots are not sandboxed: they run with your rights, so run only those you trust.\n";
   }
   for (const std::string& note : roster.notes) std::cerr << note << '\n';
+  const auto to_compile = std::ranges::count_if(roster.entries, [](const Roster::Entry& entry) {
+    const auto* hand_in = std::get_if<HandIn>(&entry.bot);
+    return hand_in && is_compiled(language_of(hand_in->file));
+  });
+  if (to_compile > 0) std::cerr << fmt::format("Compiling {}...\n", count_of(to_compile, "bot"));
   raise_descriptor_limit();
 
   Workshop::Lineup lineup;

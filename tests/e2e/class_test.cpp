@@ -89,12 +89,19 @@ TEST_F(Classroom, ReplacingIsAnnouncedAndSparesOtherFiles) {
   const Words files{"--report", home / "out",  "--csv", home / "out/table.csv",
                     "--record", home / "games"};
   EXPECT_EQ(ttt("arena", files + Words{"best", "casual", "random"}).errors, "");
-  write_file(home / "out/mine.html", "<p>Mine</p>");
+  write_file(home / "out/casual.html", "<p>Mine</p>");
   EXPECT_THAT(ttt("arena", files + Words{"best", "casual"}).errors,
               ContainsRegex("Replacing .*index.html.*Replacing .*table.csv.*Replacing .*games"));
   EXPECT_EQ(std::ranges::count(read_file(home / "games"), '\n'), 2);
   EXPECT_FALSE(std::filesystem::exists(home / "out/random.html"));
-  EXPECT_EQ(read_file(home / "out/mine.html"), "<p>Mine</p>");
+  EXPECT_EQ(read_file(home / "out/casual.html"), "<p>Mine</p>");
+  EXPECT_THAT(read_file(home / "out/index.html"), HasSubstr("casual-2.html"));
+}
+
+TEST_F(Classroom, AForgottenFileNameDoesNotCostAHandIn) {
+  hand_ins.add("ada.py", "# Ada's work");
+  EXPECT_EQ(ttt("arena", {"--csv", hand_ins / "ada.py", "best", "random"}).status, 2);
+  EXPECT_EQ(read_file(hand_ins / "ada.py"), "# Ada's work");
 }
 
 TEST_F(Classroom, AFullDiskIsNamedAndTheOtherResultsAreKept) {

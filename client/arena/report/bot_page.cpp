@@ -47,11 +47,11 @@ std::string verdict_of(const Tally& tally) {
 std::string forfeit_card(const Tally::Forfeits& forfeits) {
   const Bout& bout = forfeits.example;
   const Forfeit& forfeit = *bout.forfeit;
-  const FaultWords words = words_for(forfeit.fault);
+
   const Mark side = opponent(*bout.record.result.winner);
   const bool has_run = forfeit.fault != Fault::not_compiled;
 
-  std::string text = fmt::format("<h3>It {} <small>{}</small></h3>", words.label,
+  std::string text = fmt::format("<h3>It {} <small>{}</small></h3>", words_for(forfeit.fault).label,
                                  forfeits.games > 0 ? count_of(forfeits.games, "game") : "");
   if (has_run) {
     text += fmt::format(
@@ -59,7 +59,9 @@ std::string forfeit_card(const Tally::Forfeits& forfeits) {
         name_of(side),
         forfeits.games > 0 ? link_to_move(bout, side, bout.moves.size()) : "a trial game");
   }
-  text += fmt::format(R"(<p class="advice">{}</p>)", html_text(words.advice));
+  if (const std::string_view advice = forfeit.advice(); !advice.empty()) {
+    text += fmt::format(R"(<p class="advice">{}</p>)", html_text(advice));
+  }
   if (!forfeit.errors.empty()) {
     text += fmt::format(R"(<p class="note">{}</p><pre>{}</pre>)",
                         has_run ? "The end of its standard error:" : "The compiler said:",
@@ -109,11 +111,10 @@ std::vector<Lesson> lessons_for(const Contents& contents, std::size_t place) {
 }
 
 std::string cost_in_words(const engine::Mistake& mistake) {
-  const int before = mistake.before.chances[mistake.mover];
-  if (mistake.before.proved && mistake.after.proved) {
-    return before == 100 ? "Threw away a win" : "Threw away a draw";
-  }
-  return fmt::format("Chances fell from about {}% to {}%", before,
+  if (mistake.before.forced_winner() == mistake.mover) return "Threw away a win";
+  if (mistake.before.proved && mistake.after.proved) return "Threw away a draw";
+  if (mistake.after.forced_winner() == opponent(mistake.mover)) return "Allowed a forced win";
+  return fmt::format("Chances fell from about {}% to {}%", mistake.before.chances[mistake.mover],
                      mistake.after.chances[mistake.mover]);
 }
 
@@ -123,8 +124,9 @@ std::string lesson_card(const Lesson& lesson, const Variant& variant) {
       fmt::format(R"( data-played="{}" data-better="{}")", variant.name_of(mistake.played),
                   variant.name_of(mistake.better));
   return fmt::format(
-      R"(<article class="lesson">{}<h3>{} <small>{}</small></h3><p>As {} it played )"
-      R"(<b class="played">{} {}</b>. Better is <b class="better">{} {}</b>.</p><p class="note">See {}.</p></article>)"
+      R"(<article class="lesson">{}<h3>{} <small>{}</small></h3><p class="choice">As {} it played )"
+      R"(<b class="played">{} {}</b><br>A better move is <b class="better">{} {}</b></p>)"
+      R"(<p class="note">See {}.</p></article>)"
       "\n",
       board_figure(*lesson.bout, mistake.move, squares), cost_in_words(mistake),
       lesson.times > 1 ? fmt::format("{} times", lesson.times) : "", name_of(mistake.mover),

@@ -77,7 +77,7 @@ std::string cross_table_section(const Contents& contents) {
     rows += fmt::format("<tr><th scope=\"row\"><span>{}</span> {}</th>{}</tr>\n", rank + 1,
                         link_to_bot(contents, place), cross_table_row(contents, place));
   }
-  return fmt::format(R"(<section><h2>Cross table</h2>
+  return fmt::format(R"(<section class="cross"><h2>Cross table</h2>
 <p class="note">Each row has one bot's points against each of the others. Choose a score to watch
 those games.</p>
 <div class="sheet"><table id="cross"><thead><tr><td></td>{}</tr></thead><tbody>

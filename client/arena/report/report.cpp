@@ -21,10 +21,23 @@ namespace fs = std::filesystem;
 /// In Ultimate a review takes a search, so the bots share this many between them.
 constexpr std::size_t games_to_review = 400;
 
-/// A file name for each bot that is safe on any system, and in a link.
-std::vector<std::string> page_names(const std::vector<Entrant>& entrants) {
+bool is_a_report_page(const fs::directory_entry& file) {
+  std::error_code broken_link;
+  if (file.path().extension() != ".html" || !file.is_regular_file(broken_link)) return false;
+  std::array<char, 256> start{};
+  std::ifstream(file.path()).read(start.data(), start.size() - 1);
+  return std::string_view(start.data()).find(report_signature) != std::string_view::npos;
+}
+
+/// A file name for each bot that is safe on any system and in a link, and is no other file's.
+std::vector<std::string> page_names(const std::vector<Entrant>& entrants, const fs::path& folder) {
   std::vector<std::string> names;
   std::set<std::string> taken{"index", "con", "prn", "aux", "nul"};  // Windows keeps the last four.
+  for (const auto& file : fs::directory_iterator(folder)) {
+    if (file.path().extension() == ".html" && !is_a_report_page(file)) {
+      taken.insert(fold_case(file.path().stem().string()));
+    }
+  }
   for (const Entrant& entrant : entrants) {
     std::string stem;
     for (const char c : entrant.name) {
@@ -41,14 +54,6 @@ std::vector<std::string> page_names(const std::vector<Entrant>& entrants) {
     names.push_back(name + ".html");
   }
   return names;
-}
-
-bool is_a_report_page(const fs::directory_entry& file) {
-  std::error_code broken_link;
-  if (file.path().extension() != ".html" || !file.is_regular_file(broken_link)) return false;
-  std::array<char, 256> start{};
-  std::ifstream(file.path()).read(start.data(), start.size() - 1);
-  return std::string_view(start.data()).find(report_signature) != std::string_view::npos;
 }
 
 /// Finds the mistakes in a share of each bot's games, spread over its losses and draws if it has
@@ -100,7 +105,7 @@ void Report::write(const Results& results) {
   Contents contents{.results = results,
                     .games = games_,
                     .ranking = results.ranking(),
-                    .page_names = page_names(entrants)};
+                    .page_names = page_names(entrants, folder_)};
   contents.games_of.resize(entrants.size());
   for (std::size_t index = 0; index < games_.size(); ++index) {
     for (const Mark mark : both_marks)

@@ -204,7 +204,7 @@ class Viewer {
     const isOver = this.#count === game.moves.length;
     const estimate = gridSide === 3 ? "A mistake" : "Probably a mistake";
 
-    if (better && !isOver) this.#figure.drawChoice(game.moves.slice(0, index), move, better);
+    if (better) this.#figure.drawChoice(game.moves.slice(0, index), move, better);
     else this.#figure.draw(positionAfter(game, this.#count));
     this.#slider.value = String(this.#count);
     byId("caption", HTMLElement).textContent = move

@@ -119,6 +119,12 @@ TEST_F(Program, IsSummedUpByTheLineThatNamesItsError) {
       "crashed (exit status 1) | TypeError: no");
 }
 
+TEST_F(Program, IsPointedToTheFlagThatGivesItReadline) {
+  const Forfeit forfeit = forfeit_of("echo 'ReferenceError: readline is not defined' >&2; exit 1");
+  EXPECT_THAT(forfeit.summary(), HasSubstr("--codingame"));
+  EXPECT_THAT(forfeit.report("It", position({})), HasSubstr("--codingame"));
+}
+
 TEST_F(Program, OnLenientTermsHasItsFirstTurnTimedFromWhenItReadsIt) {
   const std::string command = "sleep 1.1; " + test::bot_that("sleep 1.1; echo $first");
   BotProgram bot(command, {.move_time = 200ms, .lenient = true});

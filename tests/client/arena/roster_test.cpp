@@ -103,6 +103,12 @@ TEST_F(HandedIn, AFolderWithTwoBotsIsLeftOutAndNamed) {
   EXPECT_THAT(roster().notes, ElementsAre(HasSubstr("ada, which holds 2 bots")));
 }
 
+TEST_F(HandedIn, StudentsFoldersGivenOneByOneGetAHint) {
+  add_empty({"ada/bot.py", "lin/bot.py"});
+  EXPECT_THAT(read_roster({path() / "ada", path() / "lin"}).notes,
+              testing::Contains(HasSubstr("give the one folder")));
+}
+
 TEST_F(HandedIn, LongNamesLoseTheCourseSitesWording) {
   add_empty({"Ada Lovelace_1234567_assignsubmission_file_/bot.py",
              "Homework 3, the tic-tac-toe bot_lwu_attempt_2024-03-01-12-00-00_bot.py",

@@ -95,7 +95,7 @@ TEST_F(Made, AMissingInterpreterLeavesItsBotsOut) {
 
 TEST_F(Made, JavaRunsThoughItsFileWasRenamed) {
   add("lovelace_123_Bot-1.java",
-      byte_order_mark + std::string("package school.bots;\r\n// Zoë\r\npublic class Bot {\r\n"
+      byte_order_mark + std::string("package school.bots;\r\n// Zo\xEB\r\npublic class Bot {\r\n"
                                     "public static void main(String[] words) {\r\n"
                                     "System.out.println(\"1 1\"); } }\r\n"));
   const auto moves = openings();
@@ -110,7 +110,9 @@ TEST_F(Made, OnCodinGameNobodyNeedFlush) {
 }
 
 TEST_F(Made, OnCodinGameJavaScriptHasReadlineAndPrint) {
-  add("a.js", "readline(); const count = +readline(); printErr(count); print(2, count - 7);");
+  add("a.js", byte_order_mark +
+                  std::string("#!/usr/bin/env node\r\nreadline();\r\n"
+                              "const count = +readline(); printErr(count); print(2, count - 7);"));
   const auto moves = openings(true);
   if (!lineup.left_out.empty()) GTEST_SKIP() << "Node is not installed.";
   EXPECT_THAT(moves, ElementsAre("BR"));
