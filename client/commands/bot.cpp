@@ -1,14 +1,17 @@
 #include <fmt/format.h>
 
-#include <iostream>
+#include <algorithm>
 #include <random>
 #include <stdexcept>
 
 #include "client/arena/bot_program.hpp"
 #include "client/arena/entrant.hpp"
+#include "client/commands/choosing.hpp"
 #include "client/commands/commands.hpp"
 #include "client/commands/common_options.hpp"
+#include "client/commands/console.hpp"
 #include "client/net/remote_table.hpp"
+#include "client/plain/plain.hpp"
 #include "client/play/session.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
@@ -18,100 +21,111 @@ namespace {
 
 struct BotOptions {
   Entrant entrant;
+  Thinking thinking;
   int games = 100;
   int pause_ms = 200;
-  Thinking thinking;
+  int pace_ms = 0;
 };
 
 /// Answers a session's questions as a person would, but with a strategy.
 class Bot {
  public:
-  Bot(const BotOptions& options, Table& table, std::stop_token stop)
-      : options_(options),
+  Bot(Loop& loop, const BotOptions& options, Table& table)
+      : loop_(loop),
+        options_(options),
         session_(table, Style::letters),
-        stop_(std::move(stop)),
         seeds_(options.thinking.seed) {}
 
   void run() {
-    const std::stop_callback ring_on_stop(stop_, [this] { stopped_.ring(); });
     while (!session_.ended()) {
-      if (stop_.stop_requested()) session_.quit();  // A bot does not come back for its seat.
+      if (loop_.is_interrupted()) session_.leave();  // A bot does not come back for its seat.
       if (const auto messages = session_.poll()) {
         report(*messages);
-      } else if (session_.is_leaving()) {
-        wait_for({session_.descriptor()});
-      } else if (session_.view().question() == Question::move) {
-        move();
-      } else if (session_.view().question() == Question::again) {
-        answer();
+      } else if (session_.view().question() == Question::none || session_.is_leaving()) {
+        loop_.wait();
       } else {
-        wait_for({session_.descriptor(), stopped_.descriptor()});
+        answer();
       }
     }
     if (const auto& failure = session_.ended()->failure) throw std::runtime_error(*failure);
     if (const auto& state = session_.view().state; state && state->players.o) {
-      std::cout << scoreboard(state->score);
+      plain::print(loop_, {{.text = scoreboard(state->score)}});
     }
   }
 
  private:
+  using Milliseconds = std::chrono::milliseconds;
+
   void report(const Messages& messages) {
     const auto& state = session_.view().state;
-    const bool is_a_move = state && std::exchange(last_ply_, state->ply) < state->ply;
+    const auto before = state ? std::exchange(moment_, Moment(*state)) : std::nullopt;
+    if (before && !before->is_same_turn(*moment_)) tries_ = 0;
+    const bool is_a_move = before && before->ply < state->ply;
+
+    std::vector<plain::Text> lines;
     for (const Message& message : messages) {
-      if (message.is_trouble()) {
-        std::cerr << message.text << '\n';
-      } else if (!is_a_move) {
-        std::cout << message.text << '\n';
-      }
+      if (is_a_move && !message.is_trouble()) continue;
+      lines.push_back({.is_error = message.is_trouble(), .text = message.text + '\n'});
     }
-    if (state && state->result && std::exchange(last_game_ended_, state->game) != state->game) {
-      std::cout << fmt::format("Game {}: {}\n", state->game, result_text(*state->result));
+    if (state && state->result && !(before && before->has_result && before->game == state->game)) {
+      lines.push_back(
+          {.text = fmt::format("Game {}: {}\n", state->game, result_text(*state->result))});
       strategy_.reset();
     }
-    std::cout.flush();
-  }
-
-  void move() {
-    const protocol::State& state = *session_.view().state;
-    if (!state.variant()) {
-      throw std::runtime_error(
-          fmt::format("That room plays {}, which needs a newer ttt.", state.settings.variant));
-    }
-    const Entrant& entrant = options_.entrant;
-    if (!strategy_) strategy_ = entrant.start(seeds_(), move_time(state));
-    try {
-      const Cell cell = strategy_->choose(*state.position, stop_);
-      if (!stop_.stop_requested()) session_.choose(cell);
-    } catch (const Forfeit& forfeit) {
-      std::cerr << "Resigning: " << forfeit.report("the program", *state.position);
-      session_.enter("resign");
-    }
-  }
-
-  /// Unless told otherwise, it thinks for a second, or for half of a short clock.
-  std::chrono::milliseconds move_time(const protocol::State& state) const {
-    return std::chrono::milliseconds(
-        options_.thinking.move_ms.value_or(state.settings.clock == 1 ? 500 : 1000));
+    plain::print(loop_, lines);
   }
 
   void answer() {
-    const bool again = session_.view().state->game < options_.games;
-    if (again) {
-      wait_for({stopped_.descriptor()},
-               Clock::now() + std::chrono::milliseconds(options_.pause_ms));
+    constexpr int max_tries = 5;
+    if (++tries_ > max_tries) throw std::runtime_error("The server refuses all that the bot says.");
+    const protocol::State& state = *session_.view().state;
+    if (session_.view().question() == Question::move) {
+      move(state);
+      return;
     }
-    if (!stop_.stop_requested()) session_.enter(again ? "yes" : "no");
+    // At a pace, the winning line stays up for three moves' time, even after the last game.
+    const bool again = state.game < options_.games;
+    const Milliseconds pause(std::max(again ? options_.pause_ms : 0, 3 * options_.pace_ms));
+    loop_.sleep_until(Clock::now() + pause);
+    if (!loop_.is_interrupted()) session_.enter(again ? "yes" : "no");
   }
 
+  void move(const protocol::State& state) {
+    if (!state.position) {
+      throw std::runtime_error(
+          fmt::format("That room plays {}, which needs a newer ttt.", state.settings.variant));
+    }
+    const auto due = Clock::now() + within_clock(state, options_.pace_ms);
+    const auto& asked = options_.thinking.move_ms;
+    const Milliseconds move_time = asked ? Milliseconds(*asked) : within_clock(state, 1000);
+    if (!strategy_) strategy_ = options_.entrant.start(seeds_(), move_time);
+    try {
+      Cell cell;
+      loop_.run(
+          [&](const std::stop_token& stop) { cell = strategy_->choose(*state.position, stop); });
+      loop_.sleep_until(due);
+      if (!loop_.is_interrupted()) session_.choose(cell);
+    } catch (const Forfeit& forfeit) {
+      session_.enter("resign");
+      plain::print(loop_,
+                   {{.is_error = true,
+                     .text = "Resigning: " + forfeit.report("the program", *state.position)}});
+    }
+  }
+
+  /// That time, or half of the room's clock if that is less.
+  static Milliseconds within_clock(const protocol::State& state, int time_ms) {
+    return Milliseconds(state.settings.clock ? std::min(time_ms, *state.settings.clock * 500)
+                                             : time_ms);
+  }
+
+  Loop& loop_;
   const BotOptions& options_;
   Session session_;
-  std::stop_token stop_;
-  Bell stopped_;
   std::mt19937_64 seeds_;
   std::unique_ptr<engine::Strategy> strategy_;  ///< A new one for each game.
-  std::int64_t last_ply_ = 0;
-  std::int64_t last_game_ended_ = 0;
+  std::optional<Moment> moment_;
+  int tries_ = 0;  ///< At the current question.
 };
 
 class BotCommand final : public Command {
@@ -120,7 +134,7 @@ class BotCommand final : public Command {
     usage.describe("bot", "Seat the computer, or a bot program, on a server",
                    {"ttt bot 192.168.1.5 --level best",
                     "ttt bot 192.168.1.5 --room show --exec 'python3 bot.py'"});
-    declare_server(usage, server_, "The server, with :PORT unless it is 7753").required();
+    declare_server(usage, server_);
     declare_level(usage, "--level", "The computer", level_);
     usage.text("--exec", "COMMAND", "A bot program instead; it runs with your rights",
                [this](const std::string& command) { exec_ = trim(command); });
@@ -130,6 +144,8 @@ class BotCommand final : public Command {
                  options_.games, 1, INT32_MAX);
     usage.number("--pause-ms", "MS", "Pause between games (default: 200)", options_.pause_ms, 0,
                  3'600'000);
+    usage.number("--pace-ms", "MS", "Take at least this long over each move, for an audience",
+                 options_.pace_ms, 0, 600'000);
     options_.thinking.declare(usage, 1000);
   }
 
@@ -142,11 +158,18 @@ class BotCommand final : public Command {
   }
 
   void run() override {
-    const auto table =
-        open_remote_table({.server = *server_,
-                           .owner = {.name = name_.value_or("Bot/" + options_.entrant.name)},
-                           .join = join_});
-    run_until_interrupted([&](const std::stop_token& stop) { Bot(options_, *table, stop).run(); });
+    Console console;
+    if (!server_) {
+      const auto found = choose_server(console);
+      if (!found) return;
+      server_ = found->address;
+    }
+    const auto table = open_remote_table(
+        console.loop, {.server = *server_,
+                       .owner = {.name = name_.value_or("Bot/" + options_.entrant.name)},
+                       .join = join_,
+                       .asks_rivalry = false});
+    Bot(console.loop, options_, *table).run();
   }
 
  private:

@@ -1,15 +1,17 @@
 #include "client/commands/hosted_server.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <array>
 #include <cstring>
 #include <filesystem>
 #include <stdexcept>
 
-#include "client/system/waiting.hpp"
-#include "common/game/typing.hpp"
+#include "common/overloaded.hpp"
 
 namespace ttt::client {
 namespace {
@@ -49,62 +51,63 @@ pid_t spawn(std::vector<std::string> words, const std::array<int, 3>& streams) {
   return pid;
 }
 
-/// The text after this prefix, if the line has it.
-std::optional<std::string> after(std::string_view prefix, std::string_view line) {
-  return line.starts_with(prefix) ? std::optional<std::string>(line.substr(prefix.size()))
-                                  : std::nullopt;
-}
-
 }  // namespace
 
-HostedServer::HostedServer(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {server_program(), "--hosted", "--log-level", "error"});
+HostedServer::HostedServer(Loop& loop, std::vector<std::string> options) : loop_(loop) {
+  options.insert(options.begin(), {server_program(), std::string(protocol::hosted::option)});
   {
     Pipe input;
     Pipe output;
-    Pipe errors;
-    pid_ =
-        spawn(std::move(arguments), {input.reader.get(), output.writer.get(), errors.writer.get()});
+    const Descriptor log(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+    pid_ = spawn(std::move(options), {input.reader.get(), output.writer.get(), log.get()});
     lifeline_ = std::move(input.writer);
-    output_ = std::move(output.reader);
-    errors_ = std::move(errors.reader);
+    reports_ = std::move(output.reader);
   }
-
-  const auto listening = after("listening on ", read_line().value_or(""));
-  if (!listening) {
-    stop();
-    throw std::runtime_error(failure().value_or("The server did not start."));
-  }
-  address_ = net::Address::parse(*listening);
-  if (address_.host == "::" || address_.host == "0.0.0.0") address_.host = "127.0.0.1";
-  for (auto line = read_line(); line && !line->empty(); line = read_line()) {
-    join_commands_.push_back(*line);
-  }
+  while (!failure() && !started_ && !loop_.is_interrupted())
+    loop_.wait({.readable = reports_.get()});
+  if (started_) return;
+  stop();
+  if (failure_) throw std::runtime_error(*failure_);
+  throw Interrupted();
 }
 
-std::optional<std::string> HostedServer::failure() {
-  if (!is_readable(errors_.get())) return std::nullopt;  // It writes there only as it ends.
-  std::string said;
-  for (std::string more; !(more = read_some(errors_.get())).empty();) said += more;
-  return after("ttt-server: ", trim(said))
-      .value_or("The server has stopped. Run this command again to carry on the match.");
+const std::optional<std::string>& HostedServer::failure() {
+  read_reports();
+  return failure_;
 }
 
-int HostedServer::stop() {
-  if (pid_ < 0) return 0;
-  lifeline_ = {};
-  const auto in_play = after("in play ", read_line().value_or(""));
-  ::waitpid(std::exchange(pid_, -1), nullptr, 0);
-  return parse_int(in_play.value_or("")).value_or(0);
+protocol::hosted::Others HostedServer::others(const std::string& own_token) {
+  others_.reset();
+  const std::string question = own_token + '\n';
+  if (::write(lifeline_.get(), question.data(), question.size()) < 0) return {};
+  const auto deadline = Clock::now() + std::chrono::seconds(5);
+  while (!failure() && !others_ && Clock::now() < deadline) {
+    loop_.wait({.readable = reports_.get(), .deadline = deadline});
+  }
+  return others_.value_or(protocol::hosted::Others());
 }
 
-std::optional<std::string> HostedServer::read_line() {
-  while (true) {
-    if (auto line = lines_.next()) return std::move(line->text);
-    const std::string bytes = read_some(output_.get());
-    if (bytes.empty()) return std::nullopt;
+void HostedServer::read_reports() {
+  using namespace protocol::hosted;
+  for (pollfd pipe{.fd = reports_.get(), .events = POLLIN}; !failure_ && ::poll(&pipe, 1, 0) > 0;) {
+    const std::string bytes = read_some(reports_.get());
+    if (bytes.empty()) {
+      failure_ = started_ ? "The server has stopped. Run this command again to carry on the match."
+                          : "The server did not start; check that ttt-server is of this version.";
+    }
     lines_.feed(bytes);
+    while (const auto line = lines_.next()) {
+      std::visit(Overloaded{[this](const Started& started) { started_ = started; },
+                            [this](const Others& others) { others_ = others; },
+                            [this](const Failed& failed) { failure_ = failed.reason; }},
+                 decode(line->text));
+    }
   }
+}
+
+void HostedServer::stop() {
+  lifeline_ = {};
+  if (pid_ > 0) ::waitpid(std::exchange(pid_, -1), nullptr, 0);
 }
 
 }  // namespace ttt::client

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "common/net/address.hpp"
+#include "client/system/loop.hpp"
 #include "common/protocol/framing.hpp"
+#include "common/protocol/hosted.hpp"
 #include "common/system/descriptor.hpp"
 
 namespace ttt::client {
@@ -17,33 +18,31 @@ namespace ttt::client {
 class HostedServer {
  public:
   /// Returns once it is listening. Throws std::runtime_error with its reason if it cannot.
-  explicit HostedServer(std::vector<std::string> arguments);
+  HostedServer(Loop& loop, std::vector<std::string> options);
   ~HostedServer() { stop(); }
   HostedServer(const HostedServer&) = delete;
   HostedServer& operator=(const HostedServer&) = delete;
 
-  /// Where this machine reaches it.
-  const net::Address& address() const { return address_; }
-
-  /// What a friend runs, the likeliest first.
-  const std::vector<std::string>& join_commands() const { return join_commands_; }
+  const protocol::hosted::Started& started() const { return *started_; }
 
   /// Why it has ended by itself, if it has.
-  std::optional<std::string> failure();
+  const std::optional<std::string>& failure();
 
-  /// Gives the number of matches that were still in play.
-  int stop();
+  /// Who would be cut off if it stopped now, leaving out the room of the seat with this token.
+  protocol::hosted::Others others(const std::string& own_token);
 
  private:
-  std::optional<std::string> read_line();
+  void read_reports();
+  void stop();
 
+  Loop& loop_;
   pid_t pid_ = -1;
   Descriptor lifeline_;
-  Descriptor output_;
-  Descriptor errors_;
-  protocol::LineFramer lines_{4096};
-  net::Address address_;
-  std::vector<std::string> join_commands_;
+  Descriptor reports_;
+  protocol::LineFramer lines_{65'536};
+  std::optional<protocol::hosted::Started> started_;
+  std::optional<protocol::hosted::Others> others_;
+  std::optional<std::string> failure_;
 };
 
 }  // namespace ttt::client

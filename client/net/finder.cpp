@@ -1,12 +1,15 @@
 #include "client/net/finder.hpp"
 
-#include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
+#include <asio/redirect_error.hpp>
+#include <asio/use_awaitable.hpp>
 
 #include <algorithm>
 #include <array>
 #include <tuple>
 
+#include "client/net/dial.hpp"
+#include "client/net/task.hpp"
 #include "common/net/interfaces.hpp"
 #include "common/protocol/discovery.hpp"
 
@@ -20,65 +23,56 @@ constexpr int rounds = 4;
 constexpr std::chrono::milliseconds round_time{250};
 constexpr std::size_t max_servers = 100;
 
-class Search {
- public:
-  Search() : socket_(io_, udp::endpoint(udp::v4(), 0)) {
-    socket_.set_option(udp::socket::broadcast(true));
-    receive();
+/// Each subnet gets its own broadcast, since 255.255.255.255 leaves by the default route alone.
+void broadcast_query(udp::socket& socket) {
+  const std::string query = protocol::discovery_query();
+  for (const net::Interface& interface : net::local_interfaces()) {
+    if (!interface.broadcast) continue;
+    asio::error_code unreachable;  // The other interfaces may still do.
+    socket.send_to(asio::buffer(query), {*interface.broadcast, protocol::discovery_port}, 0,
+                   unreachable);
   }
+}
 
-  /// Each subnet is addressed by name, since 255.255.255.255 leaves by the default route alone.
-  void ask_and_listen() {
-    const std::string query = protocol::discovery_query();
-    for (const net::Interface& interface : net::local_interfaces()) {
-      if (!interface.broadcast) continue;
-      asio::error_code unreachable;  // The other interfaces may still do.
-      socket_.send_to(asio::buffer(query), {*interface.broadcast, protocol::discovery_port}, 0,
-                      unreachable);
+void note_answer(std::vector<FoundServer>& found, std::string_view datagram,
+                 const udp::endpoint& sender) {
+  const auto answer = protocol::decode_discovery_answer(datagram);
+  if (!answer || found.size() == max_servers) return;
+  const bool known = std::ranges::any_of(found, [&](const FoundServer& server) {
+    return server.server_id == answer->server_id && server.address.port == answer->port;
+  });
+  if (known) return;
+  found.push_back({.server_id = answer->server_id,
+                   .host_name = answer->host_name,
+                   .address = {.host = sender.address().to_string(), .port = answer->port}});
+}
+
+asio::awaitable<std::vector<FoundServer>> search_lan() {
+  const auto executor = co_await asio::this_coro::executor;
+  const auto socket = std::make_shared<udp::socket>(executor, udp::endpoint(udp::v4(), 0));
+  socket->set_option(udp::socket::broadcast(true));
+
+  std::vector<FoundServer> found;
+  for (int round = 0; round < rounds; ++round) {
+    broadcast_query(*socket);
+    for (const auto end = Clock::now() + round_time; Clock::now() < end;) {
+      const auto alarm = cancel_at(socket, end);
+      std::array<char, protocol::discovery_datagram_bytes> datagram{};
+      udp::endpoint sender;
+      asio::error_code error;
+      const std::size_t size = co_await socket->async_receive_from(
+          asio::buffer(datagram), sender, asio::redirect_error(asio::use_awaitable, error));
+      if (!error) note_answer(found, {datagram.data(), size}, sender);
     }
-    io_.run_for(round_time);
   }
-
-  const std::vector<FoundServer>& found() const { return found_; }
-
- private:
-  void receive() {
-    socket_.async_receive_from(asio::buffer(inbox_), sender_,
-                               [this](asio::error_code error, std::size_t size) {
-                                 if (!error) note({inbox_.data(), size});
-                                 receive();
-                               });
-  }
-
-  void note(std::string_view datagram) {
-    const auto answer = protocol::decode_discovery_answer(datagram);
-    if (!answer || found_.size() == max_servers) return;
-    const bool known = std::ranges::any_of(found_, [&](const FoundServer& server) {
-      return server.server_id == answer->server_id && server.address.port == answer->port;
-    });
-    if (known) return;
-    found_.push_back({.server_id = answer->server_id,
-                      .host_name = answer->host_name,
-                      .address = {.host = sender_.address().to_string(), .port = answer->port}});
-  }
-
-  asio::io_context io_;
-  udp::socket socket_;
-  udp::endpoint sender_;
-  std::array<char, protocol::discovery_datagram_bytes> inbox_{};
-  std::vector<FoundServer> found_;
-};
+  std::ranges::sort(found, {}, [](const FoundServer& server) {
+    return std::tie(server.host_name, server.address.host, server.address.port);
+  });
+  co_return found;
+}
 
 }  // namespace
 
-std::vector<FoundServer> find_servers() {
-  Search search;
-  for (int round = 0; round < rounds; ++round) search.ask_and_listen();
-  std::vector<FoundServer> servers = search.found();
-  std::ranges::sort(servers, {}, [](const FoundServer& server) {
-    return std::tie(server.host_name, server.address.host, server.address.port);
-  });
-  return servers;
-}
+Pending<std::vector<FoundServer>> find_servers(Loop& loop) { return start(loop, search_lan()); }
 
 }  // namespace ttt::client

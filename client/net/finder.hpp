@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "client/net/pending.hpp"
+#include "client/system/loop.hpp"
 #include "common/net/address.hpp"
 
 namespace ttt::client {
@@ -14,6 +16,6 @@ struct FoundServer {
 };
 
 /// Broadcasts on every interface, and gives each server that answers within a second, once.
-std::vector<FoundServer> find_servers();
+Pending<std::vector<FoundServer>> find_servers(Loop& loop);
 
 }  // namespace ttt::client

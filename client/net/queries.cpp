@@ -1,58 +1,64 @@
 #include "client/net/queries.hpp"
 
-#include <stdexcept>
+#include <fmt/format.h>
 
-#include "client/net/link.hpp"
+#include <functional>
+
+#include "client/net/lists.hpp"
+#include "client/net/task.hpp"
 
 namespace ttt::client {
 namespace {
 
-/// Sends the request, and then the one that `on_answer` gives for each answer, while it gives one.
+template <typename Result>
+using Inquiry = std::function<asio::awaitable<Result>(Connection&)>;
+
+/// Makes the inquiry on a connection of its own.
+template <typename Result>
+asio::awaitable<Result> inquire(net::Address server, Inquiry<Result> inquiry) {
+  Connection connection(server);
+  const std::string name = "Guest";
+  co_await connection.connect();
+  co_await connection.greet(name);
+  try {
+    co_return co_await inquiry(connection);
+  } catch (const RefusalError& refusal) {
+    if (refusal.code != code::unknown_type) throw;
+    throw std::runtime_error(fmt::format(
+        "The server at {} is too old to answer that; it needs a newer ttt.", server.with_port()));
+  }
+}
+
 template <typename Answer>
-void converse(const net::Address& server, const protocol::Request& first,
-              const std::function<std::optional<protocol::Request>(const Answer&)>& on_answer) {
-  asio::io_context io;
-  std::shared_ptr<Link> link;
-  std::optional<std::string> failure;
-  const auto on_response = [&](const protocol::Response& response) {
-    std::optional<protocol::Request> next;
-    if (std::holds_alternative<protocol::Welcome>(response)) next = first;
-    if (const auto* refusal = std::get_if<Refusal>(&response)) failure = refusal->text;
-    if (const auto* answer = std::get_if<Answer>(&response)) next = on_answer(*answer);
-    if (next) {
-      link->send(*next);
-    } else {
-      link->close();
-    }
-  };
-  link = std::make_shared<Link>(
-      io, server,
-      Link::Handlers{.on_response = on_response,
-                     .on_lost = [&](const std::string& why) { failure = why; }});
-  link->open("Guest");
-  io.run();
-  if (failure) throw std::runtime_error(*failure);
+Pending<Answer> fetch_page(Loop& loop, const net::Address& server, const protocol::Request& query) {
+  return start(loop, inquire<Answer>(server, [query](Connection& connection) {
+                 return connection.ask<Answer>(query);
+               }));
 }
 
 }  // namespace
 
-std::vector<protocol::RoomSummary> fetch_rooms(const net::Address& server) {
-  std::vector<protocol::RoomSummary> rooms;
-  converse<protocol::RoomList>(server, protocol::ListRooms{}, [&](const protocol::RoomList& page) {
-    rooms.insert(rooms.end(), page.rooms.begin(), page.rooms.end());
-    const bool more = page.more && !page.rooms.empty();
-    return more ? std::optional(protocol::ListRooms{.after = rooms.back().room}) : std::nullopt;
-  });
-  return rooms;
+Pending<std::vector<protocol::RoomSummary>> fetch_rooms(Loop& loop, const net::Address& server) {
+  return start(loop, inquire<std::vector<protocol::RoomSummary>>(server, read_rooms));
 }
 
-protocol::GameList fetch_games(const net::Address& server, const protocol::ListGames& query) {
-  protocol::GameList games;
-  converse<protocol::GameList>(server, query, [&](const protocol::GameList& page) {
-    games = page;
-    return std::nullopt;
-  });
-  return games;
+Pending<std::vector<protocol::Standing>> fetch_standings(Loop& loop, const net::Address& server,
+                                                         const std::string& variant) {
+  return start(loop,
+               inquire<std::vector<protocol::Standing>>(server, [variant](Connection& connection) {
+                 return read_standings(connection, variant);
+               }));
+}
+
+Pending<protocol::GameList> fetch_games(Loop& loop, const net::Address& server,
+                                        const protocol::ListGames& query) {
+  return fetch_page<protocol::GameList>(loop, server, query);
+}
+
+Pending<protocol::Rivalry> fetch_rivalry(Loop& loop, const net::Address& server,
+                                         const std::string& name, const std::string& against) {
+  return fetch_page<protocol::Rivalry>(loop, server,
+                                       protocol::AskRivalry{.name = name, .against = against});
 }
 
 }  // namespace ttt::client

@@ -1,294 +1,350 @@
 #include "client/net/remote_table.hpp"
 
-#include <asio/post.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <random>
-#include <thread>
-
-#include "client/net/link.hpp"
-#include "client/play/view.hpp"
+#include "client/net/entry.hpp"
+#include "client/net/outage.hpp"
+#include "client/net/task.hpp"
 
 namespace ttt::client {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::chrono::milliseconds first_retry = 100ms;
-constexpr std::chrono::milliseconds slowest_retry = 2s;
 constexpr std::chrono::seconds time_to_say_goodbye = 3s;
+constexpr std::chrono::seconds time_to_get_in = 5s;  // Retrying, before the first state has come.
+constexpr std::chrono::seconds steady_connection =
+    10s;  // One that has lasted so long ends an outage.
+constexpr int max_broken_connections = 3;
+constexpr std::chrono::milliseconds wait_for_rivalry = 500ms;
+
+// For a spectator who follows one match after another.
+constexpr std::chrono::seconds pause_between_matches = 1s;
+constexpr std::chrono::seconds longest_lull = 10s;
 
 class RemoteTable final : public Table {
  public:
-  explicit RemoteTable(RemoteOptions options) : options_(std::move(options)) {
-    dial();
-    thread_ = std::jthread([this] { io_.run(); });
-  }
+  RemoteTable(Loop& loop, RemoteOptions options)
+      : options_(std::move(options)),
+        entry_(options_, [this](Message message) { post(std::move(message)); }),
+        task_(loop, run()) {}
 
   ~RemoteTable() override {
-    asio::post(io_, [this] {
-      // The server holds no seat for someone who stops waiting.
-      if (phase_ == Phase::seated && !has_match_to_lose()) forget_seat();
-      hang_up();
-    });
+    // Without a `leave`, the server would hold the seat and let a friend join an empty room.
+    if (!in_room_ || options_.watch || moment_->status != Status::waiting) return;
+    if (!leaving_) leave(protocol::Leave{}, Next::stop);
+    task_.join();
   }
+
+  bool is_local() const override { return false; }
 
   void send(const protocol::Request& request) override {
-    asio::post(io_, [this, request] { submit(request); });
+    if (request == protocol::Request(protocol::Leave{}) ||
+        request == protocol::Request(protocol::Again{false})) {
+      leave(request, Next::stop);
+    } else if (!std::holds_alternative<protocol::Say>(request)) {
+      submit(request);
+    } else if (in_room_) {
+      connection_->send(request);
+    } else {
+      post(Message{Message::Kind::warning,
+                   "That line was not sent: there is no connection just now."});
+    }
   }
 
-  void ask_for_hint() override { post(Refusal("no_hints", "Hints are for local games only.")); }
+  void perform(Action action) override {
+    if (action == Action::new_match) leave(protocol::Leave{}, Next::another_match);
+  }
 
  private:
-  /// Only `seated` has a link that is known to be in the room.
-  enum class Phase : std::uint8_t { dialling, entering, seated, ended };
+  /// What follows when a room has been left.
+  enum class Next : std::uint8_t { stop, another_match };
+
+  /// The life of the connection: connect, greet, enter, play, back off, again.
+  asio::awaitable<void> stay_connected() {
+    while (true) {
+      try {
+        Connection& connection = connection_.emplace(options_.server);
+        co_await connection.connect();
+        const protocol::Welcome welcome = co_await connection.greet(options_.owner.name);
+        const protocol::State first = co_await enter(connection, welcome);
+        const Next next = co_await play(connection, first);
+        hang_up();
+        if (next == Next::stop) co_return;
+        if (options_.watch) co_await sleep_for(pause_between_matches);
+        continue;
+      } catch (const ConnectionLost& loss) {
+        hang_up();
+        if (leaving_ == Next::stop) throw;
+        note_loss(loss);
+      }
+      co_await sleep_for(outage_->next_pause());
+    }
+  }
+
+  /// Turns any way in which that can end into the last event.
+  asio::awaitable<void> run() {
+    Ended ended;
+    try {
+      co_await stay_connected();
+    } catch (const std::exception& error) {
+      hang_up();
+      if (leaving_ == Next::stop) {
+        leave_unheard();
+      } else {
+        ended.failure = error.what();
+      }
+    }
+    post(std::move(ended));
+  }
 
   // Getting into the room.
 
-  void dial() {
-    link_ = std::make_shared<Link>(
-        io_, options_.server,
-        Link::Handlers{.on_response =
-                           [this](const auto& response) {
-                             std::visit([this](const auto& what) { this->on(what); }, response);
-                           },
-                       .on_lost = [this](const std::string& why) { on_lost(why); }});
-    link_->open(options_.owner.name);
-  }
-
-  void on(const protocol::Welcome& welcome) {
-    const bool same_server =
-        std::exchange(options_.owner.server_id, welcome.server_id) == welcome.server_id;
-    if (!same_server && has_match_to_lose()) {
-      end(
-          fmt::format("The server at {} has another database now, without your match. Start it "
-                      "with the old one, and run this command again.",
-                      options_.server.with_port()));
-      return;
+  /// Gives the room's first state.
+  asio::awaitable<protocol::State> enter(Connection& connection, const protocol::Welcome& welcome) {
+    auto joined = co_await entry_.enter(connection, welcome.server_id);
+    for (bool said = false; !joined; said = true) {
+      note_connection_is_up();
+      if (!said) post(Message{Message::Kind::news, "Waiting for a match to watch..."});
+      const auto next_look = Clock::now() + pause_between_matches;
+      while (Clock::now() < next_look) co_await connection.receive(next_look);
+      joined = co_await entry_.enter(connection, welcome.server_id);
     }
-    enter();
-  }
-
-  void enter() {
-    phase_ = Phase::entering;
-    if (!state_ && !token_ && options_.seat_folder) {
-      seat_file_ = SeatFile::claim(*options_.seat_folder, options_.owner, options_.join);
-      if (seat_file_) token_ = seat_file_->token();
+    const protocol::State first = co_await connection.await<protocol::State>();
+    note_connection_is_up();
+    if (!moment_ || joined != joined_) {
+      moment_.reset();
+      post(Seated{.mine = {.x = joined->mark == Mark::X, .o = joined->mark == Mark::O},
+                  .token = joined->token,
+                  .grace = welcome.grace,
+                  .resumed = entry_.is_from_an_earlier_run()});
     }
-    if (options_.watch) {
-      link_->send(protocol::Watch{*options_.join.room});
-    } else if (token_) {
-      link_->send(protocol::Resume{*token_});
-    } else {
-      link_->send(options_.join);
-    }
-  }
-
-  void on(const protocol::Joined& joined) {
-    if (!state_ || joined.token != token_) {
-      post(Seated{.mine = {.x = joined.mark == Mark::X, .o = joined.mark == Mark::O}});
-    }
-    token_ = joined.token;
-  }
-
-  void refused_entry(const Refusal& refusal) {
-    if (refusal.code != code::bad_token) {
-      end(refusal.text);
-      return;
-    }
-    const bool lost = has_match_to_lose();
-    forget_seat();
-    if (lost) {
-      end("The match is over, and the server no longer has it. Join again for a new one.");
-    } else {
-      enter();  // A waiting seat is not held, and one from an earlier run may have lapsed.
-    }
+    joined_ = joined;
+    co_return first;
   }
 
   // In the room.
 
-  void on(const protocol::State& state) {
-    const bool just_entered = std::exchange(phase_, Phase::seated) == Phase::entering;
-    if (just_entered && std::exchange(lost_at_, std::nullopt)) {
-      post(LinkChanged{.up = true, .text = "Reconnected."});
+  asio::awaitable<Next> play(Connection& connection, const protocol::State& first) {
+    if (first.status == Status::closed) {
+      const bool is_old_news = entry_.is_from_an_earlier_run() && !moment_;
+      if (is_old_news && !leaving_) leaving_ = Next::another_match;
+      co_return on_closed(first);
     }
-    if (state.status == Status::closed) {
-      on_closed(state);
-      return;
+    in_room_ = true;
+    entry_.remember(first);
+    on_state(first);
+    if (unanswered_) submit(*unanswered_);
+    if (std::exchange(options_.afresh, false) && entry_.is_from_an_earlier_run()) {
+      held_.reset();
+      perform(Action::new_match);
     }
-    if (just_entered) remember_seat(state);
-    if (unanswered_ && !still_needed(*unanswered_, state)) unanswered_.reset();
-    if (unanswered_ && just_entered) link_->send(*unanswered_);
-    state_ = state;
-    post(state);
+
+    for (int unasked_errors = 0;;) {
+      const std::size_t bytes_before = connection.bytes_received();
+      const auto response = co_await connection.receive(next_deadline());
+      weigh(connection.bytes_received() - bytes_before);
+      const bool was_holding = release_held_state();
+      if (!response && !was_holding) co_return move_on();
+      if (!response) continue;
+
+      if (const auto* state = std::get_if<protocol::State>(&*response)) {
+        if (state->status == Status::closed) co_return on_closed(*state);
+        on_state(*state);
+      } else if (const auto* refusal = std::get_if<Refusal>(&*response)) {
+        if (!on_refusal(*refusal) && ++unasked_errors == protocol::max_refusals_in_a_row) {
+          throw std::runtime_error(connection.broken("sends errors without end").what());
+        }
+      } else if (const auto* chat = std::get_if<protocol::Chat>(&*response)) {
+        post(*chat);
+      } else if (const auto* rivalry = std::get_if<protocol::Rivalry>(&*response)) {
+        post(*rivalry);
+      }
+    }
   }
 
-  void on_closed(const protocol::State& state) {
-    const bool from_an_earlier_run = !state_ && seat_file_ && !leaving_;
-    forget_seat();
-    post(state);
-    if (from_an_earlier_run) {
-      enter();
+  void on_state(const protocol::State& state) {
+    const Moment now(state);
+    const auto before = std::exchange(moment_, now);
+    if (before && before->status == Status::waiting) entry_.remember(state);
+    if (!before || !before->is_same_turn(now)) changed_at_ = Clock::now();
+    if (before && !before->is_same_turn(now)) outage_.reset();
+    deserted_ = state.players.o && !state.players.x->online && !state.players.o->online;
+    if (!leaving_) {
+      connection_->expect_no_answer();
+      if (unanswered_ && !(before && still_needed(*unanswered_, *before, now))) unanswered_.reset();
+    }
+
+    const bool just_met = !before || before->status == Status::waiting;
+    const bool just_ended = before && now.has_result && !before->is_same_turn(now);
+    if (options_.asks_rivalry && state.players.o && (just_met || just_ended)) {
+      const Mark me = joined_->mark.value_or(Mark::X);
+      connection_->send(protocol::AskRivalry{.name = state.players[me]->name,
+                                             .against = state.players[opponent(me)]->name});
+      held_ = state;
     } else {
-      end(std::nullopt);
+      post(state);
     }
   }
 
-  void on(const Refusal& refusal) {
+  /// A state waits a moment for the rivalry, so that both are shown before the player is prompted.
+  bool release_held_state() {
+    if (held_) post(std::move(*held_));
+    return std::exchange(held_, std::nullopt).has_value();
+  }
+
+  Clock::time_point next_deadline() const {
+    if (held_) return Clock::now() + wait_for_rivalry;
+    const bool in_a_lull = moment_->status != Status::playing || deserted_;
+    return entry_.follows_matches() && in_a_lull ? changed_at_ + longest_lull
+                                                 : Clock::time_point::max();
+  }
+
+  /// A spectator gives up on a room where nothing happens.
+  Next move_on() {
+    entry_.pass_over(joined_->room);
+    entry_.forget();
+    moment_.reset();
+    return Next::another_match;
+  }
+
+  Next on_closed(const protocol::State& state) {
+    const bool was_chosen = leaving_ == Next::another_match && unanswered_;
+    if (!was_chosen) post(state);
+    entry_.forget();
+    moment_.reset();
+    unanswered_.reset();
+    const Next usual = entry_.follows_matches() ? Next::another_match : Next::stop;
+    return std::exchange(leaving_, std::nullopt).value_or(usual);
+  }
+
+  /// False if it is of no request at all.
+  bool on_refusal(const Refusal& refusal) {
     if (refusal.code == code::replaced) {
-      end("Another client has taken over your seat; carry on there.");
-    } else if (phase_ == Phase::entering) {
-      refused_entry(refusal);
-    } else {
-      if (refuses_latest_answer(refusal)) unanswered_.reset();
-      post(refusal);
+      throw std::runtime_error("Another client has taken over your seat; carry on there.");
     }
+    const auto request = connection_->take_refused();
+    if (!request) {
+      post(Message{Message::Kind::warning, refusal.text});
+      return false;
+    }
+    if (request == unanswered_ && !leaving_) {
+      unanswered_.reset();
+      connection_->expect_no_answer();
+    }
+    // A server of release 1 keeps no rivalries, and the player did not ask.
+    if (!std::holds_alternative<protocol::AskRivalry>(*request)) post(Declined{*request, refusal});
+    return true;
   }
 
-  void on(const protocol::Chat& chat) { post(chat); }
-  void on(const auto& /*not_asked_for*/) {}
-
+  /// Sends a move or an answer now if there is a connection, and again on each new connection until
+  /// it has taken effect.
   void submit(const protocol::Request& request) {
-    if (phase_ == Phase::ended) return;
-    if (request == protocol::Request(protocol::Leave{}) ||
-        request == protocol::Request(protocol::Again{false})) {
-      leave(request);
-      return;
-    }
-    const bool is_chat = std::holds_alternative<protocol::Say>(request);
-    if (!is_chat) unanswered_ = request;
-    if (phase_ == Phase::seated) {
-      link_->send(request);
-    } else if (is_chat) {
-      post(Warning{"That line was not sent: there is no connection just now."});
-    }
+    unanswered_ = request;
+    if (!in_room_) return;
+    connection_->send(request);
+    connection_->expect_answer_within(leaving_ ? time_to_say_goodbye : Connection::time_to_answer);
   }
 
-  /// Whether a request made at `state_` has yet to take effect in this newer state.
-  bool still_needed(const protocol::Request& request, const protocol::State& state) const {
-    if (!state_ || state.game != state_->game || state.status != state_->status) return false;
-    const auto* play = std::get_if<protocol::Play>(&request);
-    return !play ||
-           (play->game == state.game && play->ply == state.ply);  // The rest can be repeated.
+  static bool still_needed(const protocol::Request& request, const Moment& asked_at,
+                           const Moment& now) {
+    if (now.game != asked_at.game || now.status != asked_at.status) return false;
+    const auto* move = std::get_if<protocol::Play>(&request);
+    return !move || (move->game == now.game && move->ply == now.ply);  // The rest can be repeated.
   }
 
-  // Losing the link, and leaving.
+  // Leaving, and losing the connection.
 
-  void on_lost(const std::string& why) {
-    phase_ = Phase::dialling;
-    if (leaving_) {
-      leave_unheard();
-    } else if (const auto gone =
-                   options_.server_is_gone ? options_.server_is_gone() : std::nullopt) {
-      end(gone);
-    } else if (!state_ && !token_) {
-      end(why);
-    } else if (lost_at_ && Clock::now() - *lost_at_ >= options_.give_up_after) {
-      end(fmt::format(
-          "Gave up on {}, which has not come back. When it does, run this command again "
-          "to carry on.",
-          options_.server.with_port()));
+  void leave(const protocol::Request& request, Next next) {
+    if (task_.is_done()) return;
+    leaving_ = next;
+    // A join that is on its way may take a seat, which must then be given back.
+    const bool is_entering = connection_ && !outage_ && entry_.has_token();
+    if (next == Next::stop && (options_.watch || !(in_room_ || is_entering))) {
+      task_.cancel();
     } else {
-      retry_later();
+      submit(request);
     }
-  }
-
-  void retry_later() {
-    if (!lost_at_) {
-      lost_at_ = Clock::now();
-      backoff_ = first_retry;
-      post(LinkChanged{.up = false,
-                       .text = fmt::format("Lost the connection to {}; reconnecting...",
-                                           options_.server.with_port())});
-    }
-    // Jitter keeps the clients of a restarted server from all returning in the same instant.
-    timer_.expires_after(std::chrono::milliseconds(
-        std::uniform_int_distribution(backoff_.count() / 2, backoff_.count())(jitter_)));
-    backoff_ = std::min(2 * backoff_, slowest_retry);
-    timer_.async_wait([this](asio::error_code cancelled) {
-      if (!cancelled && phase_ == Phase::dialling) dial();
-    });
-  }
-
-  void leave(const protocol::Request& request) {
-    leaving_ = true;
-    if (phase_ == Phase::dialling || options_.watch) {
-      leave_unheard();
-      return;
-    }
-    link_->send(request);
-    timer_.expires_after(time_to_say_goodbye);
-    timer_.async_wait([this](asio::error_code cancelled) {
-      if (!cancelled && phase_ != Phase::ended) leave_unheard();
-    });
   }
 
   void leave_unheard() {
-    if (has_match_to_lose()) {
-      post(Warning{
+    if (entry_.has_match_to_lose()) {
+      post(Message{
+          Message::Kind::warning,
           "The server could not be told that you left; it will close the match by itself."});
     }
-    forget_seat();
-    end(std::nullopt);
-  }
-
-  void end(std::optional<std::string> failure) {
-    hang_up();
-    post(Ended{std::move(failure)});
+    entry_.forget();
   }
 
   void hang_up() {
-    phase_ = Phase::ended;
-    timer_.cancel();
-    link_->close();
-  }
-
-  // The seat.
-
-  bool has_match_to_lose() const { return token_ && state_ && state_->status != Status::waiting; }
-
-  void remember_seat(const protocol::State& state) try {
-    if (state.settings.is_private && !options_.join.room) {
-      // If the wait is interrupted, the friend must still find the room that they were told of.
-      options_.join = state.settings.as_join(state.room);
+    release_held_state();
+    if (!connection_) return;
+    for (const std::string& line : connection_->unconfirmed_chat()) {
+      post(Message{Message::Kind::warning,
+                   "The connection dropped, so this line was probably not sent: " + line});
     }
-    if (seat_file_ || !token_ || !options_.seat_folder) return;
-    seat_file_ = SeatFile::create(*options_.seat_folder, options_.owner, *token_, state);
-  } catch (const std::system_error& error) {
-    post(Warning{fmt::format("Cannot save your seat in {} ({}); if this program ends, it is lost.",
-                             options_.seat_folder->string(), error.code().message())});
-    options_.seat_folder.reset();
+    connection_.reset();
+    in_room_ = false;
   }
 
-  void forget_seat() {
-    if (seat_file_) seat_file_->remove();
-    seat_file_.reset();
-    token_.reset();
+  void note_connection_is_up() {
+    if (!up_since_ && outage_ && has_been_up_)
+      post(ConnectionChanged{.up = true, .text = "Reconnected."});
+    if (!up_since_) up_since_ = Clock::now();
+    has_been_up_ = true;
+  }
+
+  /// Throws if trying again would be no use.
+  void note_loss(const ConnectionLost& loss) {
+    if (const auto gone = options_.server_is_gone ? options_.server_is_gone() : std::nullopt) {
+      throw std::runtime_error(*gone);
+    }
+    const auto was_up_since = std::exchange(up_since_, std::nullopt);
+    if (!outage_ || (was_up_since && Clock::now() - *was_up_since > steady_connection))
+      outage_.emplace();
+    if (dynamic_cast<const BrokenServer*>(&loss)) ++outage_->broken_connections;
+
+    const bool may_hold_a_seat = entry_.has_token() && outage_->broken_connections == 0;
+    if (has_been_up_ ? outage_->broken_connections == max_broken_connections
+                     : !may_hold_a_seat || outage_->length() > time_to_get_in) {
+      throw std::runtime_error(loss.what());
+    }
+    const std::string server = options_.server.with_port();
+    if (has_been_up_ && outage_->length() >= options_.give_up_after) {
+      throw std::runtime_error(
+          fmt::format("Gave up on {}, which has not come back. When it does, run this command "
+                      "again to carry on.",
+                      server));
+    }
+    if (was_up_since) {
+      post(ConnectionChanged{
+          .up = false, .text = fmt::format("Lost the connection to {}; reconnecting...", server)});
+    }
   }
 
   RemoteOptions options_;
-  asio::io_context io_;
-  asio::steady_timer timer_{io_};
-  std::shared_ptr<Link> link_;
-  Phase phase_ = Phase::dialling;
-  bool leaving_ = false;
+  Entry entry_;
+  std::optional<Connection> connection_;
+  bool in_room_ = false;
+  bool has_been_up_ = false;
+  std::optional<Clock::time_point> up_since_;
+  std::optional<Outage> outage_;
 
-  std::optional<std::string> token_;
-  std::optional<SeatFile> seat_file_;
-  std::optional<protocol::State> state_;
+  std::optional<protocol::Joined> joined_;
+  std::optional<Moment> moment_;
+  Clock::time_point changed_at_;
+  bool deserted_ = false;
+  std::optional<protocol::State> held_;
   std::optional<protocol::Request> unanswered_;
+  std::optional<Next> leaving_;
 
-  std::optional<Clock::time_point> lost_at_;
-  std::chrono::milliseconds backoff_ = first_retry;
-  std::minstd_rand jitter_{std::random_device()()};
-
-  std::jthread thread_;  ///< Last, so that it has ended before the rest is destroyed.
+  Task task_;  ///< Last, so that the coroutine has ended before the rest is destroyed.
 };
 
 }  // namespace
 
-std::unique_ptr<Table> open_remote_table(RemoteOptions options) {
-  return std::make_unique<RemoteTable>(std::move(options));
+std::unique_ptr<Table> open_remote_table(Loop& loop, RemoteOptions options) {
+  return std::make_unique<RemoteTable>(loop, std::move(options));
 }
 
 }  // namespace ttt::client

@@ -1,120 +1,104 @@
 #include "client/net/seat_file.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <fstream>
-#include <system_error>
-#include <tuple>
-#include <vector>
+#include <map>
 
+#include "common/game/typing.hpp"
 #include "common/protocol/codec.hpp"
-#include "common/system/environment.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
 
-namespace fs = std::filesystem;
+// After the heading, a line each: the owner's four fields, the token, and a join that states the
+// match. Release 1 reads and writes no more. Then the server's address, the computer's level, the
+// person's side against it, and a host's server options.
+constexpr std::string_view seat_heading = "ttt seat 1";
+constexpr std::size_t fixed_seat_lines = 9;
 
-// A line each: this heading, the owner's four fields, the token, and a join that states the match.
-constexpr std::string_view heading = "ttt seat 1";
-constexpr std::chrono::days time_to_keep{30};
-
-struct Saved {
-  fs::path path;
-  fs::file_time_type written;
-  SeatOwner owner;
-  std::string token;
-  protocol::Join match;
-};
-
-std::optional<Saved> read_seat(const fs::path& path) {
-  std::error_code vanished;
-  Saved saved{.path = path, .written = fs::last_write_time(path, vanished)};
-  std::string first_line;
-  std::string join;
-  std::ifstream file(path);
-  for (std::string* line : {&first_line, &saved.owner.server_id, &saved.owner.name,
-                            &saved.owner.command, &saved.owner.terminal, &saved.token, &join}) {
-    std::getline(file, *line);
-  }
-  const auto decoded = protocol::decode_request(join);
-  const auto* match = std::get_if<protocol::Join>(std::get_if<protocol::Request>(&decoded));
-  if (first_line != heading || !match || !match->room) return std::nullopt;
-  saved.match = *match;
-  return saved;
+std::vector<std::string> lines_of(const SavedSeat& seat) {
+  protocol::Join join = seat.join;
+  const auto computer = std::exchange(join.computer, std::nullopt);
+  const auto mark = std::exchange(join.mark, std::nullopt);
+  if (join.variant && !find_variant(*join.variant)) join.variant.reset();  // It would not decode.
+  std::vector<std::string> lines{seat.owner.server_id,
+                                 seat.owner.name,
+                                 seat.owner.command,
+                                 seat.owner.terminal,
+                                 seat.token,
+                                 std::string(trim(protocol::encode_request(join))),
+                                 seat.address,
+                                 std::string(computer ? name_of(*computer) : ""),
+                                 std::string(mark ? name_of(*mark) : "")};
+  lines.insert(lines.end(), seat.server_options.begin(), seat.server_options.end());
+  return lines;
 }
 
-bool suits(const Saved& saved, const SeatOwner& owner, const protocol::Join& wanted) {
+std::optional<SavedSeat> seat_in(std::vector<std::string> lines) {
+  lines.resize(std::max(lines.size(), fixed_seat_lines));
+  const auto decoded = protocol::decode_request(lines[5]);
+  const auto* join = std::get_if<protocol::Join>(std::get_if<protocol::Request>(&decoded));
+  if (!join) return std::nullopt;
+  SavedSeat seat{
+      .owner = {.server_id = lines[0], .name = lines[1], .command = lines[2], .terminal = lines[3]},
+      .token = lines[4],
+      .join = *join,
+      .address = lines[6],
+      .server_options = {lines.begin() + fixed_seat_lines, lines.end()}};
+  seat.join.computer = engine::level_named(lines[7]);
+  if (lines[8] == name_of(Mark::O)) seat.join.mark = Mark::O;
+  return seat;
+}
+
+bool suits(const SavedSeat& seat, const SeatOwner& owner, const protocol::Join& wanted) {
   // A host never takes a guest's seat. A guest may take a host's: ttt-server can open host-PORT.db.
-  const bool is_a_guests = owner.command == "host" && saved.owner.command != "host";
-  return !is_a_guests && saved.owner.server_id == owner.server_id &&
-         saved.owner.name == owner.name &&
-         (!wanted.room || fold_case(*wanted.room) == fold_case(*saved.match.room)) &&
-         !protocol::Settings::from(saved.match).conflict_with(wanted);
-}
-
-std::optional<Descriptor> lock_existing(const fs::path& path) {
-  Descriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
-  return file.is_open() && try_lock(file) ? std::optional(std::move(file)) : std::nullopt;
+  const bool is_a_guests = owner.command == "host" && seat.owner.command != "host";
+  const bool same_opponent =
+      wanted.room ? seat.join.room && fold_case(*wanted.room) == fold_case(*seat.join.room)
+                  : wanted.computer == seat.join.computer &&
+                        wanted.mark.value_or(Mark::X) == seat.join.mark.value_or(Mark::X);
+  return !is_a_guests && same_opponent && seat.owner.server_id == owner.server_id &&
+         seat.owner.name == owner.name &&
+         !protocol::Settings::from(seat.join).conflict_with(wanted);
 }
 
 }  // namespace
 
-SeatFile::SeatFile(fs::path path, Descriptor lock, std::string token)
-    : path_(std::move(path)), lock_(std::move(lock)), token_(std::move(token)) {}
-
-SeatFile SeatFile::create(const fs::path& folder, const SeatOwner& owner, const std::string& token,
-                          const protocol::State& state) {
-  protocol::Join match = state.settings.as_join(state.room);
-  if (!state.variant()) match.variant.reset();  // It could not be read back.
-  const std::string text =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", heading, owner.server_id, owner.name, owner.command,
-                  owner.terminal, token, protocol::encode_request(match));
-
-  make_private_folder(folder);
-  fs::path path = folder / random_token().substr(0, 16);
-  Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  // It is locked before it has anything in it that another client would want.
-  if (!file.is_open() || !try_lock(file) ||
-      ::write(file.get(), text.data(), text.size()) != std::ssize(text)) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  return {std::move(path), std::move(file), token};
+SeatFile::SeatFile(const std::filesystem::path& folder, const SavedSeat& seat) : file_(folder) {
+  update(seat);
 }
 
-std::optional<SeatFile> SeatFile::claim(const fs::path& folder, const SeatOwner& owner,
+void SeatFile::update(const SavedSeat& seat) {
+  seat_ = seat;
+  file_.write(seat_heading, lines_of(seat));
+}
+
+std::optional<SeatFile> SeatFile::claim(const std::filesystem::path& folder, const SeatOwner& owner,
                                         const protocol::Join& wanted) {
-  std::vector<Saved> seats;
-  std::error_code ignored;  // No folder is no seats.
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    auto saved = read_seat(entry.path());
-    if (!saved) continue;
-    if (suits(*saved, owner, wanted)) {
-      seats.push_back(std::move(*saved));
-    } else if (saved->written + time_to_keep < fs::file_time_type::clock::now() &&
-               lock_existing(saved->path)) {
-      fs::remove(saved->path, ignored);
+  // By how unlike the owner they are. Equal ones stay as they were read: the newest first.
+  std::multimap<std::pair<bool, bool>, std::pair<SavedSeat, std::filesystem::path>> seats;
+  for (const SavedText& saved : read_saved(folder, seat_heading)) {
+    if (const auto seat = seat_in(saved.lines); seat && suits(*seat, owner, wanted)) {
+      const SeatOwner& saver = seat->owner;
+      seats.emplace(std::pair(saver.command != owner.command, saver.terminal != owner.terminal),
+                    std::pair(*seat, saved.path));
+    } else {
+      remove_if_forgotten(saved);
     }
   }
-  std::ranges::sort(seats, std::greater(), [&](const Saved& saved) {
-    return std::tuple(saved.owner.command == owner.command, saved.owner.terminal == owner.terminal,
-                      saved.written);
-  });
-  for (const Saved& saved : seats) {
-    if (auto lock = lock_existing(saved.path)) {
-      return SeatFile(saved.path, std::move(*lock), saved.token);
-    }
+  for (const auto& [unlikeness, found] : seats) {
+    if (auto file = SavedFile::claim(found.second)) return SeatFile(std::move(*file), found.first);
   }
   return std::nullopt;
 }
 
-void SeatFile::remove() const {
-  std::error_code ignored;  // A file left behind holds a token that the server will refuse.
-  fs::remove(path_, ignored);
+std::vector<SavedSeat> SeatFile::list(const std::filesystem::path& folder) {
+  std::vector<SavedSeat> seats;
+  for (const SavedText& saved : read_saved(folder, seat_heading)) {
+    auto seat = seat_in(saved.lines);
+    if (seat && SavedFile::claim(saved.path)) seats.push_back(std::move(*seat));
+  }
+  return seats;
 }
 
 }  // namespace ttt::client

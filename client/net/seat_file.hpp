@@ -3,9 +3,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "common/protocol/state.hpp"
-#include "common/system/descriptor.hpp"
+#include "client/system/saved_file.hpp"
+#include "common/protocol/requests.hpp"
 
 namespace ttt::client {
 
@@ -17,29 +18,41 @@ struct SeatOwner {
   std::string terminal;  ///< Tells two people with one name and one home folder apart.
 };
 
-/// A seat's token on disk, so that a client started again can take the seat back.
-/// The file is locked while a client sits there, so no other client takes it.
+struct SavedSeat {
+  SeatOwner owner;
+  std::string token;
+  protocol::Join join;  ///< The room and its settings, or what was asked for until those are known.
+  std::string address;  ///< Empty in the files of release 1.
+  std::vector<std::string> server_options;  ///< How a host had started its server.
+};
+
+/// A seat on disk, so that a client started again can take it back. No other client can claim it
+/// while this object lives.
 class SeatFile {
  public:
   /// Throws std::system_error if the file cannot be written.
-  static SeatFile create(const std::filesystem::path& folder, const SeatOwner& owner,
-                         const std::string& token, const protocol::State& state);
+  SeatFile(const std::filesystem::path& folder, const SavedSeat& seat);
 
-  /// The owner's likeliest unlocked seat in a match that `wanted` does not rule out.
+  /// The owner's likeliest free seat in a match that `wanted` does not rule out.
   static std::optional<SeatFile> claim(const std::filesystem::path& folder, const SeatOwner& owner,
                                        const protocol::Join& wanted);
 
-  const std::string& token() const { return token_; }
+  /// Every seat that no running client holds, newest first.
+  static std::vector<SavedSeat> list(const std::filesystem::path& folder);
+
+  const SavedSeat& seat() const { return seat_; }
+
+  /// Throws std::system_error.
+  void update(const SavedSeat& seat);
 
   /// For when the match is over. Otherwise the file stays for the next run.
-  void remove() const;
+  void remove() const { file_.remove(); }
 
  private:
-  SeatFile(std::filesystem::path path, Descriptor lock, std::string token);
+  SeatFile(SavedFile file, SavedSeat seat) : file_(std::move(file)), seat_(std::move(seat)) {}
 
-  std::filesystem::path path_;
-  Descriptor lock_;
-  std::string token_;
+  SavedFile file_;
+  SavedSeat seat_;
 };
 
 }  // namespace ttt::client

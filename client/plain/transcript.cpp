@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <ostream>
 #include <utility>
 
 #include "client/play/narration.hpp"
@@ -11,19 +10,14 @@
 
 namespace ttt::client::plain {
 
-Transcript::Transcript(std::ostream& out, std::ostream& errors, bool echo)
-    : out_(out), errors_(errors), echo_(echo) {}
-
 void Transcript::show(const Messages& messages, const View& view) {
   inviting_ = false;
   for (const Message& message : messages) show(message, view);
   if (view.state && view.state->players.o) {
     show_changes(view);
-    if (!asked_) ask(view);
   } else {
     shown_.reset();
   }
-  out_.flush();
 }
 
 void Transcript::note_input(std::string_view line) {
@@ -32,21 +26,23 @@ void Transcript::note_input(std::string_view line) {
   } else {
     newlines_at_end_ = 1;
   }
-  asked_ = false;
+  asked_ = Question::none;
 }
 
 void Transcript::finish_line() {
   if (newlines_at_end_ == 0) write("\n");
-  out_.flush();
 }
 
 void Transcript::show(const Message& message, const View& view) {
   finish_line();
   if (message.is_trouble()) {
-    errors_ << message.text + '\n' << std::flush;
+    untaken_.push_back({.is_error = true, .text = message.text + '\n'});
   } else if (message.kind == Message::Kind::invitation) {
     write(std::exchange(inviting_, true) ? "or:\n" : "To play you, a friend runs:\n");
     write(fmt::format("  {}\n", message.text));
+  } else if (message.kind == Message::Kind::link) {
+    write(
+        fmt::format("or opens this in a browser, with nothing to install:\n  {}\n", message.text));
   } else {
     write(message.text + '\n');
   }
@@ -58,9 +54,9 @@ void Transcript::show(const Message& message, const View& view) {
 
 void Transcript::show_changes(const View& view) {
   const protocol::State& state = *view.state;
-  const auto before = std::exchange(shown_, state);
+  const auto before = std::exchange(shown_, Moment(state));
   const bool new_game = !before || before->game != state.game;
-  if (new_game || !same_moment(*before, state)) asked_ = false;
+  if (new_game || !before->is_same_turn(*shown_)) asked_ = Question::none;
 
   if (new_game || before->ply != state.ply) {
     write_paragraph(board_text(state, view.style));
@@ -68,7 +64,7 @@ void Transcript::show_changes(const View& view) {
       write(fmt::format("Waiting for {} to move...\n", who(state, *state.turn)));
     }
   }
-  if (state.result && (new_game || !before->result)) {
+  if (state.result && (new_game || !before->has_result)) {
     write_paragraph(result_text(*state.result) + '\n');
     write_paragraph(scoreboard(state.score));
   }
@@ -81,10 +77,13 @@ void Transcript::show_changes(const View& view) {
 }
 
 void Transcript::ask(const View& view) {
-  if (view.question() == Question::none) return;
-  asked_ = true;
+  if (view.question() == Question::none || view.question() == asked_) return;
+  asked_ = view.question();
   const protocol::State& state = *view.state;
-  if (view.question() == Question::again) {
+  finish_line();
+  if (asked_ == Question::confirm) {
+    write(view.prompt + " (Y/N) ");
+  } else if (asked_ == Question::again) {
     write("Would you like to play again? (Y/N) ");
   } else if (view.row) {
     write(fmt::format("Enter column (0-{}): ", state.variant()->side - 1));
@@ -100,7 +99,8 @@ void Transcript::ask(const View& view) {
 }
 
 void Transcript::write(std::string_view text) {
-  out_ << text;
+  if (untaken_.empty() || untaken_.back().is_error) untaken_.emplace_back();
+  untaken_.back().text += text;
   for (const char c : text) newlines_at_end_ = c == '\n' ? newlines_at_end_ + 1 : 0;
 }
 

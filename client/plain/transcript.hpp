@@ -1,22 +1,33 @@
 #pragma once
 
-#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "client/play/view.hpp"
 
 namespace ttt::client::plain {
 
-/// Writes a match as it goes: each board, result and question exactly once.
+/// A piece of output, for standard output or standard error.
+struct Text {
+  bool is_error = false;
+  std::string text;
+};
+
+/// Writes a match as it goes: each board, result and question exactly once. It does no output
+/// itself.
 class Transcript {
  public:
   /// `echo` repeats each line of input, for input that no terminal has shown.
-  Transcript(std::ostream& out, std::ostream& errors, bool echo);
+  explicit Transcript(bool echo) : echo_(echo) {}
 
-  /// Writes the messages, whatever is new in the view, and the question if it is not yet asked.
+  /// Writes the messages, and whatever is new in the view.
   void show(const Messages& messages, const View& view);
+
+  /// Writes the view's question, unless it has been asked.
+  void ask(const View& view);
 
   /// Notes that the person has entered this line.
   void note_input(std::string_view line);
@@ -24,19 +35,20 @@ class Transcript {
   /// Ends a line that a prompt has left open.
   void finish_line();
 
+  /// What has been written since this was last called.
+  std::vector<Text> take() { return std::exchange(untaken_, {}); }
+
  private:
   void show(const Message& message, const View& view);
   void show_changes(const View& view);
-  void ask(const View& view);
   void write(std::string_view text);
   void write_paragraph(std::string_view text);
 
-  std::ostream& out_;
-  std::ostream& errors_;
+  std::vector<Text> untaken_;
   bool echo_;
   int newlines_at_end_ = 2;  ///< Nothing written yet is as good as a blank line.
-  std::optional<protocol::State> shown_;
-  bool asked_ = false;
+  std::optional<Moment> shown_;
+  Question asked_ = Question::none;
   bool inviting_ = false;
 };
 

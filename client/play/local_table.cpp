@@ -1,65 +1,61 @@
 #include "client/play/local_table.hpp"
 
-#include "common/engine/solver.hpp"
-
 namespace ttt::client {
-namespace {
 
-std::string verdict_on(const protocol::State& state, Cell cell) {
-  if (!state.variant()->is_classic()) return "";
-  switch (engine::outcome_of(Board(state.position->game().cells()), *state.turn, cell.square())) {
-    case engine::Outcome::win:
-      return "It wins, with best play.";
-    case engine::Outcome::draw:
-      return "It draws, with best play.";
-    case engine::Outcome::loss:
-      break;
+LocalTable::LocalTable(Loop& loop, LocalMatch match, ComputerOptions options,
+                       std::function<void(const LocalMatch&)> on_change)
+    : loop_(loop),
+      setup_(std::move(match)),
+      match_(*setup_.variant, setup_.first, setup_.progress),
+      options_(options),
+      on_change_(std::move(on_change)) {
+  ByMark<bool> mine{.x = true, .o = true};
+  if (setup_.computer) {
+    computer_ = engine::make_computer(*setup_.computer, options.seed, options.move_time);
+    mine[opponent(setup_.person)] = false;
   }
-  return "Every move loses against best play, and this one holds out longest.";
-}
-
-}  // namespace
-
-LocalTable::LocalTable(Match match, ByMark<std::string> names,
-                       std::unique_ptr<engine::Strategy> computer,
-                       std::unique_ptr<engine::Strategy> adviser)
-    : match_(std::move(match)),
-      names_(std::move(names)),
-      computer_(std::move(computer)),
-      adviser_(std::move(adviser)) {
-  post(Seated{.mine = {.x = true, .o = !computer_}});
+  post(Seated{.mine = mine});
   publish();
 }
 
 void LocalTable::send(const protocol::Request& request) {
-  if (std::holds_alternative<protocol::Say>(request)) {  // It must not cancel a hint.
-    post(Refusal(code::chat_off, "There is nobody to chat with in a local game."));
-    return;
-  }
-  thinker_ = {};
   if (std::holds_alternative<protocol::Leave>(request)) {
+    computers_move_.reset();
+    hint_.reset();
     post(Ended{});
-    return;
-  }
-  if (Refused refused = act(request)) {
-    post(std::move(*refused));
+  } else if (Refused refused = act(request)) {
+    post(Declined{request, std::move(*refused)});
   } else {
     publish();
   }
-  let_computer_move();
 }
 
-void LocalTable::ask_for_hint() {
-  thinker_ = {};
-  thinker_ = std::jthread([this](const std::stop_token& stop) {
-    const protocol::State position = state();
-    const Cell cell = adviser_->choose(*position.position, stop);
-    if (!stop.stop_requested()) post(Hint{.cell = cell, .verdict = verdict_on(position, cell)});
-  });
+void LocalTable::perform(Action action) {
+  if (action == Action::undo) undo();
+  if (action == Action::review) {
+    protocol::GameRecord record = protocol::record_of(match_, setup_.names);
+    record.id = match_.game_number();
+    post(std::move(record));
+  }
+  if (action == Action::hint) {
+    const engine::Effort effort{.time = options_.move_time};
+    hint_.emplace(loop_, [position = Position(match_), effort](const std::stop_token& stop) {
+      return engine::assess(position, effort, stop);
+    });
+  }
+}
+
+std::optional<Event> LocalTable::next_event() {
+  if (computers_move_ && computers_move_->is_ready()) {
+    match_.play(match_.turn(), computers_move_->get());
+    publish();
+  }
+  if (hint_ && hint_->is_ready()) post(std::exchange(hint_, std::nullopt)->get());
+  return Table::next_event();
 }
 
 Refused LocalTable::act(const protocol::Request& request) {
-  const Mark person = computer_ ? Mark::X : match_.turn();
+  const Mark person = computer_ ? setup_.person : match_.turn();
   if (const auto* play = std::get_if<protocol::Play>(&request)) {
     return match_.play(person, play->move);
   }
@@ -71,23 +67,40 @@ Refused LocalTable::act(const protocol::Request& request) {
   return match_.concede(person, reason::resign);
 }
 
-void LocalTable::publish() {
-  post(state());
-  if (match_.status() == Status::closed) post(Ended{});
+/// Takes back a resignation, or else a person's latest move and any reply by the computer.
+void LocalTable::undo() {
+  Progress progress = match_.progress();
+  const bool resigned = progress.result && progress.result->reason == reason::resign;
+  if (const auto result = std::exchange(progress.result, std::nullopt)) {
+    --(result->winner ? progress.score.wins[*result->winner] : progress.score.draws);
+  }
+  const std::size_t moves = computer_ && match_.turn() == setup_.person ? 2 : 1;
+  if (!resigned && moves > progress.moves.size()) {
+    post(Message{Message::Kind::refusal, "You have no move to take back in this game."});
+    return;
+  }
+  if (!resigned) progress.moves.resize(progress.moves.size() - moves);
+  match_ = Match(*setup_.variant, setup_.first, progress);
+  post(Message{Message::Kind::news,
+               resigned ? "Took back the resignation." : "Took back the move."});
+  publish();
 }
 
-void LocalTable::let_computer_move() {
-  if (!computer_ || match_.status() != Status::playing || match_.turn() != Mark::O) return;
-  thinker_ = std::jthread([this](const std::stop_token& stop) {
-    const Cell cell = computer_->choose(Position(match_), stop);
-    if (stop.stop_requested()) return;
-    match_.play(Mark::O, cell);
-    publish();
+void LocalTable::publish() {
+  computers_move_.reset();
+  hint_.reset();
+  setup_.progress = match_.progress();
+  if (on_change_) on_change_(setup_);
+  post(protocol::state_of(match_, {.x = setup_.names.x, .o = setup_.names.o}));
+  if (match_.status() == Status::closed) post(Ended{});
+  if (!is_computers_turn()) return;
+  computers_move_.emplace(loop_, [this, position = Position(match_)](const std::stop_token& stop) {
+    return computer_->choose(position, stop);
   });
 }
 
-protocol::State LocalTable::state() const {
-  return protocol::state_of(match_, {.x = names_.x, .o = names_.o});
+bool LocalTable::is_computers_turn() const {
+  return computer_ && match_.status() == Status::playing && match_.turn() != setup_.person;
 }
 
 }  // namespace ttt::client

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "client/play/replay.hpp"
+#include "common/text/sentences.hpp"
+
 namespace ttt::client {
 namespace {
 
@@ -28,14 +31,15 @@ void tell_arrival(Lines& news, const View& view) {
   }
 }
 
-void tell_presence(Lines& news, const std::optional<State>& before, const State& state, Mark mark) {
+void tell_presence(Lines& news, const std::optional<State>& before, const View& view, Mark mark) {
+  const State& state = *view.state;
   const auto& now = state.players[mark];
   if (!now) return;
   const bool was_online = !before || !before->players[mark] || before->players[mark]->online;
   const std::string name = who(state, mark);
   if (state.status == Status::closed) {
     const bool ending_says_so = state.result && state.result->reason == reason::left;
-    if (!now->online && !ending_says_so) news.push_back(name + " left the match.");
+    if (view.leaver == mark && !ending_says_so) news.push_back(name + " left the match.");
   } else if (now->online && !was_online) {
     news.push_back(name + " is back.");
   } else if (!now->online && was_online) {
@@ -48,7 +52,7 @@ void tell_presence(Lines& news, const std::optional<State>& before, const State&
 void tell_move(Lines& news, const State& before, const View& view) {
   const State& state = *view.state;
   const auto last = last_move_label(state, view.style);
-  if (!before.turn || !last || state.game != before.game || state.ply == before.ply) return;
+  if (!before.turn || !last || state.game != before.game || state.ply <= before.ply) return;
   const Mark mover = (state.ply - before.ply) % 2 == 1 ? *before.turn : opponent(*before.turn);
   if (view.mine[mover]) return;
   news.push_back(fmt::format("{} played {}.", who(state, mover), *last));
@@ -68,7 +72,7 @@ Lines news_since(const std::optional<State>& before, const View& view) {
   }
   for (const Mark mark : both_marks) {
     if (view.mine[mark]) continue;
-    tell_presence(news, before, state, mark);
+    tell_presence(news, before, view, mark);
     if (state.status == Status::over && state.again[mark] && !(before && before->again[mark])) {
       news.push_back(who(state, mark) + " wants another game.");
     }
@@ -117,23 +121,81 @@ std::string board_text(const State& state, Style style) {
   return state.position ? render(*state.position, style) : state.rendering;
 }
 
-std::string help_text(const View& view) {
-  const Variant* variant = view.state ? view.state->variant() : nullptr;
-  std::string text;
-  if (variant) text = fmt::format("{}\n{}\n", variant->rules, variant->ending);
-  if (view.uses_grid()) {
-    text += fmt::format("A move is a row and a column, each from 0 to {}.\n", variant->side - 1);
-  } else {
-    text += "A square is a row (T, C or B) and then a column (L, C or R), such as TL.\n";
-    if (variant && !variant->has_one_board()) {
-      text += "When the board is forced, the square alone will do.\n";
-    }
+std::optional<Mark> leaver_of(const std::optional<State>& before, const View& view) {
+  const State& state = *view.state;
+  if (state.status != Status::closed || !state.players.o) return std::nullopt;
+  if (state.result && state.result->reason == reason::left && state.result->winner) {
+    return opponent(*state.result->winner);
   }
-  return text +
-         "  resign     give up this game\n"
-         "  quit       leave the match (Ctrl-C keeps your seat on a server)\n"
-         "  say TEXT   chat, on a server\n"
-         "  hint       ask for a good move, in a local game";
+  // Whoever has only just gone offline left. Failing that, an absent player's time ran out.
+  std::optional<Mark> absent;
+  for (const Mark mark : both_marks) {
+    if (state.players[mark]->online) continue;
+    if (before && before->players[mark] && before->players[mark]->online) return mark;
+    if (!view.mine[mark]) absent = mark;
+  }
+  return absent;
+}
+
+std::optional<std::string> explain_board(const View& view) {
+  const State& state = *view.state;
+  const auto where = where_to_play(state, view.style);
+  if (!where || !state.position->last() || !view.mine[*state.turn]) return std::nullopt;
+  const auto square = state.position->last()->square().name();
+  if (!state.position->game().forced_board()) {
+    return fmt::format("That move points to board {}, which is won or full, so you may play {}.",
+                       square, *where);
+  }
+  return fmt::format(
+      "Each move picks the next board: that one took square {} of its board, so you play {}.",
+      square, *where);
+}
+
+std::string result_in_words(const State& state) {
+  const auto winner = state.result->winner;
+  return winner ? who(state, *winner) + " wins!" : result_text(*state.result);
+}
+
+std::string score_in_words(const State& state) {
+  return fmt::format("{} {}, {} {}, {}", state.players.x->name, state.score.wins.x,
+                     state.players.o->name, state.score.wins.o,
+                     count_of(state.score.draws, "draw"));
+}
+
+std::string summary_of(const View& view) {
+  if (!view.state || !view.state->players.o) return "";
+  const State& state = *view.state;
+  std::string text;
+  if (view.leaver && !view.is_local) text += who(state, *view.leaver) + " left the match. ";
+  if (state.result) text += result_in_words(state) + " ";
+  return text + score_in_words(state) + ".";
+}
+
+std::string rivalry_text(const protocol::Rivalry& rivalry) {
+  if (rivalry.wins == 0 && rivalry.losses == 0 && rivalry.draws == 0) return "";
+  std::string text;
+  if (rivalry.wins == rivalry.losses) {
+    text = fmt::format("{} and {} are level at {}-{}", rivalry.name, rivalry.against, rivalry.wins,
+                       rivalry.losses);
+  } else if (rivalry.wins > rivalry.losses) {
+    text = fmt::format("{} leads {} {}-{}", rivalry.name, rivalry.against, rivalry.wins,
+                       rivalry.losses);
+  } else {
+    text = fmt::format("{} leads {} {}-{}", rivalry.against, rivalry.name, rivalry.losses,
+                       rivalry.wins);
+  }
+  return rivalry.draws == 0 ? text : text + ", " + count_of(rivalry.draws, "draw");
+}
+
+std::string hint_text(const engine::Assessment& hint, const View& view) {
+  const State& state = *view.state;
+  const std::string move =
+      fmt::format("Hint: try {}.", move_label(*state.variant(), *hint.best, view.style));
+  if (!engine::can_assess(*state.variant())) return move;
+  if (!hint.proved) return move + " " + chances_text(hint, state);
+  if (!hint.forced_winner()) return move + " It draws, with best play.";
+  if (hint.forced_winner() == state.turn) return move + " It wins, with best play.";
+  return move + " Every move loses against best play, and this one holds out longest.";
 }
 
 }  // namespace ttt::client

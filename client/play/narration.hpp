@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "client/play/view.hpp"
+#include "common/engine/review.hpp"
+#include "common/protocol/responses.hpp"
 
 namespace ttt::client {
 
@@ -28,7 +30,25 @@ std::optional<std::string> explain_ending(const protocol::State& state);
 /// The board in this style, or as the server drew it if its variant is unknown here.
 std::string board_text(const protocol::State& state, Style style);
 
-/// The rules, and what may be typed.
-std::string help_text(const View& view);
+/// Who closed the match, if this view's state is the one that closes it.
+std::optional<Mark> leaver_of(const std::optional<protocol::State>& before, const View& view);
+
+/// For a newcomer to Ultimate whose turn it is: why the last move leaves them this board, or any.
+std::optional<std::string> explain_board(const View& view);
+
+/// "Ada (X) wins!" or "It's a draw!"
+std::string result_in_words(const protocol::State& state);
+
+/// "Ada 2, Lin 1, 1 draw"
+std::string score_in_words(const protocol::State& state);
+
+/// Who left, the last result and the score, on one line. Nothing if the match never began.
+std::string summary_of(const View& view);
+
+/// "Ada leads Lin 12-9, 4 draws", or nothing for two who have never played.
+std::string rivalry_text(const protocol::Rivalry& rivalry);
+
+/// The move to try, and how the game stands.
+std::string hint_text(const engine::Assessment& hint, const View& view);
 
 }  // namespace ttt::client

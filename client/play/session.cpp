@@ -1,34 +1,24 @@
+// What a session makes of the table's events. session_input.cpp has what it makes of typing.
 #include "client/play/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/play/narration.hpp"
-#include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
-#include "common/text/unicode.hpp"
 
 namespace ttt::client {
+
 namespace {
 
 using Kind = Message::Kind;
 
-/// Longer than any move, and short enough that a typo never nears the server's limit on a line.
-constexpr std::size_t max_move_characters = 64;
-
-Messages just(Kind kind, std::string text) { return {{.kind = kind, .text = std::move(text)}}; }
-
-/// Reads "1 2" or "1,2". Not "12", which may be a slip for a row, and must not cost a turn.
-std::optional<Cell> read_row_and_column(std::string_view text) {
-  const auto words = split_words(text);
-  const auto row = words.size() == 2 ? parse_int(words[0]) : std::nullopt;
-  const auto col = words.size() == 2 ? parse_int(words[1]) : std::nullopt;
-  return row && col ? std::optional(Cell{.row = *row, .col = *col}) : std::nullopt;
-}
-
 }  // namespace
 
-Session::Session(Table& table, Style style, Invitation invitation)
-    : table_(table), invitation_(std::move(invitation)), view_{.style = style} {}
+Session::Session(Table& table, Style style, Invitation invitation, Audience audience)
+    : table_(table),
+      invitation_(std::move(invitation)),
+      audience_(audience),
+      view_{.style = style, .is_local = table.is_local()} {}
 
 std::optional<Messages> Session::poll() {
   const auto event = table_.next_event();
@@ -37,179 +27,134 @@ std::optional<Messages> Session::poll() {
 }
 
 Messages Session::on(const Seated& seated) {
-  view_ = {.style = view_.style, .mine = seated.mine};
+  seat_ = seated;
+  view_ = {
+      .style = view_.style, .mine = seated.mine, .is_local = view_.is_local, .muted = view_.muted};
   return {};
 }
 
 Messages Session::on(const protocol::State& state) {
   const auto before = std::exchange(view_.state, state);
   state_received_ = Clock::now();
-  const Mark me = view_.mine.x ? Mark::X : Mark::O;
-  if (!before || !same_moment(*before, state) || before->again[me] != state.again[me]) {
+  view_.leaver = leaver_of(before, view_);
+  const bool moved_on = !before || !same_moment(*before, state);
+  if (moved_on || before->again[me()] != state.again[me()]) {
     view_.awaiting_answer = false;
     view_.row.reset();
+    answer_.reset();
+  }
+  if (confirming_quit_ ? !waiting_would_win() : state.status == Status::closed) {
+    view_.prompt.clear();
   }
 
-  Messages messages;
-  const bool invites =
-      invitation_.from_host ? state.status != Status::closed : state.status == Status::waiting;
-  if (!before && invites) {
-    view_.invitation = invitation_to(state);
-    for (const std::string& command : view_.invitation) {
-      messages.push_back({Kind::invitation, command});
-    }
-  }
+  Messages messages = before ? Messages() : invite();
   for (std::string& line : news_since(before, view_)) {
     messages.push_back({Kind::news, std::move(line)});
   }
+  if (!before) offer_new_match(messages);
+  if (moved_on) explain_boards(messages);
   return messages;
 }
 
-Messages Session::on(const Refusal& refusal) {
-  if (refuses_latest_answer(refusal)) view_.awaiting_answer = false;
+Messages Session::on(const Declined& declined) {
+  const Refusal& refusal = declined.refusal;
+  if (declined.request == answer_) view_.awaiting_answer = false;
   if (view_.uses_grid() && refusal.code == code::square_taken) {
-    return just(Kind::bad_move, "That square is taken.");
+    return {{Kind::bad_move, "That square is taken."}};
   }
   if (view_.uses_grid() && refusal.code == code::wrong_board) {
     const auto where = where_to_play(*view_.state, view_.style);
-    return just(Kind::bad_move, where ? fmt::format("You must play {}.", *where) : refusal.text);
+    return {{Kind::bad_move, where ? fmt::format("You must play {}.", *where) : refusal.text}};
   }
-  return just(refusal.code == code::bad_square ? Kind::bad_move : Kind::refusal, refusal.text);
+  return {{refusal.code == code::bad_square ? Kind::bad_move : Kind::refusal, refusal.text}};
 }
 
-Messages Session::on(const protocol::Chat& chat) {
-  return just(Kind::chat, fmt::format("<{} {}> {}", chat.mark ? name_of(*chat.mark) : "watching",
-                                      chat.name, chat.text));
+Messages Session::on(const protocol::Chat& chat) const {
+  if (view_.muted && !(chat.mark && view_.mine[*chat.mark])) return {};
+  return {{Kind::chat, fmt::format("<{} {}> {}", chat.mark ? name_of(*chat.mark) : "watching",
+                                   chat.name, chat.text)}};
 }
 
-Messages Session::on(const Hint& hint) {
+Messages Session::on(const protocol::Rivalry& rivalry) {
+  if (!view_.state) return {};
+  view_.rivalry = rivalry_text(rivalry);
+  if (view_.rivalry.empty()) return {};
+  return {{Kind::rivalry, view_.rivalry + "."}};
+}
+
+Messages Session::on(const engine::Assessment& hint) {
   view_.awaiting_answer = false;
-  const protocol::State& state = *view_.state;
-  const std::string move = move_label(*state.variant(), hint.cell, view_.style);
-  return just(Kind::hint, std::string(trim(fmt::format("Hint: try {}. {}", move, hint.verdict))));
+  return {{Kind::hint, hint_text(hint, view_)}};
 }
 
-Messages Session::on(const LinkChanged& link) {
-  view_.link_up = link.up;
-  return just(link.up ? Kind::news : Kind::warning, link.text);
+Messages Session::on(const protocol::GameRecord& game) {
+  review_ = game;
+  return {};
 }
 
-Messages Session::on(const Warning& warning) { return just(Kind::warning, warning.text); }
+Messages Session::on(const ConnectionChanged& connection) {
+  view_.connected = connection.up;
+  return {{connection.up ? Kind::news : Kind::warning, connection.text}};
+}
+
+Messages Session::on(const Message& message) { return {message}; }
 
 Messages Session::on(const Ended& ended) {
   ended_ = ended;
   return {};
 }
 
-Messages Session::enter(std::string_view line) {
-  line = trim_spaces(trim(line));
-  const std::string word = lowercase(line);
-  if (word == "help" || word == "?") return just(Kind::help, help_text(view_));
-  if (word == "resign") return resign();
-  if (word == "hint") return hint();
-  if (word == "say" || word.starts_with("say ")) return say(trim_spaces(line.substr(3)));
-  if (word == "quit" || word == "exit") {
-    quit();
+Messages Session::invite() {
+  const protocol::State& state = *view_.state;
+  if (invitation_.from_host ? state.status == Status::closed : state.status != Status::waiting) {
     return {};
   }
-  if (view_.question() == Question::again) return answer_again(word);
-  if (view_.question() != Question::move) return line.empty() ? Messages() : refuse_out_of_turn();
-  if (view_.uses_grid()) return enter_numbers(line);
-  return play(std::string(first_characters(line, max_move_characters)));
-}
-
-Messages Session::choose(Cell cell) {
-  return view_.question() == Question::move ? play(cell) : refuse_out_of_turn();
-}
-
-void Session::quit() {
-  if (!std::exchange(leaving_, true)) answer_with(protocol::Leave{});
-}
-
-Messages Session::say(std::string_view text) {
-  if (text.empty()) return just(Kind::refusal, "Say what? For example: say good game");
-  if (const auto fault = text_fault(text, protocol::max_chat_characters)) {
-    return just(Kind::refusal, fmt::format("That line {}.", *fault));
-  }
-  table_.send(protocol::Say{std::string(text)});
-  return {};
-}
-
-Messages Session::resign() {
-  if (view_.is_watching() || !view_.state || view_.state->status != Status::playing) {
-    return just(Kind::refusal, "You have no game in play to resign. To leave, type quit.");
-  }
-  answer_with(protocol::Resign{});
-  return {};
-}
-
-Messages Session::hint() {
-  if (view_.question() != Question::move) {
-    return just(Kind::refusal, "Ask for a hint on your turn.");
-  }
-  view_.awaiting_answer = true;
-  table_.ask_for_hint();
-  return {};
-}
-
-Messages Session::answer_again(std::string_view word) {
-  const bool yes = word == "y" || word == "yes";
-  if (!yes && word != "n" && word != "no") {
-    return just(Kind::refusal, "Type Y for another game, or N to stop.");
-  }
-  answer_with(protocol::Again{yes});
-  return {};
-}
-
-/// A row and a column come on one line, or on a line each.
-Messages Session::enter_numbers(std::string_view line) {
-  const std::string rule = fmt::format("A row and a column are each a number from 0 to {}.",
-                                       view_.state->variant()->side - 1);
-  if (line.empty()) return just(Kind::refusal, rule);
-  if (!view_.row) {
-    if (const auto cell = read_row_and_column(line)) return play(*cell);
-    view_.row = line;
-    return {};
-  }
-  const auto row = parse_int(*std::exchange(view_.row, std::nullopt));
-  const auto col = parse_int(line);
-  return row && col ? play(Cell{.row = *row, .col = *col}) : just(Kind::bad_move, rule);
-}
-
-Messages Session::play(Move move) {
-  view_.row.reset();
-  // With its game and ply, a move that is sent twice can only be played once.
-  answer_with(
-      protocol::Play{.move = std::move(move), .game = view_.state->game, .ply = view_.state->ply});
-  return {};
-}
-
-Messages Session::refuse_out_of_turn() const {
-  const auto& state = view_.state;
-  if (!state || state->status == Status::waiting) {
-    return just(Kind::refusal, "It is not your turn: the game has not begun.");
-  }
-  if (view_.is_watching()) {
-    return just(Kind::refusal, "You are watching. You can type say TEXT, or quit.");
-  }
-  if (!state->turn) return just(Kind::refusal, "It is not your turn: the game is over.");
-  if (view_.mine[*state->turn]) return just(Kind::refusal, "It is not your turn yet: one moment.");
-  return just(Kind::refusal,
-              fmt::format("It is not your turn: wait for {}.", who(*state, *state->turn)));
-}
-
-void Session::answer_with(const protocol::Request& request) {
-  view_.awaiting_answer = true;
-  table_.send(request);
-}
-
-std::vector<std::string> Session::invitation_to(const protocol::State& state) const {
-  std::vector<std::string> commands = invitation_.commands;
-  if (!invitation_.names_room && !state.settings.is_private) return commands;
   // After a space, a name that starts with a dash would be taken for another option.
-  const std::string_view option = state.room.starts_with('-') ? " --room=" : " --room ";
-  for (std::string& command : commands) command.append(option).append(shell_word(state.room));
-  return commands;
+  const std::string room =
+      (state.room.starts_with('-') ? " --room=" : " --room ") + shell_word(state.room);
+  const bool names_room = invitation_.names_room || state.settings.is_private;
+
+  Messages messages;
+  for (const std::string& command : invitation_.commands) {
+    view_.invitation.push_back(names_room ? command + room : command);
+    messages.push_back({Kind::invitation, view_.invitation.back()});
+  }
+  if (invitation_.page) {
+    view_.link = invitation_.page->link(state.room);
+    messages.push_back({Kind::link, view_.link});
+  }
+  for (std::string& warning : std::exchange(invitation_.warnings, {})) {
+    messages.push_back({Kind::warning, std::move(warning)});
+  }
+  return messages;
+}
+
+/// A host who comes back may be expecting another friend than last time.
+void Session::offer_new_match(Messages& messages) {
+  const protocol::State& state = *view_.state;
+  if (!seat_.resumed || !state.players.o || state.status == Status::closed) return;
+  const std::string rival = who(state, opponent(me()));
+  if (invitation_.from_host && audience_.is_person) {
+    confirming_quit_ = false;
+    view_.prompt = fmt::format("Carry on against {}? N {}starts afresh.", rival,
+                               state.result ? "" : "gives up this game, and ");
+  } else {
+    messages.push_back({Kind::news, "This is your earlier match. To start afresh, type new."});
+  }
+}
+
+void Session::explain_boards(Messages& messages) {
+  auto explanation = audience_.is_new_to_ultimate ? explain_board(view_) : std::nullopt;
+  if (!explanation) return;
+  bool& explained =
+      view_.state->position->game().forced_board() ? explained_forced_ : explained_free_;
+  if (!std::exchange(explained, true)) messages.push_back({Kind::hint, std::move(*explanation)});
+}
+
+bool Session::waiting_would_win() const {
+  const auto& state = view_.state;
+  return !view_.is_watching() && view_.connected && state && state->status == Status::playing &&
+         state->players[opponent(me())]->forfeit_ms.has_value();
 }
 
 }  // namespace ttt::client

@@ -7,21 +7,32 @@
 
 #include "client/play/table.hpp"
 #include "client/play/view.hpp"
+#include "client/play/words.hpp"
+#include "client/system/loop.hpp"
+#include "common/net/address.hpp"
 
 namespace ttt::client {
 
 /// How a friend can reach this match.
 struct Invitation {
   std::vector<std::string> commands;  ///< "ttt join ADDRESS"
+  std::optional<net::Address> page;   ///< Where browsers reach the server.
+  std::vector<std::string> warnings;  ///< What may keep a friend out.
   bool names_room = false;
   bool from_host = false;  ///< A host shows it even with both seats taken: it is the way back in.
 };
 
+/// Who is at the keyboard.
+struct Audience {
+  bool is_person = false;  ///< A script cannot answer questions that it does not expect.
+  bool is_new_to_ultimate = false;
+};
+
 /// One person's part in a match: it turns what they type into requests, and the table's events
-/// into a view and messages. Both interfaces are built on it.
+/// into a view and messages. It owns the last state. Both interfaces are built on it.
 class Session {
  public:
-  Session(Table& table, Style style, Invitation invitation = {});
+  Session(Table& table, Style style, Invitation invitation = {}, Audience audience = {});
 
   /// Takes one event from the table, if there is one.
   std::optional<Messages> poll();
@@ -35,39 +46,66 @@ class Session {
   /// Takes back the first half of a move.
   void forget_row() { view_.row.reset(); }
 
+  /// Leaves the match. If waiting would win the game, the first call asks instead.
   void quit();
 
+  /// Leaves the match, with no question asked.
+  void leave();
+
+  /// The game that the person has asked to review, once.
+  std::optional<protocol::GameRecord> take_review() { return std::exchange(review_, std::nullopt); }
+  bool has_review() const { return review_.has_value(); }
+
   const View& view() const { return view_; }
+  const Seated& seat() const { return seat_; }
   Clock::time_point state_received() const { return state_received_; }
   bool is_leaving() const { return leaving_; }
   const std::optional<Ended>& ended() const { return ended_; }
-  int descriptor() const { return table_.descriptor(); }
+
+  /// Whether the forced board of Ultimate has been explained.
+  bool has_explained_boards() const { return explained_forced_; }
 
  private:
   Messages on(const Seated& seated);
   Messages on(const protocol::State& state);
-  Messages on(const Refusal& refusal);
-  static Messages on(const protocol::Chat& chat);
-  Messages on(const Hint& hint);
-  Messages on(const LinkChanged& link);
-  static Messages on(const Warning& warning);
+  Messages on(const Declined& declined);
+  Messages on(const protocol::Chat& chat) const;
+  Messages on(const protocol::Rivalry& rivalry);
+  Messages on(const engine::Assessment& hint);
+  Messages on(const protocol::GameRecord& game);
+  Messages on(const ConnectionChanged& connection);
+  static Messages on(const Message& message);
   Messages on(const Ended& ended);
 
+  Messages invite();
+  void offer_new_match(Messages& messages);
+  void explain_boards(Messages& messages);
+  bool waiting_would_win() const;
+  Mark me() const { return view_.mine.x ? Mark::X : Mark::O; }
+
+  bool confirm(std::string_view line);
+  Messages obey(Word word, std::string_view line);
+  Messages perform_if(bool allowed, Action action, std::string refusal);
   Messages say(std::string_view text);
-  Messages resign();
-  Messages hint();
-  Messages answer_again(std::string_view word);
+  Messages answer_again(std::string_view line);
+  Messages enter_move(std::string_view line);
   Messages enter_numbers(std::string_view line);
   Messages play(Move move);
-  Messages refuse_out_of_turn() const;
+  std::string why_not_now() const;
   void answer_with(const protocol::Request& request);
-  std::vector<std::string> invitation_to(const protocol::State& state) const;
 
   Table& table_;
   Invitation invitation_;
+  Audience audience_;
+  Seated seat_;
   View view_;
   Clock::time_point state_received_;
+  std::optional<protocol::Request> answer_;  ///< What was sent for the current question.
+  bool confirming_quit_ = false;             ///< Otherwise a prompt is about carrying on.
+  bool explained_forced_ = false;
+  bool explained_free_ = false;
   bool leaving_ = false;
+  std::optional<protocol::GameRecord> review_;
   std::optional<Ended> ended_;
 };
 

@@ -1,26 +1,29 @@
 #include "client/play/table.hpp"
 
+#include <set>
+
 namespace ttt::client {
 
 std::optional<Event> Table::next_event() {
-  const std::scoped_lock lock(mutex_);
   if (events_.empty()) return std::nullopt;
   Event event = std::move(events_.front());
   events_.pop_front();
-  if (events_.empty()) bell_.silence();
+  if (events_.empty()) backlog_bytes_ = 0;
   return event;
 }
 
 void Table::post(Event event) {
-  const std::scoped_lock lock(mutex_);
-  if (events_.empty()) bell_.ring();
-  // If the interface is stuck, on a pager perhaps, chat and outdated states give way.
-  constexpr std::size_t max_backlog = 10'000;
-  if (events_.size() >= max_backlog && (std::holds_alternative<protocol::State>(events_.front()) ||
-                                        std::holds_alternative<protocol::Chat>(events_.front()))) {
-    events_.pop_front();
-  }
+  constexpr std::size_t max_backlog_bytes = std::size_t{8} << 20U;
   events_.push_back(std::move(event));
+  weigh(sizeof(Event));
+  if (backlog_bytes_ <= max_backlog_bytes) return;
+
+  std::deque<Event> newest;
+  for (std::set<std::size_t> kinds; !events_.empty(); events_.pop_back()) {
+    if (kinds.insert(events_.back().index()).second) newest.push_front(std::move(events_.back()));
+  }
+  events_ = std::move(newest);
+  backlog_bytes_ = 0;
 }
 
 }  // namespace ttt::client

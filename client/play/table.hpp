@@ -1,35 +1,36 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <deque>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <variant>
 
-#include "client/system/waiting.hpp"
+#include "client/play/view.hpp"
+#include "common/engine/review.hpp"
 #include "common/protocol/requests.hpp"
 #include "common/protocol/responses.hpp"
 
 namespace ttt::client {
 
-/// A new match: the marks that this keyboard plays. Both in a local game; none for a spectator.
+/// A new match. Its first state follows.
 struct Seated {
-  ByMark<bool> mine;
+  ByMark<bool> mine;  ///< The marks that this keyboard plays: both, one, or none for a spectator.
+  std::optional<std::string> token;
+  std::optional<int> grace;  ///< The seconds that an absent player has to return, if known.
+  bool resumed = false;      ///< An earlier run of the program began it.
 };
 
-struct Hint {
-  Cell cell;
-  std::string verdict;  ///< "It wins.", if that is known.
+/// The answer to a request that was refused.
+struct Declined {
+  protocol::Request request;
+  Refusal refusal;
 };
 
-/// The link to the server has gone down or come back.
-struct LinkChanged {
+/// The connection to the server has gone down or come back.
+struct ConnectionChanged {
   bool up = true;
-  std::string text;
-};
-
-/// Something went wrong that does not end the match.
-struct Warning {
   std::string text;
 };
 
@@ -38,38 +39,40 @@ struct Ended {
   std::optional<std::string> failure;
 };
 
-using Event = std::variant<Seated, protocol::State, Refusal, protocol::Chat, Hint, LinkChanged,
-                           Warning, Ended>;
+/// An Assessment is a hint, and a GameRecord is a game to review.
+using Event =
+    std::variant<Seated, protocol::State, Declined, protocol::Chat, protocol::Rivalry,
+                 engine::Assessment, protocol::GameRecord, ConnectionChanged, Message, Ended>;
+
+/// What a player can ask of a table beyond the protocol. The last is for a remote table, and the
+/// others for a local one.
+enum class Action : std::uint8_t { hint, undo, review, new_match };
 
 /// Where a match is played: in this process, or on a server. Requests go in, and events come out.
+/// Neither waits; a table makes progress while the loop runs.
 class Table {
  public:
   virtual ~Table() = default;
 
-  /// Takes a move, an answer, a resignation, a chat line, or `Leave`. It does not wait.
+  virtual bool is_local() const = 0;
+
+  /// Takes a move, an answer, a resignation, a chat line, or `Leave`.
   virtual void send(const protocol::Request& request) = 0;
-  virtual void ask_for_hint() = 0;
+  virtual void perform(Action action) = 0;
 
-  std::optional<Event> next_event();
-
-  /// Readable while there is an event to take.
-  int descriptor() const { return bell_.descriptor(); }
+  virtual std::optional<Event> next_event();
 
  protected:
-  /// Safe from any thread.
+  /// If the interface is stuck, on a pager perhaps, and the backlog grows too large, only the
+  /// newest event of each kind is kept.
   void post(Event event);
 
- private:
-  std::mutex mutex_;
-  std::deque<Event> events_;
-  Bell bell_;
-};
+  /// Counts text that events hold towards the backlog's size.
+  void weigh(std::size_t bytes) { backlog_bytes_ += bytes; }
 
-/// Whether a refusal is of the request that is under way. It may instead be of a chat line, or of a
-/// move that a later state has overtaken.
-inline bool refuses_latest_answer(const Refusal& refusal) {
-  return refusal.code != code::chat_off && refusal.code != code::rate_limited &&
-         refusal.code != code::not_playing && refusal.code != code::stale_move;
-}
+ private:
+  std::deque<Event> events_;
+  std::size_t backlog_bytes_ = 0;
+};
 
 }  // namespace ttt::client

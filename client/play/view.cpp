@@ -3,16 +3,13 @@
 namespace ttt::client {
 
 Question View::question() const {
+  if (!prompt.empty()) return Question::confirm;
   if (!state || awaiting_answer) return Question::none;
   if (state->status == Status::playing && mine[*state->turn]) return Question::move;
   for (const Mark mark : both_marks) {
     if (state->status == Status::over && mine[mark] && !state->again[mark]) return Question::again;
   }
   return Question::none;
-}
-
-bool same_moment(const protocol::State& a, const protocol::State& b) {
-  return a.game == b.game && a.ply == b.ply && a.status == b.status;
 }
 
 }  // namespace ttt::client

@@ -17,8 +17,8 @@ class Job {
   Job(Loop& loop, Work work) {
     std::packaged_task<Result(const std::stop_token&)> task(std::move(work));
     result_ = task.get_future();
-    thread_ = std::jthread([&loop, task = std::move(task)](const std::stop_token& stop) mutable {
-      task(stop);
+    thread_ = std::jthread([&loop, run = std::move(task)](const std::stop_token& stop) mutable {
+      run(stop);
       loop.wake();
     });
   }

@@ -1,10 +1,11 @@
 #include "client/system/line_input.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
-#include "client/system/waiting.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
+#include "common/system/descriptor.hpp"
 
 namespace ttt::client {
 
@@ -15,7 +16,8 @@ int LineInput::descriptor() const { return ended_ ? -1 : STDIN_FILENO; }
 
 std::optional<std::string> LineInput::next() {
   auto line = framer_.next();
-  if (!line && !ended_ && is_readable(STDIN_FILENO)) {
+  pollfd input{.fd = descriptor(), .events = POLLIN};
+  if (!line && ::poll(&input, 1, 0) > 0) {
     const std::string bytes = read_some(STDIN_FILENO);
     ended_ = bytes.empty();
     framer_.feed(bytes);
@@ -23,6 +25,14 @@ std::optional<std::string> LineInput::next() {
     line = framer_.next();
   }
   return line ? std::optional<std::string>(trim(line->text)) : std::nullopt;
+}
+
+std::optional<std::string> LineInput::await(Loop& loop) {
+  while (!loop.is_interrupted()) {
+    if (auto line = next(); line || ended_) return line;
+    loop.wait({.readable = descriptor()});
+  }
+  return std::nullopt;
 }
 
 bool terminal_has_vanished() { return ::isatty(STDIN_FILENO) != 1; }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "client/system/loop.hpp"
 #include "common/protocol/framing.hpp"
 
 namespace ttt::client {
@@ -19,6 +20,9 @@ class LineInput {
 
   /// The next line, trimmed, if a whole one has come.
   std::optional<std::string> next();
+
+  /// Runs the loop until there is one. Nothing at the end of input, or after a signal.
+  std::optional<std::string> await(Loop& loop);
 
   /// True once `next` has given nothing because the input is over.
   bool has_ended() const { return ended_; }

@@ -40,19 +40,22 @@ TEST(CommandLine, BothProgramsGiveHelpWithExamplesAndAVersion) {
 TEST(CommandLine, WrongUsageIsStatusTwoAndPointsToHelp) {
   const Home home;
   const std::string address = Port().address();
-  for (const Words& arguments : std::vector<Words>{{},
-                                                   {"dance"},
-                                                   {"local", "--style", "fancy"},
-                                                   {"local", "--vs", "genius"},
-                                                   {"local", "--name", std::string(33, 'a')},
-                                                   {"join", "127.0.0.1:99999"},
-                                                   {"join", address, "--clock", "0"},
-                                                   {"watch", address},
-                                                   {"replay", address},
-                                                   {"bot", address},
-                                                   {"arena", "best"},
-                                                   {"arena", "best", "./bot"},
-                                                   {"check"}}) {
+  for (const Words& arguments :
+       std::vector<Words>{{},
+                          {"dance"},
+                          {"local", "--style", "fancy"},
+                          {"local", "--vs", "genius"},
+                          {"local", "--name", std::string(33, 'a')},
+                          {"join", "127.0.0.1:99999"},
+                          {"join", address, "--clock", "0"},
+                          {"watch", address, "--room", ""},
+                          {"local", "--as", "o"},
+                          {"join", address, "--vs", "best", "--room", "den"},
+                          {"replay", address},
+                          {"bot", address},
+                          {"arena", "best"},
+                          {"arena", "best", "./bot"},
+                          {"check"}}) {
     const Finished run = home.run_ttt(arguments);
     EXPECT_EQ(run.status, 2) << testing::PrintToString(arguments);
     EXPECT_THAT(run.errors, HasSubstr("--help"));
@@ -82,6 +85,29 @@ TEST(Local, AScriptPlaysTheComputerUntilItsInputEnds) {
   EXPECT_THAT(run.out,
               AllOf(HasSubstr("played CC."), HasSubstr("O wins!"), Not(HasSubstr("\x1B"))));
   EXPECT_THAT(run.errors, IsEmpty());
+}
+
+TEST(Local, AnInterruptedGameIsContinuedOnce) {
+  const Home home;
+  for (const int signal : {SIGINT, SIGKILL}) {
+    Child first = home.ttt({"local", "--name", "Ada"});
+    first.type("TL\nCL\nTC\nCC\n");
+    first.await("C  O | O |");
+    EXPECT_EQ(first.stop(signal).errors.find("local --continue") != std::string::npos,
+              signal == SIGINT);
+    EXPECT_THAT(home.run_ttt({"local", "--continue"}, "TR\nreview\nN\n").out,
+                AllOf(HasSubstr("X wins!"), HasSubstr("5. Ada (X) played TR.")));
+    const Finished again = home.run_ttt({"local", "--continue"});
+    EXPECT_EQ(again.status, 1);
+    EXPECT_THAT(again.errors, HasSubstr("no interrupted game"));
+  }
+}
+
+TEST(Local, OnlyTheFirstGameOfUltimateExplainsTheForcedBoard) {
+  const Home home;
+  const auto play = [&] { return home.run_ttt({"local", "--variant", "ultimate"}, "CC TL\n").out; };
+  EXPECT_THAT(play(), HasSubstr("picks the next board"));
+  EXPECT_THAT(play(), Not(HasSubstr("picks the next board")));
 }
 
 TEST(Joining, ARefusedConnectionSaysWhatToCheck) {
@@ -232,6 +258,65 @@ TEST_F(OnAServer, RunningOutOfTimeLosesTheGame) {
   EXPECT_THAT(ada.await("Player O has won "), StartsWith("1 game"));
 }
 
+TEST_F(OnAServer, StoppingWhileWaitingLeavesNoRoomBehind) {
+  Child ada = join("Ada", {"--room", "den"});
+  ada.await("Waiting for an opponent");
+  EXPECT_THAT(ada.stop(SIGINT).errors, IsEmpty());
+  EXPECT_THAT(home.run_ttt({"rooms", server.address}).out, HasSubstr("Nobody"));
+}
+
+TEST_F(OnAServer, ASeatIsKeptForAStatedTimeAndNewGivesItUp) {
+  Peer ada(server.port, "Ada", "den");
+  Child lin = join("Lin", {"--room", "den"});
+  lin.await("You are O");
+  EXPECT_THAT(lin.stop(SIGINT).errors, HasSubstr("Your seat is kept for 120 seconds"));
+  Child afresh = join("Lin", {"--new"});
+  EXPECT_EQ(ada.await_status(Status::closed).result->winner, Mark::X);
+  afresh.await("Waiting for an opponent");
+}
+
+TEST_F(OnAServer, TheRivalryIsShownOnSittingDownAndAfterEachGame) {
+  Pair(server.port, "attic").play({"TL", "CL", "TC", "CC", "TR"});
+  Peer lin(server.port, "Lin", "den");
+  Child ada = join("Ada", {"--room", "den"});
+  ada.await("Ada leads Lin 1-0.");
+  lin.play("CC");
+  ada.type("TL\n");
+  lin.await_ply(2);
+  lin.send(protocol::Resign{});
+  ada.await("Ada leads Lin 2-0.");
+}
+
+TEST_F(OnAServer, TheServersComputerTakesTheOtherSide) {
+  const Finished run =
+      home.run_ttt({"join", server.address, "--vs", "best", "--as", "o"}, "resign\nN\n");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, AllOf(HasSubstr("Enter move for O:"), HasSubstr("X wins!")));
+}
+
+TEST_F(OnAServer, ASpectatorWithNoRoomFollowsOneMatchAfterAnother) {
+  Child eve = home.ttt({"watch", server.address});
+  for (const char* room : {"den", "attic"}) {
+    eve.await("Waiting for a match to watch");
+    const Pair pair(server.port, room);
+    eve.await("Watching Ada (X) against Lin (O).");
+    pair.x.send(protocol::Leave{});
+    eve.await("Ada (X) left the match.");
+  }
+  EXPECT_EQ(eve.stop(SIGINT).status, 0);
+}
+
+TEST_F(OnAServer, ABotAtAPaceTakesAtLeastThatLongOverAMove) {
+  Peer ada(server.port, "Ada", "den");
+  const Child bot =
+      home.ttt({"bot", server.address, "--room", "den", "--level", "random", "--pace-ms", "400"});
+  ada.await_ply(0);
+  const auto asked = std::chrono::steady_clock::now();
+  ada.play("CC");
+  ada.await_ply(2);
+  EXPECT_GE(std::chrono::steady_clock::now() - asked, std::chrono::milliseconds(400));
+}
+
 class Hosting : public testing::Test {
  protected:
   Child host(const Words& options = {}) const {
@@ -256,6 +341,31 @@ TEST_F(Hosting, TheJoinLineWorksInAShellAndQuitLeavesNothingBehind) {
   EXPECT_THAT(run.errors, IsEmpty()) << "The server's log stays off the screen.";
   EXPECT_EQ(lin.finish().status, 0);
   EXPECT_THAT(lin.out(), HasSubstr("Ada (X) left the match."));
+  EXPECT_THAT(home.processes(), IsEmpty());
+}
+
+TEST_F(Hosting, TheLinkLeadsToTheHostsOwnRoomUnlessThereIsNoPage) {
+  Child ada = host({"--room", "my den", "--allow-host", "a.test", "--allow-host", "b.test"});
+  const std::string link = "http://" + ada.await("http://");
+  EXPECT_EQ(link, "http://" + port.address() + "/r/my%20den");
+  home.ttt({"join", link, "--name", "Lin"}).await("playing against Ada");
+  ada.stop(SIGINT);
+
+  Child without = host({"--no-web", "--new"});
+  without.await("Waiting for an opponent");
+  EXPECT_THAT(without.out(), Not(HasSubstr("http://")));
+}
+
+TEST_F(Hosting, AHostCanKeepServingAfterItsOwnMatch) {
+  Child ada = host({"--keep-serving"});
+  ada.await("Waiting for an opponent");
+  Pair others(port.number(), "den");
+  const Peer lin(port.number(), "Lin", std::nullopt);
+  ada.type("resign\nN\n");
+  ada.await("Still serving");
+  EXPECT_EQ(others.play({"CC", "TL"}).ply, 2);
+  ada.type("quit\n");
+  EXPECT_EQ(ada.finish().status, 0);
   EXPECT_THAT(home.processes(), IsEmpty());
 }
 

@@ -1,33 +1,26 @@
-// Keeping a seat: on disk between runs, and while the server is away.
+// Keeping a seat on disk between runs.
 #include <gmock/gmock.h>
 
-#include "client/net/remote_table.hpp"
 #include "client/net/seat_file.hpp"
-#include "common/protocol/codec.hpp"
-#include "tests/support/loopback.hpp"
+#include "common/protocol/settings.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace ttt::client {
 namespace {
 
 namespace fs = std::filesystem;
-using testing::HasSubstr;
 
 class Seat : public testing::Test {
  protected:
-  static protocol::State state() {
-    protocol::State state = protocol::state_of(Match());
-    state.room = "Den";
-    return state;
+  SeatFile save(const SeatOwner& owner, const std::string& token) const {
+    return {folder, {.owner = owner, .token = token, .join = protocol::Settings().as_join("Den")}};
   }
 
-  SeatFile save(const SeatOwner& owner, const std::string& token) const {
-    return SeatFile::create(folder, owner, token, state());
-  }
+  void store(const SavedSeat& seat) const { const SeatFile file(folder, seat); }
 
   std::string claim(const SeatOwner& owner, const protocol::Join& wanted = {}) const {
     const auto seat = SeatFile::claim(folder, owner, wanted);
-    return seat ? seat->token() : "nothing";
+    return seat ? seat->seat().token : "nothing";
   }
 
   test::TempFolder home;
@@ -41,7 +34,7 @@ TEST_F(Seat, IsNotTakenWhileItsClientRuns) {
     EXPECT_EQ(claim(ada), "nothing");
   }
   const auto claimed = SeatFile::claim(folder, ada, {});
-  EXPECT_EQ(claimed.value().token(), "t1");
+  EXPECT_EQ(claimed.value().seat().token, "t1");
   EXPECT_EQ(claim(ada), "nothing");
 }
 
@@ -99,54 +92,27 @@ t1
   EXPECT_EQ(claim(ada, {.room = "den", .variant = "ultimate", .clock = 30}), "t1");
 }
 
-template <typename Wanted>
-Wanted await(Table& table) {
-  std::optional<Event> event;
-  const bool came = test::eventually(
-      [&] { return (event = table.next_event()) && std::holds_alternative<Wanted>(*event); });
-  if (!came) throw std::runtime_error("The event never came.");
-  return std::get<Wanted>(*event);
+TEST_F(Seat, SavedBeforeItsRoomIsKnownSuitsOnlyTheSameRequest) {
+  store({.owner = ada, .token = "t1", .join = {.variant = "ultimate"}});
+  EXPECT_EQ(claim(ada, {.room = "den"}), "nothing");
+  EXPECT_EQ(claim(ada, {.variant = "ultimate"}), "t1");
 }
 
-/// Ada is seated by a stand-in for a server, which then goes away for good.
-class LostServer : public Seat {
- protected:
-  std::unique_ptr<Table> sit_and_lose_the_server(std::chrono::seconds give_up_after) const {
-    port_.listen();
-    auto table = open_remote_table({.server = net::Address::parse(port_.address()),
-                                    .owner = ada,
-                                    .seat_folder = folder,
-                                    .give_up_after = give_up_after});
-    const Descriptor connection = port_.accept();
-    port_.stop_listening();
-    test::send_all(connection,
-                   protocol::encode_response(protocol::Welcome{.name = "Ada", .server_id = "s1"}) +
-                       protocol::encode_response(
-                           protocol::Joined{.room = "Den", .mark = Mark::X, .token = "t1"}) +
-                       protocol::encode_state(state()));
-    await<protocol::State>(*table);
-    return table;
-  }
-
- private:
-  test::Port port_;
-};
-
-TEST_F(LostServer, TheClientGivesUpInTheEndAndKeepsTheSeat) {
-  auto table = sit_and_lose_the_server(std::chrono::seconds(1));
-  EXPECT_THAT(await<LinkChanged>(*table).text, HasSubstr("reconnecting"));
-  EXPECT_THAT(await<Ended>(*table).failure.value(), HasSubstr("Gave up"));
-  table.reset();
-  EXPECT_EQ(claim(ada), "t1");
-}
-
-TEST_F(LostServer, QuitStillWorksAndGivesTheSeatUp) {
-  auto table = sit_and_lose_the_server(std::chrono::minutes(5));
-  await<LinkChanged>(*table);
-  table->send(protocol::Leave{});
-  EXPECT_FALSE(await<Ended>(*table).failure);
-  table.reset();
+TEST_F(Seat, AgainstTheComputerIsNotTakenBySomeoneWhoWantsAPerson) {
+  const protocol::Join match{.room = "r", .computer = engine::Level::best, .mark = Mark::O};
+  store({.owner = ada, .token = "t1", .join = match});
   EXPECT_EQ(claim(ada), "nothing");
+  EXPECT_EQ(claim(ada, {.computer = engine::Level::casual, .mark = Mark::O}), "nothing");
+  EXPECT_EQ(claim(ada, {.computer = engine::Level::best, .mark = Mark::O}), "t1");
+}
+
+TEST_F(Seat, IsListedWithTheWayBackToItsServerUnlessItIsInUse) {
+  const SeatFile in_use = save(ada, "t1");
+  store({.owner = ada, .token = "t2", .address = "pc:9", .server_options = {"--no-web"}});
+  const auto seats = SeatFile::list(folder);
+  ASSERT_EQ(seats.size(), 1U);
+  EXPECT_EQ(seats[0].address, "pc:9");
+  EXPECT_THAT(seats[0].server_options, testing::ElementsAre("--no-web"));
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
-// Local games and replays, as plain mode writes them.
+// Local games, as plain mode writes them.
 #include "client/plain/transcript.hpp"
 
 #include <gmock/gmock.h>
 
-#include <sstream>
-
-#include "client/plain/plain.hpp"
 #include "client/play/local_table.hpp"
+#include "client/play/session.hpp"
 #include "tests/support/eventually.hpp"
+#include "tests/support/temp_folder.hpp"
 
 namespace ttt::client::plain {
 namespace {
@@ -18,20 +17,17 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using Lines = std::vector<std::string>;
 
-std::unique_ptr<engine::Strategy> best() {
-  return engine::make_computer(engine::Level::best, 1, 10ms);
-}
-
-/// Two people at one keyboard, from the position after some moves.
+/// A game at one keyboard.
 class LocalGame {
  public:
-  explicit LocalGame(Style style, const Lines& moves = {},
-                     std::unique_ptr<engine::Strategy> adviser = best())
-      : table_(Match(default_variant(), First::alternate, {.moves = moves}),
-               {.x = "Player X", .o = "Player O"}, nullptr, std::move(adviser)),
-        session_(table_, style) {
+  explicit LocalGame(const LocalMatch& match, Style style = Style::letters)
+      : table_(loop_, match, {.seed = 1, .move_time = 10ms}), session_(table_, style) {
     await_question();
   }
+
+  /// Two people, from the position after some moves.
+  explicit LocalGame(Style style, const Lines& moves = {})
+      : LocalGame({.first = First::alternate, .progress = {.moves = moves}}, style) {}
 
   void type(const std::string& line) {
     transcript_.note_input(line);
@@ -44,7 +40,7 @@ class LocalGame {
       type(line);
       await_question();
     }
-    return out_.str();
+    return out_;
   }
 
   void await_question() {
@@ -52,16 +48,21 @@ class LocalGame {
       while (const auto messages = session_.poll()) transcript_.show(*messages, session_.view());
       return session_.ended() || session_.view().question() != Question::none;
     }));
+    transcript_.ask(session_.view());
+    for (const Text& piece : transcript_.take()) (piece.is_error ? errors_ : out_) += piece.text;
   }
 
-  std::string errors() const { return errors_.str(); }
+  const std::string& errors() const { return errors_; }
+  const protocol::State& state() const { return *session_.view().state; }
+  Session& session() { return session_; }
 
  private:
-  std::ostringstream out_;
-  std::ostringstream errors_;
+  std::string out_;
+  std::string errors_;
+  Loop loop_;
   LocalTable table_;
   Session session_;
-  Transcript transcript_{out_, errors_, true};
+  Transcript transcript_{true};
 };
 
 TEST(Transcript, TheLettersStyleFromATypoToTheNextGame) {
@@ -148,60 +149,71 @@ TEST(Hint, NamesAMoveAndWhatItLeadsToAndAsksAgain) {
   EXPECT_THAT(LocalGame(Style::grid, {"TL"}).answer({"hint"}), HasSubstr("try 1 1. It draws"));
 }
 
-/// It thinks until it is told to stop, or is let go.
-class SlowAdviser final : public engine::Strategy {
- public:
-  explicit SlowAdviser(std::stop_token let_go) : let_go_(std::move(let_go)) {}
-
-  Cell choose(const protocol::State& /*state*/, const std::stop_token& stop) override {
-    test::eventually([&] { return stop.stop_requested() || let_go_.stop_requested(); });
-    return {1, 1};
-  }
-
- private:
-  std::stop_token let_go_;
-};
-
 TEST(Hint, StillComesIfChatIsTriedMeanwhile) {
-  std::stop_source let_go;  // NOLINT(misc-const-correctness): request_stop is const in GCC alone.
-  LocalGame game(Style::letters, {}, std::make_unique<SlowAdviser>(let_go.get_token()));
+  LocalGame game(Style::letters);
   game.type("hint");
   game.type("say hurry up");
-  let_go.request_stop();
   game.await_question();
-  EXPECT_THAT(game.answer({}), HasSubstr("Hint: try CC."));
+  EXPECT_THAT(game.answer({}), HasSubstr("Hint: try "));
 }
 
-protocol::GameRecord record_of(const Lines& moves, Mark first = Mark::X) {
-  return {.id = 7,
-          .variant = "classic",
-          .players = {.x = "Ada", .o = "Lin"},
-          .first = first,
-          .moves = moves,
-          .result = Result::of(Mark::X, reason::resign)};
+TEST(Hint, GivesTheChancesInUltimateAsAnEstimate) {
+  EXPECT_THAT(LocalGame({.variant = find_variant("ultimate")}).answer({"hint"}),
+              testing::ContainsRegex("Hint: try .*stimate.*[0-9]+%"));
 }
 
-TEST(Replay, MarksEachMoveThatThrewAwayADrawOrAWin) {
-  // Only the centre holds against a corner; later X has three in a row on offer, and looks away.
-  const Replay replay(record_of({"TL", "CL", "TC", "CC", "BR"}), Style::letters);
-  Lines mistakes;
-  for (const Replay::Step& step : replay.steps) mistakes.push_back(step.mistake);
-  EXPECT_THAT(mistakes, ElementsAre("", "", "Mistake: that threw away a draw. CC was better.", "",
-                                    "", "Mistake: that threw away a win. TR was better."));
+TEST(Undo, TakesBackAMoveAWinOrAResignationWithItsScore) {
+  LocalGame game(Style::letters, {"TR", "TL", "CR", "CL"});
+  for (const char* ending : {"BR", "resign"}) {
+    game.answer({ending, "undo"});
+    EXPECT_EQ(game.state().ply, 4);
+    EXPECT_EQ(game.state().score, Score());
+  }
+  EXPECT_THAT(game.answer({"undo"}), EndsWith("Enter move for O: "));
+  EXPECT_EQ(game.state().ply, 3);
 }
 
-TEST(Replay, FollowsWhoOpenedAndEndsWithTheRecordedResult) {
-  std::ostringstream out;
-  print_replay(out, Replay(record_of({"CC"}, Mark::O), Style::grid), Style::grid);
-  EXPECT_THAT(out.str(), HasSubstr("1. Lin (O) played 1 1."));
-  EXPECT_THAT(out.str(), EndsWith("Lin (O) resigned.\nX wins!\n"));
+TEST(Undo, TakesBackTheComputersReplyTooButNeverItsOpening) {
+  LocalGame game({.computer = engine::Level::best, .person = Mark::O});
+  const protocol::State opened = game.state();
+  game.answer({opened.variant()->name_of(opened.position->legal().front())});
+  EXPECT_EQ(game.state().ply, 3);
+  game.answer({"undo", "undo"});
+  EXPECT_TRUE(game.state() == opened);
+  EXPECT_THAT(game.errors(), HasSubstr("no move to take back"));
 }
 
-TEST(Replay, RefusesAGameThatItCannotFollow) {
-  EXPECT_THROW(Replay(record_of({"CC", "CC"}), Style::letters), std::runtime_error);
-  protocol::GameRecord newer = record_of({});
-  newer.variant = "cubic";
-  EXPECT_THROW(Replay(newer, Style::letters), std::runtime_error);
+TEST(Review, IsOfferedOnlyWhenTheGameIsOver) {
+  LocalGame game(Style::letters, {"TR", "TL", "CR", "CL"});
+  game.answer({"review"});
+  EXPECT_FALSE(game.session().take_review());
+  game.answer({"BR", "review"});
+  EXPECT_THAT(game.session().take_review().value().moves,
+              ElementsAre("TR", "TL", "CR", "CL", "BR"));
+}
+
+TEST(SavedMatch, ComesBackWholeAndTheDamagedAreSkipped) {
+  const test::TempFolder home;
+  Match match(*find_variant("ultimate"), First::alternate, {.game = 2, .score = {.draws = 1}});
+  match.play(Mark::O, "CC TL");
+  match.concede(Mark::X, reason::resign);
+  const LocalMatch saved{.variant = &match.variant(),
+                         .first = First::alternate,
+                         .names = {.x = "Computer/casual", .o = "Zoë B"},
+                         .computer = engine::Level::casual,
+                         .person = Mark::O,
+                         .progress = match.progress()};
+  save(saved, SavedFile(home / "local"));
+  test::write_file(home / "local/cut", "ttt local 1\nAda\nLin\nclassic x");
+  test::write_file(home / "local/illegal", "ttt local 1\nA\nB\nclassic x - X 1 0 0 0 -\nCC\nCC\n");
+
+  const auto found = claim_saved_match(home / "local");
+  ASSERT_TRUE(found);
+  EXPECT_EQ(found->match.progress, saved.progress);
+  EXPECT_EQ(found->match.names, saved.names);
+  EXPECT_EQ(found->match.computer, saved.computer);
+  EXPECT_EQ(found->match.person, Mark::O);
+  EXPECT_FALSE(claim_saved_match(home / "local")) << "It is in use now.";
 }
 
 }  // namespace

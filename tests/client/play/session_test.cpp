@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include "client/play/narration.hpp"
+
 namespace ttt::client {
 namespace {
 
@@ -17,10 +19,13 @@ using Requests = std::vector<protocol::Request>;
 class FakeTable final : public Table {
  public:
   using Table::post;
+  using Table::weigh;
   void send(const protocol::Request& request) override { sent.push_back(request); }
-  void ask_for_hint() override {}
+  void perform(Action action) override { performed.push_back(action); }
+  bool is_local() const override { return false; }
 
   Requests sent;
+  std::vector<Action> performed;
 };
 
 State after(const Lines& moves, std::string_view variant = "classic") {
@@ -43,15 +48,20 @@ Lines texts_of(const Messages& messages) {
 
 /// Ada's side of a match, as X.
 struct Ada {
-  explicit Ada(const State& state, Style style = Style::letters, Invitation invitation = {})
-      : session(table, style, std::move(invitation)) {
-    hears(Seated{.mine = {.x = true}});
+  explicit Ada(const State& state, Style style = Style::letters, Invitation invitation = {},
+               Audience audience = {}, bool resumed = false)
+      : session(table, style, std::move(invitation), audience) {
+    hears(Seated{.mine = {.x = true}, .resumed = resumed});
     greeting = hears(state);
   }
 
   Lines hears(Event event) {
     table.post(std::move(event));
     return texts_of(session.poll().value());
+  }
+  /// The table refuses the request that was sent at this index.
+  Lines is_refused(std::size_t index, const Refusal& refusal) {
+    return hears(Declined{table.sent.at(index), refusal});
   }
   Lines types(std::string_view line) { return texts_of(session.enter(line)); }
   Question question() const { return session.view().question(); }
@@ -71,7 +81,7 @@ TEST(Session, AMoveStatesItsGameAndPlySoThatAResendIsHarmless) {
 TEST(Session, ATypoDoesNotCostTheTurn) {
   Ada ada(after({}));
   ada.types("ML");
-  EXPECT_THAT(ada.hears(Refusal(code::bad_square, "Try CL.")), ElementsAre("Try CL."));
+  EXPECT_THAT(ada.is_refused(0, Refusal(code::bad_square, "Try CL.")), ElementsAre("Try CL."));
   EXPECT_EQ(ada.question(), Question::move);
 }
 
@@ -90,7 +100,7 @@ TEST(Session, TheLateRefusalOfAnOvertakenMoveDoesNotAskForARematchTwice) {
   ada.types("CC");
   ada.hears(won_by_x());
   ada.types("y");
-  ada.hears(Refusal(code::not_playing, "The game is over."));
+  ada.is_refused(0, Refusal(code::not_playing, "The game is over."));
   EXPECT_EQ(ada.question(), Question::none);
 }
 
@@ -113,11 +123,20 @@ TEST(Session, OnlyAHostInvitesFriendsToAFullRoom) {
             line);
 }
 
-TEST(Table, OldStatesGiveWayWhileNobodyTakesThem) {
+TEST(Table, ABacklogThatNobodyTakesKeepsTheSeatAndTheLastState) {
   FakeTable table;
+  table.post(Seated{});
   State state;
-  for (state.game = 1; state.game <= 10'005; ++state.game) table.post(state);
-  EXPECT_EQ(std::get<State>(table.next_event().value()).game, 6);
+  for (state.game = 1; state.game <= 3; ++state.game) table.post(state);
+  for (int i = 0; i < 1000; ++i) {
+    table.weigh(100'000);
+    table.post(protocol::Chat{});
+  }
+  EXPECT_TRUE(std::holds_alternative<Seated>(table.next_event().value()));
+  EXPECT_EQ(std::get<State>(table.next_event().value()).game, 3);
+  int chat_lines = 0;
+  while (table.next_event()) ++chat_lines;
+  EXPECT_LT(chat_lines, 100);
 }
 
 TEST(Session, OnlyAnAnswerToTheMoveBringsTheQuestionBack) {
@@ -126,7 +145,8 @@ TEST(Session, OnlyAnAnswerToTheMoveBringsTheQuestionBack) {
   State lin_away = after({});
   lin_away.players.o->online = false;
   ada.hears(lin_away);
-  ada.hears(Refusal(code::rate_limited, "Not so fast."));
+  ada.types("say hello");
+  ada.is_refused(1, Refusal(code::rate_limited, "Not so fast."));
   EXPECT_EQ(ada.question(), Question::none);
 }
 
@@ -231,8 +251,120 @@ TEST(Narration, TellsOfARematchOffer) {
 
 TEST(Narration, AWrongBoardIsExplainedInNumbersToThoseWhoTypeNumbers) {
   Ada ada(after({"CC TL", "TL BC"}, "ultimate"), Style::grid);
-  EXPECT_THAT(ada.hears(Refusal(code::wrong_board, "Play in BC.")),
+  ada.types("0 0");
+  EXPECT_THAT(ada.is_refused(0, Refusal(code::wrong_board, "Play in BC.")),
               ElementsAre("You must play in rows 6-8, columns 3-5."));
+}
+
+State with_lin_away(State state) {
+  state.players.o = {.name = "Lin", .online = false, .forfeit_ms = 100'000};
+  return state;
+}
+
+TEST(Session, QuittingOnAnAbsentOpponentSaysFirstThatWaitingWins) {
+  for (const char* confirmation : {"y", "quit"}) {
+    Ada ada(with_lin_away(after({})));
+    ada.types("quit");
+    EXPECT_THAT(ada.session.view().prompt, testing::ContainsRegex("Wait [0-9]+ s and you win"));
+    ada.types("n");
+    EXPECT_EQ(ada.question(), Question::move);
+    ada.session.quit();
+    EXPECT_THAT(ada.table.sent, IsEmpty());
+    ada.types(confirmation);
+    EXPECT_EQ(ada.table.sent, Requests{protocol::Leave{}});
+  }
+}
+
+TEST(Session, TheWarningGoesWhenTheOpponentIsBack) {
+  Ada ada(with_lin_away(after({})));
+  ada.types("quit");
+  ada.hears(after({}));
+  EXPECT_EQ(ada.question(), Question::move);
+}
+
+TEST(Narration, NamesWhoReallyLeftWhenTheOtherWasOnlyAway) {
+  Match match;
+  match.leave(Mark::X);
+  for (State closed : {protocol::state_of(match, {.x = "Ada", .o = "Lin"}), won_by_x()}) {
+    Ada ada(with_lin_away(closed.result->reason == reason::left ? after({}) : won_by_x()));
+    closed.status = Status::closed;
+    closed.players.x->online = closed.players.o->online = false;
+    EXPECT_THAT(ada.hears(closed), testing::Not(testing::Contains(HasSubstr("Lin (O) left"))));
+    EXPECT_THAT(summary_of(ada.session.view()), testing::StartsWith("Ada (X) left the match."));
+  }
+}
+
+TEST(Session, AReturningHostChoosesBetweenTheOldMatchAndANewOne) {
+  const Invitation host{.commands = {"ttt join pc"}, .from_host = true};
+  Ada afresh(after({}), Style::letters, host, {.is_person = true}, true);
+  EXPECT_THAT(afresh.session.view().prompt, HasSubstr("Carry on against Lin (O)?"));
+  afresh.types("N");
+  EXPECT_THAT(afresh.table.performed, ElementsAre(Action::new_match));
+
+  Ada carries_on(after({}), Style::letters, host, {.is_person = true}, true);
+  carries_on.types("CC");
+  EXPECT_EQ(carries_on.table.sent, Requests{play("CC", 0)});
+
+  const Ada script(after({}), Style::letters, host, {}, true);
+  EXPECT_EQ(script.question(), Question::move);
+  EXPECT_THAT(script.greeting, testing::Contains(HasSubstr("type new")));
+}
+
+TEST(Session, AHostGetsTheLinkToItsOwnRoomAndItsServersWarnings) {
+  State state = waiting();
+  state.room = "my den";
+  const Ada ada(
+      state, Style::letters,
+      {.page = net::Address{.host = "pc"}, .warnings = {"No discovery."}, .from_host = true});
+  EXPECT_EQ(ada.session.view().link, "http://pc:7753/r/my%20den");
+  EXPECT_THAT(ada.greeting, testing::Contains("No discovery."));
+}
+
+TEST(Session, MuteHidesOnlyOtherPeoplesChat) {
+  Ada ada(after({}));
+  const protocol::Chat lins{.name = "Lin", .mark = Mark::O, .text = "boo"};
+  ada.types("mute");
+  EXPECT_THAT(ada.hears(lins), IsEmpty());
+  EXPECT_THAT(ada.hears(protocol::Chat{.name = "Ada", .mark = Mark::X, .text = "hi"}),
+              ElementsAre("<X Ada> hi"));
+  ada.types("UNMUTE");
+  EXPECT_THAT(ada.hears(lins), ElementsAre("<O Lin> boo"));
+}
+
+TEST(Session, AWordThatIsNoMoveGetsAdviceAtEveryPrompt) {
+  for (const State& state : {waiting(), after({}), after({"CC"}), won_by_x()}) {
+    for (const Style style : {Style::letters, Style::grid}) {
+      Ada ada(state, style, {}, {.is_person = true});
+      EXPECT_THAT(ada.types("gg"), ElementsAre(HasSubstr("type: say gg")));
+      EXPECT_THAT(ada.types("brb"), ElementsAre(HasSubstr("type: say brb")));
+      EXPECT_THAT(ada.types("Resgin"), ElementsAre(HasSubstr("Did you mean resign?")));
+      EXPECT_THAT(ada.types("undo"), ElementsAre(HasSubstr("local games only")));
+      EXPECT_THAT(ada.table.sent, IsEmpty());
+      EXPECT_FALSE(ada.session.view().row);
+    }
+  }
+}
+
+TEST(Session, ANewcomerToUltimateIsToldOnceWhyTheBoardIsForced) {
+  const auto explains = testing::Contains(HasSubstr("picks the next board"));
+  Ada ada(after({}, "ultimate"), Style::letters, {}, {.is_new_to_ultimate = true});
+  EXPECT_THAT(ada.greeting, testing::Not(explains));
+  EXPECT_THAT(ada.hears(after({"CC TL", "TL BC"}, "ultimate")),
+              testing::Contains(HasSubstr("square BC of its board, so you play in board BC.")));
+  EXPECT_THAT(ada.hears(after({"CC TL", "TL BC", "BC TR", "TR CL"}, "ultimate")),
+              testing::Not(explains));
+  EXPECT_THAT(Ada(after({"CC TL", "TL BC"}, "ultimate")).greeting, testing::Not(explains));
+}
+
+TEST(Narration, GivesTheRivalryFromTheLeadersSide) {
+  const auto text = [](int wins, int draws, int losses) {
+    return rivalry_text(
+        {.name = "Ada", .against = "Lin", .wins = wins, .draws = draws, .losses = losses});
+  };
+  EXPECT_EQ(text(12, 4, 9), "Ada leads Lin 12-9, 4 draws");
+  EXPECT_EQ(text(1, 0, 2), "Lin leads Ada 2-1");
+  EXPECT_EQ(text(0, 1, 0), "Ada and Lin are level at 0-0, 1 draw");
+  EXPECT_EQ(text(0, 0, 0), "");
 }
 
 }  // namespace

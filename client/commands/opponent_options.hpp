@@ -1,0 +1,23 @@
+// `--vs` and `--as`, which `join` and `local` share.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "client/commands/common_options.hpp"
+
+namespace ttt::client {
+
+inline void declare_opponent(Usage& usage, const std::string& help, protocol::Join& join) {
+  declare_level(usage, "--vs", help, join.computer);
+  usage.choice("--as", "SIDE", "Your side against the computer: x (default) or o", {"x", "o"},
+               [&join](const std::string& side) { join.mark = side == "o" ? Mark::O : Mark::X; });
+}
+
+inline void check_opponent(const protocol::Join& join) {
+  if (join.mark && !join.computer) {
+    throw std::invalid_argument("--as picks your side against the computer; add --vs LEVEL.");
+  }
+}
+
+}  // namespace ttt::client
