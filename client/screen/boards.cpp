@@ -5,21 +5,20 @@
 #include <sstream>
 
 #include "client/play/narration.hpp"
-#include "common/game/ultimate.hpp"
 
 namespace ttt::client::screen {
 namespace {
 
 using protocol::State;
 
-/// Whether a mark has ink at (u, v), which run from -1 to 1.
+/// Whether a mark covers the point (u, v) of a square that runs from -1 to 1 each way.
 bool has_ink(Mark mark, double u, double v, double stroke) {
   if (mark == Mark::X) return std::abs(std::abs(u) - std::abs(v)) < 0.7 * stroke;
   const double radius = std::hypot(u, v);
   return radius < 1.08 && radius > 1.08 - 1.02 * stroke;
 }
 
-/// A mark that is `height` rows tall, in half blocks, whose halves are about square.
+/// Draws a mark `height` rows tall. Half blocks serve as pixels, since they are about square.
 void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
   if (height < 3) {
     canvas.write(centre, name_of(mark), look);
@@ -39,12 +38,6 @@ void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
     }
   }
 }
-
-std::optional<Mark> mark_at(const State& state, Cell cell) {
-  return state.position->game().mark_at(cell);
-}
-
-bool is_last(const State& state, Cell cell) { return state.position->last() == cell; }
 
 bool is_in_winning_line(const State& state, Square square) {
   return state.result && std::ranges::count(state.result->line, square.name()) > 0;
@@ -76,24 +69,25 @@ std::string label(const Scene& scene, std::string_view letters, int index) {
                                          : std::string(1, letters[index % 3]);
 }
 
-// Classic. The scale is the height of a square, which is odd so that it has a middle.
+// One board. The scale is the height of a square, which is odd so that it has a middle.
 
-Size classic_size(int scale) {
+Size one_board_size(int scale) {
   return {.width = 2 + 3 * (2 * scale + 1) + 2, .height = 1 + 3 * scale + 2};
 }
 
 void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
   const State& state = *scene.view.state;
+  const Position& position = *state.position;
   const Point centre = area.centre();
   const bool roomy = area.height >= 5;
   const bool wins = is_in_winning_line(state, cell.square());
   Look look = bold;
-  if (const auto mark = mark_at(state, cell)) {
+  if (const auto mark = position.game().mark_at(cell)) {
     look = {.colour = colour_of(*mark), .bold = !wins, .reverse = wins};
     canvas.fill(area, " ", look);
     draw_mark(canvas, centre, area.height - (area.height > 9 ? 4 : 2), *mark, look);
   } else if (area.height > 1) {
-    const std::string name = move_label(*state.variant(), cell, scene.view.style);
+    const std::string name = move_label(position.variant(), cell, scene.view.style);
     canvas.write({centre.x - 1, centre.y}, name, dim);
   }
 
@@ -101,16 +95,16 @@ void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
     draw_box(canvas, area, double_border, bold);
   } else if (scene.cursor == cell) {
     flank(canvas, centre, 1, "[]", bold);
-  } else if (roomy && (wins || is_last(state, cell))) {
+  } else if (roomy && (wins || position.last() == cell)) {
     canvas.write({centre.x - (wins ? 1 : 2), area.bottom()}, wins ? "win" : "last",
                  wins ? look : dim);
-  } else if (wins || is_last(state, cell)) {
+  } else if (wins || position.last() == cell) {
     flank(canvas, centre, 1, wins ? "**" : "()", look);
   }
   canvas.set_target(area, cell);
 }
 
-void draw_classic(Canvas& canvas, Point origin, const Scene& scene, int scale) {
+void draw_one_board(Canvas& canvas, Point origin, const Scene& scene, int scale) {
   const Size step{.width = 2 * scale + 2, .height = scale + 1};
   const Rect grid{origin.x + 2, origin.y + 1, 3 * step.width - 1, 3 * step.height - 1};
   for (const int i : {1, 2}) {
@@ -130,40 +124,37 @@ void draw_classic(Canvas& canvas, Point origin, const Scene& scene, int scale) {
   }
 }
 
-// Ultimate. The scale is the height of a small board inside its frame, which is odd too.
+// Nine boards. The scale is the height of a small board inside its frame, which is odd too.
 
 Size square_step(int scale) { return {.width = scale, .height = scale / 2}; }
 Size frame_size(int scale) { return {.width = 3 * scale + 4, .height = scale + 2}; }
 
-Size ultimate_size(int scale) {
+Size nine_boards_size(int scale) {
   return {.width = 2 + 3 * frame_size(scale).width, .height = 1 + 3 * frame_size(scale).height};
 }
 
-bool is_playable(const State& state, Square board) {
-  return state.turn && state.position->game().is_playable(board);
-}
-
 /// A board that may be played has a double frame, and a closed one says how it ended.
-void draw_frame(Canvas& canvas, Rect frame, const Scene& scene, Square name, const Board& board) {
+void draw_frame(Canvas& canvas, Rect frame, const Scene& scene, Square name, bool playable) {
   const State& state = *scene.view.state;
-  const bool playable = is_playable(state, name);
+  const Game& game = state.position->game();
   const Look look = playable ? Look{.colour = colour_of(*state.turn), .bold = true} : dim;
   draw_box(canvas, frame, playable ? double_border : light_border, look);
 
   std::string title = scene.view.style == Style::letters ? " " + std::string(name.name()) : "";
-  if (board.is_draw()) title += " draw";
+  if (!game.is_open(name) && !game.holder(name)) title += " draw";
   if (is_in_winning_line(state, name)) title += " win";
   if (!title.empty()) canvas.write({frame.x + 1, frame.y}, title + " ", {.bold = playable});
 }
 
 void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square name) {
   const State& state = *scene.view.state;
-  const Board board = ultimate::small_board(state.position->game().cells(), name);
+  const Position& position = *state.position;
+  const bool playable = position.turn() && position.game().is_playable(name);
   const Rect inside{frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2};
   const Size step = square_step(inside.height);
-  draw_frame(canvas, frame, scene, name, board);
+  draw_frame(canvas, frame, scene, name, playable);
 
-  const auto winner = board.winner();
+  const auto winner = position.game().holder(name);
   if (winner) {
     const bool wins = is_in_winning_line(state, name);
     const Look look{.colour = colour_of(*winner), .bold = !wins, .reverse = wins};
@@ -174,12 +165,12 @@ void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square nam
     const Cell cell = Cell::of(name, square);
     const Point at{inside.centre().x + (square.col() - 1) * step.width,
                    inside.centre().y + (square.row() - 1) * step.height};
-    if (const auto mark = mark_at(state, cell); mark && !winner) {
+    if (const auto mark = position.game().mark_at(cell); mark && !winner) {
       const Look look{.colour = colour_of(*mark), .bold = true};
       canvas.write(at, name_of(*mark), look);
-      if (is_last(state, cell)) flank(canvas, at, 1, "()", look);
+      if (position.last() == cell) flank(canvas, at, 1, "()", look);
     } else if (!winner) {
-      canvas.write(at, "·", is_playable(state, name) ? bold : dim);
+      canvas.write(at, "·", playable ? bold : dim);
     }
     if (scene.cursor == cell) flank(canvas, at, 1, "[]", {.bold = true, .reverse = true});
     canvas.set_target(
@@ -187,7 +178,7 @@ void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square nam
   }
 }
 
-void draw_ultimate(Canvas& canvas, Point origin, const Scene& scene, int scale) {
+void draw_nine_boards(Canvas& canvas, Point origin, const Scene& scene, int scale) {
   const Size size = frame_size(scale);
   const Size step = square_step(scale);
   for (const Square name : all_squares) {
@@ -203,6 +194,7 @@ void draw_ultimate(Canvas& canvas, Point origin, const Scene& scene, int scale) 
   }
 }
 
+/// A way to draw a grid, at any odd scale in a range.
 struct Drawing {
   Size (*size)(int scale);
   void (*draw)(Canvas& canvas, Point origin, const Scene& scene, int scale);
@@ -220,11 +212,11 @@ struct Drawing {
 };
 
 Drawing drawing_of(const Variant& variant) {
-  return variant.has_one_board() ? Drawing{classic_size, draw_classic, 1, 21}
-                                 : Drawing{ultimate_size, draw_ultimate, 3, 7};
+  return variant.has_one_board() ? Drawing{one_board_size, draw_one_board, 1, 21}
+                                 : Drawing{nine_boards_size, draw_nine_boards, 3, 7};
 }
 
-/// For a variant that only the server can draw.
+/// The server's own picture of the board, for a variant that this client does not know.
 std::vector<std::string> rendered_lines(const State& state) {
   std::vector<std::string> lines;
   std::istringstream rendering(state.rendering);
@@ -236,18 +228,18 @@ std::vector<std::string> rendered_lines(const State& state) {
 
 Size board_size(const Scene& scene, Size room) {
   const State& state = *scene.view.state;
-  if (!state.variant()) return room;
-  const Drawing drawing = drawing_of(*state.variant());
+  if (!state.position) return room;
+  const Drawing drawing = drawing_of(state.position->variant());
   return drawing.size(drawing.scale_for(room));
 }
 
 void draw_board(Canvas& canvas, Rect area, const Scene& scene) {
   const State& state = *scene.view.state;
-  if (!state.variant()) {
+  if (!state.position) {
     for (const std::string& line : rendered_lines(state)) canvas.write({area.x, area.y++}, line);
     return;
   }
-  const Drawing drawing = drawing_of(*state.variant());
+  const Drawing drawing = drawing_of(state.position->variant());
   drawing.draw(canvas, {area.x, area.y}, scene, drawing.scale_for({area.width, area.height}));
 }
 
