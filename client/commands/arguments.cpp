@@ -1,5 +1,7 @@
 #include "client/commands/arguments.hpp"
 
+#include <unistd.h>
+
 #include "client/commands/commands.hpp"
 #include "common/system/command_line.hpp"
 #include "common/system/environment.hpp"
@@ -16,6 +18,12 @@ bool check_first_word(const std::string& word, const std::vector<std::string>& c
       "ttt: There is no command \"{}\".{}\nTry \"{} help\".\n", printable(word),
       meant ? fmt::format(" Did you mean \"{}\"?", *meant) : "", client_command());
   return false;
+}
+
+/// On a terminal, `ttt` and `ttt --plain` need no command. Elsewhere a script has left it out.
+bool means_home(const std::vector<std::string>& words) {
+  return (words.empty() || words == std::vector<std::string>{"--plain"}) &&
+         ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1;
 }
 
 }  // namespace
@@ -47,6 +55,7 @@ std::variant<std::unique_ptr<Command>, ExitStatus> read_arguments(int argc, char
       "  ttt help join         see a command's options");
 
   std::vector<std::string> words(argv + 1, argv + argc);
+  if (means_home(words)) words.insert(words.begin(), "home");
   if (!words.empty() && words.front() == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");

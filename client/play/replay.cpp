@@ -1,59 +1,115 @@
 #include "client/play/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "client/play/narration.hpp"
-#include "common/engine/solver.hpp"
 
 namespace ttt::client {
 namespace {
 
-std::string criticise(const protocol::State& before, Cell played, Style style) {
-  if (!before.variant()->is_classic()) return "";
-  const auto mistake =
-      engine::find_mistake(Board(before.position->game().cells()), *before.turn, played.square());
-  if (!mistake) return "";
-  return fmt::format("Mistake: that threw away a {}. {} was better.",
-                     mistake->thrown_away == engine::Outcome::win ? "win" : "draw",
-                     move_label(*before.variant(), Cell::at(mistake->better.index()), style));
+/// Plays the record through, and shows `see` the empty board and each position after it.
+void play_through(const protocol::GameRecord& game, const std::function<void(const Match&)>& see) {
+  const Variant* variant = find_variant(game.variant);
+  if (!variant) {
+    throw std::runtime_error(
+        fmt::format("Game {} is of the variant \"{}\", and this ttt knows only {}.", game.id,
+                    game.variant, variant_names()));
+  }
+  // O opens the second game of an alternating match.
+  Match match(*variant, First::alternate, Progress{.game = game.first == Mark::X ? 1 : 2});
+  see(match);
+  for (const std::string& move : game.moves) {
+    if (const auto refusal = match.play(match.turn(), move)) {
+      throw std::runtime_error(fmt::format("Game {} cannot be replayed past move {}: {}", game.id,
+                                           match.moves().size(), refusal->text));
+    }
+    see(match);
+  }
 }
 
 }  // namespace
 
-Replay::Replay(const protocol::GameRecord& game, Style style) {
-  const Variant* variant = find_variant(game.variant);
-  if (!variant) {
-    throw std::runtime_error(
-        fmt::format("Game {} is of a variant, {}, that needs a newer ttt.", game.id, game.variant));
-  }
-  // O opens the second game of an alternating match.
-  Match match(*variant, First::alternate, Progress{.game = game.first == Mark::X ? 1 : 2});
-  const auto state = [&] {
-    return protocol::state_of(match, {.x = game.players.x, .o = game.players.o});
-  };
-
-  steps.push_back({.state = state()});
-  for (const std::string& move : game.moves) {
-    const protocol::State before = steps.back().state;
-    if (const Refused refused = match.play(match.turn(), move)) {
-      throw std::runtime_error(fmt::format("Game {} cannot be replayed past move {}: {}", game.id,
-                                           steps.size() - 1, refused->text));
+Replay::Replay(const protocol::GameRecord& game, Style style)
+    : variant_(find_variant(game.variant)), first_(game.first), style_(style) {
+  play_through(game, [&](const Match& match) {
+    Step step{.state = protocol::state_of(match, {.x = game.players.x, .o = game.players.o})};
+    if (!match.moves().empty()) {
+      moves_.push_back(match.moves().back());
+      step.move =
+          fmt::format("{}. {} played {}.", moves_.size(), who(step.state, opponent(match.turn())),
+                      move_label(*variant_, moves_.back(), style));
     }
-    const protocol::State after = state();
-    steps.push_back({.state = after,
-                     .move = fmt::format("{}. {} played {}.", after.ply, who(after, *before.turn),
-                                         *last_move_label(after, style)),
-                     .mistake = criticise(before, match.moves().back(), style)});
-  }
+    steps_.push_back(std::move(step));
+  });
 
-  protocol::State& last = steps.back().state;
+  protocol::State& last = steps_.back().state;
   if (!last.result) last.result = game.result;
   last.status = Status::over;
   last.halt();
-  title = fmt::format("Game {}: {} against {}, {}", game.id, who(last, Mark::X), who(last, Mark::O),
-                      game.variant);
+  title_ = fmt::format("Game {}: {} against {}, {}", game.id, who(last, Mark::X),
+                       who(last, Mark::O), game.variant);
+  if (const auto ending = explain_ending(last)) ending_.push_back(*ending);
+  if (game.fault) {
+    const auto winner = game.result.winner;
+    ending_.push_back(
+        fmt::format("{} {}.", winner ? game.players[opponent(*winner)] : "A bot", *game.fault));
+  }
+
+  if (!engine::can_assess(*variant_)) return;
+  const engine::Review quick = engine::review(*variant_, first_, moves_, engine::quick).value();
+  has_estimates_ = !std::ranges::all_of(quick.assessments, &engine::Assessment::proved);
+  annotate(quick);
+}
+
+std::optional<engine::Review> Replay::review_thoroughly(const std::stop_token& stop,
+                                                        const Progress& progress) const {
+  return engine::review(*variant_, first_, moves_, engine::thorough, stop, progress);
+}
+
+void Replay::annotate(const engine::Review& review) {
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    steps_[i].assessment = review.assessments.at(i);
+    steps_[i].mistake.clear();
+    steps_[i].better.reset();
+  }
+  for (const engine::Mistake& mistake : review.mistakes) {
+    Step& step = steps_.at(mistake.move + 1);
+    step.mistake = mistake_text(mistake);
+    step.better = mistake.better;
+  }
+}
+
+/// It says "forced" and "threw away" only of what has been proved.
+std::string Replay::mistake_text(const engine::Mistake& mistake) const {
+  const std::string better = move_label(*variant_, mistake.better, style_);
+  const bool had_win = mistake.before.forced_winner() == mistake.mover;
+  if (mistake.before.proved && mistake.after.proved) {
+    return fmt::format("Mistake: that threw away a {}. {} was better.", had_win ? "win" : "draw",
+                       better);
+  }
+  const auto worth = [&](const engine::Assessment& assessment) {
+    if (!assessment.proved) return fmt::format("about {}%", assessment.chances[mistake.mover]);
+    if (!assessment.forced_winner()) return std::string("a draw");
+    return std::string(assessment.forced_winner() == mistake.mover ? "a forced win"
+                                                                   : "a forced loss");
+  };
+  return fmt::format("Deciding move: {} went from {} to {}. {} looks better.",
+                     name_of(mistake.mover), worth(mistake.before), worth(mistake.after), better);
+}
+
+void check_record(const protocol::GameRecord& game) {
+  play_through(game, [](const Match& /*match*/) {});
+}
+
+std::string chances_text(const engine::Assessment& assessment, const protocol::State& state) {
+  if (const auto winner = assessment.forced_winner())
+    return who(state, *winner) + " has a forced win.";
+  if (assessment.proved) return "With best play, it is drawn.";
+  return fmt::format("Estimated chances: X {}%, O {}%.", assessment.chances.x,
+                     assessment.chances.o);
 }
 
 }  // namespace ttt::client

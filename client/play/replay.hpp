@@ -1,26 +1,75 @@
 #pragma once
 
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
+#include "common/engine/review.hpp"
 #include "common/protocol/responses.hpp"
 #include "common/text/render.hpp"
 
 namespace ttt::client {
 
-/// A finished game, position by position.
-struct Replay {
+struct ReplayOptions {
+  Style style = Style::letters;
+  bool plays_itself = false;
+  std::chrono::milliseconds step_time{1000};
+};
+
+/// A finished game, position by position, with the engine's comments.
+class Replay {
+ public:
   struct Step {
     protocol::State state;
-    std::string move;     ///< "3. Ada (X) played TL.", or nothing for the empty board.
-    std::string mistake;  ///< What that move threw away, and a better one, if it was a mistake.
+    std::string move;  ///< "3. Ada (X) played TL.", or nothing for the empty board.
+    engine::Assessment assessment;
+    std::string mistake;  ///< What that move cost, and a better one, if it was a mistake.
+    std::optional<Cell> better;
   };
 
-  /// Throws std::runtime_error if the record breaks the rules.
+  using Progress = std::function<void(std::size_t done, std::size_t total)>;
+
+  /// Starts with a quick review. Throws as `check_record` does.
   Replay(const protocol::GameRecord& game, Style style);
 
-  std::string title;
-  std::vector<Step> steps;  ///< The last one holds the result.
+  const std::string& title() const { return title_; }
+
+  /// The last one holds the result.
+  const std::vector<Step>& steps() const { return steps_; }
+
+  /// Why the game ended, where the board does not show it.
+  const std::vector<std::string>& ending() const { return ending_; }
+
+  /// Whether there are chances to show. A solved game has only mistakes, and needs no more review.
+  bool has_estimates() const { return has_estimates_; }
+
+  /// Takes seconds, and gives nothing if it is stopped.
+  std::optional<engine::Review> review_thoroughly(const std::stop_token& stop,
+                                                  const Progress& progress) const;
+  void annotate(const engine::Review& review);
+
+ private:
+  std::string mistake_text(const engine::Mistake& mistake) const;
+
+  const Variant* variant_;
+  Mark first_;
+  Style style_;
+  std::vector<Cell> moves_;
+  std::string title_;
+  std::vector<Step> steps_;
+  std::vector<std::string> ending_;
+  bool has_estimates_ = false;
 };
+
+/// Throws std::runtime_error, saying why, if the record's variant is unknown or it breaks the
+/// rules.
+void check_record(const protocol::GameRecord& game);
+
+/// "Estimated chances: X 62%, O 38%.", or what has been proved.
+std::string chances_text(const engine::Assessment& assessment, const protocol::State& state);
 
 }  // namespace ttt::client

@@ -1,2 +1,2 @@
 add_folder_library(ttt_screen)
-target_link_libraries(ttt_screen PUBLIC ttt_play PRIVATE PkgConfig::ncursesw)
+target_link_libraries(ttt_screen PUBLIC ttt_lobby PRIVATE PkgConfig::ncursesw)

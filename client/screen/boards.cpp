@@ -20,21 +20,22 @@ bool has_ink(Mark mark, double u, double v, double stroke) {
 
 /// Draws a mark `height` rows tall. Half blocks serve as pixels, since they are about square.
 void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
-  if (height < 3) {
+  if (height < 2) {
     canvas.write(centre, name_of(mark), look);
     return;
   }
   const double stroke = 0.2 + 0.85 / height;
-  const auto ink = [&](int x, int half_row) {
-    return has_ink(mark, x / (height + 0.5), (half_row + 0.5) / height - 1, stroke);
+  const auto ink = [&](int x, double rows_down) {
+    const double v = 2 * rows_down / height;
+    return std::abs(v) < 1 && has_ink(mark, x / (height + 0.5), v, stroke);
   };
   using Blocks = std::array<std::string_view, 4>;  // No half, the lower, the upper, and both.
   const Blocks blocks =
       canvas.has_unicode() ? Blocks{" ", "▄", "▀", "█"} : Blocks{" ", ".", "'", name_of(mark)};
-  for (int row = 0; row < height; ++row) {
+  for (int y = -height / 2; y <= height / 2; ++y) {
     for (int x = -height; x <= height; ++x) {
-      const std::size_t halves = (ink(x, 2 * row) ? 2 : 0) + (ink(x, 2 * row + 1) ? 1 : 0);
-      canvas.write({centre.x + x, centre.y - height / 2 + row}, blocks.at(halves), look);
+      const std::size_t halves = (ink(x, y - 0.25) ? 2 : 0) + (ink(x, y + 0.25) ? 1 : 0);
+      canvas.write({centre.x + x, centre.y + y}, blocks.at(halves), look);
     }
   }
 }
@@ -126,8 +127,17 @@ void draw_one_board(Canvas& canvas, Point origin, const Scene& scene, int scale)
 
 // Nine boards. The scale is the height of a small board inside its frame, which is odd too.
 
-Size square_step(int scale) { return {.width = scale, .height = scale / 2}; }
-Size frame_size(int scale) { return {.width = 3 * scale + 4, .height = scale + 2}; }
+/// From one square of a small board to the next. From scale 9 there is room for drawn marks.
+Size square_step(int scale) {
+  const int height = scale < 9 ? scale / 2 : (scale + 1) / 3;
+  return {.width = std::min(scale, 2 * height + 3), .height = height};
+}
+
+int mark_height(int scale) { return scale < 9 ? 1 : square_step(scale).height - 1; }
+
+Size frame_size(int scale) {
+  return {.width = 3 * square_step(scale).width + 4, .height = scale + 2};
+}
 
 Size nine_boards_size(int scale) {
   return {.width = 2 + 3 * frame_size(scale).width, .height = 1 + 3 * frame_size(scale).height};
@@ -152,6 +162,8 @@ void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square nam
   const bool playable = position.turn() && position.game().is_playable(name);
   const Rect inside{frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2};
   const Size step = square_step(inside.height);
+  const int height = mark_height(inside.height);
+  const int reach = height == 1 ? 1 : height + 1;
   draw_frame(canvas, frame, scene, name, playable);
 
   const auto winner = position.game().holder(name);
@@ -159,7 +171,7 @@ void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square nam
     const bool wins = is_in_winning_line(state, name);
     const Look look{.colour = colour_of(*winner), .bold = !wins, .reverse = wins};
     canvas.fill(inside, " ", look);
-    draw_mark(canvas, inside.centre(), inside.height, *winner, look);
+    draw_mark(canvas, inside.centre(), inside.height - (inside.height < 9 ? 0 : 2), *winner, look);
   }
   for (const Square square : all_squares) {
     const Cell cell = Cell::of(name, square);
@@ -167,12 +179,12 @@ void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square nam
                    inside.centre().y + (square.row() - 1) * step.height};
     if (const auto mark = position.game().mark_at(cell); mark && !winner) {
       const Look look{.colour = colour_of(*mark), .bold = true};
-      canvas.write(at, name_of(*mark), look);
-      if (position.last() == cell) flank(canvas, at, 1, "()", look);
+      draw_mark(canvas, at, height, *mark, look);
+      if (position.last() == cell) flank(canvas, at, reach, "()", look);
     } else if (!winner) {
       canvas.write(at, "·", playable ? bold : dim);
     }
-    if (scene.cursor == cell) flank(canvas, at, 1, "[]", {.bold = true, .reverse = true});
+    if (scene.cursor == cell) flank(canvas, at, reach, "[]", {.bold = true, .reverse = true});
     canvas.set_target(
         {at.x - step.width / 2, at.y - (step.height - 1) / 2, step.width, step.height}, cell);
   }
@@ -194,26 +206,22 @@ void draw_nine_boards(Canvas& canvas, Point origin, const Scene& scene, int scal
   }
 }
 
-/// A way to draw a grid, at any odd scale in a range.
+/// A way to draw a grid, at any odd scale from its smallest.
 struct Drawing {
   Size (*size)(int scale);
   void (*draw)(Canvas& canvas, Point origin, const Scene& scene, int scale);
   int min_scale;
-  int max_scale;
 
   int scale_for(Size room) const {
-    int scale = max_scale;
-    while (scale > min_scale &&
-           (size(scale).width > room.width || size(scale).height > room.height)) {
-      scale -= 2;
-    }
+    int scale = min_scale;
+    while (size(scale + 2).width <= room.width && size(scale + 2).height <= room.height) scale += 2;
     return scale;
   }
 };
 
 Drawing drawing_of(const Variant& variant) {
-  return variant.has_one_board() ? Drawing{one_board_size, draw_one_board, 1, 21}
-                                 : Drawing{nine_boards_size, draw_nine_boards, 3, 7};
+  return variant.has_one_board() ? Drawing{one_board_size, draw_one_board, 1}
+                                 : Drawing{nine_boards_size, draw_nine_boards, 3};
 }
 
 /// The server's own picture of the board, for a variant that this client does not know.

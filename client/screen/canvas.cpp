@@ -17,7 +17,13 @@ char nearest_ascii(std::string_view glyph) {
                                                                                 {"║╔╗╚╝", '#'},
                                                                                 {"·", '.'},
                                                                                 {"…", '~'},
-                                                                                {"▸", '>'}});
+                                                                                {"▸→", '>'},
+                                                                                {"←", '<'},
+                                                                                {"█", '#'},
+                                                                                {"●", '*'},
+                                                                                {"↑", '^'},
+                                                                                {"↓", 'v'},
+                                                                                {"–", '-'}});
   if (static_cast<unsigned char>(glyph.front()) < 0x80) return glyph.front();
   for (const auto& [family, ascii] : lookalikes) {
     if (family.find(glyph) != std::string_view::npos) return ascii;
@@ -49,16 +55,16 @@ void Canvas::fill(Rect area, std::string_view glyph, Look look) {
   for (int y = area.y; y <= area.bottom(); ++y) write({.x = area.x, .y = y}, row, look);
 }
 
-void Canvas::set_target(Rect area, Cell cell) {
+void Canvas::set_target(Rect area, const Target& target) {
   for (int y = area.y; y <= area.bottom(); ++y) {
     for (int x = area.x; x <= area.right(); ++x) {
-      if (contains({x, y})) tiles_[index_of({x, y})].target = cell;
+      if (contains({x, y})) tiles_[index_of({x, y})].target = target;
     }
   }
 }
 
-std::optional<Cell> Canvas::target_at(Point point) const {
-  return contains(point) ? at(point).target : std::nullopt;
+Target Canvas::target_at(Point point) const {
+  return contains(point) ? at(point).target : Target();
 }
 
 std::string Canvas::to_string() const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "common/game/mark.hpp"
@@ -14,6 +15,7 @@ namespace ttt::client::screen {
 struct Point {
   int x = 0;
   int y = 0;
+  bool operator==(const Point&) const = default;
 };
 
 struct Size {
@@ -30,9 +32,12 @@ struct Rect {
   Point centre() const { return {.x = x + width / 2, .y = y + height / 2}; }
   int right() const { return x + width - 1; }
   int bottom() const { return y + height - 1; }
+
+  /// What is left without this many rows at the top.
+  Rect below(int rows) const { return {x, y + rows, width, height - rows}; }
 };
 
-enum class Colour : std::uint8_t { none, x, o, alert };
+enum class Colour : std::uint8_t { none, x, o, alert, black_on_white };
 
 constexpr Colour colour_of(Mark mark) { return mark == Mark::X ? Colour::x : Colour::o; }
 
@@ -41,10 +46,15 @@ struct Look {
   bool bold = false;
   bool dim = false;
   bool reverse = false;
+  bool operator==(const Look&) const = default;
 };
 
 inline constexpr Look bold{.bold = true};
 inline constexpr Look dim{.dim = true};
+inline constexpr Look trouble{.colour = Colour::alert, .bold = true};
+
+/// What a click means: nothing, a square of the board, or the button or line with this name.
+using Target = std::variant<std::monostate, Cell, std::string>;
 
 /// A screen in memory. Whatever falls outside it is cut off, so any size will do.
 class Canvas {
@@ -52,7 +62,7 @@ class Canvas {
   struct Tile {
     std::string text = " ";  ///< Empty for the right half of a wide character.
     Look look;
-    std::optional<Cell> target;  ///< The move that a click here makes.
+    Target target;
   };
 
   /// Without `unicode`, each character is replaced by the nearest one in ASCII.
@@ -64,10 +74,10 @@ class Canvas {
   /// Gives the column after the text.
   int write(Point at, std::string_view text, Look look = {});
   void fill(Rect area, std::string_view glyph, Look look = {});
-  void set_target(Rect area, Cell cell);
+  void set_target(Rect area, const Target& target);
 
   const Tile& at(Point point) const { return tiles_[index_of(point)]; }
-  std::optional<Cell> target_at(Point point) const;
+  Target target_at(Point point) const;
 
   /// The text alone, without spaces at the ends of lines.
   std::string to_string() const;

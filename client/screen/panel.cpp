@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "client/play/narration.hpp"
 #include "common/text/unicode.hpp"
@@ -46,7 +45,7 @@ void draw_player(Canvas& canvas, Rect line, const Scene& scene, Mark mark,
   const bool is_you = scene.view.mine[mark] && !scene.view.mine[opponent(mark)];
   const std::string note =
       fmt::format("{}{}{}", is_you ? " (you)" : "", remark.empty() ? "" : " ", remark);
-  const std::string wins = scene.replay ? "" : std::to_string(state.score.wins[mark]);
+  const std::string wins = scene.shows_score ? std::to_string(state.score.wins[mark]) : "";
   const std::string name = state.players[mark] ? state.players[mark]->name : "...";
 
   if (state.turn == mark) canvas.write({line.x, line.y}, "▸", bold);
@@ -58,6 +57,23 @@ void draw_player(Canvas& canvas, Rect line, const Scene& scene, Mark mark,
   canvas.write({line.right() + 1 - display_width(wins), line.y}, wins, bold);
 }
 
+struct LogLine {
+  std::string text;
+  Look look;
+};
+
+/// All but a message's first line are indented, so that chat cannot pass for news.
+std::vector<LogLine> log_lines(const Message& message, int width) {
+  const Look look{
+      .colour = message.is_trouble() ? Colour::alert : Colour::none,
+      .bold = message.kind == Message::Kind::chat || message.kind == Message::Kind::hint};
+  std::vector<LogLine> lines;
+  for (const std::string& line : wrap(message.text, width - 2)) {
+    lines.push_back({lines.empty() ? line : "  " + line, look});
+  }
+  return lines;
+}
+
 }  // namespace
 
 void draw_players(Canvas& canvas, Rect area, const Scene& scene) {
@@ -66,25 +82,39 @@ void draw_players(Canvas& canvas, Rect area, const Scene& scene) {
   }
 }
 
-void draw_log(Canvas& canvas, Rect area, const Messages& log) {
-  std::vector<std::pair<std::string, Look>> lines;
+LogFit draw_log(Canvas& canvas, Rect area, const Scene& scene) {
+  const Messages& log = scene.log;
+  if (area.height <= 0) return {};
+
+  // The log scrolls back until its first message is at the top.
+  LogFit fit{.max_scrolled_back = log.size()};
+  std::ptrdiff_t rows = 0;
   for (const Message& message : log) {
-    const Look look{
-        .colour = message.is_trouble() ? Colour::alert : Colour::none,
-        .bold = message.kind == Message::Kind::chat || message.kind == Message::Kind::hint};
-    // The indent shows where a message goes on, so a chat line cannot pass for news.
-    std::string_view indent;
-    for (const std::string& line : wrap(message.text, area.width - 2)) {
-      lines.emplace_back(std::string(std::exchange(indent, "  ")) + line, look);
-    }
+    rows += std::ssize(log_lines(message, area.width));
+    if (rows > area.height - 1 && fit.max_scrolled_back < log.size()) break;
+    --fit.max_scrolled_back;
+  }
+  const std::size_t hidden = std::min(scene.scrolled_back, fit.max_scrolled_back);
+  if (hidden > 0) {
+    canvas.write({area.x, area.bottom()},
+                 shorten(fmt::format("↓ {} more (Page Down)", hidden), area.width), dim);
+    --area.height;
+  }
+
+  std::vector<LogLine> lines;
+  for (std::size_t i = log.size() - hidden; i > 0 && std::ssize(lines) < area.height;
+       --i, ++fit.shown) {
+    const auto older = log_lines(log[i - 1], area.width);
+    lines.insert(lines.begin(), older.begin(), older.end());
   }
   const int skipped = std::max(0, static_cast<int>(lines.size()) - area.height);
   for (int i = skipped; i < std::ssize(lines); ++i) {
-    canvas.write({area.x, area.y + i - skipped}, lines[i].first, lines[i].second);
+    canvas.write({area.x, area.y + i - skipped}, lines[i].text, lines[i].look);
   }
+  return fit;
 }
 
-void draw_panel(Canvas& canvas, Rect area, const Scene& scene) {
+Rect draw_panel(Canvas& canvas, Rect area, const Scene& scene) {
   const State& state = *scene.view.state;
   int y = area.y + 1;
   for (const Mark mark : both_marks) {
@@ -94,12 +124,12 @@ void draw_panel(Canvas& canvas, Rect area, const Scene& scene) {
   if (const auto last = last_move_label(state, scene.view.style)) {
     canvas.write({area.x + 2, y}, "Last: " + *last);
   }
-  if (!scene.replay) {
+  if (scene.shows_score) {
     const std::string draws = fmt::format("Draws {}", state.score.draws);
     canvas.write({area.right() + 1 - display_width(draws), y}, draws);
   }
   canvas.fill({area.x, ++y, area.width, 1}, "─", dim);
-  draw_log(canvas, {area.x, y + 1, area.width, area.bottom() - y}, scene.log);
+  return area.below(y + 1 - area.y);
 }
 
 std::optional<std::chrono::milliseconds> time_to_next_change(const Scene& scene) {

@@ -8,11 +8,13 @@
 
 namespace ttt::client::screen {
 
-void draw_panel(Canvas& canvas, Rect area, const Scene& scene);
+/// The players, their score and the last move. Gives the room that is left below them.
+Rect draw_panel(Canvas& canvas, Rect area, const Scene& scene);
 
-/// The parts of it, for a window too narrow for the whole. The players take a line each.
+/// A line for each player, for a window too narrow for the panel.
 void draw_players(Canvas& canvas, Rect area, const Scene& scene);
-void draw_log(Canvas& canvas, Rect area, const Messages& log);
+
+LogFit draw_log(Canvas& canvas, Rect area, const Scene& scene);
 
 /// How long until a countdown in the scene shows another number, if one is running.
 std::optional<std::chrono::milliseconds> time_to_next_change(const Scene& scene);

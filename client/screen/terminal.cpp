@@ -1,177 +1,143 @@
 #include "client/screen/terminal.hpp"
 
+#include <fcntl.h>
 #include <langinfo.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 
 #include <clocale>
+#include <csignal>
 #include <stdexcept>
 
-#include "client/system/line_input.hpp"
 #include "common/system/environment.hpp"
-
-#define NCURSES_NOMACROS
-#include <curses.h>
-#include <termcap.h>
 
 namespace ttt::client::screen {
 namespace {
 
-using Kind = Key::Kind;
+constexpr std::chrono::milliseconds double_click_time(400);
 
-constexpr wint_t control(char letter) { return static_cast<wint_t>(letter - 'A' + 1); }
-
-/// Mid-tones on the terminal's own background, which read on light and dark alike.
-bool set_up_colours() {
-  if (environment("NO_COLOR") || !has_colors() || start_color() == ERR ||
-      use_default_colors() == ERR) {
-    return false;
-  }
-  const auto define = [](Colour colour, short of_256, short of_8) {
-    init_pair(static_cast<short>(colour), COLORS >= 256 ? of_256 : of_8, -1);
-  };
-  define(Colour::x, 32, COLOR_CYAN);
-  define(Colour::o, 166, COLOR_MAGENTA);
-  define(Colour::alert, 197, COLOR_RED);
-  return true;
+std::optional<Painter> find_painter() {
+  return Painter::for_terminal(environment("TERM").value_or("dumb"), !environment("NO_COLOR"));
 }
 
-attr_t attributes_of(const Look& look) {
-  return (look.bold ? A_BOLD : 0) | (look.dim ? A_DIM : 0) | (look.reverse ? A_REVERSE : 0);
-}
-
-void follow_window_size() {
-  winsize size{};
-  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0) {
-    resize_term(size.ws_row, size.ws_col);
-  }
-  clearok(curscr, TRUE);
-}
-
-/// Gives the terminal back, stops as Ctrl-Z would have, and returns when the shell says fg.
-void suspend() {
-  endwin();
-  const auto handler = std::signal(SIGTSTP, SIG_DFL);
-  static_cast<void>(std::raise(SIGTSTP));
-  static_cast<void>(std::signal(SIGTSTP, handler));
-}
-
-std::optional<Key> function_key(wint_t code) {
-  switch (code) {
-    case KEY_UP:
-      return Key{Kind::up};
-    case KEY_DOWN:
-      return Key{Kind::down};
-    case KEY_LEFT:
-      return Key{Kind::left};
-    case KEY_RIGHT:
-      return Key{Kind::right};
-    case KEY_HOME:
-      return Key{Kind::home};
-    case KEY_END:
-      return Key{Kind::end};
-    case KEY_ENTER:
-      return Key{Kind::enter};
-    case KEY_BACKSPACE:
-      return Key{Kind::backspace};
-    default:
-      return std::nullopt;
-  }
-}
-
-std::optional<Key> character_key(wint_t code) {
-  constexpr wint_t escape = 27;
-  constexpr wint_t rubout = 127;
-  if (code == '\n' || code == '\r') return Key{Kind::enter};
-  if (code == rubout || code == control('H')) return Key{Kind::backspace};
-  if (code == escape || code == control('U')) return Key{Kind::clear};
-  if (code == control('D')) return Key{Kind::end_of_input};
-  if (code == control('L')) clearok(curscr, TRUE);
-  if (code < ' ') return std::nullopt;
-  return Key{.kind = Kind::character, .character = static_cast<char32_t>(code)};
+/// Opens the terminal again: making standard input non-blocking would do the same to the shell's.
+Descriptor open_device() {
+  constexpr int flags = O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+  const char* name = ::ttyname(STDIN_FILENO);
+  Descriptor device(name ? ::open(name, flags) : -1);
+  // After `su`, the device belongs to someone else.
+  return device.is_open() ? std::move(device) : Descriptor(::open("/dev/tty", flags));
 }
 
 }  // namespace
 
 bool Terminal::is_available() {
-  const auto name = environment("TERM");
-  return ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1 && name &&
-         tgetent(nullptr, name->c_str()) == 1 && tigetstr("cup") != nullptr;
+  return ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1 && find_painter() &&
+         open_device().is_open();
 }
 
-// The signals are caught first, so that ncurses leaves them alone.
-Terminal::Terminal() : signals_({SIGWINCH, SIGTSTP}) {
-  static_cast<void>(std::setlocale(LC_CTYPE, ""));
-  unicode_ = std::string_view(nl_langinfo(CODESET)) == "UTF-8";
-  screen_ = newterm(nullptr, stdout, stdin);
-  if (!screen_) {
+Terminal::Terminal() : painter_(find_painter().value()), device_(open_device()) {
+  if (!device_.is_open()) {
     throw std::runtime_error("Cannot use this terminal for a full screen; try --plain.");
   }
-  cbreak();
-  noecho();
-  keypad(stdscr, TRUE);
-  nodelay(stdscr, TRUE);
-  set_escdelay(50);
-  mousemask(BUTTON1_PRESSED, nullptr);
-  mouseinterval(0);
-  colour_ = set_up_colours();
+  static_cast<void>(std::setlocale(LC_CTYPE, ""));
+  unicode_ = std::string_view(nl_langinfo(CODESET)) == "UTF-8";
+  take_over();
 }
 
-Terminal::~Terminal() {
-  flushinp();  // What was typed for the game must not reach the shell.
-  endwin();
-  delscreen(screen_);
+Terminal::~Terminal() { give_back(); }
+
+// The size is the kernel's. LINES and COLUMNS are often left over from another window.
+Canvas Terminal::blank() const {
+  winsize window{};
+  const bool is_known =
+      ::ioctl(descriptor(), TIOCGWINSZ, &window) == 0 && window.ws_row > 0 && window.ws_col > 0;
+  return {is_known ? Size{window.ws_col, window.ws_row} : Size{80, 24}, unicode_};
 }
 
-void Terminal::show(const Scene& scene) {
-  const Size size{.width = getmaxx(stdscr), .height = getmaxy(stdscr)};
-  shown_ = draw(scene, size, unicode_);
-  erase();
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      const Canvas::Tile& tile = shown_.at({x, y});
-      attr_set(attributes_of(tile.look), colour_ ? static_cast<short>(tile.look.colour) : short{0},
-               nullptr);
-      mvaddstr(y, x, tile.text.c_str());
+void Terminal::show(Canvas canvas) {
+  waiting_ = std::move(canvas);
+  flush();
+}
+
+void Terminal::flush() {
+  write_unsent();
+  if (is_behind() || !waiting_) return;
+  shown_ = *std::exchange(waiting_, std::nullopt);
+  unsent_ = painter_.paint(shown_);
+  write_unsent();
+}
+
+std::vector<Key> Terminal::read_keys(Time now) {
+  std::vector<Key> keys;
+  for (Key& key : reader_.read(read_some(descriptor()), now)) {
+    if (key.kind == Key::Kind::repaint) {
+      repaint();
+    } else if (key.kind != Key::Kind::click || aim(key, now)) {
+      keys.push_back(std::move(key));
     }
   }
-  curs_set(shown_.caret && move(shown_.caret->y, shown_.caret->x) == OK ? 1 : 0);
-  refresh();
+  return keys;
 }
 
-bool Terminal::wait(int other_descriptor, std::optional<Clock::time_point> deadline) {
-  wait_for({STDIN_FILENO, signals_.descriptor(), other_descriptor}, deadline);
-  for (const int signal : signals_.take()) {
-    if (Signals::asks_to_end(signal)) return false;
-    if (signal == SIGTSTP) suspend();
-    follow_window_size();
-  }
-  return !terminal_has_vanished();
+bool Terminal::has_vanished() const {
+  pollfd hang_up{.fd = descriptor()};
+  return ::poll(&hang_up, 1, 0) > 0;
 }
 
-std::optional<Key> Terminal::next_key() {
-  wint_t code = 0;
-  for (int kind = get_wch(&code); kind != ERR; kind = get_wch(&code)) {
-    std::optional<Key> key;
-    if (kind != KEY_CODE_YES) {
-      key = character_key(code);
-    } else {
-      key = code == KEY_MOUSE ? read_mouse() : function_key(code);
-    }
-    if (key) return key;
-  }
-  return std::nullopt;
+void Terminal::suspend() {
+  give_back();
+  struct sigaction stop{};
+  struct sigaction handler{};
+  stop.sa_handler = SIG_DFL;
+  ::sigaction(SIGTSTP, &stop, &handler);
+  static_cast<void>(std::raise(SIGTSTP));
+  ::sigaction(SIGTSTP, &handler, nullptr);
+  take_over();
 }
 
-std::optional<Key> Terminal::read_mouse() const {
-  MEVENT event{};
-  // A press and its release may be waiting together, and the newest comes out first.
-  while (getmouse(&event) == OK) {
-    if ((event.bstate & BUTTON1_PRESSED) == 0) continue;
-    if (const auto cell = shown_.target_at({event.x, event.y})) {
-      return Key{.kind = Kind::click, .clicked = cell};
-    }
+void Terminal::take_over() {
+  ::tcgetattr(descriptor(), &modes_before_);
+  termios modes = modes_before_;
+  modes.c_lflag &= ~tcflag_t{ICANON | ECHO | IEXTEN};
+  modes.c_iflag &= ~tcflag_t{ICRNL | IXON};  // A slip onto Ctrl-S must not freeze a game.
+  modes.c_cc[VMIN] = 1;
+  modes.c_cc[VTIME] = 0;
+  ::tcsetattr(descriptor(), TCSANOW, &modes);
+  unsent_ += Painter::enter();
+  repaint();
+  write_unsent();
+}
+
+void Terminal::give_back() {
+  constexpr int patience_ms = 2000;
+  unsent_ += Painter::leave();
+  pollfd room{.fd = descriptor(), .events = POLLOUT};
+  while (is_behind() && ::poll(&room, 1, patience_ms) > 0 && room.revents == POLLOUT)
+    write_unsent();
+  ::tcflush(descriptor(), TCIFLUSH);  // What was typed for the game must not reach the shell.
+  ::tcsetattr(descriptor(), TCSANOW, &modes_before_);
+}
+
+void Terminal::write_unsent() {
+  if (unsent_.empty()) return;
+  const auto written = ::write(descriptor(), unsent_.data(), unsent_.size());
+  if (written >= 0) {
+    unsent_.erase(0, static_cast<std::size_t>(written));
+  } else if (errno != EAGAIN && errno != EINTR) {
+    unsent_.clear();
   }
-  return std::nullopt;
+}
+
+/// Fills in what was clicked. False if that is nothing, or if this is the second half of a double
+/// click whose first half has put something else under the pointer.
+bool Terminal::aim(Key& click, Time now) {
+  click.clicked = shown_.target_at(click.at);
+  const bool is_double = click.at == last_click_.at && now - last_click_time_ < double_click_time;
+  if (is_double && click.clicked != last_click_.clicked) return false;
+  last_click_ = click;
+  last_click_time_ = now;
+  return click.clicked != Target();
 }
 
 }  // namespace ttt::client::screen

@@ -1,37 +1,19 @@
 #pragma once
 
-#include <cstdint>
+#include <termios.h>
+
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "client/screen/scene.hpp"
-#include "client/system/waiting.hpp"
-
-struct screen;  // ncurses's SCREEN
+#include "client/screen/keys.hpp"
+#include "client/screen/painter.hpp"
+#include "common/system/descriptor.hpp"
 
 namespace ttt::client::screen {
 
-struct Key {
-  enum class Kind : std::uint8_t {
-    character,
-    enter,
-    backspace,
-    clear,
-    end_of_input,
-    up,
-    down,
-    left,
-    right,
-    home,
-    end,
-    click
-  };
-
-  Kind kind = Kind::character;
-  char32_t character = 0;
-  std::optional<Cell> clicked;
-};
-
-/// The terminal in full-screen mode, for as long as this lives. It looks after resizing and Ctrl-Z.
+/// The terminal in full-screen mode, for as long as this lives. Reading and showing never wait, so
+/// a terminal that has stalled does not stop the event loop.
 class Terminal {
  public:
   /// Whether both input and output are a terminal that can show a full screen.
@@ -42,23 +24,45 @@ class Terminal {
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;
 
-  void show(const Scene& scene);
+  /// Readable when there are keys, and writable when `flush` can go on.
+  int descriptor() const { return device_.get(); }
 
-  /// Waits for a key, a resize, the other descriptor or the deadline. False if a signal has asked
-  /// the program to end, or the terminal has gone.
-  bool wait(int other_descriptor = -1, std::optional<Clock::time_point> deadline = {});
+  /// An empty canvas of the window's size.
+  Canvas blank() const;
 
-  /// The next key that has been pressed, without waiting.
-  std::optional<Key> next_key();
+  /// A terminal that is behind skips to the newest canvas when it has caught up.
+  void show(Canvas canvas);
+  bool is_behind() const { return !unsent_.empty(); }
+  void flush();
+
+  /// The keys that have come. Call it again at `key_deadline`, even if no more have.
+  std::vector<Key> read_keys(Time now);
+  std::optional<Time> key_deadline() const { return reader_.deadline(); }
+
+  bool has_vanished() const;
+
+  /// Has the next `show` paint everything, as it must after SIGWINCH.
+  void repaint() { painter_.forget(); }
+
+  /// For SIGTSTP: gives the terminal back, stops, and returns when the shell says fg.
+  void suspend();
 
  private:
-  std::optional<Key> read_mouse() const;
+  void take_over();
+  void give_back();
+  void write_unsent();
+  bool aim(Key& click, Time now);
 
-  Signals signals_;
-  ::screen* screen_ = nullptr;
+  Painter painter_;
+  Descriptor device_;
+  termios modes_before_{};
   bool unicode_ = false;
-  bool colour_ = false;
+  std::string unsent_;
+  std::optional<Canvas> waiting_;
   Canvas shown_{{}, false};
+  KeyReader reader_;
+  Key last_click_;
+  Time last_click_time_;
 };
 
 }  // namespace ttt::client::screen

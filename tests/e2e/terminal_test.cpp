@@ -1,97 +1,16 @@
-// The real interfaces on a real terminal, which a private tmux provides.
-#include <gmock/gmock.h>
+// Matches on a real terminal, with input that arrives as people's does.
+#include <array>
+#include <fstream>
+#include <regex>
 
-#include <algorithm>
-#include <csignal>
-#include <sstream>
-
-#include "common/text/sentences.hpp"
-#include "common/text/unicode.hpp"
 #include "tests/e2e/peer.hpp"
-#include "tests/e2e/programs.hpp"
+#include "tests/e2e/tmux.hpp"
 
 namespace ttt::test {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-/// A shell in a window of 80 by 24.
-class Terminal : public testing::Test {
- protected:
-  void SetUp() override {
-    if (home.start({"tmux", "-V"}).finish().status != 0) GTEST_SKIP() << "tmux is not installed.";
-    tmux_server_.emplace(home.command(tmux_ + Words{"-D"}));
-    ASSERT_TRUE(eventually([this] { return ask({"-N", "list-sessions"}).status == 0; }));
-    ask({"new-session", "-d", "-x", "80", "-y", "24", "env", "PS1=ready> ", "sh"});
-    ASSERT_TRUE(shows("ready>"));
-    first_settings_ = settings();
-  }
-
-  void TearDown() override {
-    if (!tmux_server_) return;
-    tmux_server_->stop(SIGTERM);
-    EXPECT_TRUE(home.falls_quiet()) << "A client must end when its terminal vanishes.";
-  }
-
-  void run_ttt(const std::string& arguments, const std::string& term = "xterm-256color") const {
-    enter("clear; TERM=" + term + " " + shell_word(client_program) + " " + arguments +
-          "; echo status $?");
-  }
-
-  void type(const std::string& text) const { ask({"send-keys", "-l", text}); }
-  void press(const Words& keys) const { ask(Words{"send-keys"} + keys); }
-  void enter(const std::string& line) const { type(line + '\r'); }
-  void resize(int width, int height) const {
-    ask({"resize-window", "-x", std::to_string(width), "-y", std::to_string(height)});
-    const std::string size = std::to_string(height) + " " + std::to_string(width) + "\n";
-    ASSERT_TRUE(eventually([&] { return stty("size") == size; }));
-  }
-
-  std::string screen() const { return ask({"capture-pane", "-p", "-J"}).out; }
-
-  testing::AssertionResult shows(const std::string& text) const {
-    if (eventually([&] { return screen().find(text) != std::string::npos; })) {
-      return testing::AssertionSuccess();
-    }
-    return testing::AssertionFailure() << "No \"" << text << "\" on this screen:\n" << screen();
-  }
-
-  /// The column and row, from 1, where the text first appears.
-  std::pair<int, int> place_of(const std::string& text) const {
-    std::istringstream lines(ask({"capture-pane", "-p"}).out);
-    int row = 1;
-    for (std::string line; std::getline(lines, line); ++row) {
-      if (const auto at = line.find(text); at != std::string::npos) {
-        return {display_width(line.substr(0, at)) + 1, row};
-      }
-    }
-    throw std::runtime_error("No " + text + " on this screen:\n" + screen());
-  }
-
-  void expect_terminal_as_it_was() const { EXPECT_EQ(settings(), first_settings_); }
-
-  Home home;
-
- private:
-  Finished ask(const Words& command) const { return home.start(tmux_ + command).finish(); }
-
-  std::string stty(const std::string& question) const {
-    const std::string device = ask({"display-message", "-p", "#{pane_tty}"}).out;
-    return home.start({"stty", "-F", device.substr(0, device.find('\n')), question}).finish().out;
-  }
-
-  std::string settings() const {
-    return stty("-g") + ask({"display-message", "-p",
-                             "alternate screen #{alternate_on}, cursor #{cursor_flag}, "
-                             "mouse #{mouse_any_flag}, keypad #{keypad_cursor_flag}"})
-                            .out;
-  }
-
-  Words tmux_{"tmux", "-u", "-S", home / "tmux", "-f", "/dev/null"};
-  std::optional<Child> tmux_server_;
-  std::string first_settings_;
-};
 
 TEST_F(Terminal, MovesAreTypedOrChosenWithTheArrows) {
   run_ttt("local");
@@ -105,9 +24,7 @@ TEST_F(Terminal, MovesAreTypedOrChosenWithTheArrows) {
 TEST_F(Terminal, AClickMovesInTheSgrEncoding) {
   run_ttt("local", "xterm-256color");
   ASSERT_TRUE(shows("Your move"));
-  const auto [column, row] = place_of("BR");
-  const std::string button = "\x1B[<0;" + std::to_string(column) + ";" + std::to_string(row);
-  type(button + "M" + button + "m");
+  click("BR");
   EXPECT_TRUE(shows("Last: BR"));
 }
 
@@ -116,8 +33,75 @@ TEST_F(Terminal, AClickMovesInTheX10Encoding) {
   ASSERT_TRUE(shows("Your move"));
   const auto [column, row] = place_of("BL");
   const std::string place{static_cast<char>(' ' + column), static_cast<char>(' ' + row)};
-  type("\x1B[M " + place + "\x1B[M#" + place);
+  type("\x1B[M " + place);
   EXPECT_TRUE(shows("Last: BL"));
+  type("\x1B[M#" + place);
+  enter("tl");
+  EXPECT_TRUE(shows("Last: TL"));
+}
+
+TEST_F(Terminal, AClickPlaysItsOwnSquareInAVeryWideWindow) {
+  resize(600, 40);
+  run_ttt("local", "tmux-256color");
+  ASSERT_TRUE(shows("Your move"));
+  EXPECT_EQ(ask({"display-message", "-p", "#{mouse_sgr_flag}"}).out, "1\n");
+  ASSERT_GT(place_of("CR").first, 223);
+  click("CR");
+  EXPECT_TRUE(shows("Last: CR"));
+}
+
+TEST_F(Terminal, TheKeypadTypesAndEnters) {
+  run_ttt("local --style grid", "tmux-256color");
+  ASSERT_TRUE(shows("Your move"));
+  press({"KP2", "Space", "KP0", "KPEnter"});
+  EXPECT_TRUE(shows("Last: 2 0"));
+  type("\x1BOq \x1BOr\x1BOM");
+  EXPECT_TRUE(shows("Last: 1 2"));
+}
+
+TEST_F(Terminal, UnknownKeysTypeNothing) {
+  run_ttt("local");
+  ASSERT_TRUE(shows("Your move"));
+  press({"F5", "C-F12", "IC", "S-Up", "M-x"});
+  trickle("\x1B[57399;5u");
+  enter("cc");
+  EXPECT_TRUE(shows("Last: CC"));
+}
+
+TEST_F(Terminal, AnUnknownTerminalIsTakenForXterm) {
+  run_ttt("local", "xterm-unheard-of");
+  ASSERT_TRUE(shows("Your move"));
+  click("TR");
+  EXPECT_TRUE(shows("Last: TR"));
+}
+
+TEST_F(Terminal, ADumbTerminalGetsPlainLines) {
+  run_ttt("local", "dumb");
+  EXPECT_TRUE(shows("Enter move for X:"));
+}
+
+TEST_F(Terminal, StaleSizeVariablesAreIgnored) {
+  run_ttt("local", "xterm-256color LINES=5 COLUMNS=20");
+  ASSERT_TRUE(shows("[quit]"));
+  EXPECT_EQ(place_of("[quit]").second, 24);
+}
+
+TEST_F(Terminal, DirectColourGetsRedGreenAndBlue) {
+  std::ofstream(home / "direct.ti")
+      << "direct|direct colour,\n RGB, colors#0x1000000, pairs#0x10000,\n"
+         " setaf=\\E[38;2;%p1%{65536}%/%d;%p1%{256}%/%{255}%&%d;%p1%{255}%&%dm, use=xterm,\n";
+  ASSERT_EQ(home.start({"tic", "-x", "-o", home / "terminfo", home / "direct.ti"}).finish().status,
+            0);
+  run_ttt("local", "direct TERMINFO=" + shell_word(home / "terminfo"));
+  ASSERT_TRUE(shows("Your move"));
+  EXPECT_THAT(screen_with_colours(),
+              testing::AllOf(HasSubstr("38;2;0;135;215"), HasSubstr("38;2;215;95;0")));
+}
+
+TEST_F(Terminal, NoColourIsHonoured) {
+  run_ttt("local", "xterm-256color NO_COLOR=1");
+  ASSERT_TRUE(shows("Your move"));
+  EXPECT_THAT(screen_with_colours(), Not(HasSubstr("38;5")));
 }
 
 TEST_F(Terminal, AGameSurvivesAnyResize) {
@@ -146,7 +130,7 @@ class Hosted : public Terminal {
   void win_a_game() {
     begin();
     lin->send(protocol::Resign{});
-    ASSERT_TRUE(shows("X wins!"));
+    ASSERT_TRUE(shows("Ada (X) wins!"));
   }
 
   void expect_farewell(const std::string& status) const {
@@ -184,6 +168,35 @@ TEST_F(Hosted, WhatArrivesLeavesTypedTextAlone) {
   lin->await_ply(2);
   enter("ayed");
   EXPECT_EQ(lin->await<protocol::Chat>().text, "well played");
+}
+
+TEST_F(Hosted, AClickDoesNotFreezeTheScreen) {
+  begin();
+  click({1, 1});
+  lin->send(protocol::Say{"still there?"});
+  EXPECT_TRUE(shows("still there?"));
+}
+
+TEST_F(Hosted, CtrlSDoesNotFreezeTheScreen) {
+  begin();
+  press({"C-s"});
+  enter("tl");
+  EXPECT_TRUE(shows("Last: TL"));
+}
+
+TEST_F(Hosted, WhileThereIsTextTheEditingKeysEditIt) {
+  begin();
+  type("ay god gamee");
+  press({"Left", "DC", "C-Left", "Left", "Left", "o", "Home", "s", "Left", "Enter"});
+  EXPECT_EQ(lin->await<protocol::Chat>().text, "good game");
+  EXPECT_THAT(screen(), Not(HasSubstr("Last:")));
+}
+
+TEST_F(Hosted, ARematchIsAgreedByMouse) {
+  win_a_game();
+  lin->send(protocol::Again{true});
+  click("Play again");
+  EXPECT_TRUE(shows("game 2"));
 }
 
 TEST_F(Hosted, TheFullScreenRefusesAMoveOutOfTurn) {
@@ -240,6 +253,68 @@ TEST_F(Hosted, CtrlZGivesTheTerminalBackUntilFg) {
   ASSERT_TRUE(shows("Your move"));
   enter("tl");
   EXPECT_TRUE(shows("Last: TL"));
+}
+
+/// The screen as a camera sees it, in a grey-scale image format (PGM). Text of the terminal's own
+/// colours is `ink` on the opposite shade, and each letter is a blot.
+std::string picture_of(const std::string& capture, char ink) {
+  constexpr std::size_t scale = 6;
+  constexpr std::size_t columns = 80;
+  const auto paper = static_cast<char>(~ink);
+  const std::regex piece("\x1B\\[([0-9;]*)m|[^\x1B]+");
+  char front = ink;
+  char back = paper;
+  std::string pixels;
+  std::istringstream lines(capture);
+  for (std::string line; std::getline(lines, line);) {
+    std::array<std::string, 2> halves;
+    for (std::sregex_iterator found(line.begin(), line.end(), piece), end; found != end; ++found) {
+      const std::string codes = (*found)[1];
+      if (codes == "39" || codes.starts_with('0')) front = ink;
+      if (codes == "49" || codes.starts_with('0')) back = paper;
+      if (codes == "38;5;16") front = '\x00';
+      if (codes == "48;5;231") back = '\xFF';
+      for (const Glyph& glyph : glyphs((*found)[1].matched ? "" : found->str())) {
+        halves[0].append(scale, glyph.text == " " || glyph.text == "▄" ? back : front);
+        halves[1].append(scale, glyph.text == "█" || glyph.text == "▄" ? front : back);
+      }
+    }
+    for (std::string& half : halves) {
+      half.resize(columns * scale, paper);
+      for (std::size_t i = 0; i < scale; ++i) pixels += half;
+    }
+  }
+  return fmt::format("P5 {} {} 255\n", columns * scale, pixels.size() / (columns * scale)) + pixels;
+}
+
+class Inviting : public Terminal {
+ protected:
+  void expect_scannable(const std::string& options, const std::string& term) {
+    if (home.start({"zbarimg", "--version"}).finish().status != 0)
+      GTEST_SKIP() << "zbarimg is not installed.";
+    run_ttt(fmt::format("host --bind 127.0.0.1 --port {} {}", port.number(), options), term);
+    ASSERT_TRUE(shows("[quit]"));
+    ASSERT_TRUE(shows("ttt join " + port.address()));
+    const std::string shown = screen();
+    std::smatch link;
+    ASSERT_TRUE(std::regex_search(shown, link, std::regex("http://" + port.address() + "/r/\\S+")))
+        << shown;
+    for (const char ink : {'\x10', '\xE0'}) {
+      std::ofstream(home / "screen.pgm") << picture_of(screen_with_colours(), ink);
+      EXPECT_EQ(
+          home.start({"zbarimg", "--quiet", "--raw", "--nodbus", home / "screen.pgm"}).finish().out,
+          link.str() + '\n')
+          << shown;
+    }
+  }
+
+  Port port;
+};
+
+TEST_F(Inviting, TheCodeScansOnLightAndDarkTerminals) { expect_scannable("", "xterm-256color"); }
+
+TEST_F(Inviting, APrivateRoomsLongerCodeScansWithoutColourToo) {
+  expect_scannable("--private", "tmux-256color NO_COLOR=1");
 }
 
 }  // namespace

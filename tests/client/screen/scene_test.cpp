@@ -22,6 +22,12 @@ Scene scene_after(const std::vector<std::string>& moves, std::string_view varian
   return scene;
 }
 
+Canvas draw(const Scene& scene, Size size, bool unicode) {
+  Canvas canvas(size, unicode);
+  draw_scene(canvas, scene);
+  return canvas;
+}
+
 std::string picture(const Scene& scene, Size size = {80, 24}, bool unicode = true) {
   return '\n' + draw(scene, size, unicode).to_string();
 }
@@ -33,7 +39,7 @@ TEST(Scene, ShowsAGameInPlay) {
   scene.view.state->players.o->forfeit_ms = 120'000;
   scene.age = 1500ms;
   scene.cursor = Cell{.row = 2, .col = 0};
-  scene.typed = "say hel";
+  scene.typed = LineEditor("say hel");
   scene.log = {{Message::Kind::chat, "<O 林小姐> good luck, you will need every bit of it"}};
   EXPECT_EQ(picture(scene), R"screen(
  ttt  classic · game 1 · room den
@@ -59,7 +65,7 @@ TEST(Scene, ShowsAGameInPlay) {
  Your move, Ada (X).
 
  > say hel
- Type a move (TC) · arrows + Enter · click · help · say · resign · quit
+ [help] [say] [mute] [resign] [quit]
 )screen");
 }
 
@@ -85,10 +91,10 @@ TEST(Scene, ShowsTheWinningLineInAsciiWithoutColour) {
      .X' 'X.  |           |
        win    |           |
 
- X wins! Would you like to play again? (Y/N)
+ Ada (X) wins! Would you like to play again? (Y/N)
 
  >
- y or n, then Enter . help . quit
+ [y] Play again  [n] Stop  [help] [say] [mute] [quit]
 )screen");
 }
 
@@ -118,8 +124,8 @@ TEST(Scene, ShowsWhichUltimateBoardIsPlayableAndWhichAreWon) {
 
  Your move, Ada (X), in board TL.
 
- >
- Type a move (TL TL) · arrows + Enter · click · help · say · resign · quit
+ >  Type a move (TL TL), click a square, or use the arrows and Enter
+ [help] [say] [mute] [resign] [quit]
 )screen");
 }
 
@@ -142,7 +148,7 @@ TEST(Scene, PutsThePlayersAboveTheBoardInANarrowWindow) {
  Your move, Ada (X).
  ! That square is taken.
  Row 2, column>
- help · say · resign · quit
+ [help] [say] [mute] [quit]
 )screen");
 }
 
@@ -179,18 +185,37 @@ TEST(Scene, EveryCellCanBeClicked) {
       const Canvas canvas = draw(scene_after({}, variant.name), size, true);
       std::set<std::size_t> targets;
       for (int i = 0; i < size.width * size.height; ++i) {
-        if (const auto cell = canvas.target_at({i % size.width, i / size.width})) {
-          targets.insert(cell->index());
-        }
+        const Target target = canvas.target_at({i % size.width, i / size.width});
+        if (const auto* cell = std::get_if<Cell>(&target)) targets.insert(cell->index());
       }
       EXPECT_EQ(targets.size(), variant.cell_count()) << variant.name;
     }
   }
 }
 
+TEST(Scene, TheBoardFillsALargeWindow) {
+  for (const Variant& variant : all_variants()) {
+    const Canvas canvas = draw(scene_after({}, variant.name), {300, 100}, true);
+    std::set<int> rows;
+    for (int i = 0; i < 300 * 100; ++i) {
+      if (std::holds_alternative<Cell>(canvas.target_at({i % 300, i / 300}))) rows.insert(i / 300);
+    }
+    EXPECT_GE(rows.size(), 80U) << variant.name;
+  }
+}
+
+TEST(Scene, AHostSeesTheWayInThroughoutTheMatch) {
+  Scene scene = scene_after({"CC"});
+  scene.view.invitation = {"ttt join 192.168.1.5"};
+  scene.view.link = "http://192.168.1.5:7753/r/den";
+  EXPECT_THAT(picture(scene), HasSubstr(scene.view.invitation.front()));
+  EXPECT_THAT(picture(scene), HasSubstr(scene.view.link));
+}
+
 TEST(Scene, NoRowIsWiderOrNarrowerThanTheScreenAtAnySize) {
   for (Scene scene : {scene_after({"CC", "TL"}), scene_after({"CC TL"}, "ultimate")}) {
-    scene.typed = scene.alert = "林小姐林小姐林小姐 said something long";
+    scene.alert = "林小姐林小姐林小姐 said something long";
+    scene.typed = LineEditor(scene.alert);
     for (const Size size : std::initializer_list<Size>{
              {1, 1}, {2, 30}, {7, 7}, {90, 1}, {31, 9}, {45, 17}, {71, 23}, {480, 154}}) {
       const Canvas canvas = draw(scene, size, true);

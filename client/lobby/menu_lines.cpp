@@ -1,0 +1,96 @@
+#include "client/lobby/menu_lines.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <utility>
+
+#include "common/game/typing.hpp"
+
+namespace ttt::client::lobby {
+namespace {
+
+Row shown_cells(const Item& item) {
+  if (!item.setting) return item.cells;
+  return {item.setting->label + ":", item.setting->options[item.setting->chosen].name};
+}
+
+}  // namespace
+
+std::string MenuLines::list(const Menu& menu) {
+  std::string text = menu.title + '\n';
+  if (!menu.note.empty()) text += menu.note + '\n';
+  for (const Section& section : menu.sections) {
+    text += section.heading.empty() ? "\n" : fmt::format("\n{}:\n", section.heading);
+    std::vector<Row> rows;
+    const auto add = [&](const std::string& label, Row cells) {
+      cells.insert(cells.begin(), label.empty() ? "" : "  " + label + ".");
+      rows.push_back(std::move(cells));
+    };
+    if (!section.columns.empty()) add("", section.columns);
+    for (const Item& item : section.items) add(label_of(item), shown_cells(item));
+    text += section.items.empty() ? "  " + section.if_empty + '\n'
+                                  : in_columns(rows, "r" + section.alignment);
+  }
+  text += '\n';
+  for (const Item& button : menu.buttons)
+    text += fmt::format("  {}.  {}\n", label_of(button), button.cells.front());
+  if (!menu.trouble.empty()) text += menu.trouble + '\n';
+  told_ = lines_of(menu);
+  trouble_ = menu.trouble;
+  return text;
+}
+
+std::string MenuLines::changes(const Menu& menu) {
+  std::string text;
+  if (std::exchange(trouble_, menu.trouble) != menu.trouble) {
+    text = menu.trouble.empty() ? "The server answers again.\n" : menu.trouble + '\n';
+  }
+  if (!menu.trouble.empty()) return text;
+  const auto before = std::exchange(told_, lines_of(menu));
+  for (const auto& [id, line] : before) {
+    if (!told_.contains(id)) text += fmt::format("Gone: {}\n", line);
+  }
+  for (const auto& [id, line] : told_) {
+    const auto old = before.find(id);
+    if (old == before.end() || old->second != line)
+      text += fmt::format("{}: {}\n", old == before.end() ? "New" : "Now", line);
+  }
+  return text;
+}
+
+const Item* MenuLines::find(const Menu& menu, const std::string& answer) const {
+  for (const Item* item : menu.choices()) {
+    const auto label = labels_.find(item->id);
+    if (label != labels_.end() && label->second == lowercase(answer)) return item;
+    if (answer.empty() && item->id == menu.on_enter) return item;
+  }
+  return nullptr;
+}
+
+std::string MenuLines::label_of(const Item& item) {
+  if (!item.can_be_chosen()) return "";
+  const auto [label, is_new] = labels_.try_emplace(item.id);
+  if (is_new)
+    label->second = item.key != 0 ? std::string(1, item.key) : std::to_string(++numbers_given_);
+  return label->second;
+}
+
+std::map<std::string, std::string> MenuLines::lines_of(const Menu& menu) {
+  std::map<std::string, std::string> lines;
+  for (const Item& button : menu.buttons)
+    lines[button.id] = label_of(button) + ". " + button.cells.front();
+  for (const Section& section : menu.sections) {
+    for (const Item& item : section.items) {
+      if (!item.can_be_chosen()) continue;
+      Row cells = shown_cells(item);
+      std::erase(cells, "");
+      lines[item.id] =
+          fmt::format("{}. {}{}", label_of(item), fmt::join(cells, ", "),
+                      section.heading.empty() ? "" : " (" + lowercase(section.heading) + ")");
+    }
+  }
+  return lines;
+}
+
+}  // namespace ttt::client::lobby

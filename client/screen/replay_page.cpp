@@ -1,0 +1,201 @@
+#include "client/screen/replay_page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "client/play/narration.hpp"
+#include "client/screen/chances.hpp"
+#include "client/screen/panel.hpp"
+#include "client/screen/scene.hpp"
+#include "client/screen/widgets.hpp"
+
+namespace ttt::client::screen {
+namespace {
+
+/// What a key asks for, by the id of the button that does the same.
+std::string_view command_of(const Key& key) {
+  using enum Key::Kind;
+  constexpr auto by_kind =
+      std::to_array<std::pair<Key::Kind, std::string_view>>({{right, "forward"},
+                                                             {enter, "forward"},
+                                                             {wheel_down, "forward"},
+                                                             {left, "back"},
+                                                             {backspace, "back"},
+                                                             {wheel_up, "back"},
+                                                             {home, "start"},
+                                                             {end, "end"},
+                                                             {up, "previous"},
+                                                             {down, "next"},
+                                                             {escape, "close"},
+                                                             {end_of_input, "close"}});
+  constexpr auto by_letter = std::to_array<std::pair<char, std::string_view>>(
+      {{' ', "forward"}, {'p', "play"}, {'m', "mistake"}, {'r', "review"}, {'q', "close"}});
+  if (const auto* button = std::get_if<std::string>(&key.clicked)) return *button;
+  for (const auto& [kind, command] : by_kind) {
+    if (key.kind == kind) return command;
+  }
+  for (const auto& [letter, command] : by_letter) {
+    if (key.is(letter)) return command;
+  }
+  return "";
+}
+
+Scene scene_at(const Replay& replay, std::size_t step, Style style) {
+  const std::vector<Replay::Step>& steps = replay.steps();
+  Scene scene{.view = {.style = style, .state = steps[step].state},
+              .cursor = steps[step].better,
+              .shows_score = false};
+  for (std::size_t i = 1; i <= step; ++i) {
+    scene.log.push_back({Message::Kind::news, steps[i].move});
+    if (!steps[i].mistake.empty()) scene.log.push_back({Message::Kind::warning, steps[i].mistake});
+  }
+  if (step + 1 == steps.size()) {
+    for (const std::string& line : replay.ending())
+      scene.log.push_back({Message::Kind::hint, line});
+  }
+  return scene;
+}
+
+}  // namespace
+
+ReplayPage::ReplayPage(Loop& loop, std::span<const protocol::GameRecord> games,
+                       ReplayOptions options, std::size_t first_game)
+    : loop_(loop),
+      games_(games),
+      options_(options),
+      game_(first_game),
+      replay_(games[first_game], options.style) {
+  if (!options_.plays_itself) start_review();
+}
+
+std::optional<Time> ReplayPage::update(Time now) {
+  if (reviewing_ && reviewing_->is_ready()) {
+    replay_.annotate(reviewing_->take());
+    reviewing_.reset();
+    is_reviewed_ = true;
+  }
+  if (options_.plays_itself && next_step_at_ && now >= *next_step_at_) {
+    next_step_at_.reset();
+    if (step_ < last_step()) {
+      ++step_;
+    } else {
+      open(game_ + 1);
+    }
+  }
+  if (step_ == last_step() && !has_next_game()) options_.plays_itself = false;
+  if (!options_.plays_itself) return std::nullopt;
+
+  constexpr int steps_to_see_a_result = 3;
+  if (!next_step_at_)
+    next_step_at_ = now + options_.step_time * (step_ == last_step() ? steps_to_see_a_result : 1);
+  return next_step_at_;
+}
+
+void ReplayPage::draw(Canvas& canvas) {
+  const Size size = canvas.size();
+  const std::string place =
+      games_.size() > 1 ? fmt::format(" · {} of {}", game_ + 1, games_.size()) : "";
+  draw_title_bar(canvas, replay_.title() + place);
+
+  const Scene scene = scene_at(replay_, step_, options_.style);
+  MatchLayout layout = draw_match(canvas, {1, 1, size.width - 2, size.height - 5}, scene);
+  if (replay_.has_estimates()) layout.log = draw_chances(canvas, layout.log, replay_, step_);
+  draw_log(canvas, layout.log, scene);
+  draw_footer(canvas, std::clamp(size.width - 79, 1, layout.left));
+}
+
+void ReplayPage::draw_footer(Canvas& canvas, int x) const {
+  const Replay::Step& step = replay_.steps()[step_];
+
+  std::vector<Button> buttons{{"back", "←", ""},
+                              {"forward", "→", "Step"},
+                              {"play", "p", options_.plays_itself ? "Pause" : "Play"}};
+  if (!std::ranges::all_of(replay_.steps(), &std::string::empty, &Replay::Step::mistake)) {
+    buttons.push_back({"mistake", "m", "Mistakes"});
+  }
+  if (games_.size() > 1)
+    buttons.insert(buttons.end(), {{"previous", "↑", ""}, {"next", "↓", "Games"}});
+  if (replay_.has_estimates() && !is_reviewed_ && !reviewing_)
+    buttons.push_back({"review", "r", "Review"});
+  buttons.insert(buttons.end(),
+                 {{"start", "Home", ""}, {"end", "End", ""}, {"close", "q", "Close"}});
+  const int width = canvas.size().width - x;
+  keep_one_row(buttons, width);
+  int y = draw_buttons(canvas, {x, canvas.size().height - 1}, width, buttons);
+
+  if (reviewing_) {
+    y = draw_above(canvas, {x, y},
+                   fmt::format("Reviewing: {}%. Any key stops it.", reviewing_->percent()), {});
+  } else if (step.mistake.empty() && replay_.has_estimates() && !is_reviewed_ &&
+             !options_.plays_itself) {
+    y = draw_above(canvas, {x, y}, "These estimates are rough. Press r for a closer look.", dim);
+  } else {
+    y = draw_above(canvas, {x, y}, step.mistake, trouble);
+  }
+  std::string headline = fmt::format("Move {} of {}.", step_, last_step());
+  if (step.state.result) {
+    if (!replay_.ending().empty()) headline += ' ' + replay_.ending().front();
+    headline += ' ' + result_in_words(step.state);
+  } else if (replay_.has_estimates()) {
+    headline += ' ' + chances_text(step.assessment, step.state);
+  }
+  draw_above(canvas, {x, y}, headline, bold);
+}
+
+void ReplayPage::press(const Key& key) {
+  const std::string_view command = command_of(key);
+  // A key that stops the review does its own work too, unless that is to close the page.
+  const bool stops_review = reviewing_.has_value();
+  reviewing_.reset();
+  if (!stops_review || (key.kind != Key::Kind::escape && command != "review")) obey(command);
+}
+
+void ReplayPage::obey(std::string_view command) {
+  if (command.empty()) return;
+  next_step_at_.reset();
+  if (command == "play") {
+    options_.plays_itself = !options_.plays_itself;
+    if (options_.plays_itself && step_ == last_step()) step_ = 0;
+  } else if (command == "next" || command == "previous") {
+    if (command == "next" ? has_next_game() : game_ > 0)
+      open(command == "next" ? game_ + 1 : game_ - 1);
+  } else {
+    options_.plays_itself = false;
+  }
+  if (command == "forward" && step_ < last_step()) ++step_;
+  if (command == "back" && step_ > 0) --step_;
+  if (command == "start") step_ = 0;
+  if (command == "end") step_ = last_step();
+  if (command == "mistake") go_to_next_mistake();
+  if (command == "review") start_review();
+  if (command == "close") done_ = true;
+}
+
+void ReplayPage::open(std::size_t game) {
+  reviewing_.reset();
+  replay_ = Replay(games_[game], options_.style);
+  game_ = game;
+  step_ = 0;
+  is_reviewed_ = false;
+  if (!options_.plays_itself) start_review();
+}
+
+void ReplayPage::start_review() {
+  if (replay_.has_estimates() && !is_reviewed_) reviewing_.emplace(loop_, replay_);
+}
+
+/// After the last one comes the first again.
+void ReplayPage::go_to_next_mistake() {
+  const std::vector<Replay::Step>& steps = replay_.steps();
+  for (std::size_t ahead = 1; ahead <= steps.size(); ++ahead) {
+    const std::size_t step = (step_ + ahead) % steps.size();
+    if (steps[step].mistake.empty()) continue;
+    step_ = step;
+    return;
+  }
+}
+
+}  // namespace ttt::client::screen
