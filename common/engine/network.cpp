@@ -4,11 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "common/embed.hpp"
-
 namespace ttt::engine {
-
-EmbeddedFiles weight_files();  // Defined by embed_files() in CMakeLists.txt.
 
 namespace {
 
@@ -46,8 +42,9 @@ std::string to_bytes(const Network& network) {
 Network network_from(std::string_view bytes) {
   const auto byte = [bytes](std::size_t at) { return static_cast<std::uint8_t>(bytes.at(at)); };
   std::array<std::uint16_t, weight_count> weights{};
-  for (std::size_t i = 0; i < weight_count; ++i)
+  for (std::size_t i = 0; i < weight_count; ++i) {
     weights[i] = byte(2 * i) | (byte((2 * i) + 1) << 8);
+  }
   return std::bit_cast<Network>(weights);
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/embed.hpp"
 #include "common/engine/grid.hpp"
 
 namespace ttt::engine {
@@ -78,7 +79,10 @@ inline constexpr int unit = 128;
 std::string to_bytes(const Network& network);
 Network network_from(std::string_view bytes);
 
-/// The network in weights.bin, which is compiled into the program.
+/// weights.bin, as CMakeLists.txt compiles it into the program.
+EmbeddedFiles weight_files();
+
+/// The network in that file.
 const Network& trained_network();
 
 /// The network's neurons for one grid. A move changes few features, so following it is much

@@ -49,8 +49,9 @@ Assessment assess_with(Search& search, const Position& position, const Effort& e
   const auto mover = position.turn();
   if (!mover) return {};
   if (!can_assess(position.variant())) return {.best = position.legal().front()};
-  if (position.variant().is_classic())
+  if (position.variant().is_classic()) {
     return assess_classic(Board(position.game().cells()), *mover);
+  }
   return assessment_of(search.run(Grid(position), effort, stop), *mover);
 }
 

@@ -13,9 +13,6 @@ namespace {
 constexpr int win = 10'000;  ///< The least score of a forced win. A sooner one scores more.
 constexpr int infinity = 30'000;
 
-/// A move is tried one move less deep for each step of this size that it seems to fall short.
-constexpr int shortfall_step = unit / 8;
-
 /// The mover's score, if it is plain without a search.
 std::optional<int> plain_score(const Grid& grid) {
   if (grid.mover_can_win_by_line()) return win + grid.squares_left();
@@ -35,10 +32,33 @@ std::optional<int> known_score(const Table::Entry& entry, int depth, int alpha, 
 /// A search that reaches the end of every line takes no short cuts, so that its score is a proof.
 bool reaches_the_end(const Grid& grid, int depth) { return depth >= grid.squares_left(); }
 
-/// A move, and its score at a glance.
-struct Candidate {
-  Spot move;
-  int promise;
+/// The depth at which to try a later move: the further it seems to fall short, the less.
+int shortened(int depth, int shortfall) {
+  constexpr int shortfall_per_move = unit / 8;
+  return depth - 1 - (std::max(shortfall, 0) / shortfall_per_move);
+}
+
+/// The moves that are still to be tried, each with its score at a glance.
+class Candidates {
+ public:
+  struct Candidate {
+    Spot move;
+    int promise;
+  };
+
+  bool empty() const { return count_ == 0; }
+  void add(Spot move, int promise) { all_[count_++] = {move, promise}; }
+
+  /// Most lists are dropped after a move or two, so this is quicker than sorting them.
+  Candidate take_most_promising() {
+    Candidate& most =
+        *std::ranges::max_element(std::span(all_).first(count_), {}, &Candidate::promise);
+    return std::exchange(most, all_[--count_]);
+  }
+
+ private:
+  std::array<Candidate, 81> all_;
+  std::size_t count_ = 0;
 };
 
 }  // namespace
@@ -108,22 +128,18 @@ int Search::search(const Node& node, int depth, int alpha, int beta) {
     best = score_move(node, *best_move, depth, alpha, beta);
   }
 
-  std::array<Candidate, 81> candidates;
-  auto* end = candidates.begin();
+  Candidates candidates;
   if (best < beta) {
     node.grid.for_each_move([&](Spot move) {
-      if (move != best_move) *end++ = {move, glance_at(node, move)};
+      if (move != best_move) candidates.add(move, glance_at(node, move));
     });
   }
   const bool is_exact = reaches_the_end(node.grid, depth);
-  while (end != candidates.begin() && best < beta && !given_up_) {
-    auto* const most_promising =
-        std::ranges::max_element(candidates.begin(), end, {}, &Candidate::promise);
-    const auto [move, promise] = std::exchange(*most_promising, *--end);
+  while (!candidates.empty() && best < beta && !given_up_) {
+    const auto [move, promise] = candidates.take_most_promising();
     const int to_beat = std::max(alpha, best);
-    const int trial_depth =
-        is_exact ? depth : depth - 1 - (std::max(to_beat - promise, 0) / shortfall_step);
-    int score = promise;
+    const int trial_depth = is_exact ? depth : shortened(depth, to_beat - promise);
+    int score = promise;  // A move that is worth no deeper trial keeps its score at a glance.
     if (!best_move) {
       score = score_move(node, move, depth, to_beat, beta);
     } else if (trial_depth > 1 || promise > to_beat) {

@@ -62,14 +62,9 @@ TEST(Evaluation, TreatsBothMarksAlike) {
 }
 
 TEST(Evaluation, LikesToHaveWonBoards) {
-  EXPECT_GT(score_of(Grid(x_to_move("ultimate",
-                                    "XXX......"
-                                    "XXX"))),
-            unit);
-  EXPECT_LT(score_of(Grid(x_to_move("ultimate",
-                                    "OOO......"
-                                    "OOO"))),
-            -unit / 2);
+  const int at_the_start = score_of(Grid(Tiebreak::draw));
+  EXPECT_GT(score_of(Grid(x_to_move("ultimate", "XXX......XXX"))), at_the_start + (unit / 2));
+  EXPECT_LT(score_of(Grid(x_to_move("ultimate", "OOO......OOO"))), at_the_start - (unit / 2));
 }
 
 TEST(Evaluation, HashesOnlyWhatMatters) {

@@ -116,8 +116,9 @@ void expect_a_sound_mistake(const Match& match, const Review& found, const Mista
   EXPECT_NE(mistake.better, mistake.played);
   EXPECT_GT(mistake.cost(), 0);
   Match again(match.variant());
-  for (std::size_t move = 0; move < mistake.move; ++move)
+  for (std::size_t move = 0; move < mistake.move; ++move) {
     again.play(again.turn(), match.moves()[move]);
+  }
   EXPECT_FALSE(again.play(mistake.mover, mistake.better));
 }
 
