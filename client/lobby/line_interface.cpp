@@ -32,7 +32,8 @@ std::function<void()> LineInterface::choose(const MenuSource& source, Visit& vis
 
   // A script's answer must not be read before the list that it answers is there.
   Menu menu = source(Clock::now());
-  for (; menu.is_loading; menu = source(Clock::now())) wait(menu.refresh_at, false);
+  for (; menu.is_loading && !menu.skip_to; menu = source(Clock::now()))
+    wait(menu.refresh_at, false);
   if (menu.skip_to) return menu.skip_to;
 
   MenuLines lines;

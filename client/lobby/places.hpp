@@ -12,7 +12,8 @@ namespace ttt::client::lobby {
 
 struct Server {
   net::Address address;
-  std::string title;  ///< "attic at 192.168.1.5"
+  std::string title;                ///< "attic at 192.168.1.5"
+  std::optional<std::string> room;  ///< The one that a pasted link leads to.
 };
 
 // home.cpp

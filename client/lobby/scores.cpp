@@ -68,10 +68,10 @@ void visit_standings(Visitor& visitor, const Server& server) {
   };
 
   visitor.stay([&](Time now) {
-    Menu menu{.title = "Standings · " + server.title,
-              .note = fmt::format("Choose a player to see their games. {}", names_are_open)};
+    Menu menu{.title = "Standings · " + server.title, .note = std::string(names_are_open)};
     standings.update(now, menu);
-    Section section{.heading = fmt::format("Elo ratings in {}", variants[variant].name),
+    Section section{.heading = fmt::format("Elo ratings in {}: choose a player to see their games",
+                                           variants[variant].name),
                     .columns = standings_columns,
                     .alignment = "rlrrrrr",
                     .if_empty = standings.if_empty("No game has counted yet.")};

@@ -8,6 +8,7 @@
 #include "client/lobby/places.hpp"
 #include "client/lobby/wording.hpp"
 #include "client/net/finder.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client::lobby {
 namespace {
@@ -17,19 +18,20 @@ using namespace std::chrono_literals;
 std::optional<Server> ask_address(Visitor& visitor) {
   const auto fault_of = [](const std::string& typed) -> std::optional<std::string> {
     try {
-      net::Address::parse(typed);
-      return std::nullopt;
+      const auto room = net::Link::parse(typed).room;
+      const auto fault = room ? text_fault(*room, protocol::max_name_characters) : std::nullopt;
+      return fault ? std::optional("That link's room " + *fault + ".") : std::nullopt;
     } catch (const std::invalid_argument& error) {
       return error.what();
     }
   };
   const auto typed = visitor.interface.ask(
       {.title = "A server's address",
-       .text = "Type the address on the host's screen, such as 192.168.1.5 or attic:9000.",
+       .text = "Type the address on the host's screen, such as 192.168.1.5, or paste their link.",
        .fault_of = fault_of});
   if (!typed) return std::nullopt;
-  const net::Address address = net::Address::parse(*typed);
-  return Server{address, address.shortest()};
+  const net::Link link = net::Link::parse(*typed);
+  return Server{link.address, link.address.shortest(), link.room};
 }
 
 /// The servers that answer on the LAN, and who is on each.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "client/lobby/forms.hpp"
 #include "client/lobby/live.hpp"
@@ -23,6 +24,9 @@ class Lobby {
   Menu whole(Time now) {
     Menu menu{.title = fmt::format("Lobby · {} · you are {}", server_.title, visitor_.name)};
     rooms_.update(now, menu);
+    if (const auto room = std::exchange(server_.room, std::nullopt)) {
+      menu.skip_to = then_refresh([this, room] { enter(*room); });
+    }
     menu.sections = {open_tables(), games_in_play()};
     menu.buttons = {
         button('m', "Quick match", [this] { quick_match(); }),
@@ -61,44 +65,50 @@ class Lobby {
   }
 
   /// Its id has all its cells, so a table whose rules or players change counts as another one.
-  static void add_table(Section& section, Row cells, std::function<void()> action) {
-    if (section.items.size() == max_tables_listed) {
-      section.items.push_back({.id = "more", .cells = {"and more"}});
+  Item table_item(const RoomSummary& room) {
+    const std::string x = room.players.x.value_or("");
+    const std::string clock = clock_text(room.clock);
+    if (room.status == Status::waiting) {
+      const Row cells{room.away ? x + " (away)" : x, room.variant, clock,
+                      room.first == First::x ? "X" : "by turns", room.room};
+      return {.id = in_columns({cells}), .cells = cells, .action = then_refresh([this, room] {
+                                                           sit(join_for(room));
+                                                         })};
     }
-    if (section.items.size() > max_tables_listed) return;
-    section.items.push_back(
-        {.id = in_columns({cells}), .cells = std::move(cells), .action = std::move(action)});
+    const Row cells{x,         room.players.o.value_or(""), room.variant, clock,
+                    room.room, room.away ? "paused" : ""};
+    return {.id = in_columns({cells}), .cells = cells, .action = then_refresh([this, room] {
+                                                         go_to_game(room);
+                                                       })};
+  }
+
+  std::vector<Item> tables(bool waiting) {
+    std::vector<Item> items;
+    if (!rooms_.answer()) return items;
+    for (const RoomSummary& room : *rooms_.answer()) {
+      if ((room.status == Status::waiting) != waiting) continue;
+      if (items.size() == max_tables_listed) {
+        items.push_back({.id = "more", .cells = {"and more"}});
+        break;
+      }
+      items.push_back(table_item(room));
+    }
+    return items;
   }
 
   Section open_tables() {
-    Section section{
+    return {
         .heading = "Waiting for an opponent",
         .columns = {"player", "game", "clock", "opens", "room"},
+        .items = tables(true),
         .if_empty = rooms_.if_empty("Nobody is waiting. Open a new table, or play the computer.")};
-    if (!rooms_.answer()) return section;
-    for (const RoomSummary& room : *rooms_.answer()) {
-      if (room.status != Status::waiting) continue;
-      add_table(section,
-                {room.players.x.value_or("") + (room.away ? " (away)" : ""), room.variant,
-                 clock_text(room.clock), room.first == First::x ? "X" : "by turns", room.room},
-                then_refresh([this, room] { sit(join_for(room)); }));
-    }
-    return section;
   }
 
   Section games_in_play() {
-    Section section{.heading = "In play",
-                    .columns = {"X", "O", "game", "clock", "room", ""},
-                    .if_empty = rooms_.if_empty("No game is in play.")};
-    if (!rooms_.answer()) return section;
-    for (const RoomSummary& room : *rooms_.answer()) {
-      if (room.status == Status::waiting) continue;
-      add_table(section,
-                {room.players.x.value_or(""), room.players.o.value_or(""), room.variant,
-                 clock_text(room.clock), room.room, room.away ? "paused" : ""},
-                then_refresh([this, room] { go_to_game(room); }));
-    }
-    return section;
+    return {.heading = "In play",
+            .columns = {"X", "O", "game", "clock", "room"},
+            .items = tables(false),
+            .if_empty = rooms_.if_empty("No game is in play.")};
   }
 
   void sit(const protocol::Join& join) {
@@ -153,9 +163,12 @@ class Lobby {
   void enter_by_name() {
     const auto name = ask_name(visitor_, "Room by name",
                                "Which room? If there is none of that name, you open it.");
-    if (!name) return;
+    if (name) enter(*name);
+  }
+
+  void enter(const std::string& name) {
     for (const RoomSummary& room : rooms_now()) {
-      if (fold_case(room.room) != fold_case(*name)) continue;
+      if (fold_case(room.room) != fold_case(name)) continue;
       room.status == Status::waiting ? confirm(room) : go_to_game(room);
       return;
     }

@@ -24,7 +24,7 @@ void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
     canvas.write(centre, name_of(mark), look);
     return;
   }
-  const double stroke = 0.2 + 0.85 / height;
+  const double stroke = 0.2 + 0.85 / std::max(height, 3);
   const auto ink = [&](int x, double rows_down) {
     const double v = 2 * rows_down / height;
     return std::abs(v) < 1 && has_ink(mark, x / (height + 0.5), v, stroke);

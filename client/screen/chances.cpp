@@ -21,7 +21,7 @@ void draw_lead(Canvas& canvas, Point axis, int rows, int x_chances, bool is_ahea
 }  // namespace
 
 Rect draw_chances(Canvas& canvas, Rect area, const Replay& replay, std::size_t step) {
-  const int rows = std::clamp((area.height - 4) / 4, 0, 5);
+  const int rows = std::clamp((area.height - 3) / 4, 0, 5);
   if (rows == 0) return area;
   const int axis = area.y + rows;
   canvas.write({area.x, area.y}, "X", {.colour = Colour::x, .bold = true});
@@ -45,7 +45,7 @@ Rect draw_chances(Canvas& canvas, Rect area, const Replay& replay, std::size_t s
     }
     if (first <= step && step <= last) canvas.write(at, "●", bold);
   }
-  return area.below(2 * rows + 2);
+  return area.below(2 * rows + (rows > 2 ? 2 : 1));
 }
 
 }  // namespace ttt::client::screen

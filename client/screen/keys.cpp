@@ -12,7 +12,6 @@ namespace ttt::client::screen {
 namespace {
 
 using namespace std::chrono_literals;
-using enum Key::Kind;
 
 constexpr char esc = '\x1B';
 
@@ -29,45 +28,45 @@ using KeyName = std::pair<std::string_view, Key::Kind>;
 
 /// Control characters, and Alt with a key, as shells use them.
 constexpr auto short_keys = std::to_array<KeyName>({
-    {"\r", enter},
-    {"\n", enter},
-    {"\t", tab},
-    {"\x7F", backspace},
-    {"\b", backspace},
-    {"\x01", home},
-    {"\x02", left},
-    {"\x04", end_of_input},
-    {"\x05", end},
-    {"\x06", right},
-    {"\x0B", erase_to_end},
-    {"\x0C", repaint},
-    {"\x15", erase_to_start},
-    {"\x17", erase_word},
-    {"\033\x7F", erase_word},
-    {"\033b", word_left},
-    {"\033f", word_right},
+    {"\r", Key::Kind::enter},
+    {"\n", Key::Kind::enter},
+    {"\t", Key::Kind::tab},
+    {"\x7F", Key::Kind::backspace},
+    {"\b", Key::Kind::backspace},
+    {"\x01", Key::Kind::home},
+    {"\x02", Key::Kind::left},
+    {"\x04", Key::Kind::end_of_input},
+    {"\x05", Key::Kind::end},
+    {"\x06", Key::Kind::right},
+    {"\x0B", Key::Kind::erase_to_end},
+    {"\x0C", Key::Kind::repaint},
+    {"\x15", Key::Kind::erase_to_start},
+    {"\x17", Key::Kind::erase_word},
+    {"\033\x7F", Key::Kind::erase_word},
+    {"\033b", Key::Kind::word_left},
+    {"\033f", Key::Kind::word_right},
 });
 
 /// What follows `ESC [` or `ESC O`, in xterm, rxvt, tmux and the Linux console.
 constexpr auto sequence_keys = std::to_array<KeyName>({
-    {"A", up},
-    {"B", down},
-    {"C", right},
-    {"D", left},
-    {"H", home},
-    {"1~", home},
-    {"7~", home},
-    {"F", end},
-    {"4~", end},
-    {"8~", end},
-    {"3~", erase_next},
-    {"5~", page_up},
-    {"6~", page_down},
-    {"Z", back_tab},
-    {"1;5D", word_left},
-    {"1;5C", word_right},
-    {"1;3D", word_left},
-    {"1;3C", word_right},
+    {"A", Key::Kind::up},
+    {"B", Key::Kind::down},
+    {"C", Key::Kind::right},
+    {"D", Key::Kind::left},
+    {"H", Key::Kind::home},
+    {"1~", Key::Kind::home},
+    {"7~", Key::Kind::home},
+    {"F", Key::Kind::end},
+    {"4~", Key::Kind::end},
+    {"8~", Key::Kind::end},
+    {"3~", Key::Kind::erase_next},
+    {"5~", Key::Kind::page_up},
+    {"6~", Key::Kind::page_down},
+    {"Z", Key::Kind::back_tab},
+    {"1;5D", Key::Kind::word_left},
+    {"1;5C", Key::Kind::word_right},
+    {"1;3D", Key::Kind::word_left},
+    {"1;3C", Key::Kind::word_right},
 });
 
 template <std::size_t Count>
@@ -81,11 +80,11 @@ std::optional<Key> mouse_key(int button, int column, int row) {
   constexpr int modifiers = 4 | 8 | 16;
   switch (button & ~modifiers) {
     case 0:
-      return Key{.kind = click, .at = {.x = column - 1, .y = row - 1}};
+      return Key{.kind = Key::Kind::click, .at = {.x = column - 1, .y = row - 1}};
     case 64:
-      return Key{wheel_up};
+      return Key{Key::Kind::wheel_up};
     case 65:
-      return Key{wheel_down};
+      return Key{Key::Kind::wheel_down};
     default:
       return std::nullopt;
   }
@@ -112,7 +111,7 @@ Token x10_mouse_token(std::string_view bytes) {
 
 /// The keypad in application mode sends `ESC O`, and then its character plus 64.
 std::optional<Key> keypad_key(char last) {
-  if (last == 'M') return Key{enter};
+  if (last == 'M') return Key{Key::Kind::enter};
   if (last < 'j' || last > 'y') return std::nullopt;
   return Key{.text = std::string(1, static_cast<char>(last - 64))};
 }
@@ -159,7 +158,7 @@ Token first_token(std::string_view bytes) {
   if (std::string_view("]P_^").find(bytes[1]) != std::string_view::npos) return answer_token(bytes);
   if (bytes[1] == esc) {  // Some terminals send Alt and an arrow as Esc and the arrow.
     const bool is_alt = bytes.substr(2).starts_with('[') || bytes.substr(2).starts_with('O');
-    return {1, is_alt ? std::nullopt : std::optional(Key{escape})};
+    return {1, is_alt ? std::nullopt : std::optional(Key{Key::Kind::escape})};
   }
   const std::size_t length = character_token(bytes.substr(1)).length;
   if (length == 0) return {};
@@ -174,7 +173,7 @@ std::vector<Key> KeyReader::read(std::string_view bytes, Time now) {
   std::vector<Key> keys;
   if (bytes.empty()) {
     if (unread_.empty() || now < *deadline()) return keys;
-    if (unread_.size() == 1 && unread_.front() == esc) keys.push_back({escape});
+    if (unread_.size() == 1 && unread_.front() == esc) keys.push_back({Key::Kind::escape});
     unread_.clear();
     return keys;
   }

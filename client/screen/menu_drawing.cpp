@@ -150,7 +150,7 @@ void add_section(Body& body, const Section& section, const lobby::Visit& visit) 
   body.add_text(section.heading, {.colour = Colour::x, .bold = true});
   const std::vector<int> widths = column_widths(section, body.width);
   if (section.items.empty()) {
-    body.add_text(section.if_empty, dim, pointer_width);
+    body.add_text(section.if_empty, {}, pointer_width);
   } else if (!section.columns.empty()) {
     body.rows.emplace_back([&section, widths](Canvas& canvas, Point at) {
       draw_cells(canvas, {at.x + pointer_width, at.y}, section.columns, widths, section.alignment,
@@ -190,6 +190,9 @@ int draw_menu_footer(Canvas& canvas, int x, int width, const Menu& menu,
   int y = draw_buttons(canvas, {x, canvas.size().height - 1}, width, buttons,
                        visit.selected.value_or(""));
   canvas.fill({x, --y, width, 1}, "─", dim);
+  const std::string_view keys =
+      menu.on_enter.empty() ? " ↑↓ and Enter, or click " : " ↑↓ pick, ←→ change, or click ";
+  canvas.write({std::max(x, x + width - 1 - display_width(keys)), y}, keys, dim);
   const std::string& alert = visit.failure.empty() ? menu.trouble : visit.failure;
   y -= static_cast<int>(wrap(alert, width).size());
   draw_paragraph(canvas, {x, y}, width, alert, trouble);

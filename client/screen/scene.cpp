@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 #include "client/play/narration.hpp"
 #include "client/play/words.hpp"
@@ -30,9 +31,10 @@ std::string title_of(const View& view) {
   return view.muted ? title + " · muted" : title;
 }
 
-std::string headline_of(const View& view) {
+std::string headline_of(const Scene& scene) {
+  const View& view = scene.view;
   if (view.question() == Question::confirm) return view.prompt + " (Y/N)";
-  if (!view.state) return "Connecting...";
+  if (!view.state) return scene.log.empty() ? "Connecting..." : "Waiting...";
   if (!view.connected) return "The connection is lost. Reconnecting...";
   const State& state = *view.state;
   if (state.result) {
@@ -76,7 +78,10 @@ void draw_help(Canvas& canvas, Rect area, const View& view) {
   std::istringstream text(help_text(view) +
                           "\nMove with the arrow keys and Enter, or with a click.\n"
                           "Page Up, Page Down and the wheel scroll the messages.");
+  bool was_in_list = false;
   for (std::string line; std::getline(text, line);) {
+    const bool is_in_list = line.starts_with(' ');  // The list of words stands apart.
+    if (std::exchange(was_in_list, is_in_list) != is_in_list) ++area.y;
     area.y = draw_paragraph(canvas, {area.x, area.y}, area.width, line);
   }
 }
@@ -112,7 +117,7 @@ int draw_input(Canvas& canvas, int x, const Scene& scene) {
 void draw_footer(Canvas& canvas, int x, const Scene& scene) {
   int y = draw_input(canvas, x, scene);
   y = draw_above(canvas, {x, y}, scene.alert.empty() ? "" : "! " + scene.alert, trouble);
-  draw_above(canvas, {x, y}, headline_of(scene.view), bold);
+  draw_above(canvas, {x, y}, headline_of(scene), bold);
 }
 
 bool is_inviting(const View& view) {

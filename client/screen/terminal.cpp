@@ -5,9 +5,11 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 
+#include <cerrno>
 #include <clocale>
 #include <csignal>
 #include <stdexcept>
+#include <utility>
 
 #include "common/system/environment.hpp"
 
@@ -16,8 +18,11 @@ namespace {
 
 constexpr std::chrono::milliseconds double_click_time(400);
 
-std::optional<Painter> find_painter() {
-  return Painter::for_terminal(environment("TERM").value_or("dumb"), !environment("NO_COLOR"));
+/// Terminfo is loaded once, and stays.
+const std::optional<Painter>& find_painter() {
+  static const auto painter =
+      Painter::for_terminal(environment("TERM").value_or("dumb"), !environment("NO_COLOR"));
+  return painter;
 }
 
 /// Opens the terminal again: making standard input non-blocking would do the same to the shell's.
@@ -131,12 +136,16 @@ void Terminal::write_unsent() {
 
 /// Fills in what was clicked. False if that is nothing, or if this is the second half of a double
 /// click whose first half has put something else under the pointer.
-bool Terminal::aim(Key& click, Time now) {
+bool Terminal::aim(Key& click, Time now) const {
+  // These outlast the object, since the first half may have started a match.
+  static Key last_click;
+  static Time last_click_time;
+
   click.clicked = shown_.target_at(click.at);
-  const bool is_double = click.at == last_click_.at && now - last_click_time_ < double_click_time;
-  if (is_double && click.clicked != last_click_.clicked) return false;
-  last_click_ = click;
-  last_click_time_ = now;
+  const bool is_double = click.at == last_click.at && now - last_click_time < double_click_time;
+  if (is_double && click.clicked != last_click.clicked) return false;
+  last_click = click;
+  last_click_time = now;
   return click.clicked != Target();
 }
 

@@ -51,7 +51,7 @@ class Terminal {
   void take_over();
   void give_back();
   void write_unsent();
-  bool aim(Key& click, Time now);
+  bool aim(Key& click, Time now) const;
 
   Painter painter_;
   Descriptor device_;
@@ -61,8 +61,6 @@ class Terminal {
   std::optional<Canvas> waiting_;
   Canvas shown_{{}, false};
   KeyReader reader_;
-  Key last_click_;
-  Time last_click_time_;
 };
 
 }  // namespace ttt::client::screen

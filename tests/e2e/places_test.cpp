@@ -35,6 +35,14 @@ class AtHome : public Terminal {
     ASSERT_TRUE(shows("\napart>"));
   }
 
+  /// What a test started in the background does not end with the terminal.
+  void TearDown() override {
+    for (const char* name : {"ttt", "ttt-server"}) {
+      for (const pid_t process : home.processes(name)) ::kill(process, SIGKILL);
+    }
+    Terminal::TearDown();
+  }
+
   void open_home() const {
     run_ttt("");
     ASSERT_TRUE(shows("Host a game"));
@@ -107,8 +115,18 @@ TEST_F(AtHome, SeveralServersAreListedWithWhoWaitsOnEach) {
   ASSERT_TRUE(shows("Waiting for an opponent"));
   click("Sam");
   EXPECT_TRUE(shows("playing against Sam"));
-  for (const pid_t process : home.processes("ttt")) ::kill(process, SIGKILL);
-  for (const pid_t process : home.processes("ttt-server")) ::kill(process, SIGTERM);
+}
+
+TEST_F(AtHome, APastedLinkLeadsToItsRoom) {
+  enter(shell_word(server_program) + " --bind 127.0.0.2 --port 7001 --db ~/club.db >~/log 2>&1 &");
+  ASSERT_TRUE(
+      eventually([&] { return read_file(home / "log").find("listening") != std::string::npos; }));
+  run_ttt("lobby 127.0.0.2:7001");
+  click("Other server");
+  click("Type an address");
+  ASSERT_TRUE(shows("paste their link"));
+  enter("http://127.0.0.2:7001/r/the%20den");
+  EXPECT_TRUE(shows("room the den"));
 }
 
 TEST_F(AtHome, AHostSeesTheirOwnStandingsWithNoServerRunning) {
@@ -132,7 +150,8 @@ class InTheLobby : public Terminal {
     ASSERT_TRUE(shows("Quick match"));
   }
 
-  Server server{home};
+  Home elsewhere;
+  Server server{elsewhere};
 };
 
 TEST_F(InTheLobby, ItStaysCurrentShowsTheRulesAndTakesThePlayerBack) {

@@ -1,4 +1,7 @@
 // Matches on a real terminal, with input that arrives as people's does.
+#include <fcntl.h>
+#include <termios.h>
+
 #include <array>
 #include <fstream>
 #include <regex>
@@ -172,7 +175,7 @@ TEST_F(Hosted, WhatArrivesLeavesTypedTextAlone) {
 
 TEST_F(Hosted, AClickDoesNotFreezeTheScreen) {
   begin();
-  click({1, 1});
+  click_at({1, 1});
   lin->send(protocol::Say{"still there?"});
   EXPECT_TRUE(shows("still there?"));
 }
@@ -182,6 +185,18 @@ TEST_F(Hosted, CtrlSDoesNotFreezeTheScreen) {
   press({"C-s"});
   enter("tl");
   EXPECT_TRUE(shows("Last: TL"));
+}
+
+TEST_F(Hosted, AStalledTerminalHoldsNothingUpAndCatchesUpLater) {
+  begin();
+  const Descriptor terminal(::open(device().c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC));
+  ASSERT_EQ(::tcflow(terminal.get(), TCOOFF), 0);
+  enter("cc");
+  lin->await_ply(1);
+  enter("say unseen");
+  EXPECT_EQ(lin->await<protocol::Chat>().text, "unseen");
+  ASSERT_EQ(::tcflow(terminal.get(), TCOON), 0);
+  EXPECT_TRUE(shows("Last: CC"));
 }
 
 TEST_F(Hosted, WhileThereIsTextTheEditingKeysEditIt) {

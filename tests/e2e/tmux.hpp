@@ -58,7 +58,7 @@ class Terminal : public testing::Test {
   }
 
   /// A click as a hand makes it: the release comes a tenth of a second after the press.
-  void click(std::pair<int, int> place) const {
+  void click_at(std::pair<int, int> place) const {
     type(fmt::format("\x1B[<0;{};{}M", place.first, place.second));
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     type(fmt::format("\x1B[<0;{};{}m", place.first, place.second));
@@ -67,7 +67,7 @@ class Terminal : public testing::Test {
   /// Waits for the text, and clicks on it.
   void click(const std::string& text) const {
     ASSERT_TRUE(shows(text));
-    click(place_of(text));
+    click_at(place_of(text));
   }
 
   std::string screen_with_colours() const { return ask({"capture-pane", "-p", "-e", "-N"}).out; }
@@ -100,12 +100,16 @@ class Terminal : public testing::Test {
 
   Finished ask(const Words& command) const { return home.start(tmux_ + command).finish(); }
 
+  std::string device() const {
+    const std::string line = ask({"display-message", "-p", "#{pane_tty}"}).out;
+    return line.substr(0, line.find('\n'));
+  }
+
   Home home;
 
  private:
   std::string stty(const std::string& question) const {
-    const std::string device = ask({"display-message", "-p", "#{pane_tty}"}).out;
-    return home.start({"stty", "-F", device.substr(0, device.find('\n')), question}).finish().out;
+    return home.start({"stty", "-F", device(), question}).finish().out;
   }
 
   std::string settings() const {

@@ -174,6 +174,7 @@ TEST(Scene, HelpFitsTheSmallestSupportedScreen) {
 TEST(Scene, UsesTheServersRenderingForAVariantThatItDoesNotKnow) {
   Scene scene = scene_after({});
   scene.view.state->settings.variant = "hexagonal";
+  scene.view.state->position.reset();
   scene.view.state->rendering = " /\\\n \\/\n";
   EXPECT_THAT(picture(scene), HasSubstr("/\\"));
   EXPECT_THAT(picture(scene), HasSubstr("Ada"));
