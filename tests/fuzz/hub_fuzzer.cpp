@@ -5,7 +5,7 @@
 //   @u          the current client sends a WebSocket's handshake, so what follows is raw frames
 //   @w          the same, but each line that follows is put in a frame for it
 //   @x          the current client disconnects
-//   @s @m @h    a second, a minute or an hour passes
+//   @s @m @h    a second, a minute or an hour passes, before which the computer makes its moves
 //   @r          the server restarts from what it has stored
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -183,6 +183,13 @@ class World {
   }
 
   void wait(Time::duration time) {
+    while (const auto turn = hub_->take_computer_turn()) {
+      const protocol::Play play{
+          .move = turn->position.legal().at(0), .game = turn->game, .ply = turn->ply};
+      const Effects effects = hub_->play_for_computer({.room = turn->room, .play = play}, now_);
+      require(!effects.sends.empty(), "the computer is asked only when it can move");
+      carry_out(effects);
+    }
     now_ += time;
     carry_out(hub_->tick(now_));
     require(hub_->next_deadline().value_or(Time::max()) > now_, "a tick leaves nothing due");
