@@ -201,26 +201,49 @@ TEST_F(Lan, APublicAddressOnAnotherSubnetGetsNoAnswer) {
   EXPECT_THAT(search().await("Found "), HasSubstr(":" + server.port));
 }
 
-TEST_F(Lan, AnUnknownHostIsNamed) {
-  const Finished run = lins.home.run_ttt({"join", "no-such-host.invalid"});
+/// Lin's machine looks names up as a test tells it to, and never as the real one does.
+class Names : public Lan {
+ protected:
+  void SetUp() override {
+    Lan::SetUp();
+    if (IsSkipped()) return;
+    const Finished run = run_with("files", "true");
+    if (run.status != 0) GTEST_SKIP() << "Cannot replace the name server: " << run.errors;
+  }
+
+  /// `source` is "files" or "dns". The command has the client as $0.
+  Finished run_with(const std::string& source, const std::string& command) const {
+    write_file(lins.home / "resolv.conf", "nameserver 10.1.0.53\noptions timeout:30 attempts:5\n");
+    write_file(lins.home / "nsswitch.conf", "hosts: " + source + "\n");
+    // "ip netns exec" gives each command mounts of its own.
+    const std::string script =
+        "for file in resolv.conf nsswitch.conf; do mount --bind ~/$file /etc/$file || exit; done;"
+        "exec " +
+        command;
+    return lins.home.start({"sh", "-c", script, client_program}).finish();
+  }
+
+  void expect_the_name_server_is_blamed() const {
+    const Finished run = run_with("dns", "\"$0\" join pi.example");
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.errors, AllOf(HasSubstr("Cannot look up pi.example"), HasSubstr("name server"),
+                                  Not(HasSubstr("spelling"))));
+  }
+};
+
+TEST_F(Names, AnUnknownHostIsNamed) {
+  const Finished run = run_with("files", "\"$0\" join no-such-host.invalid");
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.errors, HasSubstr("Cannot find a host named no-such-host.invalid"));
 }
 
-TEST_F(Lan, ANameServerThatNeverAnswersIsGivenUp) {
+TEST_F(Names, ANameServerOutOfReachIsNotCalledAMisspelling) { expect_the_name_server_is_blamed(); }
+
+TEST_F(Names, ANameServerThatNeverAnswersIsGivenUp) {
   wire("10.1.0");
   // Packets for this address go down the cable, where nobody takes them.
   lins.configure({"neighbour", "add", "10.1.0.53", "lladdr", "02:00:00:00:00:53", "dev", "eth0"});
-  write_file(lins.home / "resolv.conf", "nameserver 10.1.0.53\noptions timeout:30 attempts:5\n");
-  write_file(lins.home / "nsswitch.conf", "hosts: dns\n");
-  // "ip netns exec" gives each command mounts of its own.
-  const std::string script =
-      "for file in resolv.conf nsswitch.conf; do mount --bind ~/$file /etc/$file || exit 77; done;"
-      "exec \"$0\" join slow.example";
-  const Finished run = lins.home.start({"sh", "-c", script, client_program}).finish();
-  if (run.status == 77) GTEST_SKIP() << "Cannot replace the name server: " << run.errors;
-  EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.errors, HasSubstr("No answer from slow.example:7753 in 10 seconds"));
+  expect_the_name_server_is_blamed();
 }
 
 }  // namespace
