@@ -23,12 +23,12 @@ inline bool counts(const ByMark<std::string>& keys, std::size_t moves) {
   return moves >= 2 && keys.x != keys.o && keys.x != "guest" && keys.o != "guest";
 }
 
-/// Both ratings after a game, by Elo's rule: points pass to whoever did better than expected.
-inline ByMark<double> ratings_after(ByMark<double> before, std::optional<Mark> winner) {
-  const double expected_of_x = 1 / (1 + std::pow(10, (before.o - before.x) / 400));
-  const double scored_by_x = winner ? static_cast<double>(winner == Mark::X) : 0.5;
-  const double gain = k_factor * (scored_by_x - expected_of_x);
-  return {.x = before.x + gain, .o = before.o - gain};
+/// The points that pass from O's rating to X's, by Elo's rule: more, the less X was expected to do
+/// so well. They are negative if X did worse than expected.
+inline double rating_gain_of_x(ByMark<double> ratings, std::optional<Mark> winner) {
+  const double expected = 1 / (1 + std::pow(10, (ratings.o - ratings.x) / 400));
+  const double scored = winner ? static_cast<double>(winner == Mark::X) : 0.5;
+  return k_factor * (scored - expected);
 }
 
 }  // namespace ttt::server

@@ -104,10 +104,10 @@ DROP TABLE changes;
 -- A key is a name in the form that is compared; see key_of.
 ALTER TABLE games ADD x_key TEXT;
 ALTER TABLE games ADD o_key TEXT;
-ALTER TABLE games ADD ended_utc TEXT AS (strftime('%Y-%m-%dT%H:%M:%SZ', ended, 'unixepoch'));
 UPDATE games SET x_key = key_of(x_name), o_key = key_of(o_name);
 CREATE INDEX games_as_x ON games (x_key);
 CREATE INDEX games_as_o ON games (o_key);
+ALTER TABLE games ADD ended_utc TEXT AS (strftime('%Y-%m-%dT%H:%M:%SZ', ended, 'unixepoch'));
 
 CREATE TABLE players (
   key  TEXT PRIMARY KEY,
@@ -149,12 +149,18 @@ void key_of_for_sql(sqlite3_context* call, int /*count*/, sqlite3_value** argume
 void score_stored_games(SQLite::Database& database) {
   const std::int64_t total = database.execAndGet("SELECT count(*) FROM games").getInt64();
   Scores scores(database);
-  SQLite::Statement row(database, "SELECT * FROM games ORDER BY id");
-  for (std::int64_t done = 0; row.executeStep(); ++done) {
-    if (done % 100'000 == 0)
-      spdlog::info("scoring {}: {}% done", count_of(total, "game"), 100 * done / total);
-    scores.add(sql::text(row, "variant"), {sql::text(row, "x_name"), sql::text(row, "o_name")},
-               sql::list(row, "moves").size(), sql::mark(row, "winner"));
+  SQLite::Statement row(
+      database,
+      "SELECT variant, x_name, o_name, x_key, o_key, moves, winner FROM games ORDER BY id");
+  for (std::int64_t done = 1; row.executeStep(); ++done) {
+    scores.add({.variant = sql::text(row, "variant"),
+                .names = {.x = sql::text(row, "x_name"), .o = sql::text(row, "o_name")},
+                .keys = {.x = sql::text(row, "x_key"), .o = sql::text(row, "o_key")},
+                .moves = sql::list(row, "moves").size(),
+                .winner = sql::mark(row, "winner")});
+    if (done % 100'000 != 0 && done != total) continue;
+    scores.save();  // In batches, to bound the memory.
+    spdlog::info("scored {} of {}", done, count_of(total, "game"));
   }
 }
 
@@ -173,10 +179,8 @@ void upgrade(SQLite::Database& database) {
         format, current_format);
   }
   database.createFunction("key_of", 1, true, nullptr, key_of_for_sql);
-  database.exec("PRAGMA cache_size = -65536");  // 64 MiB, for scores that change all over.
   for (const char* step : std::span(upgrades).subspan(format)) database.exec(step);
   if (format < 2) score_stored_games(database);
-  database.exec("PRAGMA cache_size = -2000");  // SQLite's default.
   database.exec(fmt::format("PRAGMA user_version = {}", current_format));
 }
 

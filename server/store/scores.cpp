@@ -1,6 +1,7 @@
 #include "server/store/scores.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "server/core/rating.hpp"
 #include "server/store/sql.hpp"
@@ -29,22 +30,42 @@ Scores::Scores(SQLite::Database& database)
       select_rivalry_(
           database, "SELECT * FROM rivalries WHERE key = min(?1, ?2) AND against = max(?1, ?2)") {}
 
-void Scores::add(const std::string& variant, const ByMark<std::string>& names, std::size_t moves,
-                 std::optional<Mark> winner) {
-  const ByMark<std::string> keys{.x = key_of(names.x), .o = key_of(names.o)};
-  for (const Mark mark : {Mark::X, Mark::O}) sql::run(save_name_, keys[mark], names[mark]);
-  if (!counts(keys, moves)) return;
+void Scores::Tally::count(Mark side, std::optional<Mark> winner) {
+  if (winner) {
+    ++(winner == side ? wins : losses);
+  } else {
+    ++draws;
+  }
+}
 
-  const ByMark<double> ratings =
-      ratings_after({.x = rating_of(variant, keys.x), .o = rating_of(variant, keys.o)}, winner);
-  for (const Mark mark : {Mark::X, Mark::O}) {
-    const Mark other = opponent(mark);
-    const bool won = winner == mark;
-    const bool lost = winner == other;
-    sql::run(add_to_standing_, variant, keys[mark], ratings[mark], won, !winner, lost);
-    if (keys[mark] < keys[other]) {
-      sql::run(add_to_rivalry_, keys[mark], keys[other], won, !winner, lost);
+void Scores::add(const Game& game) {
+  const ByMark<std::string>& keys = game.keys;
+  names_[keys.x] = game.names.x;
+  names_[keys.o] = game.names.o;
+  if (!counts(keys, game.moves)) return;
+
+  Standing& x = standing_of(game.variant, keys.x);
+  Standing& o = standing_of(game.variant, keys.o);
+  const double gain = rating_gain_of_x({.x = x.rating, .o = o.rating}, game.winner);
+  x.rating += gain;
+  o.rating -= gain;
+  x.added.count(Mark::X, game.winner);
+  o.added.count(Mark::O, game.winner);
+
+  const Mark side = keys.x < keys.o ? Mark::X : Mark::O;
+  rivalries_[{keys[side], keys[opponent(side)]}].count(side, game.winner);
+}
+
+void Scores::save() {
+  for (const auto& [key, name] : std::exchange(names_, {})) sql::run(save_name_, key, name);
+  for (const auto& [variant, players] : std::exchange(standings_, {})) {
+    for (const auto& [key, standing] : players) {
+      const auto [wins, draws, losses] = standing.added;
+      sql::run(add_to_standing_, variant, key, standing.rating, wins, draws, losses);
     }
+  }
+  for (const auto& [keys, added] : std::exchange(rivalries_, {})) {
+    sql::run(add_to_rivalry_, keys.first, keys.second, added.wins, added.draws, added.losses);
   }
 }
 
@@ -80,11 +101,14 @@ protocol::Rivalry Scores::answer(const protocol::AskRivalry& query) {
   return rivalry;
 }
 
-double Scores::rating_of(const std::string& variant, const std::string& key) {
-  double rating = first_rating;
-  sql::Statement& row = sql::start(select_rating_, variant, key);
-  while (row.executeStep()) rating = row.getColumn(0).getDouble();
-  return rating;
+Scores::Standing& Scores::standing_of(const std::string& variant, const std::string& key) {
+  const auto [entry, is_new] =
+      standings_[variant].try_emplace(key, Standing{.rating = first_rating});
+  if (is_new) {
+    sql::Statement& row = sql::start(select_rating_, variant, key);
+    while (row.executeStep()) entry->second.rating = row.getColumn(0).getDouble();
+  }
+  return entry->second;
 }
 
 std::string Scores::last_spelling(std::string name) {

@@ -99,6 +99,7 @@ bool Store::commit(std::span<const Change> changes) try {
   file_.check_in_place();
   SQLite::Transaction transaction(file_.sql(), SQLite::TransactionBehavior::IMMEDIATE);
   for (const Change& change : changes) std::visit([this](const auto& row) { write(row); }, change);
+  scores_.save();
   transaction.commit();
   return true;
 } catch (const SQLite::Exception& error) {
@@ -158,10 +159,14 @@ void Store::write(const ForgetMatch& forget) {
 }
 
 void Store::write(const protocol::GameRecord& game) {
+  const ByMark<std::string> keys{.x = key_of(game.players.x), .o = key_of(game.players.o)};
   sql::run(add_game_, game.variant, game.players.x, game.players.o, game.first, game.moves,
-           game.result.winner, game.result.reason, game.result.line, key_of(game.players.x),
-           key_of(game.players.o));
-  scores_.add(game.variant, game.players, game.moves.size(), game.result.winner);
+           game.result.winner, game.result.reason, game.result.line, keys.x, keys.o);
+  scores_.add({.variant = game.variant,
+               .names = game.players,
+               .keys = keys,
+               .moves = game.moves.size(),
+               .winner = game.result.winner});
 }
 
 }  // namespace ttt::server

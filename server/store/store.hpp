@@ -33,14 +33,6 @@ class Store {
   protocol::Standings answer(const protocol::ListStandings& query);
   protocol::Rivalry answer(const protocol::AskRivalry& query);
 
-  std::vector<SavedMatch> load_matches() { return take_matches(); }
-  void apply(const Change& change) { pending_.push_back(change); }
-  void commit() {
-    while (!commit(pending_)) continue;
-    pending_.clear();
-  }
-  protocol::GameList history(const protocol::ListGames& query) { return answer(query); }
-
  private:
   void write(const MatchSetup& setup);
   void write(const MatchProgress& change);
@@ -58,7 +50,6 @@ class Store {
   Scores scores_;
   std::string server_id_;
   std::vector<SavedMatch> matches_;
-  std::vector<Change> pending_;
 };
 
 }  // namespace ttt::server

@@ -1,4 +1,5 @@
-// A database with a million games among ten thousand names: its upgrade, and its slowest questions.
+// A database with a million games among ten thousand names: its upgrade and its slowest questions.
+// And what each game costs to store.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -6,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <random>
+#include <utility>
 
 #include "server/store/sql.hpp"
 #include "server/store/store.hpp"
@@ -81,7 +83,25 @@ void store_with_scores(benchmark::State& state) {
     return protocol::ListGames{.before = games * (percent + 1) / 100, .player = member(0)};
   });
 }
-BENCHMARK(store_with_scores)->Arg(50'000)->Arg(1'000'000)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(store_with_scores)->Arg(1'000'000)->Iterations(1)->Unit(benchmark::kSecond);
+
+/// Storing a finished game, among this many names and five games to a commit.
+void store_finished_game(benchmark::State& state) {
+  const test::TempFolder folder;
+  server::Store store(folder / "server.db");
+  std::vector<server::Change> games;
+  std::int64_t seated = 0;
+  const auto next_name = [&] { return member(seated++ % state.range(0)); };
+  for ([[maybe_unused]] auto _ : state) {
+    games.emplace_back(protocol::GameRecord{.variant = "classic",
+                                            .players = {.x = next_name(), .o = next_name()},
+                                            .moves = {"TL", "CL", "TC", "CC"},
+                                            .result = Result::of(Mark::X, reason::resign)});
+    if (games.size() < 5) continue;
+    if (!store.commit(std::exchange(games, {}))) state.SkipWithError("The database was locked.");
+  }
+}
+BENCHMARK(store_finished_game)->Arg(1)->Arg(200);
 
 }  // namespace
 }  // namespace ttt::bench

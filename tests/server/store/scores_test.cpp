@@ -49,10 +49,9 @@ class ScoresTest : public StoreTest {
 TEST(Rating, MovesByHowUnexpectedTheResultWas) {
   // 400 points ahead is odds of ten to one.
   const ByMark<double> before{.x = 1900, .o = 1500};
-  EXPECT_DOUBLE_EQ(ratings_after(before, X).x, 1900 + 32.0 / 11);
-  EXPECT_DOUBLE_EQ(ratings_after(before, O).o, 1500 + 320.0 / 11);
-  EXPECT_DOUBLE_EQ(ratings_after(before, O).x, 1900 - 320.0 / 11);
-  EXPECT_DOUBLE_EQ(ratings_after(before, std::nullopt).o, 1500 + 320.0 / 11 - 16);
+  EXPECT_NEAR(rating_gain_of_x(before, X), 32.0 / 11, 1e-9);
+  EXPECT_NEAR(rating_gain_of_x(before, O), -320.0 / 11, 1e-9);
+  EXPECT_NEAR(rating_gain_of_x(before, std::nullopt), 16 - 320.0 / 11, 1e-9);
 }
 
 TEST_F(ScoresTest, EachVariantHasItsOwnRatingsAndARivalryHasThemAll) {
