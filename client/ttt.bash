@@ -3,28 +3,32 @@
 # _ttt_reply COMPGEN_ARGUMENT...
 _ttt_reply() { mapfile -t COMPREPLY < <(compgen "$@"); }
 
-_ttt_files() {
+# _ttt_paths COMPGEN_ARGUMENT...
+_ttt_paths() {
   compopt -o filenames 2>/dev/null
-  _ttt_reply -f -- "$1"
+  _ttt_reply "$@"
 }
 
 _ttt() {
   local program=${1/#\~\//$HOME/} word=$2 previous=$3 command=() help
-  local levels='random casual best'
+  local levels='random casual careful best'
   COMPREPLY=()
   # Bash splits --option=value into three words.
   [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
   [[ $word == = ]] && word=
   [[ $program != *ttt-server ]] && ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}")
   help=$("$program" "${command[@]}" --help 2>/dev/null) || return 0
+  help=${help%%Examples:*}
 
   case $previous in
   --variant) _ttt_reply -W 'classic ultimate ultimate-majority' -- "$word" ;;
   --first) _ttt_reply -W 'x alternate' -- "$word" ;;
+  --as) _ttt_reply -W 'x o' -- "$word" ;;
   --style) _ttt_reply -W 'letters grid' -- "$word" ;;
   --vs | --level) _ttt_reply -W "$levels" -- "$word" ;;
   --log-level) _ttt_reply -W 'debug info warn error off' -- "$word" ;;
-  --db | --csv | --record | --file | --exec) _ttt_files "$word" ;;
+  --db | --csv | --record | --file | --exec) _ttt_paths -f -- "$word" ;;
+  --report) _ttt_paths -d -- "$word" ;;
   *)
     if [[ $previous == --* && $help == *"  $previous "[[:upper:]]* ]]; then
       return 0 # A number or a name comes next.
@@ -33,9 +37,9 @@ _ttt() {
     elif ((COMP_CWORD == 1)); then
       _ttt_reply -W "$(sed -nE 's/^  ([a-z]+)  .*/\1/p' <<<"$help")" -- "$word"
     elif [[ ${command[0]} == check || $3 == = ]]; then
-      _ttt_files "$word"
+      _ttt_paths -f -- "$word"
     elif [[ ${command[0]} == arena ]]; then
-      _ttt_reply -W "$levels" -- "$word"
+      _ttt_paths -f -W "$levels" -- "$word"
     elif [[ $help == *HOST* ]]; then
       _ttt_reply -A hostname -- "$word"
     fi

@@ -48,26 +48,41 @@ class CommandLineTest(ProgramTest):
         self.assertEqual(set(re.findall(r"^\| `(--[a-z-]+)", guide, re.MULTILINE)),
                          options - {"--help", "--version"})
 
+    def test_the_guide_says_which_of_those_options_a_host_has(self):
+        guide = (DOCS / "hosting.md").read_text(encoding="utf-8")
+        shared = options_in(self.help("ttt-server")) & options_in(self.help("ttt", "host"))
+        self.assertEqual(options_in(re.search("`ttt host` takes .*", guide)[0]),
+                         shared - {"--help"})
+
     def test_completes_commands_and_options(self):
         self.assertEqual(self.complete("ttt", ""), self.commands())
-        self.assertEqual(self.complete("ttt", "h"), {"host", "history"})
+        self.assertEqual(self.complete("ttt", "h"), {"home", "host", "history"})
         self.assertEqual(self.complete("ttt", "--v"), {"--version"})
         self.assertEqual(self.complete("ttt", "local", "--plain", "--v"), {"--vs", "--variant"})
         self.assertEqual(self.complete("ttt-server", ""), options_in(self.help("ttt-server")))
 
     def test_completes_values(self):
         (self.folder / "games.jsonl").touch()
+        (self.folder / "class").mkdir()
         self.assertEqual(self.complete("ttt", "host", "--first", ""), {"x", "alternate"})
         self.assertEqual(self.complete("ttt", "local", "--vs", "=", "b"), {"best"})
-        self.assertEqual(self.complete("ttt", "arena", "best", "c"), {"casual"})
+        self.assertEqual(self.complete("ttt", "local", "--as", ""), {"x", "o"})
+        self.assertEqual(self.complete("ttt", "arena", "best", "c"), {"casual", "careful", "class"})
+        self.assertEqual(self.complete("ttt", "arena", "--report", ""), {"class"})
         self.assertEqual(self.complete("ttt", "arena", "ada", "=", "g"), {"games.jsonl"})
         self.assertEqual(self.complete("ttt", "replay", "--file", "g"), {"games.jsonl"})
         self.assertEqual(self.complete("ttt-server", "--log-level", "d"), {"debug"})
 
-    def test_completes_every_variant(self):
-        variants = re.findall(r'Variant\{"([a-z-]+)"',
-                              (ROOT / "common/game/variant.cpp").read_text(encoding="utf-8"))
-        self.assertEqual(self.complete("ttt", "join", "--variant", ""), set(variants))
+    def test_the_completion_and_the_docs_have_every_variant_and_level(self):
+        self.start_server()
+        protocol = (DOCS / "protocol.md").read_text(encoding="utf-8")
+        for field, option in ("variant", "--variant"), ("computer", "--vs"):
+            refusal = self.greeted().ask("error", type="join", **{field: "unknown"})
+            choices = set(re.findall(r"[a-z-]+", refusal["text"].partition("one of ")[2])) - {"or"}
+            self.assertEqual(self.complete("ttt", "local", option, ""), choices)
+            for choice in choices:
+                self.assertIn(choice, manual("ttt.6"))
+                self.assertIn(choice, protocol)
 
     def test_offers_nothing_for_a_number(self):
         self.assertEqual(self.complete("ttt", "arena", "--games", ""), set())

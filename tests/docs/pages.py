@@ -15,6 +15,9 @@ def validator(definition):
     return jsonschema.Draft202012Validator(schema)
 
 
-def code_blocks(page, language):
+def code_blocks(page, language, under=None):
+    """Those of a whole page, or those between the heading `under` and the next."""
     text = (DOCS / page).read_text(encoding="utf-8")
+    if under:
+        text = text.split(f"# {under}\n")[1].partition("\n##")[0]
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)

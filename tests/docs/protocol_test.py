@@ -72,7 +72,8 @@ class ConversationTest(ProgramTest):
         onlooker, x, o = self.greeted(), self.greeted(), self.greeted()
         onlooker.ask("history", type="history", id=1)
         onlooker.ask("state", type="join", private=True, clock=3600, first="alternate")
-        x.ask("state", type="join")
+        onlooker.ask("standings", type="standings", variant="ultimate", skip=1)
+        x.ask("state", type="join", clock=3600)
         o.ask("state", type="join")
         x.close()
         o.close()
@@ -112,7 +113,10 @@ class ConversationTest(ProgramTest):
             {"type": "move", "row": "1", "col": 1}, {"type": "move", "square": "TL", "col": 0},
             {"type": "move", "square": "TL", "row": 0, "col": 0}, {"type": "again", "answer": 1},
             {"type": "resume"}, {"type": "watch"}, {"type": "chat", "text": "t" * 201},
-            {"type": "history", "before": 2, "id": 1},
+            {"type": "history", "before": 2, "id": 1}, {"type": "history", "player": ""},
+            {"type": "join", "token": "ABC"}, {"type": "join", "computer": "best", "room": "den"},
+            {"type": "join", "computer": "best", "mark": "Z"}, {"type": "standings", "skip": -1},
+            {"type": "rivalry", "name": "Ada"},
         ):
             with self.subTest(request):
                 self.assertFalse(validator("request").is_valid(request))
