@@ -76,7 +76,7 @@ Paths helpers_among(const Paths& sources) {
              return other != source && language_of(other) == language && imports(code[other], stem);
            });
   };
-  Paths helpers = those_that(is_helper, sources);
+  const Paths helpers = those_that(is_helper, sources);
   // Something was handed in, so let the compiler say what it lacks.
   return helpers == sources ? Paths{} : helpers;
 }

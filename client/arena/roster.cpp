@@ -25,6 +25,7 @@ Entry read_named_command(const std::string& word) {
       equals == std::string::npos ? "" : trim(std::string_view(word).substr(equals + 1)));
   if (name.empty() || command.empty()) {
     std::vector<std::string_view> levels;
+    levels.reserve(engine::all_levels.size());
     for (const engine::Level level : engine::all_levels) levels.push_back(name_of(level));
     throw std::invalid_argument(fmt::format(
         "\"{}\" is not a bot: there is no such file or folder. Give a path, a level ({}), or "

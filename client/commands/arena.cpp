@@ -99,7 +99,8 @@ class ArenaCommand final : public Command {
                  256U);
     usage.path("--report", "DIR", "Write index.html and a page for each bot here", paths_.report);
     usage.path("--csv", "FILE", "Write the standings here, replacing the file", paths_.csv);
-    usage.path("--record", "FILE", "Write every game here for \"ttt replay\", replacing the file",
+    usage.path("--record", "FILE",
+               "Write every game here for \"ttt replay --file\", replacing the file",
                paths_.record);
   }
 

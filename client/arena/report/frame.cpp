@@ -6,13 +6,10 @@
 #include <sstream>
 
 #include "client/arena/report/pages.hpp"
-#include "common/embed.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
-
-EmbeddedFiles report_files();
 
 namespace {
 
@@ -35,6 +32,7 @@ std::string joined_script() {
 std::string packed_game(const Report::Game& game, const Variant& variant) {
   const protocol::GameRecord& record = game.bout.record;
   std::vector<std::string> mistakes;
+  mistakes.reserve(game.bout.mistakes.size());
   for (const engine::Mistake& mistake : game.bout.mistakes) {
     mistakes.push_back(fmt::format(R"([{},"{}"])", mistake.move, variant.name_of(mistake.better)));
   }

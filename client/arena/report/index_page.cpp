@@ -21,6 +21,7 @@ std::string standings_section(const Contents& contents) {
   for (std::size_t rank = 0; rank < contents.ranking.size(); ++rank) {
     const Tally& tally = results[contents.ranking[rank]];
     std::vector<std::string_view> faults;
+    faults.reserve(tally.faults.size());
     for (const auto& [fault, forfeits] : tally.faults) faults.push_back(words_for(fault).label);
     rows += fmt::format(
         R"(<tr><td>{}</td><th scope="row">{} <small class="fault">{}</small></th>)"

@@ -8,8 +8,12 @@
 #include <vector>
 
 #include "client/arena/report/report.hpp"
+#include "common/embed.hpp"
 
 namespace ttt::client {
+
+/// The frame, styles and scripts, which the build compiles in.
+EmbeddedFiles report_files();
 
 /// Near the top of every page, by which a later run knows it.
 inline constexpr std::string_view report_signature =

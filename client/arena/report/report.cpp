@@ -108,8 +108,9 @@ void Report::write(const Results& results) {
                     .page_names = page_names(entrants, folder_)};
   contents.games_of.resize(entrants.size());
   for (std::size_t index = 0; index < games_.size(); ++index) {
-    for (const Mark mark : both_marks)
+    for (const Mark mark : both_marks) {
       contents.games_of[games_[index].pairing[mark]].push_back(index);
+    }
   }
   if (!results.counts_mistakes()) review_some(games_, contents);
 
