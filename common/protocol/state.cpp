@@ -151,7 +151,8 @@ void from_json(const JsonIn& json, State& state) {
   for (const Mark mark : fields.required<std::vector<Mark>>("again")) state.again[mark] = true;
 
   if (state.status == Status::playing && !state.turn) throw Malformed("a game in play has no turn");
-  if ((state.turn || state.result) && !(state.players.x && state.players.o)) {
+  const bool has_begun = state.turn || state.result || state.players.o;
+  if (has_begun && !(state.players.x && state.players.o)) {
     throw Malformed("a player is missing");
   }
   if (const Variant* variant = find_variant(state.settings.variant)) {

@@ -270,12 +270,16 @@ TEST(Responses, TextComesOutPrintable) {
 
 TEST(Responses, WhatNoServerWouldSendIsMalformed) {
   const std::string opening = encode_state(state_of(Match()));
-  for (const std::string& line :
-       {"SSH-2.0-OpenSSH"s, "[]"s, "{}"s, R"({"type":"state"})"s,
-        R"({"type":"welcome","protocol":1e999})"s, R"({"type":"joined","room":"a","mark":"Z"})"s,
-        replaced(won_line, "XXXOO....", "XXX"), replaced(won_line, "XXXOO....", "XXXOO...?"),
-        replaced(opening, R"("TL")", R"("ZZ")"), replaced(opening, ".........", "X........"),
-        replaced(opening, R"("turn":"X")", R"("turn":null)")}) {
+  for (
+      const std::string& line :
+      {"SSH-2.0-OpenSSH"s, "[]"s, "{}"s, R"({"type":"state"})"s,
+       R"({"type":"welcome","protocol":1e999})"s, R"({"type":"joined","room":"a","mark":"Z"})"s,
+       replaced(won_line, "XXXOO....", "XXX"), replaced(won_line, "XXXOO....", "XXXOO...?"),
+       replaced(opening, R"("TL")", R"("ZZ")"), replaced(opening, ".........", "X........"),
+       replaced(opening, R"("turn":"X")", R"("turn":null)"),
+       R"({"type":"state","room":"a","variant":"classic","first":"x","game":1,"ply":0,"status":"waiting",)"
+       R"("players":{"X":null,"O":{"name":"Lin","online":true}},"board":".........","legal":[],"again":[],)"
+       R"("score":{"X":0,"O":0,"draws":0}})"s}) {
     EXPECT_THROW(decode_response(line), Malformed) << line;
   }
 }
