@@ -73,14 +73,16 @@ void end_all_descendants() {
   ::_exit(cannot_run);
 }
 
-/// Returns when the command has exited, leaving it unreaped, or on SIGTERM.
-void await_end_of(pid_t command) {
+/// Returns when the command has exited, leaving it unreaped; on SIGTERM; or when the parent is
+/// gone.
+void await_end_of(pid_t command, pid_t parent) {
   sigset_t wanted;
   ::sigemptyset(&wanted);
   ::sigaddset(&wanted, SIGCHLD);
   ::sigaddset(&wanted, SIGTERM);
   siginfo_t exited{};
-  while (exited.si_pid == 0 && ::sigwaitinfo(&wanted, nullptr) != SIGTERM) {
+  while (exited.si_pid == 0 && ::getppid() == parent &&
+         ::sigwaitinfo(&wanted, nullptr) != SIGTERM) {
     ::waitid(P_PID, static_cast<id_t>(command), &exited, WEXITED | WNOHANG | WNOWAIT);
   }
 }
@@ -88,7 +90,8 @@ void await_end_of(pid_t command) {
 [[noreturn]] void keep(const char* command, const std::array<int, 3>& streams, pid_t parent) {
   ::setsid();  // Out of Ctrl-C's reach.
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-  ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+  // This also comes when just the thread that forked ends, so it only wakes the keeper to look.
+  ::prctl(PR_SET_PDEATHSIG, SIGCHLD);
   for (int stream = 0; stream < 3; ++stream) ::dup2(streams[stream], stream);
   ::closefrom(3);
 
@@ -96,7 +99,7 @@ void await_end_of(pid_t command) {
   if (child < 0) ::_exit(cannot_run);
   if (child == 0) run_command(command);
   // The keeper holds the pipes open, so their reader sees an end only once there is an exit status.
-  await_end_of(child);
+  await_end_of(child, parent);
   ::kill(child, SIGKILL);
   ::kill(-child, SIGKILL);
   int status = 0;

@@ -13,8 +13,8 @@ namespace ttt::client {
 /// A shell command with pipes for its three streams. Nothing that it starts outlives this object.
 ///
 /// The command runs under a keeper: a process that inherits all its orphaned descendants. The
-/// keeper kills them when the command exits, when this object is destroyed, or when the thread that
-/// made it dies, even by SIGKILL.
+/// keeper kills them when the command exits, when this object is destroyed, or when this program
+/// dies, even by SIGKILL.
 class Process {
  public:
   /// Throws std::system_error if no process can be made.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <thread>
 
 #include "common/text/sentences.hpp"
 #include "tests/support/eventually.hpp"
@@ -71,6 +72,12 @@ TEST_F(Program, NeedNeverRead) {
   BotProgram bot("exec <&-; echo 0 0; echo 2 2; sleep 100", {test::patience});
   EXPECT_EQ(bot.choose(position({}), {}), (Cell{0, 0}));
   EXPECT_EQ(bot.choose(position({"TL", "CC"}), {}), (Cell{2, 2}));
+}
+
+TEST_F(Program, OutlivesTheThreadThatAskedForItsFirstMove) {
+  BotProgram bot(test::bot_that("sleep 0.1; echo $first"), {test::patience});
+  std::jthread([&] { bot.choose(position({}), {}); }).join();
+  EXPECT_EQ(bot.choose(position({"TL", "CC"}), {}), (Cell{0, 1}));
 }
 
 TEST_F(Program, ForfeitsByEndingAndIsToldHow) {

@@ -21,6 +21,7 @@ using testing::Not;
 
 std::vector<std::string> names_in(const Roster& roster) {
   std::vector<std::string> names;
+  names.reserve(roster.entries.size());
   for (const Roster::Entry& entry : roster.entries) names.push_back(entry.name);
   return names;
 }
