@@ -8,6 +8,7 @@ export default [
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
+      "curly": ["error", "multi-line"],
       "eqeqeq": "error",
       "max-len": ["error", { code: 100 }],
       "no-eval": "error",

@@ -88,8 +88,9 @@ export function positionAfter(game, count) {
     .map((name) => (moves.includes(name) ? mover(moves.indexOf(name)) : "."))
     .join("");
   const last = moves.at(-1) ?? null;
-  if (count >= game.moves.length)
+  if (count >= game.moves.length) {
     return { board, last, turn: null, legal: [], result: game.result };
+  }
 
   // A record has no `legal`, and the open boards are drawn from it.
   const free = names.filter((_, at) => board[at] === "." && !holderOf(board, Math.floor(at / 9)));

@@ -33,7 +33,7 @@ const AUDIENCES = {
 const LEVELS = {
   random: { label: "Random", note: "Plays anywhere." },
   casual: { label: "Casual", note: "Looks one move ahead." },
-  careful: { label: "Careful", note: "Sees your threats, but can be outplayed." },
+  careful: { label: "Careful", note: "Looks at your reply too, so it blocks threats." },
   best: { label: "Best", note: "As strong as it gets. In Classic it never loses." },
 };
 /** @type {Choices} */

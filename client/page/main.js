@@ -39,6 +39,8 @@ const lobby = new Lobby(connection, table, sit);
 const replay = new Replay();
 
 let isNaming = false;
+/** Whether the server has accepted the present name. Until then, no screen would work. */
+let isWelcome = false;
 /** Whether to open the table when its state comes: a seat was just taken or found. */
 let isHeadingToTable = false;
 /** Whether this tab's seat was last seen waiting for an opponent. */
@@ -76,21 +78,20 @@ async function showNameScreen(suggestion, complaint) {
 /** @param {string} suggestion @param {string} [complaint] */
 async function chooseName(suggestion, complaint = "") {
   const name = await showNameScreen(suggestion, complaint);
-  if (name !== connection.name || !connection.online) connection.open(name);
+  isWelcome = name === connection.name && connection.online;
+  if (!isWelcome) connection.open(name);
   draw();
 }
 
 async function onOnline() {
+  isWelcome = true;
   saveName(connection.name);
   setText(byId("offline"), "");
   const hadBegun = Boolean(table.state?.players.O && table.seat);
   const route = currentRoute();
   if (route.screen === "table" && table.seat && table.isAt(route.room)) isHeadingToTable = true;
   await table.restore().catch(showUnlessOffline);
-  if (hadBegun && !table.state && !table.cededSeat) {
-    toast("Your match ended while you were away.");
-    amendVisit({ watch: true });
-  }
+  if (hadBegun && !table.state && !table.cededSeat) toast("Your match ended while you were away.");
   if (!table.seat) isHeadingToTable = false;
   await load();
 }
@@ -98,11 +99,13 @@ async function onOnline() {
 /** @param {Join} join */
 async function sit(join) {
   if (!connection.online) return toast("The server cannot be reached just now.");
-  if (isHeadingToTable || !(await mayLeave(table))) return;
+  if (!(await mayLeave(table))) return;
+  byId("lobby").inert = true; // A double tap must not take two seats.
   await table.leave();
   isHeadingToTable = true;
   await table.sit(join).catch(showUnlessOffline);
   if (!table.seat) isHeadingToTable = false;
+  byId("lobby").inert = false;
 }
 
 /** Fetches what the present address shows. */
@@ -124,10 +127,9 @@ async function load() {
 /** @param {Route} route */
 async function loadRoute(route) {
   if (route.screen === "table") {
-    if (table.isAt(route.room) || (await mayLeave(table)))
-      await table.visit(route.room, currentVisit() ?? {});
-    else history.back();
-    return;
+    const visit = currentVisit() ?? {};
+    const isWanted = table.isAt(route.room) || (await mayLeave(table));
+    return isWanted ? table.visit(route.room, visit) : history.back();
   }
   await table.leaveUnlessSeated();
   if (route.screen === "lobby") await lobby.load();
@@ -136,10 +138,11 @@ async function loadRoute(route) {
   else if (!(await replay.load(connection, route.id))) deadEnd = "This server has no such game.";
 }
 
-/** Keeps the lobby current, and looks again for a table that was not there. */
+/** Keeps the lobby current, and tries again for a seat or a table that could not be had. */
 function refresh() {
   const route = currentRoute();
   if (document.hidden || !connection.online) return;
+  if (table.seat && !table.isLive) table.restore().catch(showUnlessOffline);
   if (route.screen === "lobby") lobby.load().catch(showUnlessOffline);
   if (route.screen === "table" && table.missing && !deadEnd) {
     amendVisit({ rulesSeen: false });
@@ -163,9 +166,11 @@ function followTable() {
   const hasBegun = wasWaiting && state.status === "playing";
   wasWaiting = seat !== null && state.status === "waiting";
   if (route.screen === "table") {
-    // A quick match that was lost comes back under another name.
-    if (table.isAt(route.room) || isHeadingToTable)
-      amendVisit({ watch: !seat }, links.table(state.room));
+    // Coming back to this address must not take a second seat, or make the room anew. The address
+    // changes when a quick match that was lost is sought again.
+    if (table.isAt(route.room) || isHeadingToTable) {
+      amendVisit({ watch: true }, links.table(state.room));
+    }
     isHeadingToTable = false;
   } else if (mark && (isHeadingToTable || hasBegun)) {
     isHeadingToTable = false;
@@ -176,6 +181,7 @@ function followTable() {
 /** @param {Route} route @returns {string} The id of a section of index.html. */
 function screenFor(route) {
   if (isNaming) return "welcome";
+  if (!isWelcome) return "loading";
   if (deadEnd) return "dead-end";
   if (route.screen === "replay") return replay.holds(route.id) ? "replay" : "loading";
   if (route.screen !== "table") return route.screen;
@@ -188,8 +194,9 @@ function screenFor(route) {
 function showScreen(id) {
   const screen = byId(id);
   if (!screen.hidden) return;
-  for (const section of byId("screens").children)
+  for (const section of byId("screens").children) {
     section.toggleAttribute("hidden", section !== screen);
+  }
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   document.body.dataset.screen = id;
   screen.focus({ preventScroll: true });
@@ -225,8 +232,8 @@ function showUnlessOffline(error) {
 
 byId("rename").onclick = () => chooseName(connection.name);
 byId("sit-down").onclick = async () => {
-  amendVisit({ watch: false, rulesSeen: true });
   await table.leave();
+  amendVisit({ watch: false, rulesSeen: true });
   await load();
 };
 byId("play-here").onclick = () => {

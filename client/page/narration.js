@@ -29,8 +29,9 @@ export function statusText(state, me) {
   }
   const headline = state.turn === me ? "Your move" : `${names[state.turn]} to move`;
   const absent = absentee(state, me);
-  if (absent && me)
+  if (absent && me) {
     return { headline, detail: `${names[absent]} is away. You win if they stay away.` };
+  }
   if (!isUltimate(state)) return { headline, detail: lastMoveText(state, me) };
   const board = forcedBoard(state);
   return { headline, detail: board ? `In the ${placeOf(board)} board.` : "In any open board." };

@@ -131,8 +131,9 @@ function moverOf(game, ply) {
 
 /** @param {GameRecord} game @param {number} count */
 function moveText(game, count) {
-  if (count === 0)
+  if (count === 0) {
     return { headline: "The start", detail: `${shortName(game.players[game.first])} opens.` };
+  }
   return {
     headline: `Move ${count} of ${game.moves.length}`,
     detail: `${moverOf(game, count - 1)} played ${placeOf(game.moves[count - 1])}.`,

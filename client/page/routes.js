@@ -32,8 +32,9 @@ export function currentRoute() {
   const room = decode(/^\/r\/(.+?)\/?$/.exec(location.pathname)?.[1] ?? "").trim();
   const query = new URLSearchParams(location.search);
   if (room) return { screen: "table", room };
-  if (query.has("standings"))
+  if (query.has("standings")) {
     return { screen: "standings", variant: query.get("standings") || "classic" };
+  }
   if (query.has("games")) return { screen: "games", player: query.get("games") || null };
   if (query.has("game")) return { screen: "replay", id: Number(query.get("game")) };
   return { screen: "lobby" };

@@ -64,7 +64,6 @@ export class Table {
 
   /** Returns to the seat, if there is one. Each new connection begins with this. */
   restore() {
-    this.#inside = false;
     return this.#errand(async () => {
       const { seat } = this;
       if (!seat || this.#inside) return;
@@ -73,7 +72,7 @@ export class Table {
         await this.#connection.ask({ type: "resume", token: seat.token });
       } catch (error) {
         if (!isRefusal(error, "bad_token")) throw error;
-        // A table that was still waiting does not outlast a restart or a long absence.
+        // A table that was still waiting does not outlast a long absence, so open it again.
         await (seat.join ? this.#join(seat.join) : this.#leave());
       }
       await this.#sendMove();
@@ -94,8 +93,9 @@ export class Table {
   visit(room, { watch = false, rulesSeen = false }) {
     return this.#errand(async () => {
       if (!this.isAt(room)) await this.#leave({ missing: this.missing });
-      else if (this.seat || this.cededSeat || this.#inside || this.state?.status === "closed")
+      else if (this.seat || this.cededSeat || this.#inside || this.state?.status === "closed") {
         return;
+      }
 
       const state = await this.#watch(room);
       const isFree = state ? state.status === "waiting" : !isGenerated(room);
@@ -131,7 +131,9 @@ export class Table {
 
   /** @param {Message} message */
   receive(message) {
-    if (message.type === "joined") {
+    if (message.type === "welcome") {
+      this.#inside = false;
+    } else if (message.type === "joined") {
       this.#inside = true;
       this.missing = false;
       this.mark = message.mark;
@@ -189,9 +191,11 @@ export class Table {
 
   /** The token is saved before it is sent, so a lost answer strands no seat. @param {Join} join */
   async #join(join) {
-    const token = this.seat?.token ?? randomDigits(32);
     const request = isQuick(join) ? await this.#avoidClocks(join) : join;
-    this.hold({ token, room: this.seat?.room ?? request.room ?? null, join: request });
+    const token = randomDigits(32);
+    const room = this.seat?.room ?? request.room ?? null;
+    this.#dropSeat();
+    this.hold({ token, room, join: request });
     try {
       await this.#connection.ask({ type: "join", ...request, token });
     } catch (error) {

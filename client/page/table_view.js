@@ -62,8 +62,9 @@ export class TableView {
         "You lose it, and can then play another.",
         "Resign",
       );
-      if (sure && table.state?.game === game)
+      if (sure && table.state?.game === game) {
         await connection.ask({ type: "resign" }).catch(showRefusal);
+      }
     };
     byId("leave").onclick = async () => {
       if (!(await mayLeave(table))) return;
@@ -128,12 +129,14 @@ export class TableView {
       const toMove = state.turn === mark;
       const left = toMove ? (state.clock_ms ?? 0) - elapsed : (state.clock ?? 0) * 1000;
       const hasClock = Boolean(state.clock && state.turn && !player?.forfeit_ms);
-      let note = mark === this.#table.mark ? "you" : "";
+      const level = /^Computer\/(\w+)$/.exec(player?.name ?? "")?.[1];
+      let note = mark === this.#table.mark ? "you" : (level ?? "");
       if (player && !player.online) note = state.status === "closed" ? "left" : "away";
-      if (player?.forfeit_ms && state.status !== "closed")
+      if (player?.forfeit_ms && state.status !== "closed") {
         note = `away ${countdown(player.forfeit_ms - elapsed)}`;
+      }
       this.#cards[mark].draw({
-        name: player?.name ?? "Free seat",
+        name: level ? "Computer" : (player?.name ?? "Free seat"),
         toMove,
         note,
         clock: hasClock || (state.clock && toMove) ? countdown(left) : "",

@@ -33,7 +33,7 @@ export function variantName(variant) {
 /** A name that leaves room on a phone for the rest of its sentence. @param {string} name */
 export function shortName(name) {
   const characters = [...name];
-  return characters.length > 14 ? `${characters.slice(0, 13).join("").trim()}…` : name;
+  return characters.length > 16 ? `${characters.slice(0, 14).join("").trim()}…` : name;
 }
 
 /** "1 draw", "2 draws". @param {number} count @param {string} noun */
@@ -75,8 +75,9 @@ export function rulesText(rules) {
  * @param {Mark | null} [me] Whom to call "you".
  */
 export function resultText({ winner, reason, text }, variant, names, me = null) {
-  if (!winner)
+  if (!winner) {
     return { headline: "It's a draw", detail: reason === "full" ? "No move is left." : "" };
+  }
   const loser = opponent(winner) === me ? "You" : shortName(names[opponent(winner)]);
   /** @type {Record<string, string | undefined>} */
   const details = {
