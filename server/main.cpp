@@ -88,7 +88,6 @@ int run(int argc, char** argv) {
       ->allow_extra_args(false)
       ->check(host_name());
   app.add_flag(std::string(protocol::hosted::option), options.for_host)->group("");
-  app.add_flag("--hosted", options.hosted)->group("");
   if (const auto status = parse_command_line(app, argc, argv)) return *status;
 
   Policy& policy = options.policy;

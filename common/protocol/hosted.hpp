@@ -15,7 +15,7 @@
 namespace ttt::protocol::hosted {
 
 /// The option that makes ttt-server behave so.
-inline constexpr std::string_view option = "--for-host";
+inline constexpr std::string_view option = "--hosted";
 
 struct Started {
   std::string own_address;  ///< Where this machine reaches the server, without the port.

@@ -100,17 +100,13 @@ void serve(const Options& options) {
   const auto responder =
       options.discovery ? answer_discovery(io, endpoint, store.server_id(), started) : nullptr;
   for (const std::string& warning : started.warnings) spdlog::warn("{}", warning);
-  const auto host =
-      options.for_host || options.hosted ? std::make_unique<HostPipe>(io, hub.lobby()) : nullptr;
-  if (options.hosted) started.serves_page = false;
+  const auto host = options.for_host ? std::make_unique<HostPipe>(io, hub.lobby()) : nullptr;
   options.for_host ? report_to_host(started) : announce(endpoint, started);
-  if (options.hosted) std::cout << '\n' << std::flush;
 
   spdlog::info("started on {:?}, with {} to resume", options.database.string(),
                count_of(hub.lobby().census().paused, "match"));
   io.run();
   spdlog::info("stopped with {} in play", count_of(hub.lobby().census().playing, "match"));
-  if (options.hosted) std::cout << "in play " << hub.lobby().census().playing << '\n' << std::flush;
 }
 
 }  // namespace ttt::server

@@ -18,7 +18,6 @@ struct Options {
   std::size_t max_connections = 20'000;
   bool discovery = true;
   bool for_host = false;  ///< Started by `ttt host`: see common/protocol/hosted.hpp.
-  bool hosted = false;
   Policy policy;
   web::Options web;
 };

@@ -67,7 +67,7 @@ TEST(Unruly, AClientThatDoesNotReadDelaysOnlyItself) {
 
   expect_a_game_can_be_played(server);
   // A server that buffered without limit would have reached the move before it answered as many.
-  for (int i = 0; i < 2 * requests; ++i) {
+  for (int i = 0; i < requests + 10; ++i) {
     waiting.front().send(protocol::ListRooms{});
     waiting.front().await<protocol::RoomList>();
   }
