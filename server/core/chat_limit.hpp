@@ -14,6 +14,11 @@ class ChatLimit {
            now < times_.front() + protocol::chat_window;
   }
 
+  /// Whether none of its lines counts any longer.
+  bool is_clear(Time now) const {
+    return times_.empty() || now >= times_.back() + protocol::chat_window;
+  }
+
   void count_line(Time now) {
     if (times_.size() == protocol::chat_lines_per_window) times_.erase(times_.begin());
     times_.push_back(now);

@@ -73,7 +73,7 @@ struct Effects {
   std::vector<Send> sends;
   std::optional<Query> query;         ///< Its answer goes to the connection that asked.
   std::vector<ConnectionId> closes;   ///< After their sends. The hub has already forgotten them.
-  std::vector<ConnectionId> charges;  ///< Who caused each new match, and each stored game.
+  std::vector<ConnectionId> charges;  ///< Who added each match or game to the database.
 };
 
 /// A match as the store gives it back.

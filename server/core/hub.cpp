@@ -182,7 +182,7 @@ void Hub::drop(Peer& peer) {
 
   if (!gone.room) return;
   if (!gone.mark) {
-    gone.room->remove_spectator(gone.id);
+    gone.room->remove_spectator(gone.id, gone.address, gone.chat, now_);
     return;
   }
   gone.room->set_connection(*gone.mark, std::nullopt);

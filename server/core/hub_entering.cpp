@@ -45,7 +45,10 @@ void Hub::make_room(Peer& peer, const protocol::Join& join, std::string token) {
                       .tokens = {.x = std::move(token)},
                       .address = peer.address}));
   room.set_connection(Mark::X, peer.id);
-  if (join.token && !room.is_quick()) room.hold();
+  if (join.token && !room.is_quick()) {
+    room.hold();
+    effects_.charges.push_back(peer.id);
+  }
   announce_seat(peer, room, Mark::X);
 }
 
@@ -56,6 +59,7 @@ Refused Hub::take_second_seat(Peer& peer, Room& room, const protocol::Join& join
                    fmt::format("Room \"{}\" {}; leave that setting out, or choose another room.",
                                room.name(), *conflict));
   }
+  if (!room.is_stored()) effects_.charges.push_back(peer.id);
   lobby_.begin(room, {.name = peer.name, .token = std::move(token), .connection = peer.id});
   spdlog::info("{} began: {:?} from {} against {:?} from {}", log_name(room),
                room.seat(Mark::X)->name, room.address(), peer.name, peer.address);
@@ -80,6 +84,7 @@ Refused Hub::seat_against_computer(Peer& peer, const protocol::Join& join, std::
 
   Room& room = lobby_.add(Room(std::move(setup)));
   room.set_connection(mark, peer.id);
+  effects_.charges.push_back(peer.id);
   spdlog::info("{} began: {:?} from {} against the computer", log_name(room), peer.name,
                peer.address);
   announce_seat(peer, room, mark);
@@ -92,7 +97,6 @@ void Hub::announce_seat(Peer& peer, Room& room, Mark mark) {
     effects_.changes.emplace_back(room.setup());
     effects_.changes.emplace_back(room.progress());
   }
-  if (room.has_begun()) effects_.charges.push_back(peer.id);
   admit(peer, room, mark);
   publish(room);
 }
@@ -132,7 +136,7 @@ Refused Hub::handle(Peer& peer, const protocol::Watch& watch) {
     return Refusal(code::no_such_room,
                    fmt::format("There is no room \"{}\"; see the list of rooms.", watch.room));
   }
-  room->add_spectator(peer.id);
+  room->add_spectator(peer.id, peer.address, peer.chat, now_);
   admit(peer, *room, std::nullopt);
   send(peer, room->state(now_));
   return std::nullopt;

@@ -58,7 +58,7 @@ Refused Hub::handle(Peer& peer, const protocol::Leave& /*leave*/) {
   if (Refused refused = check_inside(peer)) return refused;
   Room& room = *peer.room;
   if (!peer.mark) {
-    room.remove_spectator(peer.id);
+    room.remove_spectator(peer.id, peer.address, peer.chat, now_);
     peer.room = nullptr;
     send(peer, room.state(now_));
     return std::nullopt;

@@ -58,6 +58,20 @@ void Room::set_connection(Mark mark, std::optional<ConnectionId> connection) {
   seats_[mark]->connection = connection;
 }
 
+void Room::add_spectator(ConnectionId connection, const std::string& address, ChatLimit& chat,
+                         Time now) {
+  spectators_.push_back(connection);
+  const auto departed = chat_of_departed_.find(address);
+  if (departed != chat_of_departed_.end() && chat.is_clear(now)) chat = departed->second;
+}
+
+void Room::remove_spectator(ConnectionId connection, const std::string& address,
+                            const ChatLimit& chat, Time now) {
+  std::erase(spectators_, connection);
+  std::erase_if(chat_of_departed_, [now](const auto& entry) { return entry.second.is_clear(now); });
+  if (!chat.is_clear(now)) chat_of_departed_[address] = chat;
+}
+
 Refused Room::play(Mark mark, const protocol::Play& request) {
   if (Refused refused = check_begun(code::not_playing)) return refused;
   const std::int64_t game = match_.game_number();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,8 +36,13 @@ class Room {
   // Coming and going.
   void begin(Seat second) { seats_.o = std::move(second); }
   void set_connection(Mark mark, std::optional<ConnectionId> connection);
-  void add_spectator(ConnectionId connection) { spectators_.push_back(connection); }
-  void remove_spectator(ConnectionId connection) { std::erase(spectators_, connection); }
+
+  /// A spectator takes over the chat limit of the last one who left from the same address, so that
+  /// connecting again does not renew it.
+  void add_spectator(ConnectionId connection, const std::string& address, ChatLimit& chat,
+                     Time now);
+  void remove_spectator(ConnectionId connection, const std::string& address, const ChatLimit& chat,
+                        Time now);
 
   /// Keeps a waiting room, and stores it, even if its player's connection drops.
   void hold() { is_held_ = true; }
@@ -117,6 +123,7 @@ class Room {
   std::optional<Mark> quitter_;
   std::int64_t last_recorded_game_ = 0;
   std::vector<ConnectionId> spectators_;
+  std::map<std::string, ChatLimit> chat_of_departed_;  ///< By address.
 
   std::optional<Time> forfeit_at_;  ///< Set while exactly one player is away.
   std::optional<Time> timeout_at_;  ///< Set while the clock runs.

@@ -78,7 +78,6 @@ void Switchboard::end_pauses() {
   while (const auto id = pauses_.take_due(now_)) {
     Client& client = clients_.at(*id);
     if (client.phase == Phase::turned_away) turn_away(client);
-    if (client.phase == Phase::paying) client.phase = Phase::open;
     wake(*id);
   }
 }
@@ -86,7 +85,7 @@ void Switchboard::end_pauses() {
 void Switchboard::serve(Client& client) {
   client.is_ready = false;
   if (client.phase == Phase::arriving) admit(client);
-  if (client.phase == Phase::open) read_requests(client);
+  read_requests(client);
   if (client.phase != Phase::turned_away) return;
   if (client.transport->receive() || client.transport->has_ended()) turn_away(client);
 }
@@ -113,13 +112,13 @@ void Switchboard::turn_away(Client& client) {
 
 void Switchboard::read_requests(Client& client) {
   for (int read = 0; read < requests_per_turn; ++read) {
+    if (client.phase != Phase::open || pauses_.of(client.id)) return;
     const std::optional<Transport::Message> message = client.transport->receive();
     if (!message) {
       if (client.transport->has_ended()) carry_out(hub_.disconnect(client.id, now_));
       return;
     }
     handle(client, *message);
-    if (client.phase != Phase::open) return;
   }
   wake(client.id);
 }
@@ -177,8 +176,7 @@ void Switchboard::carry_out(Effects effects) {
 /// such as classmates behind one router, play on.
 void Switchboard::pause_if_over_rate(Client& client) {
   const Time paid_at = admission_.paid_at(client.address);
-  if (paid_at <= now_ || client.phase != Phase::open) return;
-  client.phase = Phase::paying;
+  if (paid_at <= now_) return;
   pauses_.set(client.id, paid_at);
   hub_.excuse(client.id, paid_at);
 }

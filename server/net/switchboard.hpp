@@ -54,7 +54,6 @@ class Switchboard {
     arriving,
     open,
     listing,      ///< Its request for a list waits in `listings_`.
-    paying,       ///< Its address is over its rate, until the time in `pauses_`.
     turned_away,  ///< It is in `refusals_`.
     closing
   };
@@ -93,7 +92,7 @@ class Switchboard {
   std::vector<ComputerMove> computer_moves_;
   std::deque<std::pair<ConnectionId, protocol::Request>> listings_;
   std::unordered_map<ConnectionId, Refusal> refusals_;
-  Deadlines<ConnectionId> pauses_;
+  Deadlines<ConnectionId> pauses_;  ///< When a client over its rate goes on, or one is turned away.
 
   // The turn in hand.
   Time now_;

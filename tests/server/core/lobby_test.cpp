@@ -179,6 +179,17 @@ TEST_F(Rooms, TheListSaysWhoIsWaitingAndPlaying) {
                                   {"den", "classic", Status::playing, {.x = "Ada", .o = "Lin"}}}}));
 }
 
+TEST_F(Rooms, TheCensusLeavesOutOneSeatsRoom) {
+  const Pair hosts = begin();
+  begin({});
+  abandon(begin({}));
+  ask(begin({}).x, Leave{});
+  enter(Join{});
+  const Lobby::Census others = hub->lobby().census(*hosts.x.joined.token);
+  EXPECT_EQ(std::tuple(others.playing, others.waiting, others.paused), std::tuple(1, 1, 1));
+  EXPECT_EQ(hub->lobby().census().playing, 2);
+}
+
 TEST_F(Rooms, TheListGivesEachRoomsRules) {
   Client& ada = enter(Join{.first = First::alternate, .clock = 5});
   ask(ada, ListRooms{});

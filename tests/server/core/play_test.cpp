@@ -208,5 +208,18 @@ TEST_F(Chatting, NeitherANewConnectionNorANewSeatRenewsTheLimit) {
   EXPECT_EQ(ask(back, Say{"hi"}), "rate_limited");
 }
 
+TEST_F(Chatting, ASpectatorDoesNotRenewTheLimitByConnectingAgain) {
+  begin();
+  Client& sam = enter(Watch{"den"});
+  for (int line = 0; line < 10; ++line) ask(sam, Say{"hi"});
+  EXPECT_EQ(ask(enter(Watch{"den"}), Say{"hush"}), "chat")
+      << "Sam is still there, so this is another.";
+  disconnect(sam);
+  Client& back = enter(Watch{"den"});
+  EXPECT_EQ(ask(back, Say{"hi"}), "rate_limited");
+  wait(10s);
+  EXPECT_EQ(ask(back, Say{"hi"}), "chat");
+}
+
 }  // namespace
 }  // namespace ttt::server

@@ -334,6 +334,21 @@ TEST_F(Rate, AnAddressAdds200AtOnceAndThenTwentyASecond) {
   EXPECT_NEAR(games() - before, 40, 3);
 }
 
+TEST_F(Rate, HeldRoomsAndMatchesAgainstTheComputerCountToo) {
+  Wire& ada = arrive("192.0.2.1");
+  for (int round = 0; round < 100; ++round) {
+    for (const Join& join :
+         {Join{.room = "den", .token = random_token()}, {.computer = engine::Level::random}}) {
+      ASSERT_EQ(ask(ada, join), "joined state");
+      ASSERT_EQ(ask(ada, Leave{}), "state");
+    }
+  }
+  EXPECT_EQ(ask(ada, Join{.computer = engine::Level::random}), "joined state");
+  EXPECT_EQ(ask(ada, Leave{}), "");
+  wait(50ms);
+  EXPECT_EQ(ada.news(), "state");
+}
+
 TEST_F(Rate, AMatchAtTheSameAddressPlaysOn) {
   const auto [ada, lin] = begin("192.0.2.1");
   const auto [x, o] = begin("192.0.2.1");
