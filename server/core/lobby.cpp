@@ -36,7 +36,8 @@ Room& Lobby::add(Room room) {
   }
   if (added.is_quick() && !added.has_begun()) quick_queue_.add(added);
   for (const Mark mark : both_marks) {
-    if (added.seat(mark)) by_token_.emplace(added.seat(mark)->token, &added);
+    const std::optional<Room::Seat>& seat = added.seat(mark);
+    if (seat && mark != added.quitter()) by_token_.emplace(seat->token, &added);
   }
   return added;
 }
@@ -50,6 +51,7 @@ void Lobby::begin(Room& room, Room::Seat second) {
 void Lobby::refile(Room& room, Time now) {
   if (room.status() == Status::closed) {
     release_name(room);
+    if (room.quitter()) release_token(room, *room.quitter());
     closed_.add(room, now, now + time_to_keep(room));
   } else if (room.is_empty()) {
     abandoned_.add(room, now, now + time_to_keep(room));
@@ -65,9 +67,7 @@ void Lobby::refile(Room& room, Time now) {
 void Lobby::erase(const Room& room) {
   const RoomId id = room.id();
   release_name(room);
-  for (const Mark mark : both_marks) {
-    if (room.seat(mark)) by_token_.erase(room.seat(mark)->token);
-  }
+  for (const Mark mark : both_marks) release_token(room, mark);
   if (room.is_quick() && !room.has_begun()) quick_queue_.remove(room);
   nameless_.erase(id);
   abandoned_.remove(id);
@@ -140,6 +140,11 @@ Lobby::ByName& Lobby::names_for(const Room& room) {
 
 void Lobby::release_name(const Room& room) {
   if (find_by_name(room.name()) == &room) names_for(room).erase(fold_case(room.name()));
+}
+
+void Lobby::release_token(const Room& room, Mark mark) {
+  const std::optional<Room::Seat>& seat = room.seat(mark);
+  if (seat && find_by_token(seat->token) == &room) by_token_.erase(seat->token);
 }
 
 /// Others may want a name that somebody chose, so a room that only waits holds it briefly.

@@ -69,6 +69,7 @@ class Lobby {
 
   ByName& names_for(const Room& room);
   void release_name(const Room& room);
+  void release_token(const Room& room, Mark mark);
   Time::duration time_to_keep(const Room& room) const;
 
   std::size_t max_empty_rooms_;

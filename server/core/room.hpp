@@ -81,6 +81,7 @@ class Room {
   const std::vector<ConnectionId>& spectators() const { return spectators_; }
   const std::optional<Computer>& computer() const { return computer_; }
   bool is_computer(Mark mark) const { return computer_ && computer_->mark == mark; }
+  std::optional<Mark> quitter() const { return quitter_; }
   bool is_quick() const { return quick_; }
   bool has_begun() const { return seats_.o.has_value(); }
   bool is_stored() const { return has_begun() || is_held_; }

@@ -35,20 +35,16 @@ void Switchboard::wake(ConnectionId id) {
 }
 
 void Switchboard::take_turn(Time now) {
+  now_ = now;
+  const std::size_t busy_clients = ready_.size();
   const bool is_retry = waits_for_store();
-  if (!is_retry) {
-    now_ = now;
-    answer_listings();
-    end_pauses();
-    for (const ConnectionId id : std::exchange(ready_, {})) {
-      if (Client* client = find(id)) serve(*client);
-    }
-    for (const ComputerMove& move : std::exchange(computer_moves_, {})) {
-      carry_out(hub_.play_for_computer(move, now));
-    }
-    carry_out(hub_.tick(now));
-  }
-  if (commit(is_retry)) send_queued();
+  if (!is_retry) handle_news();
+  if (!commit(is_retry)) return;
+  send_queued();
+
+  // A list costs as much as dozens of moves, so all who ask for one share a few places in a turn.
+  answer_listings(1 + busy_clients / 16);
+  send_queued();
 }
 
 std::optional<Time> Switchboard::next_turn() const {
@@ -58,10 +54,20 @@ std::optional<Time> Switchboard::next_turn() const {
   return earliest({hub_.next_deadline(), pauses_.next()});
 }
 
-/// A list costs as much as dozens of moves, so all who ask for one share a few places in a turn.
-/// They come first in it, when every game that has ended is in the store.
-void Switchboard::answer_listings() {
-  for (std::size_t places = 1 + ready_.size() / 16; places > 0 && !listings_.empty(); --places) {
+void Switchboard::handle_news() {
+  end_pauses();
+  for (const ConnectionId id : std::exchange(ready_, {})) {
+    if (Client* client = find(id)) serve(*client);
+  }
+  for (const ComputerMove& move : std::exchange(computer_moves_, {})) {
+    carry_out(hub_.play_for_computer(move, now_));
+  }
+  carry_out(hub_.tick(now_));
+}
+
+/// Lists change nothing. They come after the commit, so they have every game that has ended.
+void Switchboard::answer_listings(std::size_t places) {
+  for (; places > 0 && !listings_.empty(); --places) {
     const auto [id, request] = std::move(listings_.front());
     listings_.pop_front();
     Client* client = find(id);

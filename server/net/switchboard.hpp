@@ -47,8 +47,6 @@ class Switchboard {
   /// commit again.
   bool waits_for_store() const { return !changes_.empty(); }
 
-  bool has_clients() const { return !clients_.empty(); }
-
  private:
   enum class Phase : std::uint8_t {
     arriving,
@@ -67,7 +65,8 @@ class Switchboard {
     bool is_ready = false;
   };
 
-  void answer_listings();
+  void handle_news();
+  void answer_listings(std::size_t places);
   void end_pauses();
   void serve(Client& client);
   void admit(Client& client);

@@ -8,7 +8,7 @@
 namespace ttt::server {
 namespace {
 
-/// While anyone could run out of time, a turn comes this often, so that a standstill is noticed.
+/// While there is any deadline, a turn comes this often, so that a standstill is noticed.
 constexpr Time::duration pulse = std::chrono::milliseconds(100);
 constexpr Time::duration tolerated_delay = std::chrono::milliseconds(100);
 
@@ -58,8 +58,7 @@ void TurnRunner::plan_next_turn() {
     longest_step_ = tolerated_delay;
     request_turn();
   } else {
-    const Time::duration wait =
-        switchboard_.has_clients() ? std::min(*next - now_, pulse) : *next - now_;
+    const Time::duration wait = std::min(*next - now_, pulse);
     longest_step_ = wait + tolerated_delay;
     set_timer(last_turn_ + wait);
   }

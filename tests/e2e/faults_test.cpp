@@ -27,6 +27,12 @@ void set_limit(const Child& child, decltype(RLIMIT_FSIZE) resource, rlim_t value
   ASSERT_EQ(::prlimit(child.pid(), resource, &limit, nullptr), 0);
 }
 
+void stand_still(const Server& server, std::chrono::milliseconds time) {
+  ::kill(server.pid(), SIGSTOP);
+  std::this_thread::sleep_for(time);
+  ::kill(server.pid(), SIGCONT);
+}
+
 void expect_a_game_can_be_played(const Server& server) {
   const State state = Pair(server.port, "bystanders").play({"TL", "CL", "TC", "CC", "TR"});
   EXPECT_EQ(state.score.wins.x, 1);
@@ -140,15 +146,30 @@ TEST(Accident, TimeInWhichTheServerStoodStillCountsAgainstNobody) {
   const std::string token = Peer(server.port, "Lin", "den").token;
   while (!ada.await_status(Status::playing).players.o->forfeit_ms) continue;
 
-  ::kill(server.pid(), SIGSTOP);
-  std::this_thread::sleep_for(std::chrono::milliseconds(3500));
-  ::kill(server.pid(), SIGCONT);
+  stand_still(server, std::chrono::milliseconds(3500));
   Peer lin(server.port);
   lin.send(protocol::Hello{});
   lin.send(protocol::Resume{token});
   const State state = lin.await<State>();
   EXPECT_EQ(state.status, Status::playing);
   EXPECT_TRUE(state.players.x->online);
+}
+
+TEST(Accident, NorDoesItCountAgainstAHeldSeatWhileNobodyIsConnected) {
+  const Home home;
+  const Server server(home, {"--grace", "2", "--log-level", "debug"});
+  const std::string token = random_token();
+  Peer ada(server.port);
+  ada.send(protocol::Hello{});
+  ada.send(protocol::Join{.room = "den", .token = token});
+  ::shutdown(ada.descriptor(), SHUT_WR);
+  server.await_error("connection 1 closed");
+
+  stand_still(server, std::chrono::milliseconds(2200));
+  Peer back(server.port);
+  back.send(protocol::Hello{});
+  back.send(protocol::Resume{token});
+  EXPECT_EQ(back.await<State>().status, Status::waiting);
 }
 
 TEST(Accident, AServerOutOfMemorySaysSo) {

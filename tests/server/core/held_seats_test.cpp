@@ -77,6 +77,15 @@ TEST_F(HeldSeats, LeavingFreesTheRoomAndTheToken) {
   EXPECT_EQ(enter(Join{.room = "den", .token = token}).joined.mark, X);
 }
 
+TEST_F(HeldSeats, TheTokenOfAPlayerWhoLeftAMatchMayBeUsedAgain) {
+  enter(Join{.room = "den"});
+  Client& lin = enter(Join{.room = "den", .token = token});
+  ask(lin, Leave{});
+  EXPECT_EQ(ask(lin, Join{.room = "attic", .token = token}), "joined state");
+  wait(2h);  // The old match is forgotten.
+  EXPECT_EQ(resume(lin).joined.room, "attic");
+}
+
 TEST_F(HeldSeats, AnInvitationOutlivesARestart) {
   const Client& ada = enter(Join{.is_private = true, .token = token}, "Ada");
   restart();

@@ -265,7 +265,6 @@ TEST_F(SwitchboardTest, ThoseWhoAskForListsTakeTurnsAtOneList) {
   Wire& lin = arrive();
   ada.ask(ListGames{}, 100);
   lin.ask(ListRooms{}, 100);
-  take_turn();
   for (int round = 0; round < 3; ++round) {
     take_turn();
     EXPECT_EQ(ada.news() + lin.news(), "history");
