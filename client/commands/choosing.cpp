@@ -126,10 +126,11 @@ bool choose_room(Console& console, const FoundServer& server, const std::string&
   }
   if (offered.empty()) {
     const protocol::RoomSummary* timed = lobby::clock_in_the_way(rooms, join);
-    if (timed)
+    if (timed) {
       plain::print(
           console.loop,
           {{.text = fmt::format("A table there has {}.\n", lobby::clock_text(timed->clock))}});
+    }
     return true;
   }
 

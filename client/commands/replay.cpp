@@ -100,8 +100,9 @@ class ReplayCommand final : public Command {
 
   void tell_faults() const {
     if (!file_) return;
-    for (const std::string& fault : file_->faults())
+    for (const std::string& fault : file_->faults()) {
       std::cerr << "ttt: " << printable(fault) << '\n';
+    }
   }
 
   void fetch_game(Loop& loop) {

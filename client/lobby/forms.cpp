@@ -83,8 +83,9 @@ void set_up_match(Visitor& visitor, const std::string& title, Form form,
   };
   visitor.choose_once([&](Time /*now*/) {
     Section section;
-    for (Setting* setting : asked)
+    for (Setting* setting : asked) {
       section.items.push_back({.id = setting->label, .setting = setting});
+    }
     return Menu{.title = title,
                 .sections = {section},
                 .buttons = {{.id = "start", .cells = {"Start"}, .action = play}},

@@ -50,10 +50,12 @@ void see_standings(Visitor& visitor) {
         [&](const net::Address& own) { visit_standings(visitor, {own, "hosted here"}); });
   };
   std::vector<Item> others;
-  if (visitor.matches.has_hosted())
+  if (visitor.matches.has_hosted()) {
     others.push_back({"own", {"The games that you have hosted"}, 'h', see_own});
-  if (const auto server = pick_server(visitor, !others.empty(), others))
+  }
+  if (const auto server = pick_server(visitor, !others.empty(), others)) {
     visit_standings(visitor, *server);
+  }
 }
 
 /// Nothing here uses the network until it is chosen.

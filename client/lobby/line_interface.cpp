@@ -19,8 +19,9 @@ bool goes_back(const std::string& line) {
 }
 
 std::string prompt_of(const Menu& menu) {
-  return fmt::format("Choose a number or a letter (Enter {}, q goes back): ",
-                     menu.on_enter.empty() ? "lists them again" : "starts");
+  return fmt::format("Choose a number or a letter (Enter {}, q {}): ",
+                     menu.on_enter.empty() ? "lists them again" : "starts",
+                     menu.is_home ? "quits" : "goes back");
 }
 
 }  // namespace
@@ -30,10 +31,7 @@ std::function<void()> LineInterface::choose(const MenuSource& source, Visit& vis
   if (!visit.news.empty()) print(visit.news + '\n');
   if (input_.has_ended()) return {};
 
-  // A script's answer must not be read before the list that it answers is there.
-  Menu menu = source(Clock::now());
-  for (; menu.is_loading && !menu.skip_to; menu = source(Clock::now()))
-    wait(menu.refresh_at, false);
+  Menu menu = loaded(source);
   if (menu.skip_to) return menu.skip_to;
 
   MenuLines lines;
@@ -81,8 +79,9 @@ std::optional<std::size_t> LineInterface::pick(const std::string& heading,
                                                const std::vector<std::string>& choices,
                                                std::size_t usual) {
   std::string text = heading + '\n';
-  for (std::size_t i = 0; i < choices.size(); ++i)
+  for (std::size_t i = 0; i < choices.size(); ++i) {
     text += fmt::format("  {}. {}\n", i + 1, choices[i]);
+  }
   print(text);
   while (true) {
     const auto line =
@@ -95,6 +94,15 @@ std::optional<std::size_t> LineInterface::pick(const std::string& heading,
   }
 }
 
+/// A script's answer must not be read before the list that it answers is there.
+Menu LineInterface::loaded(const MenuSource& source) {
+  while (true) {
+    Menu menu = source(Clock::now());
+    if (!menu.is_loading || menu.skip_to) return menu;
+    wait(menu.refresh_at, false);
+  }
+}
+
 /// Once nobody reads the output, there is no reason to go on.
 void LineInterface::print(const std::string& text) {
   plain::print(loop_, {{.text = printable_lines(text)}});
@@ -102,8 +110,9 @@ void LineInterface::print(const std::string& text) {
 }
 
 void LineInterface::wait(std::optional<Time> deadline, bool for_input) {
-  if (!loop_.is_interrupted())
+  if (!loop_.is_interrupted()) {
     loop_.wait({.readable = for_input ? input_.descriptor() : -1, .deadline = deadline});
+  }
   if (loop_.is_interrupted()) throw Interrupted();
 }
 
@@ -124,8 +133,9 @@ std::optional<std::string> LineInterface::await_line(const std::string& prompt) 
 void LineInterface::change(Setting& setting) {
   std::vector<std::string> choices;
   choices.reserve(setting.options.size());
-  for (const Setting::Option& option : setting.options)
+  for (const Setting::Option& option : setting.options) {
     choices.push_back(option.name + ": " + option.meaning);
+  }
   setting.chosen = pick(setting.label + ":", choices, setting.chosen).value_or(setting.chosen);
 }
 

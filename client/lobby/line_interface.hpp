@@ -23,6 +23,7 @@ class LineInterface final : public Interface {
                                   const std::vector<std::string>& choices, std::size_t usual = 0);
 
  private:
+  Menu loaded(const MenuSource& source);
   void print(const std::string& text);
   void wait(std::optional<Time> deadline, bool for_input);
   std::optional<std::string> take_line();

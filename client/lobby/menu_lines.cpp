@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "common/game/typing.hpp"
@@ -33,8 +34,9 @@ std::string MenuLines::list(const Menu& menu) {
                                   : in_columns(rows, "r" + section.alignment);
   }
   text += '\n';
-  for (const Item& button : menu.buttons)
+  for (const Item& button : menu.buttons) {
     text += fmt::format("  {}.  {}\n", label_of(button), button.cells.front());
+  }
   if (!menu.trouble.empty()) text += menu.trouble + '\n';
   told_ = lines_of(menu);
   trouble_ = menu.trouble;
@@ -53,8 +55,9 @@ std::string MenuLines::changes(const Menu& menu) {
   }
   for (const auto& [id, line] : told_) {
     const auto old = before.find(id);
-    if (old == before.end() || old->second != line)
+    if (old == before.end() || old->second != line) {
       text += fmt::format("{}: {}\n", old == before.end() ? "New" : "Now", line);
+    }
   }
   return text;
 }
@@ -71,19 +74,24 @@ const Item* MenuLines::find(const Menu& menu, const std::string& answer) const {
 std::string MenuLines::label_of(const Item& item) {
   if (!item.can_be_chosen()) return "";
   const auto [label, is_new] = labels_.try_emplace(item.id);
-  if (is_new)
+  if (is_new) {
     label->second = item.key != 0 ? std::string(1, item.key) : std::to_string(++numbers_given_);
+  }
   return label->second;
 }
 
 std::map<std::string, std::string> MenuLines::lines_of(const Menu& menu) {
   std::map<std::string, std::string> lines;
-  for (const Item& button : menu.buttons)
+  for (const Item& button : menu.buttons) {
     lines[button.id] = label_of(button) + ". " + button.cells.front();
+  }
   for (const Section& section : menu.sections) {
     for (const Item& item : section.items) {
       if (!item.can_be_chosen()) continue;
       Row cells = shown_cells(item);
+      for (std::size_t i = 0; i < std::min(cells.size(), section.columns.size()); ++i) {
+        cells[i] = section.columns[i] + ": " + cells[i];
+      }
       std::erase(cells, "");
       lines[item.id] =
           fmt::format("{}. {}{}", label_of(item), fmt::join(cells, ", "),

@@ -27,10 +27,12 @@ class Pager {
   std::size_t end(std::size_t count) const { return std::min(count, begin_ + page); }
 
   void add_buttons(Menu& menu, std::size_t count) {
-    if (end(count) < count)
+    if (end(count) < count) {
       menu.buttons.push_back({"next", {"Next page"}, 'n', [this] { begin_ += page; }});
-    if (begin_ > 0)
+    }
+    if (begin_ > 0) {
       menu.buttons.push_back({"previous", {"Previous page"}, 'p', [this] { begin_ -= page; }});
+    }
   }
 
  private:
@@ -45,8 +47,9 @@ void tell_rivalry(Visitor& visitor, const Server& server) {
   const auto name =
       ask_name(visitor, "Rivalry", "Whose record would you like to see?", visitor.name);
   const auto against = name ? ask_name(visitor, "Rivalry", *name + " against whom?") : std::nullopt;
-  if (against)
+  if (against) {
     visitor.news = record_text(fetch_rivalry(visitor.loop, server.address, *name, *against).get());
+  }
 }
 
 }  // namespace
@@ -80,10 +83,8 @@ void visit_standings(Visitor& visitor, const Server& server) {
       const protocol::Standing& player = (*standings.answer())[i];
       Row row = standings_row(i + 1, player);
       if (fold_case(player.name) == fold_case(visitor.name)) row[1] += " (you)";
-      section.items.push_back(
-          {.id = "player " + player.name, .cells = row, .action = [&, name = player.name] {
-             visit_history(visitor, server, name);
-           }});
+      const auto see_games = [&, name = player.name] { visit_history(visitor, server, name); };
+      section.items.push_back({.id = "player " + player.name, .cells = row, .action = see_games});
     }
     menu.sections = {section};
     menu.buttons = {
@@ -101,8 +102,8 @@ void visit_standings(Visitor& visitor, const Server& server) {
 
 void visit_history(Visitor& visitor, const Server& server,
                    const std::optional<std::string>& player) {
-  std::vector<std::optional<std::int64_t>> pages{
-      std::nullopt};  // Each is the id that it comes before.
+  // The pages that lead to the one shown, each as the id that its games come before.
+  std::vector<std::optional<std::int64_t>> pages{std::nullopt};
   Live<protocol::GameList> history(
       [&] {
         return fetch_games(visitor.loop, server.address,
@@ -175,9 +176,8 @@ void visit_games(Visitor& visitor, const std::string& title, std::span<const Gam
     for (std::size_t i = pager.begin(); i < pager.end(listed.size()); ++i) {
       Row row = history_row(listed[i]);
       row.erase(row.begin() + 1);
-      section.items.push_back({.id = std::to_string(i), .cells = row, .action = [&, i] {
-                                 visitor.interface.replay(listed, i);
-                               }});
+      const auto replay = [&, i] { visitor.interface.replay(listed, i); };
+      section.items.push_back({.id = std::to_string(i), .cells = row, .action = replay});
     }
     Menu menu{.title = title,
               .sections = {section},

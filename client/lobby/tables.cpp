@@ -27,6 +27,7 @@ class Lobby {
     if (const auto room = std::exchange(server_.room, std::nullopt)) {
       menu.skip_to = then_refresh([this, room] { enter(*room); });
     }
+    if (!menu.trouble.empty()) return unreachable(std::move(menu));
     menu.sections = {open_tables(), games_in_play()};
     menu.buttons = {
         button('m', "Quick match", [this] { quick_match(); }),
@@ -36,14 +37,14 @@ class Lobby {
         button('s', "Standings", [this] { visit_standings(visitor_, server_); }),
         button('g', "Your games", [this] { visit_history(visitor_, server_, visitor_.name); }),
         button('a', "All games", [this] { visit_history(visitor_, server_, std::nullopt); }),
-        button('o', "Other server",
-               [this] { server_ = pick_server(visitor_, true).value_or(server_); })};
+        other_server()};
     return menu;
   }
 
   Menu gallery(Time now) {
     Menu menu{.title = "Watch · " + server_.title};
     rooms_.update(now, menu);
+    if (!menu.trouble.empty()) return unreachable(std::move(menu));
     menu.sections = {games_in_play()};
     menu.buttons = {
         button('f', "Follow one game after another", [this] { watch(std::nullopt); }),
@@ -64,22 +65,38 @@ class Lobby {
     return {.id = label, .cells = {label}, .key = key, .action = then_refresh(std::move(action))};
   }
 
-  /// Its id has all its cells, so a table whose rules or players change counts as another one.
-  Item table_item(const RoomSummary& room) {
+  Item other_server() {
+    return button('o', "Other server",
+                  [this] { server_ = pick_server(visitor_, true).value_or(server_); });
+  }
+
+  /// Nothing can be done at a server that does not answer, but it may only be restarting.
+  Menu unreachable(Menu menu) {
+    menu.note =
+        "This server does not answer. If a friend was hosting, it stopped when their match ended. "
+        "Go back, or wait here: the list returns when the server does.";
+    menu.buttons = {other_server()};
+    return menu;
+  }
+
+  static Row table_cells(const RoomSummary& room) {
     const std::string x = room.players.x.value_or("");
     const std::string clock = clock_text(room.clock);
     if (room.status == Status::waiting) {
-      const Row cells{room.away ? x + " (away)" : x, room.variant, clock,
-                      room.first == First::x ? "X" : "by turns", room.room};
-      return {.id = in_columns({cells}), .cells = cells, .action = then_refresh([this, room] {
-                                                           sit(join_for(room));
-                                                         })};
+      const std::string opener = room.first == First::x ? "X" : "by turns";
+      return {room.away ? x + " (away)" : x, room.variant, clock, opener, room.room};
     }
-    const Row cells{x,         room.players.o.value_or(""), room.variant, clock,
-                    room.room, room.away ? "paused" : ""};
-    return {.id = in_columns({cells}), .cells = cells, .action = then_refresh([this, room] {
-                                                         go_to_game(room);
-                                                       })};
+    const std::string o = room.players.o.value_or("");
+    return {x, o, room.variant, clock, room.room, room.away ? "paused" : ""};
+  }
+
+  /// Its id has all its cells, so a table whose rules or players change counts as another one.
+  Item table_item(const RoomSummary& room) {
+    const auto go = [this, room] {
+      room.status == Status::waiting ? sit(join_for(room)) : go_to_game(room);
+    };
+    const Row cells = table_cells(room);
+    return {.id = in_columns({cells}), .cells = cells, .action = then_refresh(go)};
   }
 
   std::vector<Item> tables(bool waiting) {
@@ -228,8 +245,9 @@ std::string free_table_name(const std::vector<RoomSummary>& rooms, std::string_v
   const auto has_the_name = [&](const RoomSummary& room) {
     return fold_case(room.room) == fold_case(name);
   };
-  for (int number = 2; std::ranges::any_of(rooms, has_the_name); ++number)
+  for (int number = 2; std::ranges::any_of(rooms, has_the_name); ++number) {
     name = fmt::format("{}-{}", stem, number);
+  }
   return name;
 }
 

@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "client/play/narration.hpp"
+#include "client/play/replay.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client::lobby {
@@ -59,9 +60,9 @@ std::string outcome_text(const protocol::GameRecord& game) {
   state.players = {.x = protocol::Occupant{game.players.x},
                    .o = protocol::Occupant{game.players.o}};
   state.result = game.result;
-  return fmt::format(
-      "{} {}", result_text(game.result),
-      explain_ending(state).value_or(game.result.winner ? "Three in a row." : "No move was left."));
+  const std::string on_the_board = game.result.winner ? "Three in a row." : "No move was left.";
+  const std::string why = fault_text(game).value_or(explain_ending(state).value_or(on_the_board));
+  return fmt::format("{} {}", result_text(game.result), why);
 }
 
 std::string record_text(const protocol::Rivalry& rivalry) {

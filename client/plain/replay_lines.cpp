@@ -16,8 +16,9 @@ namespace {
 
 std::string move_lines(const Replay& replay, const Replay::Step& step) {
   std::string text = step.move;
-  if (replay.has_estimates() && !step.state.result)
+  if (replay.has_estimates() && !step.state.result) {
     text += ' ' + chances_text(step.assessment, step.state);
+  }
   return text + '\n' + (step.mistake.empty() ? "" : step.mistake + '\n');
 }
 

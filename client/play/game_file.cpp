@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -27,8 +28,6 @@ std::optional<protocol::GameRecord> GameFile::next() {
     const std::string_view text = trim(line->text);
     if (line->too_long) {
       pass_over(fmt::format("is too long for a game (over {} KiB).", max_line_bytes / 1024));
-    } else if (text.starts_with('{') && !text.ends_with('}')) {
-      pass_over("is cut short, so its game is lost.");
     } else if (!text.empty()) {
       try {
         protocol::GameRecord game = protocol::decode_game(text);
@@ -36,7 +35,9 @@ std::optional<protocol::GameRecord> GameFile::next() {
         check_record(game);
         return game;
       } catch (const protocol::Malformed& error) {
-        pass_over(fmt::format("is not a game ({}).", error.what()));
+        const bool is_cut = std::ranges::count(text, '{') > std::ranges::count(text, '}');
+        pass_over(is_cut ? "is cut short, so its game is lost."
+                         : fmt::format("is not a game ({}).", error.what()));
       } catch (const std::runtime_error& error) {
         pass_over(fmt::format("cannot be shown. {}", error.what()));
       }

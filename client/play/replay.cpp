@@ -52,11 +52,7 @@ Replay::Replay(const protocol::GameRecord& game, Style style)
   title_ = fmt::format("Game {}: {} against {}, {}", game.id, who(last, Mark::X),
                        who(last, Mark::O), game.variant);
   if (const auto ending = explain_ending(last)) ending_.push_back(*ending);
-  if (game.fault) {
-    const auto winner = game.result.winner;
-    ending_.push_back(
-        fmt::format("{} {}.", winner ? game.players[opponent(*winner)] : "A bot", *game.fault));
-  }
+  if (const auto fault = fault_text(game)) ending_.push_back(*fault);
 
   if (!engine::can_assess(*variant_)) return;
   const engine::Review quick = engine::review(*variant_, first_, moves_, engine::quick).value();
@@ -104,9 +100,16 @@ void check_record(const protocol::GameRecord& game) {
   play_through(game, [](const Match& /*match*/) {});
 }
 
+std::optional<std::string> fault_text(const protocol::GameRecord& game) {
+  if (!game.fault) return std::nullopt;
+  const auto winner = game.result.winner;
+  return fmt::format("{} {}.", winner ? game.players[opponent(*winner)] : "A bot", *game.fault);
+}
+
 std::string chances_text(const engine::Assessment& assessment, const protocol::State& state) {
-  if (const auto winner = assessment.forced_winner())
+  if (const auto winner = assessment.forced_winner()) {
     return who(state, *winner) + " has a forced win.";
+  }
   if (assessment.proved) return "With best play, it is drawn.";
   return fmt::format("Estimated chances: X {}%, O {}%.", assessment.chances.x,
                      assessment.chances.o);

@@ -69,6 +69,9 @@ class Replay {
 /// rules.
 void check_record(const protocol::GameRecord& game);
 
+/// "ada crashed (exit status 1).", if the record says why a bot forfeited.
+std::optional<std::string> fault_text(const protocol::GameRecord& game);
+
 /// "Estimated chances: X 62%, O 38%.", or what has been proved.
 std::string chances_text(const engine::Assessment& assessment, const protocol::State& state);
 

@@ -30,8 +30,9 @@ Size draw_qr_code(Canvas& canvas, Rect area, const std::string& link) {
   const Size size{display_width(rows.front()), static_cast<int>(rows.size())};
   if (size.width > area.width || size.height > area.height) return {};
   int y = area.y + (area.height - size.height) / 2;
-  for (const std::string& row : rows)
+  for (const std::string& row : rows) {
     canvas.write({area.x, y++}, row, {.colour = Colour::black_on_white});
+  }
   return size;
 }
 
@@ -74,20 +75,14 @@ Rect draw_invitation(Canvas& canvas, Rect area, const Scene& scene) {
   return {at.x, at.y, width, bottom - 1 - at.y};
 }
 
-Rect draw_way_in(Canvas& canvas, Rect area, const View& view) {
-  constexpr int min_log_height = 4;
-  if (view.invitation.empty()) return area;
-  std::vector<std::string> lines = wrap(view.link, area.width);
-  for (const std::string& line : wrap(view.invitation.front(), area.width)) lines.push_back(line);
-  const int height = static_cast<int>(lines.size()) + 1;
-  if (area.height - height < min_log_height) return area;
-
-  area.height -= height;
-  int y = area.bottom() + 1;
-  canvas.fill({area.x, y, area.width, 1}, "─", dim);
-  canvas.write({area.x + 1, y}, " The way in ", dim);
-  for (const std::string& line : lines) canvas.write({area.x, ++y}, line, dim);
-  return area;
+std::string way_in(const View& view, int width) {
+  if (view.invitation.empty()) return "";
+  std::string text = view.invitation.front();
+  const auto fits_with = [&](const std::string& more) {
+    return display_width(text + more) <= width;
+  };
+  if (!view.link.empty() && fits_with(" or " + view.link)) text += " or " + view.link;
+  return fits_with("The way in: ") ? "The way in: " + text : text;
 }
 
 }  // namespace ttt::client::screen

@@ -121,8 +121,9 @@ Token sequence_token(std::string_view bytes) {
   if (bytes.starts_with("\033[M")) return x10_mouse_token(bytes);
   // The Linux console's function keys have a second bracket, and some of rxvt's end in a dollar.
   std::size_t last = bytes.starts_with("\033[[") ? 3 : 2;
-  while (last < bytes.size() && bytes[last] >= ' ' && bytes[last] < '@' && bytes[last] != '$')
+  while (last < bytes.size() && bytes[last] >= ' ' && bytes[last] < '@' && bytes[last] != '$') {
     ++last;
+  }
   if (last == bytes.size()) return {};
   if (bytes[last] < ' ' || bytes[last] > '~') return {last};  // It was cut short by another key.
 

@@ -113,8 +113,9 @@ void MatchPage::click(const Target& target) {
   const bool loses_game =
       (word == "resign" || word == "quit") && view.state && view.state->turn && !view.is_watching();
   if (word == "say") {
-    if (!scene_.typed.text().starts_with("say "))
+    if (!scene_.typed.text().starts_with("say ")) {
       scene_.typed = LineEditor("say " + scene_.typed.text());
+    }
   } else if (loses_game && scene_.typed.text() != word) {
     scene_.typed = LineEditor(word);
     scene_.alert = fmt::format("To {}, click again or press Enter. Esc carries on.", word);
@@ -156,8 +157,9 @@ void MatchPage::take(const Messages& messages) {
       scene_.alert = message.text;
     } else if (message.kind == Kind::invitation) {
       // The first command, and the link, have a place of their own.
-      if (message.text != session_.view().invitation.front())
+      if (message.text != session_.view().invitation.front()) {
         log({Kind::news, "Or: " + message.text});
+      }
     } else if (message.kind != Kind::link && message.text != "Waiting for an opponent...") {
       log(message);
     }

@@ -76,8 +76,9 @@ std::vector<int> column_widths(const Section& section, int room) {
   std::vector<int> widths;
   const auto make_room_for = [&](const Row& cells) {
     widths.resize(std::max(widths.size(), cells.size()));
-    for (std::size_t i = 0; i < cells.size(); ++i)
+    for (std::size_t i = 0; i < cells.size(); ++i) {
       widths[i] = std::max(widths[i], display_width(cells[i]));
+    }
   };
   make_room_for(section.columns);
   for (const Item& item : section.items) make_room_for(cells_of(item));
@@ -181,6 +182,7 @@ int body_width(const Menu& menu, int window_width) {
 int draw_menu_footer(Canvas& canvas, int x, int width, const Menu& menu,
                      const lobby::Visit& visit) {
   std::vector<Button> buttons;
+  buttons.reserve(menu.buttons.size() + 1);
   for (const Item& item : menu.buttons) {
     buttons.push_back(
         {item.id, item.key == 0 ? "Enter" : std::string(1, item.key), item.cells.front()});
@@ -235,11 +237,13 @@ void draw_menu(Canvas& canvas, const Menu& menu, const lobby::Visit& visit, int&
   }
   scrolled = std::clamp(scrolled, 0, std::max(0, rows - height));
   const int top = 2 + (menu.is_home ? std::max(0, height - rows) / 2 : 0);
-  for (int i = 0; i < height && scrolled + i < rows; ++i)
+  for (int i = 0; i < height && scrolled + i < rows; ++i) {
     body.rows[scrolled + i](canvas, {x, top + i});
+  }
   if (scrolled > 0) draw_more(canvas, {x, 1, body.width, 1}, "↑ more", above_target);
-  if (scrolled + height < rows)
+  if (scrolled + height < rows) {
     draw_more(canvas, {x, bottom, body.width, 1}, "↓ more", below_target);
+  }
 }
 
 }  // namespace ttt::client::screen

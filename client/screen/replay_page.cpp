@@ -53,8 +53,9 @@ Scene scene_at(const Replay& replay, std::size_t step, Style style) {
     if (!steps[i].mistake.empty()) scene.log.push_back({Message::Kind::warning, steps[i].mistake});
   }
   if (step + 1 == steps.size()) {
-    for (const std::string& line : replay.ending())
+    for (const std::string& line : replay.ending()) {
       scene.log.push_back({Message::Kind::hint, line});
+    }
   }
   return scene;
 }
@@ -89,8 +90,9 @@ std::optional<Time> ReplayPage::update(Time now) {
   if (!options_.plays_itself) return std::nullopt;
 
   constexpr int steps_to_see_a_result = 3;
-  if (!next_step_at_)
+  if (!next_step_at_) {
     next_step_at_ = now + options_.step_time * (step_ == last_step() ? steps_to_see_a_result : 1);
+  }
   return next_step_at_;
 }
 
@@ -116,10 +118,12 @@ void ReplayPage::draw_footer(Canvas& canvas, int x) const {
   if (!std::ranges::all_of(replay_.steps(), &std::string::empty, &Replay::Step::mistake)) {
     buttons.push_back({"mistake", "m", "Mistakes"});
   }
-  if (games_.size() > 1)
+  if (games_.size() > 1) {
     buttons.insert(buttons.end(), {{"previous", "↑", ""}, {"next", "↓", "Games"}});
-  if (replay_.has_estimates() && !is_reviewed_ && !reviewing_)
+  }
+  if (replay_.has_estimates() && !is_reviewed_ && !reviewing_) {
     buttons.push_back({"review", "r", "Review"});
+  }
   buttons.insert(buttons.end(),
                  {{"start", "Home", ""}, {"end", "End", ""}, {"close", "q", "Close"}});
   const int width = canvas.size().width - x;
@@ -147,7 +151,7 @@ void ReplayPage::draw_footer(Canvas& canvas, int x) const {
 
 void ReplayPage::press(const Key& key) {
   const std::string_view command = command_of(key);
-  // A key that stops the review does its own work too, unless that is to close the page.
+  // A key that stops the review does its own work too, except Esc and the key that starts one.
   const bool stops_review = reviewing_.has_value();
   reviewing_.reset();
   if (!stops_review || (key.kind != Key::Kind::escape && command != "review")) obey(command);
@@ -160,8 +164,9 @@ void ReplayPage::obey(std::string_view command) {
     options_.plays_itself = !options_.plays_itself;
     if (options_.plays_itself && step_ == last_step()) step_ = 0;
   } else if (command == "next" || command == "previous") {
-    if (command == "next" ? has_next_game() : game_ > 0)
+    if (command == "next" ? has_next_game() : game_ > 0) {
       open(command == "next" ? game_ + 1 : game_ - 1);
+    }
   } else {
     options_.plays_itself = false;
   }

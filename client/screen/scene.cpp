@@ -84,6 +84,8 @@ void draw_help(Canvas& canvas, Rect area, const View& view) {
     if (std::exchange(was_in_list, is_in_list) != is_in_list) ++area.y;
     area.y = draw_paragraph(canvas, {area.x, area.y}, area.width, line);
   }
+  if (view.link.empty()) return;
+  draw_paragraph(canvas, {area.x, area.y + 1}, area.width, "In a browser: " + view.link);
 }
 
 void draw_typing(Canvas& canvas, Point at, const Scene& scene) {
@@ -92,9 +94,8 @@ void draw_typing(Canvas& canvas, Point at, const Scene& scene) {
                       bold);
   const int width = canvas.size().width - at.x;
   scene.typed.draw(canvas, at, width);
-  if (!scene.typed.empty() || view.row || view.question() != Question::move ||
-      !view.state->position)
-    return;
+  const bool awaits_move = scene.typed.empty() && !view.row && view.question() == Question::move;
+  if (!awaits_move || !view.state->position) return;
   const Position& position = *view.state->position;
   const std::string advice =
       fmt::format("Type a move ({}), click a square, or use the arrows and Enter",
@@ -117,7 +118,9 @@ int draw_input(Canvas& canvas, int x, const Scene& scene) {
 void draw_footer(Canvas& canvas, int x, const Scene& scene) {
   int y = draw_input(canvas, x, scene);
   y = draw_above(canvas, {x, y}, scene.alert.empty() ? "" : "! " + scene.alert, trouble);
-  draw_above(canvas, {x, y}, headline_of(scene), bold);
+  y = draw_above(canvas, {x, y}, headline_of(scene), bold);
+  const std::string reminder = way_in(scene.view, canvas.size().width - x);
+  if (!reminder.empty()) draw_above(canvas, {x, y}, reminder, dim);
 }
 
 bool is_inviting(const View& view) {
@@ -174,7 +177,7 @@ LogFit draw_scene(Canvas& canvas, const Scene& scene) {
   }
   MatchLayout layout{.left = 1, .log = middle};
   if (scene.view.state) layout = draw_match(canvas, middle, scene);
-  const LogFit fit = draw_log(canvas, draw_way_in(canvas, layout.log, scene.view), scene);
+  const LogFit fit = draw_log(canvas, layout.log, scene);
   draw_footer(canvas, std::clamp(size.width - footer_width, 1, layout.left), scene);
   return fit;
 }

@@ -118,8 +118,9 @@ void Terminal::give_back() {
   constexpr int patience_ms = 2000;
   unsent_ += Painter::leave();
   pollfd room{.fd = descriptor(), .events = POLLOUT};
-  while (is_behind() && ::poll(&room, 1, patience_ms) > 0 && room.revents == POLLOUT)
+  while (is_behind() && ::poll(&room, 1, patience_ms) > 0 && room.revents == POLLOUT) {
     write_unsent();
+  }
   ::tcflush(descriptor(), TCIFLUSH);  // What was typed for the game must not reach the shell.
   ::tcsetattr(descriptor(), TCSANOW, &modes_before_);
 }

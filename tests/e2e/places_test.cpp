@@ -204,14 +204,22 @@ TEST_F(InTheLobby, StandingsLeadToARivalryAndItsGames) {
   EXPECT_TRUE(shows("Ada (X) wins!"));
 }
 
-TEST_F(InTheLobby, ALostServerIsSaidToBeAndAWrongChoiceLeadsBack) {
+TEST_F(InTheLobby, AServerThatStopsIsSaidToHaveAndMayComeBack) {
   open_lobby();
-  ASSERT_TRUE(shows("Nobody is waiting"));
   server.stop(SIGTERM);
-  EXPECT_TRUE(shows("Not known."));
-  type("m");
-  type("q");
-  EXPECT_TRUE(shows("status 0"));
+  EXPECT_TRUE(shows("This server does not answer."));
+  const Server again(elsewhere, {}, server.port);
+  EXPECT_TRUE(shows("Nobody is waiting"));
+}
+
+TEST_F(InTheLobby, AChoiceThatFailsLeadsBackWithTheReason) {
+  const Server without(elsewhere, {"--no-computer", "--db", elsewhere / "other.db"});
+  run_ttt("lobby " + without.address);
+  click("Computer");
+  click("Start");
+  EXPECT_TRUE(shows("The computer is turned off on this server."));
+  press({"Escape"});
+  EXPECT_TRUE(shows("Quick match"));
 }
 
 TEST_F(Terminal, AFilesGamesAreListedToChooseFromAndCanPlayThemselves) {
@@ -237,7 +245,8 @@ TEST_F(InLines, TheLobbyTellsOfChangesAndComesBackAfterAMatch) {
   Child ada = home.ttt({"lobby", server.address, "--name", "Ada"});
   ada.await("Nobody is waiting");
   Peer lin = waiting_player(server.port, "Lin", {.clock = 90});
-  EXPECT_THAT(ada.await("New: "), testing::StartsWith("1. Lin, classic, 90 s a move"));
+  EXPECT_THAT(ada.await("New: "),
+              testing::StartsWith("1. player: Lin, game: classic, clock: 90 s a move"));
   ada.type("1\n");
   lin.await_status(Status::playing);
   lin.send(protocol::Leave{});

@@ -305,8 +305,9 @@ std::string picture_of(const std::string& capture, char ink) {
 class Inviting : public Terminal {
  protected:
   void expect_scannable(const std::string& options, const std::string& term) {
-    if (home.start({"zbarimg", "--version"}).finish().status != 0)
+    if (home.start({"zbarimg", "--version"}).finish().status != 0) {
       GTEST_SKIP() << "zbarimg is not installed.";
+    }
     run_ttt(fmt::format("host --bind 127.0.0.1 --port {} {}", port.number(), options), term);
     ASSERT_TRUE(shows("[quit]"));
     ASSERT_TRUE(shows("ttt join " + port.address()));

@@ -33,6 +33,10 @@ TEST(Wording, SaysHowAGameEnded) {
   EXPECT_EQ(outcome(Mark::X, reason::line), "X wins! Three in a row.");
   EXPECT_EQ(outcome(Mark::O, reason::timeout), "O wins! Ada (X) ran out of time.");
   EXPECT_EQ(outcome(std::nullopt, reason::full), "It's a draw! No move was left.");
+  EXPECT_EQ(outcome_text({.players = {.x = "ada"},
+                          .result = Result::of(Mark::O, reason::forfeit),
+                          .fault = "crashed"}),
+            "O wins! ada crashed.");
 }
 
 TEST(Tables, AQuickMatchIsWarnedOnlyOfAClockThatItCouldGet) {

@@ -35,8 +35,9 @@ std::vector<Key::Kind> kinds_in(std::string_view bytes) {
 
 std::string text_in(std::string_view bytes) {
   std::string text;
-  for (const Key& key : keys_in(bytes))
+  for (const Key& key : keys_in(bytes)) {
     text += key.kind == Key::Kind::character ? key.text : "<key>";
+  }
   return text;
 }
 
@@ -118,8 +119,9 @@ TEST(Keys, NoBytesTypeAnythingUnprintable) {
   const std::string likely = "\033\033[[O<;M~]1\xE6\x9E\x97\xC2";
   for (int round = 0; round < 200; ++round) {
     std::string bytes;
-    while (bytes.size() < 40)
+    while (bytes.size() < 40) {
       bytes += random() % 2 == 0 ? likely[random() % likely.size()] : static_cast<char>(random());
+    }
     const std::string text = text_in(bytes);
     ASSERT_EQ(printable(text), text);
   }

@@ -105,8 +105,9 @@ TEST_F(MenuPageTest, AFormIsFilledInByKeysOrMouseAndEnterStartsIt) {
 }
 
 TEST_F(MenuPageTest, ALongListScrollsToTheSelection) {
-  for (int i = 0; i < 100; ++i)
+  for (int i = 0; i < 100; ++i) {
     menu.sections[0].items.push_back(item("table " + std::to_string(i)));
+  }
   EXPECT_THAT(canvas().to_string(),
               testing::AllOf(HasSubstr("↓ more"), Not(HasSubstr("table 48"))));
   type("\033[6~\033[6~\033[6~\033[6~\033[6~");

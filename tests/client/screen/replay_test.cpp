@@ -97,8 +97,9 @@ TEST_F(ReplayPageTest, AnyKeyStopsTheReviewAndRoughEstimatesRemain) {
                                HasSubstr("Estimated chances: X ")));
   type("m");
   EXPECT_THAT(picture(), HasSubstr(" better."));
-  for (const Size size : std::initializer_list<Size>{{1, 1}, {2, 30}, {90, 1}, {45, 30}})
+  for (const Size size : std::initializer_list<Size>{{1, 1}, {2, 30}, {90, 1}, {45, 30}}) {
     picture(0ms, size);
+  }
   type("r");
   EXPECT_THAT(picture(), HasSubstr("Reviewing:"));
 }
