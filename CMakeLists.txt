@@ -7,6 +7,7 @@ project(
 
 option(TTT_TESTS "Build the tests" ON)
 option(TTT_BENCHMARKS "Build the benchmarks" OFF)
+option(TTT_QUICK_BUILD "Leave the terminal client unoptimised" OFF)
 option(TTT_FUZZER "Build the libFuzzer target (needs clang)" OFF)
 option(TTT_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
 option(TTT_SANITIZE_THREADS "Use the thread sanitizer" OFF)

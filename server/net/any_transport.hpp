@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "server/net/stream.hpp"
-#include "server/net/transport.hpp"
+#include "server/transport/stream.hpp"
+#include "server/transport/transport.hpp"
 #include "server/web/site.hpp"
 
 namespace ttt::server {

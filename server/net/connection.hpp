@@ -10,7 +10,7 @@
 #include <memory>
 #include <string>
 
-#include "server/net/stream.hpp"
+#include "server/transport/stream.hpp"
 
 namespace ttt::server {
 

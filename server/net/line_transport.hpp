@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "server/net/stream.hpp"
-#include "server/net/transport.hpp"
+#include "server/transport/stream.hpp"
+#include "server/transport/transport.hpp"
 
 namespace ttt::server {
 

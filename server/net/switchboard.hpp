@@ -11,8 +11,8 @@
 
 #include "server/core/hub.hpp"
 #include "server/net/admission.hpp"
-#include "server/net/transport.hpp"
 #include "server/store/store.hpp"
+#include "server/transport/transport.hpp"
 
 namespace ttt::server {
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "common/embed.hpp"
-#include "server/net/stream.hpp"
-#include "server/net/transport.hpp"
+#include "server/transport/stream.hpp"
+#include "server/transport/transport.hpp"
 #include "server/web/guards.hpp"
 
 namespace ttt::web {

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "server/net/stream.hpp"
-#include "server/net/transport.hpp"
+#include "server/transport/stream.hpp"
+#include "server/transport/transport.hpp"
 
 namespace ttt::web {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "server/net/stream.hpp"
+#include "server/transport/stream.hpp"
 
 namespace ttt::test {
 
