@@ -12,8 +12,6 @@
 namespace ttt::engine {
 namespace {
 
-using Found = decltype(Review::mistakes)::value_type;
-
 /// A smaller loss of chances may be only the error in two estimates.
 constexpr int least_mistake = 8;
 constexpr std::size_t most_mistakes = 4;
@@ -77,9 +75,9 @@ void use_hindsight(Assessment& before, Mark mover, Cell played, const Assessment
   before = {.chances = after.chances, .proved = after.forced_winner() == mover, .best = played};
 }
 
-void keep_costliest(std::vector<Found>& mistakes) {
+void keep_costliest(std::vector<Mistake>& mistakes) {
   while (mistakes.size() > most_mistakes) {
-    mistakes.erase(std::ranges::min_element(mistakes, {}, &Found::cost));
+    mistakes.erase(std::ranges::min_element(mistakes, {}, &Mistake::cost));
   }
 }
 
@@ -118,7 +116,7 @@ std::optional<Review> review(const Variant& variant, Mark first, std::span<const
     const Mark mover = *positions[move].turn();
     const Assessment& after = found.assessments[move + 1];
     use_hindsight(before, mover, moves[move], after);
-    const Found mistake{move, mover, moves[move], *before.best, before, after};
+    const Mistake mistake{move, mover, moves[move], *before.best, before, after};
     if (mistake.played != mistake.better && mistake.cost() >= least_mistake) {
       found.mistakes.insert(found.mistakes.begin(), mistake);
     }

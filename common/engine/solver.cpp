@@ -52,12 +52,4 @@ std::vector<Square> best_moves(const Board& board, Mark mover) {
   return moves;
 }
 
-std::optional<classic_only::Mistake> classic_only::find_mistake(const Board& board, Mark mover,
-                                                                Square played) {
-  const Square better = best_moves(board, mover).front();
-  const Outcome possible = outcome_of(board, mover, better);
-  if (outcome_of(board, mover, played) == possible) return std::nullopt;
-  return classic_only::Mistake{.thrown_away = possible, .better = better};
-}
-
 }  // namespace ttt::engine

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "common/game/board.hpp"
@@ -17,17 +16,5 @@ Outcome outcome_of(const Board& board, Mark mover, Square square);
 
 /// The moves with the best outcome: the quickest wins, or the draws, or the slowest losses.
 std::vector<Square> best_moves(const Board& board, Mark mover);
-
-inline namespace classic_only {
-
-/// A move that threw away a win or a draw.
-struct Mistake {
-  Outcome thrown_away;
-  Square better;
-};
-
-std::optional<Mistake> find_mistake(const Board& board, Mark mover, Square played);
-
-}  // namespace classic_only
 
 }  // namespace ttt::engine

@@ -92,25 +92,6 @@ TEST(Solver, TheSameBoardDependsOnWhoMoves) {
   EXPECT_EQ(best_moves(board, Mark::O), std::vector{square("CR")});
 }
 
-TEST(Solver, FindsADrawThrownAway) {
-  const auto mistake = find_mistake(Board("X........"), Mark::O, square("TC"));
-  ASSERT_TRUE(mistake);
-  EXPECT_EQ(mistake->thrown_away, Outcome::draw);
-  EXPECT_EQ(mistake->better, square("CC"));
-}
-
-TEST(Solver, FindsAWinThrownAway) {
-  const auto mistake = find_mistake(Board("XX.OO...."), Mark::X, square("CR"));
-  ASSERT_TRUE(mistake);
-  EXPECT_EQ(mistake->thrown_away, Outcome::win);
-  EXPECT_EQ(mistake->better, square("TR"));
-}
-
-TEST(Solver, ASlowerWinOrAQuickerLossIsNoMistake) {
-  EXPECT_FALSE(find_mistake(Board("XO..XO..."), Mark::X, square("BL")));
-  EXPECT_FALSE(find_mistake(Board("XO..X...."), Mark::O, square("TR")));
-}
-
 TEST(Solver, ServesSeveralThreadsAtOnce) {
   std::array<std::thread, 4> threads;
   for (std::thread& thread : threads) {
