@@ -1,6 +1,5 @@
 #include "common/text/qr.hpp"
 
-#include <fmt/format.h>
 #include <qrencode.h>
 
 #include <array>
@@ -8,7 +7,20 @@
 #include <memory>
 #include <system_error>
 
+#include "common/text/unicode.hpp"
+
 namespace ttt {
+namespace {
+
+/// In many fonts a block stops short of its cell's top, and the white line that is left defeats a
+/// scanner. The background fills the whole cell, so a black top is drawn in reverse video.
+std::string without_gap(const std::string& block) {
+  if (block == "█") return "\x1b[7m \x1b[27m";
+  if (block == "▀") return "\x1b[7m▄\x1b[27m";
+  return block;
+}
+
+}  // namespace
 
 std::vector<std::string> qr_rows(const std::string& text) {
   // A screen is never torn or dirty, so the least error correction will do, and gives a small code.
@@ -36,7 +48,9 @@ std::string qr_lines(const std::string& text) {
   std::string lines;
   // Colours 16 and 231 are pure black and white; themes change only the first sixteen.
   for (const std::string& row : qr_rows(text)) {
-    lines += fmt::format("\x1b[38;5;16;48;5;231m{}\x1b[0m\n", row);
+    lines += "\x1b[38;5;16;48;5;231m";
+    for (const Glyph& block : glyphs(row)) lines += without_gap(block.text);
+    lines += "\x1b[0m\n";
   }
   return lines;
 }

@@ -64,8 +64,10 @@ void move_in_store(benchmark::State& state) {
     changes.clear();
   };
   std::vector<server::Change> changes;
-  for (server::RoomId id = 0; id < state.range(0); ++id)
+  changes.reserve(static_cast<std::size_t>(state.range(0)));
+  for (server::RoomId id = 0; id < state.range(0); ++id) {
     changes.emplace_back(server::MatchSetup{.id = id});
+  }
   commit(changes);
   const Progress progress = match_after_four_moves().progress();
   std::int64_t stored = 0;

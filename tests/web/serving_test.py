@@ -122,6 +122,7 @@ class Serving(ProgramTest):
         while "started on" not in printed:
             printed += output.readline()
 
+        printed = printed.replace("\x1b[7m \x1b[27m", "█").replace("\x1b[7m▄\x1b[27m", "▀")
         rows = re.findall("\x1b\\[38;5;16;48;5;231m(.*)\x1b\\[0m", printed)
         for background in "black", "white":
             picture = Image.new("L", (80, 48), background)

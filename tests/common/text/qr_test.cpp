@@ -27,6 +27,12 @@ TEST(Qr, IsPrintedBlackOnWhite) {
               testing::StartsWith("\x1b[38;5;16;48;5;231m" + std::string(29, ' ') + "\x1b[0m\n"));
 }
 
+TEST(Qr, NoGlyphHasToReachTheTopOfItsCell) {
+  const std::string lines = qr_lines("http://10.0.0.2:7753/");
+  EXPECT_THAT(lines, testing::HasSubstr("  \x1b[7m \x1b[27m\x1b[7m▄\x1b[27m"));
+  for (const char* block : {"█", "▀"}) EXPECT_THAT(lines, testing::Not(testing::HasSubstr(block)));
+}
+
 TEST(Qr, TextThatFitsNoCodeIsRefused) {
   EXPECT_THROW(qr_rows(std::string(3000, 'x')), std::system_error);
 }

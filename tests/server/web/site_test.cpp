@@ -90,10 +90,10 @@ TEST_F(Http, AnotherPathIsNotFound) {
 
 TEST_F(Http, AnotherMethodIsRefusedAndItsBodyIsNotObeyed) {
   const std::string hello = "{\"type\":\"hello\"}\n";
+  const std::string rest = get("/", "localhost", "Content-Length: 17\r\n").substr(3) + hello;
   for (const std::string method : {"POST", "OPTIONS", "DELETE", "BREW", "get"}) {
-    EXPECT_THAT(
-        respond_to(method + get("/", "localhost", "Content-Length: 17\r\n").substr(3) + hello),
-        AllOf(HasSubstr(" 405 "), HasSubstr("Allow: GET, HEAD\r\n")))
+    EXPECT_THAT(respond_to(method + rest),
+                AllOf(HasSubstr(" 405 "), HasSubstr("Allow: GET, HEAD\r\n")))
         << method;
   }
   EXPECT_THAT(respond_to(get("/") + hello + get("/a.js")), EndsWith("<p>"));
