@@ -12,7 +12,9 @@
 namespace ttt::client {
 namespace {
 
-std::string how_long_seat_is_kept(const Sitting& sitting) {
+std::string how_long_seat_is_kept(const Sitting& sitting, bool against_computer) {
+  if (against_computer)
+    return "Your seat is kept for an hour: run the same command again to carry on.";
   const protocol::State& state = *sitting.view.state;
   const Mark rival = sitting.view.mine.x ? Mark::O : Mark::X;
   std::string time = sitting.seat.grace ? count_of(*sitting.seat.grace, "second")
@@ -64,8 +66,8 @@ class JoinCommand final : public Command {
       const auto found = choose_server(console);
       if (!found || (is_quick && !choose_room(console, *found, name, join_))) return;
       server_ = found->address;
-    }
-    if (is_quick && !join_.room && !join_.clock && !accept_clock(console, *server_, name, join_)) {
+    } else if (is_quick && !join_.clock && (afresh_ || !has_saved_seat(*server_, name)) &&
+               !accept_clock(console, *server_, name, join_)) {
       return;
     }
     print_notes(console, join_match(console, *server_, name, join_, afresh_));
@@ -94,7 +96,9 @@ Parting join_match(Console& console, const net::Address& server, const std::stri
   const Sitting sitting =
       sit_at(*open_remote_table(console.loop, std::move(options)), console, std::move(invitation));
   Parting parting{.summary = summary_of(sitting.view)};
-  if (sitting.stepped_away) parting.notes.push_back(how_long_seat_is_kept(sitting));
+  if (sitting.stepped_away) {
+    parting.notes.push_back(how_long_seat_is_kept(sitting, join.computer.has_value()));
+  }
   return parting;
 }
 

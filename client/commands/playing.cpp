@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <stdexcept>
 
@@ -79,6 +80,12 @@ bool has_saved_seat(const std::string& server_id, const std::string& name,
   return SeatFile::claim(seat_folder(), {.server_id = server_id, .name = name, .command = "join"},
                          join)
       .has_value();
+}
+
+bool has_saved_seat(const net::Address& server, const std::string& name) {
+  return std::ranges::any_of(SeatFile::list(seat_folder()), [&](const SavedSeat& seat) {
+    return seat.owner.name == name && (seat.address.empty() || seat.address == server.with_port());
+  });
 }
 
 Sitting sit_at(Table& table, Console& console, Invitation invitation) {

@@ -59,6 +59,9 @@ std::vector<Unfinished> unfinished_matches();
 bool has_saved_seat(const std::string& server_id, const std::string& name,
                     const protocol::Join& join);
 
+/// The same, for a server whose id is not known yet.
+bool has_saved_seat(const net::Address& server, const std::string& name);
+
 /// The name that was typed, or else the user's.
 std::string player_name(const std::optional<std::string>& typed = {});
 

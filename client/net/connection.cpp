@@ -65,10 +65,10 @@ void Connection::write(const protocol::Request& request) {
 asio::awaitable<std::optional<protocol::Response>> Connection::receive(Clock::time_point deadline) {
   while (true) {
     if (auto message = next_message()) co_return message;
+    check_deadlines();
     if (Clock::now() >= deadline) co_return std::nullopt;
     if (Clock::now() >= last_sent_ + heartbeat) ping(std::nullopt);
     co_await read_until(std::min(deadline, next_duty()));
-    check_deadlines();
   }
 }
 

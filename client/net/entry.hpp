@@ -20,7 +20,7 @@ class Entry {
   asio::awaitable<std::optional<protocol::Joined>> enter(Connection& connection,
                                                          std::string server_id);
 
-  /// Notes the room's first state on this connection, and each change of its status.
+  /// Notes the room's name and settings, and whether its match has begun.
   void remember(const protocol::State& state);
 
   /// Gives the seat up, so that the next `enter` finds another match.

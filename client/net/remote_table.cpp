@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "client/net/entry.hpp"
-#include "client/net/outage.hpp"
+#include "client/net/retries.hpp"
 #include "client/net/task.hpp"
 
 namespace ttt::client {
@@ -12,21 +12,22 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds time_to_say_goodbye = 3s;
-constexpr std::chrono::seconds time_to_get_in = 5s;  // Retrying, before the first state has come.
-constexpr std::chrono::seconds steady_connection =
-    10s;  // One that has lasted so long ends an outage.
-constexpr int max_broken_connections = 3;
 constexpr std::chrono::milliseconds wait_for_rivalry = 500ms;
 
 // For a spectator who follows one match after another.
 constexpr std::chrono::seconds pause_between_matches = 1s;
 constexpr std::chrono::seconds longest_lull = 10s;
 
+bool is_live(const protocol::State& state) {
+  return state.status == Status::playing && (state.players.x->online || state.players.o->online);
+}
+
 class RemoteTable final : public Table {
  public:
   RemoteTable(Loop& loop, RemoteOptions options)
       : options_(std::move(options)),
         entry_(options_, [this](Message message) { post(std::move(message)); }),
+        retries_(options_.server, options_.give_up_after),
         task_(loop, run()) {}
 
   ~RemoteTable() override {
@@ -78,7 +79,7 @@ class RemoteTable final : public Table {
         if (leaving_ == Next::stop) throw;
         note_loss(loss);
       }
-      co_await sleep_for(outage_->next_pause());
+      co_await sleep_for(retries_.next_pause());
     }
   }
 
@@ -104,14 +105,14 @@ class RemoteTable final : public Table {
   asio::awaitable<protocol::State> enter(Connection& connection, const protocol::Welcome& welcome) {
     auto joined = co_await entry_.enter(connection, welcome.server_id);
     for (bool said = false; !joined; said = true) {
-      note_connection_is_up();
+      note_up();
       if (!said) post(Message{Message::Kind::news, "Waiting for a match to watch..."});
       const auto next_look = Clock::now() + pause_between_matches;
       while (Clock::now() < next_look) co_await connection.receive(next_look);
       joined = co_await entry_.enter(connection, welcome.server_id);
     }
     const protocol::State first = co_await connection.await<protocol::State>();
-    note_connection_is_up();
+    note_up();
     if (!moment_ || joined != joined_) {
       moment_.reset();
       post(Seated{.mine = {.x = joined->mark == Mark::X, .o = joined->mark == Mark::O},
@@ -132,7 +133,6 @@ class RemoteTable final : public Table {
       co_return on_closed(first);
     }
     in_room_ = true;
-    entry_.remember(first);
     on_state(first);
     if (unanswered_) submit(*unanswered_);
     if (std::exchange(options_.afresh, false) && entry_.is_from_an_earlier_run()) {
@@ -166,17 +166,17 @@ class RemoteTable final : public Table {
   void on_state(const protocol::State& state) {
     const Moment now(state);
     const auto before = std::exchange(moment_, now);
-    if (before && before->status == Status::waiting) entry_.remember(state);
-    if (!before || !before->is_same_turn(now)) changed_at_ = Clock::now();
-    if (before && !before->is_same_turn(now)) outage_.reset();
-    deserted_ = state.players.o && !state.players.x->online && !state.players.o->online;
+    if (!before || before->status == Status::waiting) entry_.remember(state);
+    const bool moved_on = before && !before->is_same_turn(now);
+    if (moved_on) retries_.note_progress();
+    lull_since_ = is_live(state) ? std::nullopt : std::optional(Clock::now());
     if (!leaving_) {
       connection_->expect_no_answer();
       if (unanswered_ && !(before && still_needed(*unanswered_, *before, now))) unanswered_.reset();
     }
 
     const bool just_met = !before || before->status == Status::waiting;
-    const bool just_ended = before && now.has_result && !before->is_same_turn(now);
+    const bool just_ended = moved_on && now.has_result;
     if (options_.asks_rivalry && state.players.o && (just_met || just_ended)) {
       const Mark me = joined_->mark.value_or(Mark::X);
       connection_->send(protocol::AskRivalry{.name = state.players[me]->name,
@@ -195,9 +195,8 @@ class RemoteTable final : public Table {
 
   Clock::time_point next_deadline() const {
     if (held_) return Clock::now() + wait_for_rivalry;
-    const bool in_a_lull = moment_->status != Status::playing || deserted_;
-    return entry_.follows_matches() && in_a_lull ? changed_at_ + longest_lull
-                                                 : Clock::time_point::max();
+    if (lull_since_ && entry_.follows_matches()) return *lull_since_ + longest_lull;
+    return Clock::time_point::max();
   }
 
   /// A spectator gives up on a room where nothing happens.
@@ -210,7 +209,11 @@ class RemoteTable final : public Table {
 
   Next on_closed(const protocol::State& state) {
     const bool was_chosen = leaving_ == Next::another_match && unanswered_;
-    if (!was_chosen) post(state);
+    if (was_chosen) {
+      post(Message{Message::Kind::news, "You have left that match."});
+    } else {
+      post(state);
+    }
     entry_.forget();
     moment_.reset();
     unanswered_.reset();
@@ -259,7 +262,7 @@ class RemoteTable final : public Table {
     if (task_.is_done()) return;
     leaving_ = next;
     // A join that is on its way may take a seat, which must then be given back.
-    const bool is_entering = connection_ && !outage_ && entry_.has_token();
+    const bool is_entering = connection_ && !retries_.in_outage() && entry_.has_token();
     if (next == Next::stop && (options_.watch || !(in_room_ || is_entering))) {
       task_.cancel();
     } else {
@@ -287,11 +290,8 @@ class RemoteTable final : public Table {
     in_room_ = false;
   }
 
-  void note_connection_is_up() {
-    if (!up_since_ && outage_ && has_been_up_)
-      post(ConnectionChanged{.up = true, .text = "Reconnected."});
-    if (!up_since_) up_since_ = Clock::now();
-    has_been_up_ = true;
+  void note_up() {
+    if (retries_.note_up()) post(ConnectionChanged{.up = true, .text = "Reconnected."});
   }
 
   /// Throws if trying again would be no use.
@@ -299,44 +299,24 @@ class RemoteTable final : public Table {
     if (const auto gone = options_.server_is_gone ? options_.server_is_gone() : std::nullopt) {
       throw std::runtime_error(*gone);
     }
-    const auto was_up_since = std::exchange(up_since_, std::nullopt);
-    if (!outage_ || (was_up_since && Clock::now() - *was_up_since > steady_connection))
-      outage_.emplace();
-    if (dynamic_cast<const BrokenServer*>(&loss)) ++outage_->broken_connections;
-
-    const bool may_hold_a_seat = entry_.has_token() && outage_->broken_connections == 0;
-    if (has_been_up_ ? outage_->broken_connections == max_broken_connections
-                     : !may_hold_a_seat || outage_->length() > time_to_get_in) {
-      throw std::runtime_error(loss.what());
-    }
-    const std::string server = options_.server.with_port();
-    if (has_been_up_ && outage_->length() >= options_.give_up_after) {
-      throw std::runtime_error(
-          fmt::format("Gave up on {}, which has not come back. When it does, run this command "
-                      "again to carry on.",
-                      server));
-    }
-    if (was_up_since) {
-      post(ConnectionChanged{
-          .up = false, .text = fmt::format("Lost the connection to {}; reconnecting...", server)});
-    }
+    if (!retries_.note_loss(loss, entry_.has_token())) return;
+    post(ConnectionChanged{.up = false,
+                           .text = fmt::format("Lost the connection to {}; reconnecting...",
+                                               options_.server.with_port())});
   }
 
   RemoteOptions options_;
   Entry entry_;
+  Retries retries_;
   std::optional<Connection> connection_;
-  bool in_room_ = false;
-  bool has_been_up_ = false;
-  std::optional<Clock::time_point> up_since_;
-  std::optional<Outage> outage_;
+  bool in_room_ = false;  ///< On the present connection.
 
   std::optional<protocol::Joined> joined_;
   std::optional<Moment> moment_;
-  Clock::time_point changed_at_;
-  bool deserted_ = false;
-  std::optional<protocol::State> held_;
-  std::optional<protocol::Request> unanswered_;
+  std::optional<protocol::State> held_;          ///< Until the rivalry comes.
+  std::optional<protocol::Request> unanswered_;  ///< The player's move or answer.
   std::optional<Next> leaving_;
+  std::optional<Clock::time_point> lull_since_;  ///< While no game is being played.
 
   Task task_;  ///< Last, so that the coroutine has ended before the rest is destroyed.
 };

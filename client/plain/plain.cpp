@@ -29,6 +29,7 @@ class Dialogue {
         loop_.wait({.readable = is_listening() ? input_.descriptor() : -1});
       }
     }
+    if (loop_.is_interrupted() && input_.is_terminal()) transcript_.note_interruption();
     transcript_.finish_line();
     print(loop_, transcript_.take());
   }

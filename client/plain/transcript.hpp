@@ -32,6 +32,9 @@ class Transcript {
   /// Notes that the person has entered this line.
   void note_input(std::string_view line);
 
+  /// Notes that the terminal has echoed a Ctrl-C, with no line ending.
+  void note_interruption() { newlines_at_end_ = 0; }
+
   /// Ends a line that a prompt has left open.
   void finish_line();
 

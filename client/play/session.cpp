@@ -112,7 +112,9 @@ Messages Session::invite() {
   // After a space, a name that starts with a dash would be taken for another option.
   const std::string room =
       (state.room.starts_with('-') ? " --room=" : " --room ") + shell_word(state.room);
-  const bool names_room = invitation_.names_room || state.settings.is_private;
+  const bool waits_in_old_room =
+      seat_.resumed && state.status == Status::waiting && !state.room.starts_with("quick-");
+  const bool names_room = invitation_.names_room || state.settings.is_private || waits_in_old_room;
 
   Messages messages;
   for (const std::string& command : invitation_.commands) {

@@ -42,7 +42,7 @@ TEST(CommandLine, WrongUsageIsStatusTwoAndPointsToHelp) {
   const std::string address = Port().address();
   for (const Words& arguments :
        std::vector<Words>{{},
-                          {"dance"},
+                          {"--dance"},
                           {"local", "--style", "fancy"},
                           {"local", "--vs", "genius"},
                           {"local", "--name", std::string(33, 'a')},
@@ -62,6 +62,13 @@ TEST(CommandLine, WrongUsageIsStatusTwoAndPointsToHelp) {
     EXPECT_THAT(run.out, IsEmpty());
   }
   EXPECT_EQ(home.start({server_program, "--bind", "127.0.0.1", "--port", "x"}).finish().status, 2);
+}
+
+TEST(CommandLine, AnUnknownCommandIsStatusTwoAndPointsToHelp) {
+  const Finished run = Home().run_ttt({"dance"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.errors, HasSubstr("ttt help"));
+  EXPECT_THAT(run.out, IsEmpty());
 }
 
 TEST(CommandLine, AClosedStreamIsAsGoodAsAnEmptyOne) {

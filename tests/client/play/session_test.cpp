@@ -171,6 +171,7 @@ TEST(Session, ABadHalfStartsTheGridMoveAgain) {
 TEST(Session, AVariantThatOnlyTheServerKnowsIsPlayedByItsOwnNames) {
   State state = after({});
   state.settings.variant = "cubic";
+  state.position.reset();
   Ada ada(state, Style::grid);
   EXPECT_THAT(ada.types("help"), ElementsAre(HasSubstr("resign")));
   ada.types("A1a");
