@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "client/commands/arguments.hpp"
+#include "client/system/loop.hpp"
 #include "common/system/descriptor.hpp"
 #include "common/text/unicode.hpp"
 
@@ -28,6 +29,8 @@ int main(int argc, char** argv) try {
   std::get<std::unique_ptr<ttt::client::Command>>(asked)->run();
   check_output_was_written();
   return ttt::exit_done;
+} catch (const ttt::client::Interrupted&) {
+  return 128 + SIGINT;  // As a shell reports Ctrl-C.
 } catch (const std::exception& error) {
   std::cout.flush();
   std::cerr << "ttt: " << ttt::printable(error.what()) << '\n';

@@ -136,8 +136,10 @@ Parting host_match(Console& console, const HostSettings& settings) {
   options.afresh = settings.afresh;
   options.server_options = server_options;
   options.server_is_gone = [&] { return server.failure(); };
-  const Sitting sitting =
-      sit_at(*open_remote_table(console.loop, std::move(options)), console, invitation);
+  auto table = open_remote_table(console.loop, std::move(options));
+  const Sitting sitting = sit_at(*table, console, invitation);
+  // A host who steps away stays until the server stops, or the guest would see a forfeit coming.
+  if (!sitting.stepped_away) table.reset();
 
   const auto others = [&] { return describe(server.others(sitting.seat.token.value_or(""))); };
   if (!console.loop.is_interrupted() && !sitting.stepped_away) {
@@ -154,6 +156,7 @@ Parting host_match(Console& console, const HostSettings& settings) {
                     "again, and they carry on.",
                     cut_off));
   }
+  server.stop();
   if (sitting.stepped_away) {
     parting.notes.emplace_back(
         "Your seat is kept for as long as your server is stopped: run the same command again to "

@@ -31,9 +31,10 @@ class HostedServer {
   /// Who would be cut off if it stopped now, leaving out the room of the seat with this token.
   protocol::hosted::Others others(const std::string& own_token);
 
+  void stop();
+
  private:
   void read_reports();
-  void stop();
 
   Loop& loop_;
   pid_t pid_ = -1;

@@ -63,9 +63,11 @@ void play(Loop& loop, Session& session, LineInput& input) { Dialogue(loop, sessi
 void print(Loop& loop, const std::vector<Text>& pieces) {
   if (pieces.empty()) return;
   loop.write([&] {
-    for (const Text& piece : pieces)
+    for (const Text& piece : pieces) {
       (piece.is_error ? std::cerr : std::cout) << piece.text << std::flush;
+    }
   });
+  if (loop.is_interrupted()) std::cout.clear();  // A write that Ctrl-C broke is no failure.
 }
 
 }  // namespace ttt::client::plain

@@ -21,7 +21,7 @@ std::optional<Mark> side_named(std::string_view word) {
 
 std::optional<LocalMatch> match_in(const std::vector<std::string>& lines) try {
   if (lines.size() < lines_before_moves) return std::nullopt;
-  LocalMatch match{.names = {.x = lines[0], .o = lines[1]}};
+  LocalMatch match{.names = {.x = lines[0], .o = lines[1]}, .resumed = true};
   Progress& progress = match.progress;
   std::string variant;
   std::string first;

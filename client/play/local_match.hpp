@@ -18,6 +18,7 @@ struct LocalMatch {
   std::optional<engine::Level> computer;  ///< Nothing for two people.
   Mark person = Mark::X;                  ///< Who plays against the computer.
   Progress progress;
+  bool resumed = false;  ///< An earlier run of the program began it.
 };
 
 /// A local match that was interrupted, and the file that holds it.

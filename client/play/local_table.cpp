@@ -14,7 +14,7 @@ LocalTable::LocalTable(Loop& loop, LocalMatch match, ComputerOptions options,
     computer_ = engine::make_computer(*setup_.computer, options.seed, options.move_time);
     mine[opponent(setup_.person)] = false;
   }
-  post(Seated{.mine = mine});
+  post(Seated{.mine = mine, .resumed = setup_.resumed});
   publish();
 }
 

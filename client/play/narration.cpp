@@ -165,10 +165,15 @@ std::string score_in_words(const State& state) {
 std::string summary_of(const View& view) {
   if (!view.state || !view.state->players.o) return "";
   const State& state = *view.state;
+  const bool by_leaving = state.result && state.result->reason == reason::left;
   std::string text;
-  if (view.leaver && !view.is_local) text += who(state, *view.leaver) + " left the match. ";
+  if (view.leaver && by_leaving) text += who(state, *view.leaver) + " left the match. ";
   if (state.result) text += result_in_words(state) + " ";
-  return text + score_in_words(state) + ".";
+  text += score_in_words(state) + ".";
+  if (view.leaver && !by_leaving && !view.mine[*view.leaver] && !view.is_local) {
+    text += fmt::format(" {} left after that game.", who(state, *view.leaver));
+  }
+  return text;
 }
 
 std::string rivalry_text(const protocol::Rivalry& rivalry) {

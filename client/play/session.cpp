@@ -51,7 +51,7 @@ Messages Session::on(const protocol::State& state) {
   for (std::string& line : news_since(before, view_)) {
     messages.push_back({Kind::news, std::move(line)});
   }
-  if (!before) offer_new_match(messages);
+  if (!before) tell_of_resuming(messages);
   if (moved_on) explain_boards(messages);
   return messages;
 }
@@ -94,6 +94,10 @@ Messages Session::on(const protocol::GameRecord& game) {
 
 Messages Session::on(const ConnectionChanged& connection) {
   view_.connected = connection.up;
+  for (const Mark mark : both_marks) {
+    // With the server out of reach, nobody knows whether a countdown still runs.
+    if (view_.state && view_.state->players[mark]) view_.state->players[mark]->forfeit_ms.reset();
+  }
   return {{connection.up ? Kind::news : Kind::warning, connection.text}};
 }
 
@@ -131,12 +135,14 @@ Messages Session::invite() {
   return messages;
 }
 
-/// A host who comes back may be expecting another friend than last time.
-void Session::offer_new_match(Messages& messages) {
+/// A host who comes back is asked, since they may be expecting another friend than last time.
+void Session::tell_of_resuming(Messages& messages) {
   const protocol::State& state = *view_.state;
   if (!seat_.resumed || !state.players.o || state.status == Status::closed) return;
   const std::string rival = who(state, opponent(me()));
-  if (invitation_.from_host && audience_.is_person) {
+  if (view_.is_local) {
+    messages.push_back({Kind::news, "Carrying on your interrupted game."});
+  } else if (invitation_.from_host && audience_.is_person) {
     confirming_quit_ = false;
     view_.prompt = fmt::format("Carry on against {}? N {}starts afresh.", rival,
                                state.result ? "" : "gives up this game, and ");
@@ -155,7 +161,7 @@ void Session::explain_boards(Messages& messages) {
 
 bool Session::waiting_would_win() const {
   const auto& state = view_.state;
-  return !view_.is_watching() && view_.connected && state && state->status == Status::playing &&
+  return !view_.is_watching() && state && state->status == Status::playing &&
          state->players[opponent(me())]->forfeit_ms.has_value();
 }
 

@@ -78,7 +78,7 @@ class Session {
   Messages on(const Ended& ended);
 
   Messages invite();
-  void offer_new_match(Messages& messages);
+  void tell_of_resuming(Messages& messages);
   void explain_boards(Messages& messages);
   bool waiting_would_win() const;
   Mark me() const { return view_.mine.x ? Mark::X : Mark::O; }

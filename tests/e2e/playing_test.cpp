@@ -102,8 +102,9 @@ TEST(Local, AnInterruptedGameIsContinuedOnce) {
     first.await("C  O | O |");
     EXPECT_EQ(first.stop(signal).errors.find("local --continue") != std::string::npos,
               signal == SIGINT);
-    EXPECT_THAT(home.run_ttt({"local", "--continue"}, "TR\nreview\nN\n").out,
-                AllOf(HasSubstr("X wins!"), HasSubstr("5. Ada (X) played TR.")));
+    EXPECT_THAT(
+        home.run_ttt({"local", "--continue"}, "TR\nreview\nN\n").out,
+        AllOf(HasSubstr("Carrying on"), HasSubstr("X wins!"), HasSubstr("5. Ada (X) played TR.")));
     const Finished again = home.run_ttt({"local", "--continue"});
     EXPECT_EQ(again.status, 1);
     EXPECT_THAT(again.errors, HasSubstr("no interrupted game"));

@@ -291,8 +291,28 @@ TEST(Narration, NamesWhoReallyLeftWhenTheOtherWasOnlyAway) {
     closed.status = Status::closed;
     closed.players.x->online = closed.players.o->online = false;
     EXPECT_THAT(ada.hears(closed), testing::Not(testing::Contains(HasSubstr("Lin (O) left"))));
-    EXPECT_THAT(summary_of(ada.session.view()), testing::StartsWith("Ada (X) left the match."));
+    EXPECT_EQ(ada.session.view().leaver, Mark::X);
+    EXPECT_EQ(summary_of(ada.session.view()),
+              closed.result->reason == reason::left
+                  ? "Ada (X) left the match. Lin (O) wins! Ada 0, Lin 1, 0 draws."
+                  : "Ada (X) wins! Ada 1, Lin 0, 0 draws.");
   }
+}
+
+TEST(Narration, DecliningARematchDoesNotReadAsLosingByLeaving) {
+  Ada ada(won_by_x());
+  State closed = won_by_x();
+  closed.status = Status::closed;
+  closed.players.o->online = false;
+  ada.hears(closed);
+  EXPECT_EQ(summary_of(ada.session.view()),
+            "Ada (X) wins! Ada 1, Lin 0, 0 draws. Lin (O) left after that game.");
+}
+
+TEST(Session, NoForfeitCountsDownWhileTheServerIsOutOfReach) {
+  Ada ada(with_lin_away(after({})));
+  ada.hears(ConnectionChanged{.up = false});
+  EXPECT_FALSE(ada.session.view().state->players.o->forfeit_ms);
 }
 
 TEST(Session, AReturningHostChoosesBetweenTheOldMatchAndANewOne) {
