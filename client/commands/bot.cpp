@@ -19,7 +19,7 @@
 namespace ttt::client {
 namespace {
 
-struct BotOptions {
+struct SeatedBotOptions {
   Entrant entrant;
   Thinking thinking;
   int games = 100;
@@ -30,7 +30,7 @@ struct BotOptions {
 /// Answers a session's questions as a person would, but with a strategy.
 class Bot {
  public:
-  Bot(Loop& loop, const BotOptions& options, Table& table)
+  Bot(Loop& loop, const SeatedBotOptions& options, Table& table)
       : loop_(loop),
         options_(options),
         session_(table, Style::letters),
@@ -120,7 +120,7 @@ class Bot {
   }
 
   Loop& loop_;
-  const BotOptions& options_;
+  const SeatedBotOptions& options_;
   Session session_;
   std::mt19937_64 seeds_;
   std::unique_ptr<engine::Strategy> strategy_;  ///< A new one for each game.
@@ -178,7 +178,7 @@ class BotCommand final : public Command {
   std::optional<std::string> exec_;
   std::optional<std::string> name_;
   protocol::Join join_;
-  BotOptions options_;
+  SeatedBotOptions options_;
 };
 
 }  // namespace

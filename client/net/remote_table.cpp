@@ -44,7 +44,7 @@ class RemoteTable final : public Table {
         request == protocol::Request(protocol::Again{false})) {
       leave(request, Next::stop);
     } else if (!std::holds_alternative<protocol::Say>(request)) {
-      submit(request);
+      if (!leaving_) submit(request);  // It must not take the place of a `leave` that is waiting.
     } else if (in_room_) {
       connection_->send(request);
     } else {

@@ -153,6 +153,16 @@ TEST_F(AtAMock, AMoveIsSentAgainOnlyIfItDidNotArrive) {
   EXPECT_THAT(server.heard<protocol::Play>(), SizeIs(2));
 }
 
+TEST_F(AtAMock, LeavingDuringAnOutageIsNotUndoneByALaterAnswer) {
+  sit_down();
+  server.hang_up();
+  await<ConnectionChanged>();
+  table->perform(Action::new_match);
+  table->send(protocol::Resign{});
+  ASSERT_TRUE(server.serve_until(loop, [&] { return !server.heard<protocol::Leave>().empty(); }));
+  EXPECT_THAT(server.heard<protocol::Resign>(), IsEmpty());
+}
+
 TEST_F(AtAMock, ARefusalIsMatchedToItsRequestWhateverItsCode) {
   sit_down();
   server.on_request = [&](const Request& request) {
