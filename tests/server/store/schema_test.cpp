@@ -56,6 +56,51 @@ TEST_F(StoreTest, OpensAVersionOneDatabaseWhole) {
                    record(1, "classic", {.moves = won_game.moves, .result = top_row_result})}));
 }
 
+// The fixture was written by ttt-server 1.1.0, then given plain tokens and times. Never remake it.
+TEST_F(StoreTest, OpensAVersionTwoDatabaseWhole) {
+  copy_fixture("version-2.db");
+  Store store(path);
+  EXPECT_EQ(store.server_id(), "version-2-server");
+
+  const std::vector<SavedMatch> expected{
+      {{1, "live", {}, false, {"ada", "林"}, {"x-token-1", "o-token-1"}, "127.0.0.1"},
+       {1, {.game = 2, .score = {.wins = {.x = 1}}, .moves = {"CC", "TL"}}}},
+      {{2, "drawn", {}, false, {"林", "Ada"}, {"x-token-2", "o-token-2"}, "127.0.0.1"},
+       {2,
+        {.score = {.draws = 1},
+         .moves = {"TL", "TC", "TR", "CC", "CL", "CR", "BC", "BL", "BR"},
+         .result = Result::of(std::nullopt, "full")}}},
+      {{3,
+        "private-0123456789abcdef",
+        {.is_private = true},
+        false,
+        {"Sam", "Computer/best"},
+        {"x-token-3", "o-token-3"},
+        "127.0.0.1",
+        ComputerSeat{O, "best"}},
+       {3, {.moves = {"TL", "CC"}}}},
+      {{4,
+        "waiting",
+        {.variant = "ultimate", .clock = 30},
+        false,
+        {"Kim", ""},
+        {"x-token-4", ""},
+        "127.0.0.1"},
+       {4}}};
+  EXPECT_EQ(store.take_matches(), expected);
+
+  const Progress& drawn = expected[1].latest.progress;
+  const std::string ended = "2023-11-14T22:13:20Z";
+  EXPECT_EQ(games_in(store, {.player = "ADA"}).games,
+            (std::vector<GameRecord>{
+                {2, "classic", {"林", "Ada"}, X, drawn.moves, *drawn.result, ended},
+                {1, "classic", {"ada", "林"}, X, won_game.moves, top_row_result, ended}}));
+  EXPECT_EQ(store.answer(protocol::ListStandings{}).players,
+            (std::vector<protocol::Standing>{{"Ada", 1515, 2, 1, 1, 0}, {"林", 1485, 2, 0, 1, 1}}));
+  EXPECT_EQ(store.answer(protocol::AskRivalry{"林", "ada"}),
+            (protocol::Rivalry{"林", "Ada", 0, 1, 1}));
+}
+
 TEST_F(StoreTest, AnUpgradeHappensOnceAndTheDatabaseGoesOn) {
   copy_fixture("version-1.db");
   {
