@@ -31,7 +31,16 @@ Size draw_qr_code(Canvas& canvas, Rect area, const std::string& link) {
   if (size.width > area.width || size.height > area.height) return {};
   int y = area.y + (area.height - size.height) / 2;
   for (const std::string& row : rows) {
-    canvas.write({area.x, y++}, row, {.colour = Colour::black_on_white});
+    int x = area.x;
+    for (const Glyph& block : glyphs(row)) {
+      // Fonts leave a hairline above a block, which stops a scanner. The background has no gaps, so
+      // it gives the top half its colour.
+      const bool black_on_top = block.text == "█" || block.text == "▀";
+      const bool is_split = block.text == "▀" || block.text == "▄";
+      x = canvas.write({x, y}, is_split ? "▄" : " ",
+                       {.colour = Colour::black_on_white, .reverse = black_on_top});
+    }
+    ++y;
   }
   return size;
 }

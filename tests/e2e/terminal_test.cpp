@@ -270,36 +270,54 @@ TEST_F(Hosted, CtrlZGivesTheTerminalBackUntilFg) {
   EXPECT_TRUE(shows("Last: TL"));
 }
 
-/// The screen as a camera sees it, in a grey-scale image format (PGM). Text of the terminal's own
-/// colours is `ink` on the opposite shade, and each letter is a blot.
+/// The shades that tmux's colour codes select. The terminal's own text is `ink`, on its opposite.
+struct Pen {
+  char ink;
+  char front = ink;
+  char back = static_cast<char>(~ink);
+  bool reverse = false;
+
+  void select(const std::string& codes) {
+    if (codes.starts_with('0')) *this = {ink};
+    if (codes == "39") front = ink;
+    if (codes == "49") back = static_cast<char>(~ink);
+    if (codes == "38;5;16") front = '\x00';
+    if (codes == "48;5;231") back = '\xFF';
+    if (codes == "7" || codes.ends_with(";7")) reverse = true;
+  }
+
+  char shade(bool is_inked) const { return is_inked == reverse ? back : front; }
+};
+
+/// The screen as a camera sees it, in a grey-scale image format (PGM). Each letter is a blot, and
+/// as in xterm, no glyph reaches the top of its cell.
 std::string picture_of(const std::string& capture, char ink) {
   constexpr std::size_t scale = 6;
-  constexpr std::size_t columns = 80;
-  const auto paper = static_cast<char>(~ink);
+  constexpr std::size_t width = 80 * scale;
   const std::regex piece("\x1B\\[([0-9;]*)m|[^\x1B]+");
-  char front = ink;
-  char back = paper;
+  Pen pen{ink};
   std::string pixels;
   std::istringstream lines(capture);
   for (std::string line; std::getline(lines, line);) {
-    std::array<std::string, 2> halves;
+    std::string gap;
+    std::string top;
+    std::string bottom;
     for (std::sregex_iterator found(line.begin(), line.end(), piece), end; found != end; ++found) {
-      const std::string codes = (*found)[1];
-      if (codes == "39" || codes.starts_with('0')) front = ink;
-      if (codes == "49" || codes.starts_with('0')) back = paper;
-      if (codes == "38;5;16") front = '\x00';
-      if (codes == "48;5;231") back = '\xFF';
+      pen.select((*found)[1]);
       for (const Glyph& glyph : glyphs((*found)[1].matched ? "" : found->str())) {
-        halves[0].append(scale, glyph.text == " " || glyph.text == "▄" ? back : front);
-        halves[1].append(scale, glyph.text == "█" || glyph.text == "▄" ? front : back);
+        gap.append(scale, pen.shade(false));
+        top.append(scale, pen.shade(glyph.text != " " && glyph.text != "▄"));
+        bottom.append(scale, pen.shade(glyph.text == "█" || glyph.text == "▄"));
       }
     }
-    for (std::string& half : halves) {
-      half.resize(columns * scale, paper);
-      for (std::size_t i = 0; i < scale; ++i) pixels += half;
+    for (std::size_t y = 0; y < 2 * scale; ++y) {
+      std::string row = y < scale ? top : bottom;
+      if (y == 0) row = gap;
+      row.resize(width, static_cast<char>(~ink));
+      pixels += row;
     }
   }
-  return fmt::format("P5 {} {} 255\n", columns * scale, pixels.size() / (columns * scale)) + pixels;
+  return fmt::format("P5 {} {} 255\n", width, pixels.size() / width) + pixels;
 }
 
 class Inviting : public Terminal {
