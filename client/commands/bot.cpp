@@ -67,7 +67,8 @@ class Bot {
       if (is_a_move && !message.is_trouble()) continue;
       lines.push_back({.is_error = message.is_trouble(), .text = message.text + '\n'});
     }
-    if (state && state->result && !(before && before->has_result && before->game == state->game)) {
+    const bool was_reported = before && before->has_result && before->game == state->game;
+    if (state && state->result && !was_reported) {
       lines.push_back(
           {.text = fmt::format("Game {}: {}\n", state->game, result_text(*state->result))});
       strategy_.reset();

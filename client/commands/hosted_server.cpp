@@ -63,8 +63,9 @@ HostedServer::HostedServer(Loop& loop, std::vector<std::string> options) : loop_
     lifeline_ = std::move(input.writer);
     reports_ = std::move(output.reader);
   }
-  while (!failure() && !started_ && !loop_.is_interrupted())
+  while (!failure() && !started_ && !loop_.is_interrupted()) {
     loop_.wait({.readable = reports_.get()});
+  }
   if (started_) return;
   stop();
   if (failure_) throw std::runtime_error(*failure_);

@@ -13,8 +13,9 @@ namespace ttt::client {
 namespace {
 
 std::string how_long_seat_is_kept(const Sitting& sitting, bool against_computer) {
-  if (against_computer)
+  if (against_computer) {
     return "Your seat is kept for an hour: run the same command again to carry on.";
+  }
   const protocol::State& state = *sitting.view.state;
   const Mark rival = sitting.view.mine.x ? Mark::O : Mark::X;
   std::string time = sitting.seat.grace ? count_of(*sitting.seat.grace, "second")

@@ -110,8 +110,9 @@ Sitting sit_at(Table& table, Console& console, Invitation invitation) {
 void print_notes(Console& console, const Parting& parting) {
   std::vector<plain::Text> lines;
   lines.reserve(parting.notes.size());
-  for (const std::string& note : parting.notes)
+  for (const std::string& note : parting.notes) {
     lines.push_back({.is_error = true, .text = note + '\n'});
+  }
   plain::print(console.loop, lines);
 }
 

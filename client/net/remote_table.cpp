@@ -30,7 +30,7 @@ class RemoteTable final : public Table {
         retries_(options_.server, options_.give_up_after),
         task_(loop, run()) {}
 
-  ~RemoteTable() override {
+  ~RemoteTable() override {  // NOLINT(bugprone-exception-escape): only if memory runs out.
     // Without a `leave`, the server would hold the seat and let a friend join an empty room.
     if (!in_room_ || options_.watch || moment_->status != Status::waiting) return;
     if (!leaving_) leave(protocol::Leave{}, Next::stop);
@@ -127,11 +127,7 @@ class RemoteTable final : public Table {
   // In the room.
 
   asio::awaitable<Next> play(Connection& connection, const protocol::State& first) {
-    if (first.status == Status::closed) {
-      const bool is_old_news = entry_.is_from_an_earlier_run() && !moment_;
-      if (is_old_news && !leaving_) leaving_ = Next::another_match;
-      co_return on_closed(first);
-    }
+    if (first.status == Status::closed) co_return on_closed(first);
     in_room_ = true;
     on_state(first);
     if (unanswered_) submit(*unanswered_);
@@ -208,6 +204,8 @@ class RemoteTable final : public Table {
   }
 
   Next on_closed(const protocol::State& state) {
+    // A match that closed before this run began is shown, and then makes way for a new one.
+    if (entry_.is_from_an_earlier_run() && !moment_ && !leaving_) leaving_ = Next::another_match;
     const bool was_chosen = leaving_ == Next::another_match && unanswered_;
     if (was_chosen) {
       post(Message{Message::Kind::news, "You have left that match."});

@@ -194,7 +194,7 @@ std::string rivalry_text(const protocol::Rivalry& rivalry) {
 
 std::string hint_text(const engine::Assessment& hint, const View& view) {
   const State& state = *view.state;
-  const std::string move =
+  std::string move =
       fmt::format("Hint: try {}.", move_label(*state.variant(), *hint.best, view.style));
   if (!engine::can_assess(*state.variant())) return move;
   if (!hint.proved) return move + " " + chances_text(hint, state);

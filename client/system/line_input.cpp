@@ -20,7 +20,12 @@ std::optional<std::string> LineInput::next() {
   if (!line && ::poll(&input, 1, 0) > 0) {
     const std::string bytes = read_some(STDIN_FILENO);
     ended_ = bytes.empty();
-    framer_.feed(bytes);
+    std::string text;
+    for (const char byte : bytes) {  // A line ends with LF, CRLF or CR.
+      if (byte != '\n' || !after_cr_) text += byte == '\r' ? '\n' : byte;
+      after_cr_ = byte == '\r';
+    }
+    framer_.feed(text);
     if (ended_) framer_.finish();
     line = framer_.next();
   }

@@ -30,6 +30,7 @@ class LineInput {
  private:
   protocol::LineFramer framer_;
   bool is_terminal_;
+  bool after_cr_ = false;
   bool ended_ = false;
 };
 

@@ -9,7 +9,7 @@
 #include <stop_token>
 
 namespace asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }  // namespace asio
 
 namespace ttt::client {

@@ -94,6 +94,12 @@ TEST(Local, AScriptPlaysTheComputerUntilItsInputEnds) {
   EXPECT_THAT(run.errors, IsEmpty());
 }
 
+TEST(Local, AScriptMayEndItsLinesInAnyWay) {
+  const Finished run = Home().run_ttt({"local"}, "TL\rCL\r\nTC\nCC\rTR\r");
+  EXPECT_THAT(run.out, HasSubstr("X wins!"));
+  EXPECT_THAT(run.errors, IsEmpty());
+}
+
 TEST(Local, AnInterruptedGameIsContinuedOnce) {
   const Home home;
   for (const int signal : {SIGINT, SIGKILL}) {

@@ -16,8 +16,9 @@ class Query : public testing::Test {
  protected:
   template <typename Result>
   Result answer_to(const Pending<Result>& pending) {
-    if (!server.serve_until(loop, [&] { return pending.is_ready(); }))
+    if (!server.serve_until(loop, [&] { return pending.is_ready(); })) {
       throw std::logic_error("Hung.");
+    }
     return pending.get();
   }
 
