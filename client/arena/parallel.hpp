@@ -23,7 +23,7 @@ std::optional<unsigned> core_quota(const std::filesystem::path& mount, std::file
 /// time, in order of i. The work gives an optional; an empty one says that it was asked to stop.
 template <typename Work, typename Observe>
 void in_parallel(std::size_t count, unsigned jobs, const Work& work, const Observe& observe) {
-  using Result = typename std::invoke_result_t<Work, std::size_t>::value_type;
+  using Result = std::invoke_result_t<Work, std::size_t>::value_type;
   std::atomic<std::size_t> next_to_do = 0;
   std::mutex mutex;
   std::size_t next_to_show = 0;

@@ -27,7 +27,7 @@ std::vector<std::string> server_options_for(const HostSettings& settings) {
   };
   if (lacks("--port=")) options.push_back(fmt::format("--port={}", settings.port));
   if (lacks("--db=")) {
-    options.push_back(fmt::format("--db={}/host-{}.db", state_folder().string(), settings.port));
+    options.push_back("--db=" + host_database(settings.port).string());
   }
   return options;
 }

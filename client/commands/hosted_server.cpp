@@ -53,6 +53,10 @@ pid_t spawn(std::vector<std::string> words, const std::array<int, 3>& streams) {
 
 }  // namespace
 
+std::filesystem::path host_database(std::uint16_t port) {
+  return state_folder() / fmt::format("host-{}.db", port);
+}
+
 HostedServer::HostedServer(Loop& loop, std::vector<std::string> options) : loop_(loop) {
   options.insert(options.begin(), {server_program(), std::string(protocol::hosted::option)});
   {

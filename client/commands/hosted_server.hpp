@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +14,9 @@
 #include "common/system/descriptor.hpp"
 
 namespace ttt::client {
+
+/// Where `ttt host` keeps the games of this port, unless it is told otherwise.
+std::filesystem::path host_database(std::uint16_t port);
 
 /// The ttt-server that `ttt host` starts. It stops when its standard input closes, so it cannot
 /// outlive this process even if that is killed.

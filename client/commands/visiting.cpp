@@ -14,9 +14,7 @@ namespace ttt::client {
 namespace {
 
 /// Where `ttt host` keeps its games, unless it is told otherwise.
-std::filesystem::path own_database() {
-  return state_folder() / ("host-" + std::to_string(protocol::default_port) + ".db");
-}
+std::filesystem::path own_database() { return host_database(protocol::default_port); }
 
 class ConsoleMatches final : public lobby::Matches {
  public:

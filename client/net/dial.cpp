@@ -68,6 +68,7 @@ asio::awaitable<Endpoints> look_up(net::Address server, Clock::time_point deadli
 }  // namespace
 
 /// Attempts to connect that run side by side. The first to succeed wins.
+// NOLINTNEXTLINE(misc-use-internal-linkage): g++ warns of an internal type in a public coroutine.
 struct Race : std::enable_shared_from_this<Race> {
   explicit Race(const asio::any_io_executor& executor) : news(executor) {}
 

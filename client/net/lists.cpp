@@ -3,6 +3,7 @@
 namespace ttt::client {
 
 /// What one list may take. A hundred thousand rooms or names fit.
+// NOLINTNEXTLINE(misc-use-internal-linkage): g++ warns of an internal type in a public coroutine.
 class ListAllowance {
  public:
   explicit ListAllowance(const Connection& connection)

@@ -1,6 +1,6 @@
 #include "client/play/narration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

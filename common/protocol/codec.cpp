@@ -37,7 +37,7 @@ std::string encode(const Refusal& refusal) {
 
 bool nests_within(const JsonIn& json, int levels) {
   const auto fits = [levels](const JsonIn& part) { return nests_within(part, levels - 1); };
-  return json.is_primitive() || (levels > 0 && std::all_of(json.begin(), json.end(), fits));
+  return json.is_primitive() || (levels > 0 && std::ranges::all_of(json, fits));
 }
 
 JsonIn parse_object(std::string_view line) try {

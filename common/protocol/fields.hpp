@@ -28,7 +28,7 @@ class Fields {
   std::optional<T> optional(std::string_view key) const {
     const auto found = object_.find(key);
     if (found == object_.end()) return std::nullopt;
-    T value{};
+    T value;
     read(key, *found, value);
     return value;
   }

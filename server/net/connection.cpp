@@ -92,12 +92,12 @@ void Connection::await_input() {
 void Connection::on_input(const asio::error_code& error, std::size_t size) {
   input_ = error ? Input::ended : Input::idle;
   unread_ = size;
-  if (error && error != asio::error::eof) {
+  const bool is_broken = error && error != asio::error::eof;
+  const bool both_sides_are_done = closing_ && input_ == Input::ended && unsent_.empty();
+  if (is_broken || both_sides_are_done) {
     close_socket();
   } else if (!closing_) {
     wake();
-  } else if (input_ == Input::ended && unsent_.empty()) {
-    close_socket();
   } else {
     await_input();
   }

@@ -61,7 +61,7 @@ class Log::Queue : public spdlog::sinks::base_sink<std::mutex> {
     return changed_.wait_for(lock, patience, [&] { return finished_; });
   }
 
- private:
+ protected:
   void sink_it_(const spdlog::details::log_msg& line) override {
     if (text_.size() < max_queued_bytes) {
       append(line);
@@ -73,6 +73,7 @@ class Log::Queue : public spdlog::sinks::base_sink<std::mutex> {
 
   void flush_() override {}
 
+ private:
   void append(const spdlog::details::log_msg& line) {
     spdlog::memory_buf_t formatted;
     formatter_->format(line, formatted);

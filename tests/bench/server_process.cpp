@@ -18,7 +18,7 @@ std::FILE* start_server(const std::filesystem::path& database) {
       fmt::format("echo $$; exec {} --bind 127.0.0.1 --port 0 --no-discovery --db {} 2>/dev/null",
                   shell_word(TTT_BIN_DIR "/ttt-server"), shell_word(database.string()));
   std::FILE* output =
-      ::popen(command.c_str(), "re");  // NOLINT(cert-env33-c): its words are quoted.
+      ::popen(command.c_str(), "re");  // NOLINT(cert-env33-c, *-command-processor): it is quoted.
   if (!output) throw std::runtime_error("cannot start a shell");
   return output;
 }

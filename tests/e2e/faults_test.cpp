@@ -94,7 +94,7 @@ TEST(Unruly, ASpectatorWhoNeverReadsIsDroppedWhilePlayGoesOn) {
   for (int game = 0; game < 3000 && server.errors().find("3 closed") == std::string::npos; ++game) {
     pair.x.send(protocol::Resign{});
     for (Peer* player : {&pair.x, &pair.o}) player->await_status(Status::over);
-    for (Peer* player : {&pair.x, &pair.o}) player->send(protocol::Again{true});
+    for (const Peer* player : {&pair.x, &pair.o}) player->send(protocol::Again{true});
     for (Peer* player : {&pair.x, &pair.o}) player->await_status(Status::playing);
   }
   EXPECT_THAT(server.errors(), HasSubstr("connection 3 closed"));
@@ -150,7 +150,7 @@ TEST(Accident, TimeInWhichTheServerStoodStillCountsAgainstNobody) {
   Peer lin(server.port);
   lin.send(protocol::Hello{});
   lin.send(protocol::Resume{token});
-  const State state = lin.await<State>();
+  const auto state = lin.await<State>();
   EXPECT_EQ(state.status, Status::playing);
   EXPECT_TRUE(state.players.x->online);
 }
@@ -159,7 +159,7 @@ TEST(Accident, NorDoesItCountAgainstAHeldSeatWhileNobodyIsConnected) {
   const Home home;
   const Server server(home, {"--grace", "2", "--log-level", "debug"});
   const std::string token = random_token();
-  Peer ada(server.port);
+  const Peer ada(server.port);
   ada.send(protocol::Hello{});
   ada.send(protocol::Join{.room = "den", .token = token});
   ::shutdown(ada.descriptor(), SHUT_WR);

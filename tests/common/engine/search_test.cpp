@@ -111,7 +111,7 @@ TEST(Search, LooksAtEachMoveJustOnceWhenOutOfTimeOrStopped) {
   search.run(start, {.time = std::chrono::milliseconds(0)});
   EXPECT_EQ(search.positions_seen(), one_look);
 
-  std::stop_source stopper;
+  std::stop_source stopper;  // NOLINT(misc-const-correctness): only libstdc++ would allow it.
   stopper.request_stop();
   search.run(start, {}, stopper.get_token());
   EXPECT_EQ(search.positions_seen(), one_look);

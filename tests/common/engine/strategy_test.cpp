@@ -166,8 +166,9 @@ TEST(Casual, UsuallyKeepsTheOpponentFromWinningUltimate) {
   const Position position(ultimate, cells, ultimate.cell_named("CC BR"), Mark::X);
   const auto casual = make_computer(Level::casual, 1, 1ms);
   int safe = 0;
-  for (int trial = 0; trial < 100; ++trial)
+  for (int trial = 0; trial < 100; ++trial) {
     safe += casual->choose(position, {}).index() == 75 ? 1 : 0;
+  }
   EXPECT_GT(safe, 70);
   EXPECT_LT(safe, 100);
 }

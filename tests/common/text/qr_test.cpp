@@ -11,20 +11,20 @@ namespace {
 
 TEST(Qr, AnInvitationFitsAStandardTerminal) {
   const auto rows = qr_rows("http://192.168.100.200:65535/r/private-0123456789abcdef");
-  EXPECT_EQ(rows.size(), 19);
-  for (const std::string& row : rows) EXPECT_EQ(display_width(row), 37);
+  EXPECT_EQ(rows.size(), 17);
+  for (const std::string& row : rows) EXPECT_EQ(display_width(row), 33);
 }
 
 TEST(Qr, HasAMarginAndThenAFinderPattern) {
   const auto rows = qr_rows("http://10.0.0.2:7753/");
-  EXPECT_EQ(rows.at(0), std::string(29, ' '));
+  EXPECT_EQ(rows.at(0), std::string(25, ' '));
   EXPECT_THAT(rows.at(1), testing::StartsWith("  █▀▀▀▀▀█ "));
   EXPECT_THAT(rows.at(2), testing::EndsWith(" █ ███ █  "));
 }
 
 TEST(Qr, IsPrintedBlackOnWhite) {
   EXPECT_THAT(qr_lines("http://10.0.0.2:7753/"),
-              testing::StartsWith("\x1b[38;5;16;48;5;231m" + std::string(29, ' ') + "\x1b[0m\n"));
+              testing::StartsWith("\x1b[38;5;16;48;5;231m" + std::string(25, ' ') + "\x1b[0m\n"));
 }
 
 TEST(Qr, NoGlyphHasToReachTheTopOfItsCell) {
