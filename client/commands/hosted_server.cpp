@@ -12,6 +12,7 @@
 #include <stdexcept>
 
 #include "common/overloaded.hpp"
+#include "common/system/environment.hpp"
 
 namespace ttt::client {
 namespace {

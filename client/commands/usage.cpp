@@ -1,5 +1,7 @@
 #include "client/commands/usage.hpp"
 
+#include <fmt/ranges.h>
+
 #include "common/system/command_line.hpp"
 
 namespace ttt::client {

@@ -13,9 +13,6 @@
 namespace ttt::client {
 namespace {
 
-/// Where `ttt host` keeps its games, unless it is told otherwise.
-std::filesystem::path own_database() { return host_database(protocol::default_port); }
-
 class ConsoleMatches final : public lobby::Matches {
  public:
   explicit ConsoleMatches(Console& console) : console_(console) {}
@@ -49,12 +46,13 @@ class ConsoleMatches final : public lobby::Matches {
 
   bool has_hosted() override {
     std::error_code unknown;
-    return std::filesystem::exists(own_database(), unknown);
+    return std::filesystem::exists(host_database(protocol::default_port), unknown);
   }
 
   void with_own_server(const std::function<void(const net::Address&)>& use) override {
-    const HostedServer server(console_.loop,
-                              {"--bind=127.0.0.1", "--port=0", "--db=" + own_database().string()});
+    const HostedServer server(
+        console_.loop,
+        {"--bind=127.0.0.1", "--port=0", "--db=" + host_database(protocol::default_port).string()});
     use({.host = "127.0.0.1", .port = server.started().port});
   }
 
