@@ -41,6 +41,10 @@ class Classic final : public Game {
 
   std::string cells() const override { return std::string(board_.cells()); }
 
+  void set_up(std::string_view marks, std::optional<Cell> /*last*/) override {
+    board_ = Board(marks);
+  }
+
  private:
   Board board_;
 };

@@ -31,6 +31,13 @@ std::string encode(const Message& message) {
   return line_of(json);
 }
 
+/// A state is sent for every move, and filling the last one's tree costs half as much as a new one.
+std::string encode(const State& state) {
+  thread_local JsonOut json{{"type", State::type}};
+  to_json(json, state);
+  return line_of(json);
+}
+
 std::string encode(const Refusal& refusal) {
   return line_of({{"type", error_type}, {"code", refusal.code}, {"text", refusal.text}});
 }

@@ -30,10 +30,40 @@ void from_json(const protocol::JsonIn& json, Result& result) {
 namespace ttt::protocol {
 namespace {
 
-/// An ordered object copies its fields each time it grows, and a state is written for every move.
-void make_room(JsonOut& object, std::size_t fields) {
-  if (object.is_null()) object = JsonOut::object();
-  object.get_ref<JsonOut::object_t&>().reserve(fields);
+/// Writes the text into the string that is there already, if there is one.
+void overwrite(JsonOut& json, std::string_view text) {
+  if (json.is_string()) {
+    json.get_ref<std::string&>() = text;
+  } else {
+    json = text;
+  }
+}
+
+/// Writes a field that is left out when it has no value.
+template <typename T>
+void put_or_erase(JsonOut& object, std::string_view key, const std::optional<T>& value) {
+  if (value) {
+    object[key] = *value;
+  } else {
+    object.erase(key);
+  }
+}
+
+void write_position(JsonOut& json, const Position& position) {
+  const Variant& variant = position.variant();
+  overwrite(json["board"], position.game().cells());
+  if (position.last()) {
+    overwrite(json["last"], variant.name_of(*position.last()));
+  } else {
+    json["last"] = nullptr;
+  }
+  json["turn"] = or_null(position.turn());
+
+  const std::vector<Cell> cells = position.legal();
+  JsonOut& legal = json["legal"];
+  if (legal.is_null()) legal = JsonOut::array();
+  legal.get_ref<JsonOut::array_t&>().resize(cells.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) overwrite(legal[i], variant.name_of(cells[i]));
 }
 
 /// Interfaces and bots index the board by the position, so a server's word is checked here.
@@ -80,10 +110,9 @@ std::optional<int> duration_field(const Fields& fields, std::string_view key) {
 }
 
 void to_json(JsonOut& json, const Occupant& occupant) {
-  make_room(json, 3);
-  json["name"] = occupant.name;
+  overwrite(json["name"], occupant.name);
   json["online"] = occupant.online;
-  put(json, "forfeit_ms", occupant.forfeit_ms);
+  put_or_erase(json, "forfeit_ms", occupant.forfeit_ms);
 }
 
 void from_json(const JsonIn& json, Occupant& occupant) {
@@ -93,41 +122,39 @@ void from_json(const JsonIn& json, Occupant& occupant) {
   occupant.forfeit_ms = duration_field(fields, "forfeit_ms");
 }
 
+/// `json` may hold an earlier state. Every field is then written over or erased.
 void to_json(JsonOut& json, const State& state) {
-  const Position& position = state.position.value();
-  const Variant& variant = position.variant();
-  make_room(json, 20);
-  json["room"] = state.room;
-  json["variant"] = state.settings.variant;
-  json["first"] = name_of(state.settings.first);
-  if (state.settings.is_private) json["private"] = true;
-  put(json, "clock", state.settings.clock);
-  put(json, "clock_ms", state.clock_ms);
+  const Settings& settings = state.settings;
+  overwrite(json["room"], state.room);
+  overwrite(json["variant"], settings.variant);
+  overwrite(json["first"], name_of(settings.first));
   json["game"] = state.game;
   json["ply"] = state.ply;
-  json["status"] = name_of(state.status);
-
-  JsonOut& players = json["players"];
-  make_room(players, 2);
-  for (const Mark mark : both_marks) players[name_of(mark)] = or_null(state.players[mark]);
-
-  json["board"] = position.game().cells();
-  json["last"] = position.last() ? JsonOut(variant.name_of(*position.last())) : JsonOut();
-  json["turn"] = or_null(state.turn);
-  JsonOut& legal = json["legal"] = JsonOut::array();
-  for (const Cell cell : position.legal()) legal.push_back(variant.name_of(cell));
+  overwrite(json["status"], name_of(state.status));
+  for (const Mark mark : both_marks) {
+    JsonOut& player = json["players"][name_of(mark)];
+    if (state.players[mark]) {
+      to_json(player, *state.players[mark]);
+    } else {
+      player = nullptr;
+    }
+  }
+  write_position(json, state.position.value());
   JsonOut& again = json["again"] = JsonOut::array();
   for (const Mark mark : both_marks) {
     if (state.again[mark]) again.push_back(mark);
   }
-  json["rendering"] = render(position, Style::letters);
+  overwrite(json["rendering"], render(*state.position, Style::letters));
   json["result"] = or_null(state.result);
 
   JsonOut& score = json["score"];
-  make_room(score, 4);
   for (const Mark mark : both_marks) score[name_of(mark)] = state.score.wins[mark];
   score["draws"] = state.score.draws;
-  if (state.result) score["text"] = scoreboard(state.score);
+  put_or_erase(score, "text", state.result ? std::optional(scoreboard(state.score)) : std::nullopt);
+
+  put_or_erase(json, "private", settings.is_private ? std::optional(true) : std::nullopt);
+  put_or_erase(json, "clock", settings.clock);
+  put_or_erase(json, "clock_ms", state.clock_ms);
 }
 
 void from_json(const JsonIn& json, State& state) {

@@ -109,6 +109,7 @@ Log::Log(spdlog::level::level_enum level, int descriptor)
 
 Log::~Log() {
   spdlog::set_default_logger(previous_logger_);
+  spdlog::drop("ttt");
   if (queue_->close(std::chrono::seconds(1))) {
     writer_.join();
   } else {

@@ -199,6 +199,23 @@ TEST(Responses, AreWrittenAsTheProtocolSays) {
   EXPECT_EQ(encode_state(state_of(Match())).find("Scoreboard"), std::string::npos);
 }
 
+TEST(Responses, AStateKeepsNothingOfTheOneBefore) {
+  State full = state_of(Match(*find_variant("ultimate")));
+  full.settings.is_private = true;
+  full.settings.clock = 30;
+  full.clock_ms = 1;
+  full.players.x->forfeit_ms = 2;
+  State waiting = state_of(Match());
+  waiting.status = Status::waiting;
+  waiting.players.o.reset();
+  waiting.halt();
+  for (const State& state : {full, waiting, won_state(), full}) {
+    EXPECT_EQ(read_state(encode_state(state)), state);
+  }
+  EXPECT_EQ(encode_state(won_state()), won_line);
+  EXPECT_EQ(encode_state(waiting).find("Scoreboard"), std::string::npos);
+}
+
 TEST(Responses, EveryTypeSurvivesARoundTrip) {
   State offered = won_state();
   offered.again.o = true;
