@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+if(TTT_SANITIZE OR TTT_SANITIZE_THREADS)
+  add_compile_definitions(TTT_SANITIZED)
+endif()
+
 # One test program for each folder here. A new .cpp file is picked up by itself.
 function(add_suite folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)

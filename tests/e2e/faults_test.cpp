@@ -102,7 +102,7 @@ TEST(Unruly, ASpectatorWhoNeverReadsIsDroppedWhilePlayGoesOn) {
 }
 
 TEST(Unruly, AServerOutOfDescriptorsSaysSoAndAcceptsAgainWhenSomeAreFree) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef TTT_SANITIZED
   GTEST_SKIP() << "The sanitizers need free descriptors of their own.";
 #endif
   const Home home;
@@ -173,7 +173,7 @@ TEST(Accident, NorDoesItCountAgainstAHeldSeatWhileNobodyIsConnected) {
 }
 
 TEST(Accident, AServerOutOfMemorySaysSo) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef TTT_SANITIZED
   GTEST_SKIP() << "The sanitizers have an allocator of their own.";
 #endif
   const Home home;
