@@ -117,8 +117,6 @@ std::string encode_response(const Response& response) {
   return std::visit([](const auto& message) { return encode(message); }, response);
 }
 
-std::string encode_state(const State& state) { return encode(state); }
-
 std::optional<Response> decode_response(std::string_view line) {
   JsonIn json = parse_object(line);
   make_printable(json);

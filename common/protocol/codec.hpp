@@ -18,7 +18,6 @@ std::string encode_request(const Request& request);
 std::variant<Request, Refusal> decode_request(std::string_view line);
 
 std::string encode_response(const Response& response);
-std::string encode_state(const State& state);
 
 /// A line is not what the protocol says. `what()` is a clause: the field "id" is missing.
 class Malformed : public std::runtime_error {

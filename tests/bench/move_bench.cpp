@@ -27,7 +27,7 @@ BENCHMARK(move_decode);
 void move_encode(benchmark::State& state) {
   const Match match = match_after_four_moves();
   for ([[maybe_unused]] auto _ : state) {
-    benchmark::DoNotOptimize(protocol::encode_state(protocol::state_of(match)));
+    benchmark::DoNotOptimize(protocol::encode_response(protocol::state_of(match)));
   }
 }
 BENCHMARK(move_encode);

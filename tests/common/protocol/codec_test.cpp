@@ -191,12 +191,12 @@ State won_state() {
 State read_state(const std::string& line) { return std::get<State>(decode_response(line).value()); }
 
 TEST(Responses, AreWrittenAsTheProtocolSays) {
-  EXPECT_EQ(encode_state(won_state()), won_line);
+  EXPECT_EQ(encode_response(won_state()), won_line);
   EXPECT_EQ(encode_response(Refusal("square_taken", "CC is taken.")),
             R"({"type":"error","code":"square_taken","text":"CC is taken."})"s + '\n');
   EXPECT_EQ(encode_response(Joined{.room = "den"}),
             R"({"type":"joined","room":"den","mark":null,"token":null})"s + '\n');
-  EXPECT_EQ(encode_state(state_of(Match())).find("Scoreboard"), std::string::npos);
+  EXPECT_EQ(encode_response(state_of(Match())).find("Scoreboard"), std::string::npos);
 }
 
 TEST(Responses, AStateKeepsNothingOfTheOneBefore) {
@@ -210,10 +210,10 @@ TEST(Responses, AStateKeepsNothingOfTheOneBefore) {
   waiting.players.o.reset();
   waiting.halt();
   for (const State& state : {full, waiting, won_state(), full}) {
-    EXPECT_EQ(read_state(encode_state(state)), state);
+    EXPECT_EQ(read_state(encode_response(state)), state);
   }
-  EXPECT_EQ(encode_state(won_state()), won_line);
-  EXPECT_EQ(encode_state(waiting).find("Scoreboard"), std::string::npos);
+  EXPECT_EQ(encode_response(won_state()), won_line);
+  EXPECT_EQ(encode_response(waiting).find("Scoreboard"), std::string::npos);
 }
 
 TEST(Responses, EveryTypeSurvivesARoundTrip) {
@@ -286,7 +286,7 @@ TEST(Responses, TextComesOutPrintable) {
 }
 
 TEST(Responses, WhatNoServerWouldSendIsMalformed) {
-  const std::string opening = encode_state(state_of(Match()));
+  const std::string opening = encode_response(state_of(Match()));
   for (
       const std::string& line :
       {"SSH-2.0-OpenSSH"s, "[]"s, "{}"s, R"({"type":"state"})"s,
