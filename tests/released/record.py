@@ -1,4 +1,4 @@
-"""Records the fixtures of a release from its own programs. Never record a release again.
+"""Records the fixtures of the latest release from its own programs. Never record a release again.
 
     TTT_BIN_DIR=RELEASE/bin PYTHONPATH=tests/support python3 tests/released/record.py NEW_FOLDER
 """
@@ -71,6 +71,30 @@ CONVERSATION = [
     ("lin", {"type": "move", "square": "BR"}),
     ("sam", {"type": "rooms", "after": "a"}),
     ("ada", {"type": "leave"}),
+    ("sam", {"type": "history", "player": "ADA"}),
+    ("sam", {"type": "history", "player": "Nobody"}),
+    ("sam", {"type": "standings"}),
+    ("sam", {"type": "standings", "variant": "classic", "skip": 1}),
+    ("sam", {"type": "standings", "variant": "chess"}),
+    ("sam", {"type": "rivalry", "name": "林", "against": "ada"}),
+    ("sam", {"type": "rivalry", "name": "Ada"}),
+    ("ada", {"type": "join", "room": "held", "clock": 60, "token": "short"}),
+    ("ada", {"type": "join", "room": "held", "clock": 60, "token": "a" * 32}),
+    ("lin", {"type": "join", "room": "other", "token": "a" * 32}),
+    ("ada", None),
+    ("lin", {"type": "join"}),
+    ("lin", {"type": "leave"}),
+    ("sam", {"type": "rooms"}),
+    ("ada", {"type": "hello", "name": "Ada"}),
+    ("ada", {"type": "resume", "token": "a" * 32}),
+    ("ada", {"type": "leave"}),
+    ("ada", {"type": "join", "room": "private-" + "0" * 16}),
+    ("ada", {"type": "join", "computer": "best", "room": "den"}),
+    ("ada", {"type": "join", "computer": "clever"}),
+    ("ada", {"type": "join", "computer": "careful", "mark": "X"}),
+    ("ada", {"type": "resign"}),
+    ("ada", {"type": "again", "answer": True}),
+    ("ada", {"type": "leave"}),
 ]
 
 
@@ -101,6 +125,13 @@ class Record(Conversing):
         play(*left, ["BR CC"])
         tell_both(*left, type="leave")
 
+        waiting = self.greeted("Sam")
+        waiting.token = waiting.ask("joined", type="join", private=True, token="a" * 32)["token"]
+        alone = self.greeted("Sam")
+        alone.token = alone.ask("joined", type="join", computer="careful", mark="O")["token"]
+        while alone.receive()["turn"] != "O":
+            pass
+
         ada = self.greeted("Ada")
         ada.token = ada.ask("joined", type="join", room="den")["token"]
         lin = self.start("ttt", "join", f"127.0.0.1:{self.port}", "--room", "den", "--name", "Lin",
@@ -128,9 +159,12 @@ class Record(Conversing):
             shutil.copyfile(self.folder / "ttt" / name, OUT / name)
 
         self.start_server()
-        requests = [{"type": "history"}, {"type": "rooms"}]
+        requests = [{"type": "history"}, {"type": "history", "player": "zoë"}, {"type": "rooms"},
+                    {"type": "standings"}, {"type": "standings", "variant": "ultimate-majority"},
+                    {"type": "rivalry", "name": "zoë", "against": "林"},
+                    {"type": "rivalry", "name": "Ada", "against": "Zoë"}]
         requests += [{"type": "resume", "token": player.token}
-                     for player in (*classic, *ultimate, *drawn, left[1], ada)]
+                     for player in (*classic, *ultimate, *drawn, left[1], waiting, alone, ada)]
         steps = [(str(number), request) for number, asked in enumerate(requests)
                  for request in ({"type": "hello"}, asked)]
         save("stored.jsonl", [{"from": name, "request": request,
@@ -163,6 +197,27 @@ class Record(Conversing):
         (OUT / "join.txt").write_text(self.finish(lin), encoding="utf-8")
         save("join.jsonl", said)
 
+    def test_local_game(self):
+        """The second game of a match against the computer, killed after a move by each side."""
+        game = self.start("ttt", "local", "--vs", "best", "--as", "o", "--name", "Zoë", "--first",
+                          "alternate", "--variant", "ultimate", "--move-ms", "10",
+                          stdin=subprocess.PIPE)
+        game.stdin.write("resign\nY\nCC TL\n")
+        game.stdin.flush()
+        while "CC TL" not in game.stdout.readline():
+            pass
+        while "Play in" not in game.stdout.readline():
+            pass
+        game.kill()
+        [saved] = (self.folder / "ttt/local").iterdir()
+        shutil.copyfile(saved, OUT / "local")
+        continued = self.start("ttt", "local", "--continue", stdin=subprocess.PIPE)
+        (OUT / "local.txt").write_text(self.finish(continued, "resign\nN\n"), encoding="utf-8")
+
+    def test_name(self):
+        self.finish(self.start("ttt", "home", stdin=subprocess.PIPE), "n\nZoë 林\n")
+        shutil.copyfile(self.folder / "ttt/name", OUT / "name")
+
     def test_arena_record(self):
         self.output_of("ttt", "arena", "--seed", "1", "--record", OUT / "arena.jsonl",
                        "best", "casual", "quits=true")
@@ -170,7 +225,8 @@ class Record(Conversing):
             self.output_of("ttt", "replay", "--file", OUT / "arena.jsonl"), encoding="utf-8")
 
     def test_options(self):
-        commands = re.findall(r"^  ([a-z]+)  ", self.output_of("ttt", "--help"), re.MULTILINE)
+        listed = self.output_of("ttt", "--help").partition("Examples:")[0]
+        commands = re.findall(r"^  ([a-z]+)  ", listed, re.MULTILINE)
         save("options.jsonl", [
             {"command": words,
              "options": re.findall(r"^  (?:-h,)?(--[a-z-]+)", self.output_of(*words, "--help"),
