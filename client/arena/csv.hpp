@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/text/columns.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 

@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <string>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 

@@ -25,7 +25,10 @@ std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strateg
     if (stop.stop_requested()) return std::nullopt;
   }
   bout.moves = match.moves();
-  if (variant.is_classic()) bout.mistakes = engine::review(variant, Mark::X, bout.moves)->mistakes;
+  if (variant.is_classic())
+    bout.mistakes =
+        engine::review(positions_in(variant, Mark::X, {bout.moves.begin(), bout.moves.end()}))
+            ->mistakes;
   bout.record = protocol::record_of(match, names);
   bout.record.ended = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   if (bout.forfeit) bout.record.fault = bout.forfeit->what();

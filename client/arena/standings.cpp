@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "client/arena/csv.hpp"
-#include "common/text/columns.hpp"
 #include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {

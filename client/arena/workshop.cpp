@@ -14,7 +14,7 @@
 #include "client/arena/process.hpp"
 #include "client/arena/source.hpp"
 #include "common/game/typing.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 

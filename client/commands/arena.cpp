@@ -9,9 +9,9 @@
 #include "client/arena/source.hpp"
 #include "client/arena/standings.hpp"
 #include "client/commands/bot_options.hpp"
-#include "client/commands/commands.hpp"
+#include "client/commands/command.hpp"
 #include "client/system/loop.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
@@ -84,24 +84,19 @@ void print_results(const Results& results, bool has_report) {
 
 class ArenaCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("arena", "Play a round robin between bots",
-                   {"ttt arena class/ --report out/", "ttt arena bot.py random casual best",
-                    "ttt arena --games 10 --csv class.csv 'ada=ruby ada.rb' lin=./lin best"});
-    usage
-        .words("BOT", "",
+  void declare(CommandLine& line) override {
+    line.words("BOT", "",
                "A file, a class's folder, a level, or NAME=COMMAND; bots run with your rights",
-               words_)
-        .required();
-    options_.declare(usage);
-    usage.number("--games", "N", "Games for each pair (default: 2)", games_per_pair_, 1, 1'000'000);
-    usage.number("--jobs", "N", "Games at a time (default: one for each usable core)", jobs_, 1U,
-                 256U);
-    usage.path("--report", "DIR", "Write index.html and a page for each bot here", paths_.report);
-    usage.path("--csv", "FILE", "Write the standings here, replacing the file", paths_.csv);
-    usage.path("--record", "FILE",
-               "Write every game here for \"ttt replay --file\", replacing the file",
-               paths_.record);
+               words_);
+    line.required();
+    options_.declare(line);
+    line.number("--games", "N", "Games for each pair (default: 2)", games_per_pair_, 1, 1'000'000);
+    line.number("--jobs", "N", "Games at a time (default: one for each usable core)", jobs_, 1U,
+                256U);
+    line.path("--report", "DIR", "Write index.html and a page for each bot here", paths_.report);
+    line.path("--csv", "FILE", "Write the standings here, replacing the file", paths_.csv);
+    line.path("--record", "FILE",
+              "Write every game here for \"ttt replay --file\", replacing the file", paths_.record);
   }
 
   void check() override {
@@ -159,7 +154,7 @@ class ArenaCommand final : public Command {
   }
 
  private:
-  Usage::Words words_;
+  CommandLine::Words words_;
   BotOptions options_;
   std::size_t games_per_pair_ = 2;
   std::optional<unsigned> jobs_;
@@ -169,6 +164,6 @@ class ArenaCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> arena_command() { return std::make_unique<ArenaCommand>(); }
+void command::arena(CommandLine& line) { ArenaCommand().go(line); }
 
 }  // namespace ttt::client

@@ -7,8 +7,7 @@
 #include "client/arena/bot_program.hpp"
 #include "client/arena/entrant.hpp"
 #include "client/commands/choosing.hpp"
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/console.hpp"
 #include "client/net/remote_table.hpp"
 #include "client/plain/plain.hpp"
@@ -131,23 +130,20 @@ class Bot {
 
 class BotCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("bot", "Seat the computer, or a bot program, on a server",
-                   {"ttt bot 192.168.1.5 --level best",
-                    "ttt bot 192.168.1.5 --room show --exec 'python3 bot.py'"});
-    declare_server(usage, server_);
-    declare_level(usage, "--level", "The computer", level_);
-    usage.text("--exec", "COMMAND", "A bot program instead; it runs with your rights",
-               [this](const std::string& command) { exec_ = trim(command); });
-    declare_name(usage, name_, "The bot's name");
-    declare_room(usage, join_);
-    usage.number("--games", "N", "Agree to rematches up to this many games (default: 100)",
-                 options_.games, 1, INT32_MAX);
-    usage.number("--pause-ms", "MS", "Pause between games (default: 200)", options_.pause_ms, 0,
-                 3'600'000);
-    usage.number("--pace-ms", "MS", "Take at least this long over each move, for an audience",
-                 options_.pace_ms, 0, 600'000);
-    options_.thinking.declare(usage, 1000);
+  void declare(CommandLine& line) override {
+    declare_server(line, server_);
+    declare_level(line, "--level", "The computer", level_);
+    line.text("--exec", "COMMAND", "A bot program instead; it runs with your rights",
+              [this](const std::string& command) { exec_ = trim(command); });
+    declare_name(line, name_, "The bot's name");
+    declare_room(line, join_);
+    line.number("--games", "N", "Agree to rematches up to this many games (default: 100)",
+                options_.games, 1, INT32_MAX);
+    line.number("--pause-ms", "MS", "Pause between games (default: 200)", options_.pause_ms, 0,
+                3'600'000);
+    line.number("--pace-ms", "MS", "Take at least this long over each move, for an audience",
+                options_.pace_ms, 0, 600'000);
+    options_.thinking.declare(line, 1000);
   }
 
   void check() override {
@@ -184,6 +180,6 @@ class BotCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> bot_command() { return std::make_unique<BotCommand>(); }
+void command::bot(CommandLine& line) { BotCommand().go(line); }
 
 }  // namespace ttt::client

@@ -9,17 +9,17 @@
 
 #include "client/arena/source.hpp"
 #include "client/system/loop.hpp"
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
 
-void BotOptions::declare(Usage& usage) {
-  declare_variant(usage, variant_name);
-  thinking.declare(usage, static_cast<int>(Terms().move_time.count()));
-  usage.flag("--shuffle", "List the legal moves in an order drawn from the seed", shuffle);
-  usage.flag("--codingame", "Use CodinGame's rules, and run its bots unchanged", codingame);
+void BotOptions::declare(CommandLine& line) {
+  declare_variant(line, variant_name);
+  thinking.declare(line, static_cast<int>(Terms().move_time.count()));
+  line.flag("--shuffle", "List the legal moves in an order drawn from the seed", shuffle);
+  line.flag("--codingame", "Use CodinGame's rules, and run its bots unchanged", codingame);
 }
 
 const Variant& BotOptions::variant() const {

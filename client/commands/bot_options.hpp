@@ -5,7 +5,7 @@
 #include <string>
 
 #include "client/arena/workshop.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/commands.hpp"
 
 namespace ttt::client {
 
@@ -16,7 +16,7 @@ struct BotOptions {
   bool shuffle = false;
   bool codingame = false;
 
-  void declare(Usage& usage);
+  void declare(CommandLine& line);
   const Variant& variant() const;
   Terms terms() const;
 };

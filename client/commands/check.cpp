@@ -9,7 +9,7 @@
 #include "client/arena/source.hpp"
 #include "client/arena/verdict.hpp"
 #include "client/commands/bot_options.hpp"
-#include "client/commands/commands.hpp"
+#include "client/commands/command.hpp"
 #include "client/system/loop.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
@@ -21,7 +21,7 @@ constexpr std::chrono::seconds time_for_one_bot{8};
 constexpr std::chrono::seconds time_for_each_of_many{2};
 
 /// Whether the words are bots, rather than a program and its arguments.
-bool are_paths_of_bots(const Usage::Words& words) {
+bool are_paths_of_bots(const CommandLine::Words& words) {
   std::error_code no_such_path;
   const auto exists = [&](const std::string& word) {
     return std::filesystem::exists(std::filesystem::symlink_status(word, no_such_path));
@@ -34,7 +34,7 @@ bool are_paths_of_bots(const Usage::Words& words) {
 }
 
 /// One word is a whole command. Several were split by the user's shell, and are quoted again.
-std::string command_from(Usage::Words words) {
+std::string command_from(CommandLine::Words words) {
   if (words.size() == 1) return std::string(trim(words.front()));
   for (std::string& word : words) word = shell_word(word);
   return fmt::to_string(fmt::join(words, " "));
@@ -50,17 +50,13 @@ std::string describe_verdict(const Verdict& verdict, const std::string& name) {
 
 class CheckCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("check", "Try bot programs, and say what is wrong with them",
-                   {"ttt check bot.py", "ttt check class/",
-                    "ttt check --variant ultimate 'ruby bot.rb --deep'"});
-    usage
-        .words("BOT", "",
+  void declare(CommandLine& line) override {
+    line.words("BOT", "",
                "Files or folders, or one command (in quotes if it has options); "
                "bots run with your rights",
-               words_)
-        .required();
-    options_.declare(usage);
+               words_);
+    line.required();
+    options_.declare(line);
   }
 
   void check() override {
@@ -136,13 +132,13 @@ class CheckCommand final : public Command {
                                          failed.size(), all, fmt::join(failed, ", ")));
   }
 
-  Usage::Words words_;
+  CommandLine::Words words_;
   BotOptions options_;
   Roster roster_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> check_command() { return std::make_unique<CheckCommand>(); }
+void command::check(CommandLine& line) { CheckCommand().go(line); }
 
 }  // namespace ttt::client

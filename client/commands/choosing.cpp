@@ -10,8 +10,8 @@
 #include "client/lobby/wording.hpp"
 #include "client/net/queries.hpp"
 #include "client/plain/plain.hpp"
-#include "common/protocol/discovery.hpp"
-#include "common/system/environment.hpp"
+#include "common/net/lan.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {
@@ -60,8 +60,7 @@ struct Offers {
 
   void add_table(const protocol::RoomSummary& room) {
     add(fmt::format("Room {}, where {} waits to play {}", room.room,
-                    room.players.x.value_or("someone"),
-                    lobby::rules_text(lobby::settings_of(room))),
+                    room.players.x.value_or("someone"), lobby::rules_text(room.settings)),
         lobby::join_for(room));
   }
 
@@ -94,7 +93,7 @@ std::optional<FoundServer> choose_server(Console& console) {
         "same network, and that their firewall lets UDP port {1} in; or give the address in the "
         "\"{0} join "
         "ADDRESS\" line on their screen.",
-        client_command(), protocol::discovery_port));
+        client_command(), net::discovery_port));
   }
   if (servers.size() > 1) {
     const auto picked =
@@ -127,9 +126,8 @@ bool choose_room(Console& console, const FoundServer& server, const std::string&
   if (offered.empty()) {
     const protocol::RoomSummary* timed = lobby::clock_in_the_way(rooms, join);
     if (timed) {
-      plain::print(
-          console.loop,
-          {{.text = fmt::format("A table there has {}.\n", lobby::clock_text(timed->clock))}});
+      plain::print(console.loop, {{.text = fmt::format("A table there has {}.\n",
+                                                       lobby::clock_text(timed->settings.clock))}});
     }
     return true;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/commands/usage.hpp"
+#include "client/commands/commands.hpp"
 
 namespace ttt::client {
 
@@ -10,7 +10,14 @@ class Command {
  public:
   virtual ~Command() = default;
 
-  virtual void declare(Usage& usage) = 0;
+  void go(CommandLine& line) {
+    declare(line);
+    line.read();
+    check();
+    run();
+  }
+
+  virtual void declare(CommandLine& line) = 0;
 
   /// Throws std::invalid_argument if the options do not go together.
   virtual void check() {}

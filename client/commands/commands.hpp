@@ -1,36 +1,83 @@
-// The list of ttt's commands.
+// ttt's commands, and the options that several of them have. main.cpp has the table of them.
 #pragma once
 
-#include <memory>
-#include <vector>
+#include <cstdint>
+#include <optional>
+#include <random>
+#include <string>
 
-#include "client/commands/command.hpp"
+#include "common/net/address.hpp"
+#include "common/protocol/requests.hpp"
+#include "common/system/command_line.hpp"
+#include "common/text/render.hpp"
+
+/// Each declares its options, reads them, and runs. It throws std::invalid_argument for wrong
+/// usage, and std::runtime_error, in words for the user, if it fails.
+namespace ttt::client::command {
+
+// play.cpp
+void home(CommandLine& line);
+void host(CommandLine& line);
+void join(CommandLine& line);
+void local(CommandLine& line);
+void lobby(CommandLine& line);
+void watch(CommandLine& line);
+
+// records.cpp
+void rooms(CommandLine& line);
+void standings(CommandLine& line);
+void history(CommandLine& line);
+void replay(CommandLine& line);
+
+// bot.cpp
+void bot(CommandLine& line);
+
+// arena.cpp
+void arena(CommandLine& line);
+void check(CommandLine& line);
+
+}  // namespace ttt::client::command
 
 namespace ttt::client {
 
-std::unique_ptr<Command> home_command();
-std::unique_ptr<Command> host_command();
-std::unique_ptr<Command> join_command();
-std::unique_ptr<Command> local_command();
-std::unique_ptr<Command> lobby_command();
-std::unique_ptr<Command> rooms_command();
-std::unique_ptr<Command> watch_command();
-std::unique_ptr<Command> standings_command();
-std::unique_ptr<Command> history_command();
-std::unique_ptr<Command> replay_command();
-std::unique_ptr<Command> bot_command();
-std::unique_ptr<Command> arena_command();
-std::unique_ptr<Command> check_command();
+/// `--style` and `--plain`
+struct Display {
+  Style style = Style::letters;
+  bool plain = false;
 
-/// In the order that `ttt --help` lists them.
-inline std::vector<std::unique_ptr<Command>> all_commands() {
-  std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {home_command, host_command, join_command, local_command, lobby_command,
-                          rooms_command, watch_command, standings_command, history_command,
-                          replay_command, bot_command, arena_command, check_command}) {
-    commands.push_back(make());
-  }
-  return commands;
-}
+  void declare(CommandLine& line);
+};
+
+/// `--move-ms` and `--seed`
+struct Thinking {
+  std::optional<int> move_ms;
+  std::uint64_t seed = std::random_device()();
+
+  void declare(CommandLine& line, int default_ms);
+};
+
+/// `HOST`
+void declare_server(CommandLine& line, std::optional<net::Address>& server);
+
+/// An option that takes the name of a player or a room.
+void declare_name(CommandLine& line, std::optional<std::string>& name,
+                  const std::string& help = "Your name (default: your user name)",
+                  const std::string& option = "--name");
+
+/// `--variant`
+void declare_variant(CommandLine& line, std::optional<std::string>& variant);
+
+/// `--variant` and `--first`
+void declare_rules(CommandLine& line, protocol::Join& join);
+
+/// `--room`, the rules, `--clock` and `--private`. The join gets only what is typed.
+void declare_room(CommandLine& line, protocol::Join& join);
+
+/// An option that takes a level of the computer.
+void declare_level(CommandLine& line, const std::string& option, const std::string& help,
+                   std::optional<engine::Level>& level);
+
+/// The variant that `--variant` named, or the default one.
+const Variant& variant_or_default(const std::optional<std::string>& name);
 
 }  // namespace ttt::client

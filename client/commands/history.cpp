@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
 #include "client/commands/choosing.hpp"
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/lobby/wording.hpp"
 #include "client/net/queries.hpp"
 #include "client/plain/plain.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
@@ -14,14 +13,11 @@ namespace {
 
 class HistoryCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("history", "List a server's finished games, newest first",
-                   {"ttt history", "ttt history 192.168.1.5 --player Ada",
-                    "ttt history 192.168.1.5 --before 120"});
-    declare_server(usage, server_);
-    declare_name(usage, wanted_.player, "Only this player's games", "--player");
-    usage.number("--before", "ID", "Only games older than this one", wanted_.before,
-                 std::int64_t{1}, INT64_MAX);
+  void declare(CommandLine& line) override {
+    declare_server(line, server_);
+    declare_name(line, wanted_.player, "Only this player's games", "--player");
+    line.number("--before", "ID", "Only games older than this one", wanted_.before, std::int64_t{1},
+                INT64_MAX);
   }
 
   void run() override {
@@ -47,6 +43,6 @@ class HistoryCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> history_command() { return std::make_unique<HistoryCommand>(); }
+void command::history(CommandLine& line) { HistoryCommand().go(line); }
 
 }  // namespace ttt::client

@@ -1,5 +1,4 @@
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/visiting.hpp"
 #include "client/lobby/places.hpp"
 
@@ -8,11 +7,9 @@ namespace {
 
 class HomeCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("home", "Open the home screen, as ttt alone does on a terminal",
-                   {"ttt home", "ttt home --plain --name Ada"});
-    declare_name(usage, name_);
-    display_.declare(usage);
+  void declare(CommandLine& line) override {
+    declare_name(line, name_);
+    display_.declare(line);
   }
 
   void run() override {
@@ -27,6 +24,6 @@ class HomeCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> home_command() { return std::make_unique<HomeCommand>(); }
+void command::home(CommandLine& line) { HomeCommand().go(line); }
 
 }  // namespace ttt::client

@@ -3,13 +3,12 @@
 
 #include <algorithm>
 
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/hosted_server.hpp"
 #include "client/commands/playing.hpp"
 #include "client/plain/plain.hpp"
 #include "client/play/narration.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
@@ -83,22 +82,20 @@ void serve_until_stopped(Console& console, HostedServer& server, const Invitatio
 
 class HostCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("host", "Start a server, and play on it",
-                   {"ttt host", "ttt host --variant ultimate --clock 30"});
-    declare_name(usage, name_);
-    declare_room(usage, settings_.join);
-    usage.flag("--new", "Leave your unfinished match, instead of carrying it on", settings_.afresh);
-    usage.flag("--keep-serving", "Serve other players after your own match, until stopped",
-               settings_.keep_serving);
-    display_.declare(usage);
-    usage.ip_address("--bind", "Listen on this address alone (default: all)", bind_);
-    usage.number("--port", "N", "TCP port; 0 takes a free one (default: 7753)", settings_.port,
-                 std::uint16_t{0}, std::uint16_t{UINT16_MAX});
-    usage.path("--db", "PATH", "Database (default: $XDG_STATE_HOME/ttt/host-PORT.db)", database_);
-    usage.words("--allow-host", "NAME", "Let browsers reach the page by this name too; repeatable",
-                allowed_hosts_);
-    usage.flag("--no-web", "Serve no page to browsers", no_web_);
+  void declare(CommandLine& line) override {
+    declare_name(line, name_);
+    declare_room(line, settings_.join);
+    line.flag("--new", "Leave your unfinished match, instead of carrying it on", settings_.afresh);
+    line.flag("--keep-serving", "Serve other players after your own match, until stopped",
+              settings_.keep_serving);
+    display_.declare(line);
+    line.ip_address("--bind", "Listen on this address alone (default: all)", bind_);
+    line.number("--port", "N", "TCP port; 0 takes a free one (default: 7753)", settings_.port,
+                std::uint16_t{0}, std::uint16_t{UINT16_MAX});
+    line.path("--db", "PATH", "Database (default: $XDG_STATE_HOME/ttt/host-PORT.db)", database_);
+    line.words("--allow-host", "NAME", "Let browsers reach the page by this name too; repeatable",
+               allowed_hosts_);
+    line.flag("--no-web", "Serve no page to browsers", no_web_);
   }
 
   void run() override {
@@ -119,7 +116,7 @@ class HostCommand final : public Command {
   Display display_;
   std::optional<std::string> bind_;
   std::optional<std::filesystem::path> database_;
-  Usage::Words allowed_hosts_;
+  CommandLine::Words allowed_hosts_;
   bool no_web_ = false;
 };
 
@@ -165,6 +162,6 @@ Parting host_match(Console& console, const HostSettings& settings) {
   return parting;
 }
 
-std::unique_ptr<Command> host_command() { return std::make_unique<HostCommand>(); }
+void command::host(CommandLine& line) { HostCommand().go(line); }
 
 }  // namespace ttt::client

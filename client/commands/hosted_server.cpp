@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "common/overloaded.hpp"
-#include "common/system/environment.hpp"
+#include "common/protocol/codec.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {
@@ -103,10 +103,10 @@ void HostedServer::read_reports() {
     }
     lines_.feed(bytes);
     while (const auto line = lines_.next()) {
-      std::visit(Overloaded{[this](const Started& started) { started_ = started; },
-                            [this](const Others& others) { others_ = others; },
-                            [this](const Failed& failed) { failure_ = failed.reason; }},
-                 decode(line->text));
+      const Notice notice = protocol::decode_notice(line->text);
+      if (const auto* started = std::get_if<Started>(&notice)) started_ = *started;
+      if (const auto* others = std::get_if<Others>(&notice)) others_ = *others;
+      if (const auto* failed = std::get_if<Failed>(&notice)) failure_ = failed->reason;
     }
   }
 }

@@ -11,7 +11,7 @@
 #include "client/system/loop.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/protocol/hosted.hpp"
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 

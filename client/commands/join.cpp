@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "client/commands/choosing.hpp"
-#include "client/commands/commands.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/opponent_options.hpp"
 #include "client/commands/playing.hpp"
 #include "client/play/narration.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
@@ -30,19 +30,15 @@ std::string how_long_seat_is_kept(const Sitting& sitting, bool against_computer)
 
 class JoinCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("join", "Play on a server",
-                   {"ttt join", "ttt join 192.168.1.5 --name Lin",
-                    "ttt join [fd00::5]:9000 --room den", "ttt join 192.168.1.5 --vs best --as o"});
-    usage.text(
-        "HOST", "",
-        "The server, with :PORT unless it is 7753, or a link to it (default: search the LAN)",
-        [this](const std::string& typed) { link_ = net::Link::parse(typed); });
-    declare_name(usage, name_);
-    declare_room(usage, join_);
-    declare_opponent(usage, "Play the server's computer", join_);
-    usage.flag("--new", "Leave your unfinished match, instead of carrying it on", afresh_);
-    display_.declare(usage);
+  void declare(CommandLine& line) override {
+    line.text("HOST", "",
+              "The server, with :PORT unless it is 7753, or a link to it (default: search the LAN)",
+              [this](const std::string& typed) { link_ = net::Link::parse(typed); });
+    declare_name(line, name_);
+    declare_room(line, join_);
+    declare_opponent(line, "Play the server's computer", join_);
+    line.flag("--new", "Leave your unfinished match, instead of carrying it on", afresh_);
+    display_.declare(line);
   }
 
   void check() override {
@@ -103,6 +99,6 @@ Parting join_match(Console& console, const net::Address& server, const std::stri
   return parting;
 }
 
-std::unique_ptr<Command> join_command() { return std::make_unique<JoinCommand>(); }
+void command::join(CommandLine& line) { JoinCommand().go(line); }
 
 }  // namespace ttt::client

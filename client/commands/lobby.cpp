@@ -1,6 +1,5 @@
 #include "client/commands/choosing.hpp"
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/visiting.hpp"
 #include "client/lobby/places.hpp"
 #include "client/net/queries.hpp"
@@ -10,12 +9,10 @@ namespace {
 
 class LobbyCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("lobby", "See a server's open tables and games in play, and enter them",
-                   {"ttt lobby", "ttt lobby 192.168.1.5 --name Lin"});
-    declare_server(usage, server_);
-    declare_name(usage, name_);
-    display_.declare(usage);
+  void declare(CommandLine& line) override {
+    declare_server(line, server_);
+    declare_name(line, name_);
+    display_.declare(line);
   }
 
   void run() override {
@@ -41,6 +38,6 @@ class LobbyCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> lobby_command() { return std::make_unique<LobbyCommand>(); }
+void command::lobby(CommandLine& line) { LobbyCommand().go(line); }
 
 }  // namespace ttt::client

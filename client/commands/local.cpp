@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "client/commands/commands.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/opponent_options.hpp"
 #include "client/commands/playing.hpp"
 #include "client/play/narration.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {
@@ -39,17 +39,14 @@ Parting play_saving(Console& console, const LocalMatch& match, const ComputerOpt
 
 class LocalCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("local", "Play at this keyboard, against a friend or the computer",
-                   {"ttt local", "ttt local --vs best --variant ultimate",
-                    "ttt local --vs casual --as o", "ttt local --continue"});
-    declare_opponent(usage, "Play the computer", settings_.join);
-    declare_name(usage, settings_.name, "Your name; with two people, the name of X");
-    declare_rules(usage, settings_.join);
-    usage.flag("--continue", "Carry on the interrupted game, with its own rules and players",
-               continues_);
-    display_.declare(usage);
-    thinking_.declare(usage, 1000);
+  void declare(CommandLine& line) override {
+    declare_opponent(line, "Play the computer", settings_.join);
+    declare_name(line, settings_.name, "Your name; with two people, the name of X");
+    declare_rules(line, settings_.join);
+    line.flag("--continue", "Carry on the interrupted game, with its own rules and players",
+              continues_);
+    display_.declare(line);
+    thinking_.declare(line, 1000);
   }
 
   void check() override { check_opponent(settings_.join); }
@@ -95,6 +92,6 @@ Parting continue_locally(Console& console, const ComputerOptions& computer) {
   return play_saving(console, saved->match, computer, std::move(saved->file));
 }
 
-std::unique_ptr<Command> local_command() { return std::make_unique<LocalCommand>(); }
+void command::local(CommandLine& line) { LocalCommand().go(line); }
 
 }  // namespace ttt::client

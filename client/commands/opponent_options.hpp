@@ -4,14 +4,14 @@
 #include <stdexcept>
 #include <string>
 
-#include "client/commands/common_options.hpp"
+#include "client/commands/commands.hpp"
 
 namespace ttt::client {
 
-inline void declare_opponent(Usage& usage, const std::string& help, protocol::Join& join) {
-  declare_level(usage, "--vs", help, join.computer);
-  usage.choice("--as", "SIDE", "Your side against the computer: x (default) or o", {"x", "o"},
-               [&join](const std::string& side) { join.mark = side == "o" ? Mark::O : Mark::X; });
+inline void declare_opponent(CommandLine& line, const std::string& help, protocol::Join& join) {
+  declare_level(line, "--vs", help, join.computer);
+  line.choice("--as", "SIDE", "Your side against the computer: x (default) or o", {"x", "o"},
+              [&join](const std::string& side) { join.mark = side == "o" ? Mark::O : Mark::X; });
 }
 
 inline void check_opponent(const protocol::Join& join) {

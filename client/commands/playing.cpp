@@ -9,7 +9,7 @@
 
 #include "client/plain/plain.hpp"
 #include "client/screen/screen.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {

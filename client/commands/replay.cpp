@@ -5,8 +5,7 @@
 #include <iostream>
 #include <stdexcept>
 
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/visiting.hpp"
 #include "client/lobby/places.hpp"
 #include "client/net/queries.hpp"
@@ -14,7 +13,7 @@
 #include "client/plain/replay_lines.hpp"
 #include "client/play/game_file.hpp"
 #include "common/game/typing.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
@@ -22,19 +21,15 @@ namespace {
 
 class ReplayCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("replay", "Step through a finished game, or let it play",
-                   {"ttt replay 192.168.1.5 42", "ttt replay --file games.jsonl",
-                    "ttt replay --file games.jsonl 7 --auto --step-ms 500"});
+  void declare(CommandLine& line) override {
     const auto keep = [this](const std::string& word) { words_.push_back(word); };
-    usage.text("HOST", "", "The server; left out with --file", keep);
-    usage.text("ID", "", "The game, as \"ttt history\" lists it; with --file, all by default",
-               keep);
-    usage.path("--file", "FILE", "Games that \"ttt arena --record\" wrote", path_);
-    usage.flag("--auto", "Play the moves by themselves, game after game", plays_itself_);
-    usage.number("--step-ms", "MS", "Time between those moves (default: 1000); implies --auto",
-                 step_ms_, 0, 3'600'000);
-    display_.declare(usage);
+    line.text("HOST", "", "The server; left out with --file", keep);
+    line.text("ID", "", "The game, as \"ttt history\" lists it; with --file, all by default", keep);
+    line.path("--file", "FILE", "Games that \"ttt arena --record\" wrote", path_);
+    line.flag("--auto", "Play the moves by themselves, game after game", plays_itself_);
+    line.number("--step-ms", "MS", "Time between those moves (default: 1000); implies --auto",
+                step_ms_, 0, 3'600'000);
+    display_.declare(line);
   }
 
   void check() override {
@@ -128,7 +123,7 @@ class ReplayCommand final : public Command {
     }
   }
 
-  Usage::Words words_;
+  CommandLine::Words words_;
   std::optional<net::Address> server_;
   std::optional<std::int64_t> id_;
   std::optional<std::filesystem::path> path_;
@@ -142,6 +137,6 @@ class ReplayCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> replay_command() { return std::make_unique<ReplayCommand>(); }
+void command::replay(CommandLine& line) { ReplayCommand().go(line); }
 
 }  // namespace ttt::client

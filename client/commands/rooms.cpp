@@ -1,20 +1,15 @@
 #include "client/commands/choosing.hpp"
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/net/queries.hpp"
 #include "client/plain/plain.hpp"
-#include "common/text/columns.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
 
 class RoomsCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("rooms", "List who is waiting and playing on a server",
-                   {"ttt rooms", "ttt rooms 192.168.1.5"});
-    declare_server(usage, server_);
-  }
+  void declare(CommandLine& line) override { declare_server(line, server_); }
 
   void run() override {
     Console console;
@@ -22,11 +17,11 @@ class RoomsCommand final : public Command {
     if (!server) return;
     std::vector<Row> rows{{"room", "variant", "status", "X", "O", "clock", "first"}};
     for (const protocol::RoomSummary& room : fetch_rooms(console.loop, *server).get()) {
-      rows.push_back({room.room, room.variant,
+      rows.push_back({room.room, room.settings.variant,
                       std::string(room.away ? "away" : name_of(room.status)),
                       room.players.x.value_or(""), room.players.o.value_or(""),
-                      room.clock ? std::to_string(*room.clock) + " s" : "none",
-                      std::string(name_of(room.first))});
+                      room.settings.clock ? std::to_string(*room.settings.clock) + " s" : "none",
+                      std::string(name_of(room.settings.first))});
     }
     plain::print(console.loop, {{.text = rows.size() > 1 ? in_columns(rows)
                                                          : "Nobody is waiting or playing.\n"}});
@@ -38,6 +33,6 @@ class RoomsCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> rooms_command() { return std::make_unique<RoomsCommand>(); }
+void command::rooms(CommandLine& line) { RoomsCommand().go(line); }
 
 }  // namespace ttt::client

@@ -6,8 +6,7 @@
 #include "client/arena/csv.hpp"
 #include "client/arena/output_file.hpp"
 #include "client/commands/choosing.hpp"
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/playing.hpp"
 #include "client/lobby/places.hpp"
 #include "client/lobby/wording.hpp"
@@ -20,16 +19,13 @@ namespace {
 
 class StandingsCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("standings", "List a server's players by rating, or show a rivalry",
-                   {"ttt standings", "ttt standings 192.168.1.5 --variant ultimate --csv club.csv",
-                    "ttt standings --name Ada --against Lin"});
-    declare_server(usage, server_);
-    declare_variant(usage, variant_);
-    usage.path("--csv", "FILE", "Write the standings here too", csv_);
-    declare_name(usage, against_, "Show the rivalry with this player instead, over all variants",
+  void declare(CommandLine& line) override {
+    declare_server(line, server_);
+    declare_variant(line, variant_);
+    line.path("--csv", "FILE", "Write the standings here too", csv_);
+    declare_name(line, against_, "Show the rivalry with this player instead, over all variants",
                  "--against");
-    declare_name(usage, name_, "Whose rivalry (default: yours)");
+    declare_name(line, name_, "Whose rivalry (default: yours)");
   }
 
   void check() override {
@@ -84,6 +80,6 @@ class StandingsCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> standings_command() { return std::make_unique<StandingsCommand>(); }
+void command::standings(CommandLine& line) { StandingsCommand().go(line); }
 
 }  // namespace ttt::client

@@ -8,7 +8,7 @@
 #include "client/lobby/line_interface.hpp"
 #include "client/lobby/places.hpp"
 #include "client/screen/screen_interface.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {

@@ -1,6 +1,5 @@
 #include "client/commands/choosing.hpp"
-#include "client/commands/commands.hpp"
-#include "client/commands/common_options.hpp"
+#include "client/commands/command.hpp"
 #include "client/commands/playing.hpp"
 #include "client/play/narration.hpp"
 
@@ -9,13 +8,11 @@ namespace {
 
 class WatchCommand final : public Command {
  public:
-  void declare(Usage& usage) override {
-    usage.describe("watch", "Follow matches live",
-                   {"ttt watch", "ttt watch 192.168.1.5 --room den"});
-    declare_server(usage, server_);
-    declare_name(usage, room_, "The room (default: one live match after another)", "--room");
-    declare_name(usage, name_);
-    display_.declare(usage);
+  void declare(CommandLine& line) override {
+    declare_server(line, server_);
+    declare_name(line, room_, "The room (default: one live match after another)", "--room");
+    declare_name(line, name_);
+    display_.declare(line);
   }
 
   void run() override {
@@ -45,6 +42,6 @@ Parting watch_match(Console& console, const net::Address& server, const std::str
   return {.summary = summary_of(sit_at(*table, console).view)};
 }
 
-std::unique_ptr<Command> watch_command() { return std::make_unique<WatchCommand>(); }
+void command::watch(CommandLine& line) { WatchCommand().go(line); }
 
 }  // namespace ttt::client

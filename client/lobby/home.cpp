@@ -7,7 +7,7 @@
 #include "client/lobby/places.hpp"
 #include "client/lobby/wording.hpp"
 #include "common/game/typing.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "common/text/columns.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client::lobby {
 

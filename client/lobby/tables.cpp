@@ -81,13 +81,13 @@ class Lobby {
 
   static Row table_cells(const RoomSummary& room) {
     const std::string x = room.players.x.value_or("");
-    const std::string clock = clock_text(room.clock);
+    const std::string clock = clock_text(room.settings.clock);
     if (room.status == Status::waiting) {
-      const std::string opener = room.first == First::x ? "X" : "by turns";
-      return {room.away ? x + " (away)" : x, room.variant, clock, opener, room.room};
+      const std::string opener = room.settings.first == First::x ? "X" : "by turns";
+      return {room.away ? x + " (away)" : x, room.settings.variant, clock, opener, room.room};
     }
     const std::string o = room.players.o.value_or("");
-    return {x, o, room.variant, clock, room.room, room.away ? "paused" : ""};
+    return {x, o, room.settings.variant, clock, room.room, room.away ? "paused" : ""};
   }
 
   /// Its id has all its cells, so a table whose rules or players change counts as another one.
@@ -163,7 +163,7 @@ class Lobby {
   void confirm(const RoomSummary& room) {
     offer("Room " + room.room,
           fmt::format("{} is waiting to play {}.", room.players.x.value_or("Someone"),
-                      rules_text(settings_of(room))),
+                      rules_text(room.settings)),
           {button('s', "Sit down", [&] { sit(join_for(room)); }),
            button('n', "Open a table of your own", [this] { new_table(); })});
   }
@@ -226,15 +226,18 @@ void visit_gallery(Visitor& visitor, const Server& server) {
 }
 
 protocol::Join join_for(const RoomSummary& room) {
-  return {.room = room.room, .variant = room.variant, .first = room.first, .clock = room.clock};
+  return {.room = room.room,
+          .variant = room.settings.variant,
+          .first = room.settings.first,
+          .clock = room.settings.clock};
 }
 
 const RoomSummary* clock_in_the_way(const std::vector<RoomSummary>& rooms,
                                     const protocol::Join& join) {
   if (join.room || join.clock || join.computer || join.is_private.value_or(false)) return nullptr;
   const auto found = std::ranges::find_if(rooms, [&](const RoomSummary& room) {
-    return room.status == Status::waiting && room.quick && room.clock &&
-           !settings_of(room).conflict_with(join);
+    return room.status == Status::waiting && room.quick && room.settings.clock &&
+           !room.settings.conflict_with(join);
   });
   return found == rooms.end() ? nullptr : &*found;
 }

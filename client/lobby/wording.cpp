@@ -13,10 +13,6 @@
 
 namespace ttt::client::lobby {
 
-protocol::Settings settings_of(const protocol::RoomSummary& room) {
-  return {.variant = room.variant, .first = room.first, .clock = room.clock};
-}
-
 std::string clock_text(std::optional<int> seconds) {
   return seconds ? fmt::format("{} s a move", *seconds) : "no clock";
 }

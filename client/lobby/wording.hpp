@@ -5,11 +5,9 @@
 #include <vector>
 
 #include "common/protocol/responses.hpp"
-#include "common/text/columns.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client::lobby {
-
-protocol::Settings settings_of(const protocol::RoomSummary& room);
 
 /// "30 s a move" or "no clock"
 std::string clock_text(std::optional<int> seconds);

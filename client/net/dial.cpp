@@ -12,7 +12,7 @@
 #include <list>
 #include <thread>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {

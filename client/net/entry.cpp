@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "client/net/lists.hpp"
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {

@@ -10,8 +10,7 @@
 
 #include "client/net/dial.hpp"
 #include "client/net/task.hpp"
-#include "common/net/interfaces.hpp"
-#include "common/protocol/discovery.hpp"
+#include "common/net/lan.hpp"
 
 namespace ttt::client {
 namespace {
@@ -25,18 +24,18 @@ constexpr std::size_t max_servers = 100;
 
 /// Each subnet gets its own broadcast, since 255.255.255.255 leaves by the default route alone.
 void broadcast_query(udp::socket& socket) {
-  const std::string query = protocol::discovery_query();
+  const std::string query = net::discovery_query();
   for (const net::Interface& interface : net::local_interfaces()) {
     if (!interface.broadcast) continue;
     asio::error_code unreachable;  // The other interfaces may still do.
-    socket.send_to(asio::buffer(query), {*interface.broadcast, protocol::discovery_port}, 0,
+    socket.send_to(asio::buffer(query), {*interface.broadcast, net::discovery_port}, 0,
                    unreachable);
   }
 }
 
 void note_answer(std::vector<FoundServer>& found, std::string_view datagram,
                  const udp::endpoint& sender) {
-  const auto answer = protocol::decode_discovery_answer(datagram);
+  const auto answer = net::decode_discovery_answer(datagram);
   if (!answer || found.size() == max_servers) return;
   const bool known = std::ranges::any_of(found, [&](const FoundServer& server) {
     return server.server_id == answer->server_id && server.address.port == answer->port;
@@ -57,7 +56,7 @@ asio::awaitable<std::vector<FoundServer>> search_lan() {
     broadcast_query(*socket);
     for (const auto end = Clock::now() + round_time; Clock::now() < end;) {
       const auto alarm = cancel_at(socket, end);
-      std::array<char, protocol::discovery_datagram_bytes> datagram{};
+      std::array<char, net::discovery_datagram_bytes> datagram{};
       udp::endpoint sender;
       asio::error_code error;
       const std::size_t size = co_await socket->async_receive_from(

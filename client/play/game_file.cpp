@@ -31,8 +31,7 @@ std::optional<protocol::GameRecord> GameFile::next() {
     } else if (!text.empty()) {
       try {
         protocol::GameRecord game = protocol::decode_game(text);
-        game.variant = lowercase(trim(game.variant));
-        check_record(game);
+        positions_in(game);
         return game;
       } catch (const protocol::Malformed& error) {
         const bool is_cut = std::ranges::count(text, '{') > std::ranges::count(text, '}');
@@ -55,7 +54,6 @@ std::vector<std::string> GameFile::faults() const {
   return all;
 }
 
-/// A line may end in LF, CRLF or CR.
 std::optional<protocol::LineFramer::Line> GameFile::next_line() {
   auto line = lines_.next();
   for (; !line && !file_.eof(); line = lines_.next()) {
@@ -64,13 +62,7 @@ std::optional<protocol::LineFramer::Line> GameFile::next_line() {
       throw std::runtime_error(fmt::format("Cannot read {} ({}); check the path.", path_.string(),
                                            std::strerror(errno)));
     }
-    std::string bytes;
-    for (const char byte :
-         std::string_view(chunk.data(), static_cast<std::size_t>(file_.gcount()))) {
-      const bool ends_crlf = std::exchange(after_return_, byte == '\r') && byte == '\n';
-      if (!ends_crlf) bytes += byte == '\r' ? '\n' : byte;
-    }
-    lines_.feed(bytes);
+    lines_.feed({chunk.data(), static_cast<std::size_t>(file_.gcount())});
     if (file_.eof()) lines_.finish();
   }
   return line;

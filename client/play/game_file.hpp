@@ -32,8 +32,7 @@ class GameFile {
 
   std::filesystem::path path_;
   std::ifstream file_;
-  protocol::LineFramer lines_{max_line_bytes};
-  bool after_return_ = false;
+  protocol::LineFramer lines_{max_line_bytes, protocol::LineFramer::Ending::lf_or_cr};
   std::size_t line_number_ = 0;
   std::vector<std::string> faults_;
   std::size_t unnamed_faults_ = 0;

@@ -91,7 +91,7 @@ void LocalTable::publish() {
   hint_.reset();
   setup_.progress = match_.progress();
   if (on_change_) on_change_(setup_);
-  post(protocol::state_of(match_, {.x = setup_.names.x, .o = setup_.names.o}));
+  post(protocol::state_of(match_, setup_.names));
   if (match_.status() == Status::closed) post(Ended{});
   if (!is_computers_turn()) return;
   computers_move_.emplace(loop_, [this, position = Position(match_)](const std::stop_token& stop) {

@@ -92,7 +92,7 @@ std::string move_label(const Variant& variant, Cell cell, Style style) {
 }
 
 std::optional<std::string> last_move_label(const State& state, Style style) {
-  if (!state.position || !state.position->last()) return state.last_move;
+  if (!state.position || !state.position->last()) return state.last;
   return move_label(state.position->variant(), *state.position->last(), style);
 }
 

@@ -8,45 +8,32 @@
 #include "client/play/narration.hpp"
 
 namespace ttt::client {
-namespace {
 
-/// Plays the record through, and shows `see` the empty board and each position after it.
-void play_through(const protocol::GameRecord& game, const std::function<void(const Match&)>& see) {
+std::vector<Position> positions_in(const protocol::GameRecord& game) try {
   const Variant* variant = find_variant(game.variant);
   if (!variant) {
-    throw std::runtime_error(
-        fmt::format("Game {} is of the variant \"{}\", and this ttt knows only {}.", game.id,
-                    game.variant, variant_names()));
+    throw std::invalid_argument(fmt::format("is of the variant \"{}\", and this ttt knows only {}.",
+                                            game.variant, variant_names()));
   }
-  // O opens the second game of an alternating match.
-  Match match(*variant, First::alternate, Progress{.game = game.first == Mark::X ? 1 : 2});
-  see(match);
-  for (const std::string& move : game.moves) {
-    if (const auto refusal = match.play(match.turn(), move)) {
-      throw std::runtime_error(fmt::format("Game {} cannot be replayed past move {}: {}", game.id,
-                                           match.moves().size(), refusal->text));
-    }
-    see(match);
-  }
+  return positions_in(*variant, game.first, {game.moves.begin(), game.moves.end()});
+} catch (const std::invalid_argument& fault) {
+  throw std::runtime_error(fmt::format("Game {} {}", game.id, fault.what()));
 }
 
-}  // namespace
-
 Replay::Replay(const protocol::GameRecord& game, Style style)
-    : variant_(find_variant(game.variant)), first_(game.first), style_(style) {
-  play_through(game, [&](const Match& match) {
-    Step step{.state = protocol::state_of(match, {.x = game.players.x, .o = game.players.o})};
-    if (!match.moves().empty()) {
-      moves_.push_back(match.moves().back());
-      step.move =
-          fmt::format("{}. {} played {}.", moves_.size(), who(step.state, opponent(match.turn())),
-                      move_label(*variant_, moves_.back(), style));
+    : positions_(positions_in(game)), style_(style) {
+  for (const Position& position : positions_) {
+    Step step{.state = protocol::state_of(position, game.players)};
+    if (!steps_.empty()) {
+      step.move = fmt::format("{}. {} played {}.", steps_.size(),
+                              who(step.state, *steps_.back().state.turn),
+                              *last_move_label(step.state, style));
     }
     steps_.push_back(std::move(step));
-  });
+  }
 
   protocol::State& last = steps_.back().state;
-  if (!last.result) last.result = game.result;
+  last.result = positions_.back().game().result().value_or(game.result);
   last.status = Status::over;
   last.halt();
   title_ = fmt::format("Game {}: {} against {}, {}", game.id, who(last, Mark::X),
@@ -54,15 +41,15 @@ Replay::Replay(const protocol::GameRecord& game, Style style)
   if (const auto ending = explain_ending(last)) ending_.push_back(*ending);
   if (const auto fault = fault_text(game)) ending_.push_back(*fault);
 
-  if (!engine::can_assess(*variant_)) return;
-  const engine::Review quick = engine::review(*variant_, first_, moves_, engine::quick).value();
+  if (!engine::can_assess(*last.variant())) return;
+  const engine::Review quick = engine::review(positions_, engine::quick).value();
   has_estimates_ = !std::ranges::all_of(quick.assessments, &engine::Assessment::proved);
   annotate(quick);
 }
 
 std::optional<engine::Review> Replay::review_thoroughly(const std::stop_token& stop,
                                                         const Progress& progress) const {
-  return engine::review(*variant_, first_, moves_, engine::thorough, stop, progress);
+  return engine::review(positions_, engine::thorough, stop, progress);
 }
 
 void Replay::annotate(const engine::Review& review) {
@@ -80,7 +67,7 @@ void Replay::annotate(const engine::Review& review) {
 
 /// It says "forced" and "threw away" only of what has been proved.
 std::string Replay::mistake_text(const engine::Mistake& mistake) const {
-  const std::string better = move_label(*variant_, mistake.better, style_);
+  const std::string better = move_label(positions_.front().variant(), mistake.better, style_);
   const bool had_win = mistake.before.forced_winner() == mistake.mover;
   if (mistake.before.proved && mistake.after.proved) {
     return fmt::format("Mistake: that threw away a {}. {} was better.", had_win ? "win" : "draw",
@@ -94,10 +81,6 @@ std::string Replay::mistake_text(const engine::Mistake& mistake) const {
   };
   return fmt::format("Deciding move: {} went from {} to {}. {} looks better.",
                      name_of(mistake.mover), worth(mistake.before), worth(mistake.after), better);
-}
-
-void check_record(const protocol::GameRecord& game) {
-  play_through(game, [](const Match& /*match*/) {});
 }
 
 std::optional<std::string> fault_text(const protocol::GameRecord& game) {

@@ -33,7 +33,7 @@ class Replay {
 
   using Progress = std::function<void(std::size_t done, std::size_t total)>;
 
-  /// Starts with a quick review. Throws as `check_record` does.
+  /// Starts with a quick review. Throws as `positions_in` does.
   Replay(const protocol::GameRecord& game, Style style);
 
   const std::string& title() const { return title_; }
@@ -55,10 +55,8 @@ class Replay {
  private:
   std::string mistake_text(const engine::Mistake& mistake) const;
 
-  const Variant* variant_;
-  Mark first_;
+  std::vector<Position> positions_;
   Style style_;
-  std::vector<Cell> moves_;
   std::string title_;
   std::vector<Step> steps_;
   std::vector<std::string> ending_;
@@ -67,7 +65,7 @@ class Replay {
 
 /// Throws std::runtime_error, saying why, if the record's variant is unknown or it breaks the
 /// rules.
-void check_record(const protocol::GameRecord& game);
+std::vector<Position> positions_in(const protocol::GameRecord& game);
 
 /// "ada crashed (exit status 1).", if the record says why a bot forfeited.
 std::optional<std::string> fault_text(const protocol::GameRecord& game);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/protocol/state.hpp"
+#include "common/protocol/responses.hpp"
 #include "common/text/render.hpp"
 
 namespace ttt::client {

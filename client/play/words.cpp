@@ -6,7 +6,7 @@
 #include <array>
 
 #include "common/game/typing.hpp"
-#include "common/text/nearest.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {

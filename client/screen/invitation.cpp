@@ -4,7 +4,7 @@
 
 #include "client/lobby/wording.hpp"
 #include "client/screen/widgets.hpp"
-#include "common/text/qr.hpp"
+#include "common/text/render.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
@@ -26,19 +26,14 @@ int draw_line_to_copy(Canvas& canvas, Rect area, int y, std::string_view label,
 /// Draws the code at the left of the area, and gives its size: nothing, if it does not fit whole.
 Size draw_qr_code(Canvas& canvas, Rect area, const std::string& link) {
   if (link.empty() || !canvas.has_unicode()) return {};
-  const std::vector<std::string> rows = qr_rows(link);
-  const Size size{display_width(rows.front()), static_cast<int>(rows.size())};
+  const auto rows = qr_rows(link);
+  const Size size{static_cast<int>(rows.front().size()), static_cast<int>(rows.size())};
   if (size.width > area.width || size.height > area.height) return {};
   int y = area.y + (area.height - size.height) / 2;
-  for (const std::string& row : rows) {
+  for (const std::vector<QrBlock>& row : rows) {
     int x = area.x;
-    for (const Glyph& block : glyphs(row)) {
-      // Fonts leave a hairline above a block, which stops a scanner. The background has no gaps, so
-      // it gives the top half its colour.
-      const bool black_on_top = block.text == "█" || block.text == "▀";
-      const bool is_split = block.text == "▀" || block.text == "▄";
-      x = canvas.write({x, y}, is_split ? "▄" : " ",
-                       {.colour = Colour::black_on_white, .reverse = black_on_top});
+    for (const auto [glyph, reverse] : row) {
+      x = canvas.write({x, y}, glyph, {.colour = Colour::black_on_white, .reverse = reverse});
     }
     ++y;
   }

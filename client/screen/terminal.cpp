@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client::screen {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "client/screen/keys.hpp"
 #include "client/screen/painter.hpp"
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client::screen {
 

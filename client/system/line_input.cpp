@@ -5,12 +5,13 @@
 
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 
 LineInput::LineInput()
-    : framer_(protocol::max_request_bytes), is_terminal_(::isatty(STDIN_FILENO) == 1) {}
+    : framer_(protocol::max_request_bytes, protocol::LineFramer::Ending::lf_or_cr),
+      is_terminal_(::isatty(STDIN_FILENO) == 1) {}
 
 int LineInput::descriptor() const { return ended_ ? -1 : STDIN_FILENO; }
 
@@ -20,12 +21,7 @@ std::optional<std::string> LineInput::next() {
   if (!line && ::poll(&input, 1, 0) > 0) {
     const std::string bytes = read_some(STDIN_FILENO);
     ended_ = bytes.empty();
-    std::string text;
-    for (const char byte : bytes) {  // A line ends with LF, CRLF or CR.
-      if (byte != '\n' || !after_cr_) text += byte == '\r' ? '\n' : byte;
-      after_cr_ = byte == '\r';
-    }
-    framer_.feed(text);
+    framer_.feed(bytes);
     if (ended_) framer_.finish();
     line = framer_.next();
   }

@@ -30,7 +30,6 @@ class LineInput {
  private:
   protocol::LineFramer framer_;
   bool is_terminal_;
-  bool after_cr_ = false;
   bool ended_ = false;
 };
 

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {

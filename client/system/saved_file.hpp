@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::client {
 

@@ -1,9 +1,11 @@
-// How well the computer plays.
+// How well the computer plays, and how hard it thinks.
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -14,9 +16,10 @@ enum class Level : std::uint8_t { random, casual, careful, best };
 /// From the weakest to the strongest.
 inline constexpr std::array all_levels{Level::random, Level::casual, Level::careful, Level::best};
 
+inline constexpr std::array level_names{"random", "casual", "careful", "best"};
+
 constexpr std::string_view name_of(Level level) {
-  constexpr std::array names{"random", "casual", "careful", "best"};
-  return names.at(static_cast<std::size_t>(level));
+  return level_names.at(static_cast<std::size_t>(level));
 }
 
 constexpr std::optional<Level> level_named(std::string_view name) {
@@ -25,5 +28,13 @@ constexpr std::optional<Level> level_named(std::string_view name) {
   }
   return std::nullopt;
 }
+
+/// How hard to think about one position: until the first of these limits. Without a limit of
+/// time, the answer does not depend on the machine's speed.
+struct Effort {
+  std::uint64_t positions = std::numeric_limits<std::uint64_t>::max();  ///< To look at.
+  std::chrono::milliseconds time = std::chrono::hours(24);
+  int depth = 81;  ///< Moves to look ahead.
+};
 
 }  // namespace ttt::engine

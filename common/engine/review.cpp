@@ -1,10 +1,7 @@
 #include "common/engine/review.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "common/engine/search.hpp"
 #include "common/engine/solver.hpp"
@@ -53,21 +50,6 @@ Assessment assess_with(Search& search, const Position& position, const Effort& e
   return assessment_of(search.run(Grid(position), effort, stop), *mover);
 }
 
-std::vector<Position> positions_in(const Variant& variant, Mark first,
-                                   std::span<const Cell> moves) {
-  // O opens the second game of an alternating match.
-  Match match(variant, First::alternate, Progress{.game = first == Mark::X ? 1 : 2});
-  std::vector<Position> positions{Position(match)};
-  for (const Cell move : moves) {
-    if (const auto refusal = match.play(match.turn(), move)) {
-      throw std::invalid_argument(
-          fmt::format("Move {} cannot be played: {}", positions.size(), refusal->text));
-    }
-    positions.emplace_back(match);
-  }
-  return positions;
-}
-
 /// A position is at least as good as the move that was played in it, which the search may have
 /// underrated.
 void use_hindsight(Assessment& before, Mark mover, Cell played, const Assessment& after) {
@@ -97,10 +79,9 @@ Assessment assess(const Position& position, const Effort& effort, const std::sto
   return assess_with(search, position, effort, stop);
 }
 
-std::optional<Review> review(const Variant& variant, Mark first, std::span<const Cell> moves,
-                             const Effort& effort, const std::stop_token& stop,
-                             const ReviewProgress& progress) {
-  const std::vector<Position> positions = positions_in(variant, first, moves);
+std::optional<Review> review(const std::vector<Position>& positions, const Effort& effort,
+                             const std::stop_token& stop, const ReviewProgress& progress) {
+  const Variant& variant = positions.front().variant();
   Review found{.assessments = std::vector<Assessment>(positions.size())};
 
   // From the end backwards, so that the search remembers what each position led to.
@@ -111,12 +92,13 @@ std::optional<Review> review(const Variant& variant, Mark first, std::span<const
     before = assess_with(search, positions[move], effort, stop);
     if (stop.stop_requested()) return std::nullopt;
     if (progress) progress(done, positions.size());
-    if (move == moves.size() || !can_assess(variant)) continue;
+    if (done == 1 || !can_assess(variant)) continue;
 
     const Mark mover = *positions[move].turn();
     const Assessment& after = found.assessments[move + 1];
-    use_hindsight(before, mover, moves[move], after);
-    const Mistake mistake{move, mover, moves[move], *before.best, before, after};
+    const Cell played = *positions[move + 1].last();
+    use_hindsight(before, mover, played, after);
+    const Mistake mistake{move, mover, played, *before.best, before, after};
     if (mistake.played != mistake.better && mistake.cost() >= least_mistake) {
       found.mistakes.insert(found.mistakes.begin(), mistake);
     }

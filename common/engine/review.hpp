@@ -5,11 +5,10 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
-#include <span>
 #include <stop_token>
 #include <vector>
 
-#include "common/engine/effort.hpp"
+#include "common/engine/level.hpp"
 #include "common/game/position.hpp"
 
 namespace ttt::engine {
@@ -65,9 +64,9 @@ struct Review {
 
 using ReviewProgress = std::function<void(std::size_t done, std::size_t total)>;
 
-/// Reviews a game, finished or not, spending the effort on each position. Gives nothing if it is
-/// stopped. Throws std::invalid_argument if a move breaks the rules.
-std::optional<Review> review(const Variant& variant, Mark first, std::span<const Cell> moves,
+/// Reviews a game, finished or not, as `positions_in` gives it. It spends the effort on each
+/// position, and gives nothing if it is stopped.
+std::optional<Review> review(const std::vector<Position>& positions,
                              const Effort& effort = thorough, const std::stop_token& stop = {},
                              const ReviewProgress& progress = {});
 

@@ -22,7 +22,8 @@ std::optional<int> plain_score(const Grid& grid) {
 }
 
 /// The score that an earlier search found, if it settles this one.
-std::optional<int> known_score(const Table::Entry& entry, int depth, int alpha, int beta) {
+std::optional<int> known_score(const TranspositionTable::Entry& entry, int depth, int alpha,
+                               int beta) {
   const bool is_deep_enough = entry.depth >= depth;
   if (entry.lowest >= beta && (is_deep_enough || entry.lowest >= win)) return entry.lowest;
   if (entry.highest <= alpha && (is_deep_enough || entry.highest <= -win)) return entry.highest;
@@ -122,7 +123,7 @@ int Search::search(const Node& node, int depth, int alpha, int beta) {
   const std::uint64_t hash = node.evaluation.hash(node.grid);
   std::optional<Spot> best_move;
   int best = -infinity;
-  if (const Table::Entry* entry = table_.find(hash)) {
+  if (const TranspositionTable::Entry* entry = table_.find(hash)) {
     if (const auto score = known_score(*entry, depth, alpha, beta)) return *score;
     best_move = entry->best_move;
     best = score_move(node, *best_move, depth, alpha, beta);

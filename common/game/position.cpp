@@ -1,5 +1,7 @@
 #include "common/game/position.hpp"
 
+#include <fmt/format.h>
+
 #include <stdexcept>
 
 namespace ttt {
@@ -30,6 +32,21 @@ Position Position::halted() const {
 bool Position::operator==(const Position& other) const {
   return variant_ == other.variant_ && game_->cells() == other.game_->cells() &&
          last_ == other.last_ && turn_ == other.turn_;
+}
+
+std::vector<Position> positions_in(const Variant& variant, Mark first,
+                                   const std::vector<Move>& moves) {
+  // O opens the second game of an alternating match.
+  Match match(variant, First::alternate, Progress{.game = first == Mark::X ? 1 : 2});
+  std::vector<Position> positions{Position(match)};
+  for (const Move& move : moves) {
+    if (const Refused refused = match.play(match.turn(), move)) {
+      throw std::invalid_argument(
+          fmt::format("cannot be replayed past move {}: {}", match.moves().size(), refused->text));
+    }
+    positions.emplace_back(match);
+  }
+  return positions;
 }
 
 }  // namespace ttt

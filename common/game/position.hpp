@@ -41,4 +41,9 @@ class Position {
   std::optional<Mark> turn_;
 };
 
+/// Replays a game: the empty board, and then the position after each move. Throws
+/// std::invalid_argument, with a clause such as "cannot be replayed past move 3: TL is taken."
+std::vector<Position> positions_in(const Variant& variant, Mark first,
+                                   const std::vector<Move>& moves);
+
 }  // namespace ttt

@@ -9,6 +9,7 @@ namespace ttt {
 
 /// Why a request was turned down: a stable code for programs, and a sentence for people.
 struct Refusal {
+  Refusal() = default;
   Refusal(std::string_view stable_code, std::string sentence)
       : code(stable_code), text(std::move(sentence)) {}
 

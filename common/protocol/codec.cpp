@@ -1,106 +1,308 @@
 #include "common/protocol/codec.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <limits>
 #include <type_traits>
 
 #include "common/game/typing.hpp"
-#include "common/protocol/json.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::protocol {
 namespace {
 
-constexpr std::string_view error_type = "error";
+using nlohmann::json;
+
+template <typename Message>
+constexpr std::string_view type_of = Message::type;
+
+template <>
+constexpr std::string_view type_of<Refusal> = "error";
+
+// Writing.
+
+template <typename... Messages>
+void append_line(std::string& lines, const std::variant<Messages...>& any) {
+  const auto write = [&lines]<typename Message>(const Message& message) {
+    Writer(lines).write_object([&](Writer& field) {
+      field("type", type_of<Message>);
+      if constexpr (!std::is_empty_v<Message>) fields(field, message);
+    });
+  };
+  std::visit(write, any);
+  lines += '\n';
+}
+
+std::string line_of(const auto& message) {
+  std::string line;
+  append_line(line, message);
+  return line;
+}
+
+// Reading.
+
+/// A server may be of a later release, so what it sends is read more tolerantly.
+enum class Sender : bool { client, server };
+
+/// Fills a type's fields from a parsed object: see writer.hpp. Throws Malformed, naming the field,
+/// for one that is wrong. nlohmann's own `get` is too forgiving: it takes 4.9 and `true` for
+/// integers.
+class Reader {
+ public:
+  Reader(const json& object, Sender sender) : object_(object), sender_(sender) {}
+
+  void operator()(std::string_view key, auto& value, const auto&... rule) const {
+    read(key, required(key), value);
+    (check(key, rule(value)), ...);
+  }
+
+  template <typename T>
+  void operator()(std::string_view key, std::optional<T>& value, const auto&... rule) const {
+    if (has(key)) (*this)(key, value.emplace(T()), rule...);
+  }
+
+  void operator()(Move& move) const {
+    std::optional<std::string> square;
+    std::optional<int> row;
+    std::optional<int> col;
+    (*this)("square", square);
+    (*this)("row", row);
+    (*this)("col", col);
+    forbid(square ? row || col : !row || !col,
+           R"(a move gives either "square", such as "TL", or both "row" and "col")");
+    move = square ? Move(std::move(*square)) : Cell{.row = *row, .col = *col};
+  }
+
+  void nullable(std::string_view key, auto& value) const { (*this)(key, value); }
+
+  void defaulted(std::string_view key, auto& value, const auto&... rule) const {
+    if (has(key)) (*this)(key, value, rule...);
+  }
+
+  void flag(std::string_view key, bool& value) const { defaulted(key, value); }
+  static void derived(std::string_view /*key*/, const auto& /*value*/) {}
+  void within(std::string_view key, const auto& list) const {
+    read_object(key, required(key), list);
+  }
+
+  static void forbid(bool is_wrong, std::string_view why) {
+    if (is_wrong) throw Malformed(std::string(why));
+  }
+
+  [[noreturn]] static void reject(std::string_view key, std::string_view fault) {
+    throw Malformed(fmt::format("the field \"{}\" {}", key, fault));
+  }
+
+ private:
+  static void check(std::string_view key, const Fault& fault) {
+    if (fault) reject(key, *fault);
+  }
+
+  bool has(std::string_view key) const {
+    const auto found = object_.find(key);
+    return found != object_.end() && !(sender_ == Sender::server && found->is_null());
+  }
+
+  const json& required(std::string_view key) const {
+    const auto found = object_.find(key);
+    if (found == object_.end()) reject(key, "is missing");
+    return *found;
+  }
+
+  /// A server's text is made harmless in a terminal. Only a board's rendering keeps its line
+  /// breaks.
+  void read(std::string_view key, const json& from, std::string& text) const {
+    if (!from.is_string()) reject(key, "must be a string, in double quotes");
+    text = from.get_ref<const std::string&>();
+    if (sender_ == Sender::client) return;
+    text = key == "rendering" ? printable_lines(text) : printable(text);
+  }
+
+  static void read(std::string_view key, const json& from, bool& flag) {
+    if (!from.is_boolean()) reject(key, "must be true or false");
+    flag = from.get<bool>();
+  }
+
+  /// A number that is too large for its type must not wrap round to one that is allowed.
+  template <std::integral Number>
+  static void read(std::string_view key, const json& from, Number& number) {
+    if (!from.is_number_integer() ||
+        (from.is_number_unsigned() && !std::in_range<std::int64_t>(from.get<std::uint64_t>()))) {
+      reject(key, "must be an integer, of 64 bits at most");
+    }
+    using Limits = std::numeric_limits<Number>;
+    number = static_cast<Number>(
+        std::clamp<std::int64_t>(from.get<std::int64_t>(), Limits::min(), Limits::max()));
+  }
+
+  /// One of a few fixed words, which may come in any letter case and with spaces around it.
+  std::string read_word(std::string_view key, const json& from) const {
+    std::string word;
+    read(key, from, word);
+    return lowercase(trim(word));
+  }
+
+  void read(std::string_view key, const json& from, Mark& mark) const {
+    const std::string word = from.is_string() ? read_word(key, from) : "";
+    if (word != "x" && word != "o") reject(key, R"(must be "X" or "O")");
+    mark = word == "x" ? Mark::X : Mark::O;
+  }
+
+  void read(std::string_view key, const json& from, Status& status) const {
+    const auto named = status_named(read_word(key, from));
+    if (!named) reject(key, "must be waiting, playing, over or closed");
+    status = *named;
+  }
+
+  void read(std::string_view key, const json& from, First& first) const {
+    const auto named = first_named(read_word(key, from));
+    if (!named && sender_ == Sender::client) reject(key, R"(must be "x" or "alternate")");
+    first = named.value_or(First::x);
+  }
+
+  void read(std::string_view key, const json& from, engine::Level& level) const {
+    const auto named = engine::level_named(read_word(key, from));
+    if (!named) reject(key, fmt::format("must be one of {}", fmt::join(engine::level_names, ", ")));
+    level = *named;
+  }
+
+  template <typename T>
+  void read(std::string_view key, const json& from, std::vector<T>& items) const {
+    if (!from.is_array()) reject(key, "must be a list");
+    for (const json& item : from) read(key, item, items.emplace_back());
+  }
+
+  void read(std::string_view key, const json& from, ByMark<bool>& marks) const {
+    std::vector<Mark> listed;
+    read(key, from, listed);
+    for (const Mark mark : listed) marks[mark] = true;
+  }
+
+  template <typename T>
+    requires std::is_class_v<T>
+  void read(std::string_view key, const json& from, T& object) const {
+    read_object(key, from, [&object](const Reader& field) { fields(field, object); });
+  }
+
+  void read_object(std::string_view key, const json& from, const auto& list) const {
+    if (!from.is_object()) reject(key, "must be an object");
+    const Reader field(from, sender_);
+    list(field);
+  }
+
+  const json& object_;
+  Sender sender_;
+};
 
 struct NotJson : Malformed {
   explicit NotJson(std::size_t at_byte) : Malformed("it is not JSON"), byte(at_byte) {}
   std::size_t byte;
 };
 
-std::string line_of(const JsonOut& json) {
-  return json.dump(-1, ' ', false, JsonOut::error_handler_t::replace) + '\n';
+bool nests_within(const json& value, int levels) {
+  const auto fits = [levels](const json& part) { return nests_within(part, levels - 1); };
+  return value.is_primitive() || (levels > 0 && std::ranges::all_of(value, fits));
 }
 
-template <typename Message>
-std::string encode(const Message& message) {
-  JsonOut json;
-  json["type"] = Message::type;
-  if constexpr (!std::is_empty_v<Message>) to_json(json, message);
-  return line_of(json);
-}
-
-/// A state is sent for every move, and filling the last one's tree costs half as much as a new one.
-std::string encode(const State& state) {
-  thread_local JsonOut json{{"type", State::type}};
-  to_json(json, state);
-  return line_of(json);
-}
-
-std::string encode(const Refusal& refusal) {
-  return line_of({{"type", error_type}, {"code", refusal.code}, {"text", refusal.text}});
-}
-
-bool nests_within(const JsonIn& json, int levels) {
-  const auto fits = [levels](const JsonIn& part) { return nests_within(part, levels - 1); };
-  return json.is_primitive() || (levels > 0 && std::ranges::all_of(json, fits));
-}
-
-JsonIn parse_object(std::string_view line) try {
+json parse_object(std::string_view line) try {
   // The parser would take a NUL for the end of the line, and ignore what follows.
   if (const auto nul = line.find('\0'); nul != std::string_view::npos) throw NotJson(nul + 1);
-  JsonIn json = JsonIn::parse(line);
-  if (!json.is_object()) throw Malformed(R"(a message is an object, such as {"type":"hello"})");
-  if (!nests_within(json, max_nesting)) {
+  json object = json::parse(line);
+  if (!object.is_object()) throw Malformed(R"(a message is an object, such as {"type":"hello"})");
+  if (!nests_within(object, max_nesting)) {
     throw Malformed(fmt::format("a message may nest {} levels deep at most", max_nesting));
   }
-  return json;
-} catch (const JsonIn::parse_error& error) {
+  return object;
+} catch (const json::parse_error& error) {
   throw NotJson(error.byte);
-} catch (const JsonIn::out_of_range&) {
+} catch (const json::out_of_range&) {
   throw Malformed("a number in that message is too large");
 }
 
-/// Makes every string harmless in a terminal. Only a board's rendering keeps its line breaks.
-void make_printable(JsonIn& json, bool keep_lines = false) {
-  if (json.is_string()) {
-    auto& text = json.get_ref<std::string&>();
-    text = keep_lines ? printable_lines(text) : printable(text);
-  } else if (json.is_structured()) {
-    for (const auto& part : json.items()) make_printable(part.value(), part.key() == "rendering");
-  }
+template <typename Message>
+Message read_fields(const Reader& field) {
+  Message message;
+  if constexpr (!std::is_empty_v<Message>) fields(field, message);
+  return message;
 }
 
-/// Reads the alternative of `Messages` that has this type, if one has.
-template <typename Messages, std::size_t index = 0>
-std::optional<Messages> read_message(const JsonIn& json, std::string_view type) {
-  if constexpr (index == std::variant_size_v<Messages>) {
-    return std::nullopt;
-  } else {
-    using Message = std::variant_alternative_t<index, Messages>;
-    if constexpr (std::is_empty_v<Message>) {
-      if (type == Message::type) return Message{};
-    } else if constexpr (!std::is_same_v<Message, Refusal>) {
-      if (type == Message::type) return json.get<Message>();
-    }
-    return read_message<Messages, index + 1>(json, type);
+/// Reads the line as the one of these messages that has its type. False if none has.
+template <typename... Messages>
+bool read_line(std::string_view line, Sender sender, std::variant<Messages...>& any) {
+  const json object = parse_object(line);
+  const Reader field(object, sender);
+  std::string type;
+  field("type", type);
+  return ((type == type_of<Messages> && (any = read_fields<Messages>(field), true)) || ...);
+}
+
+/// "hello, join or move"
+template <typename... Messages>
+std::string types_of(const std::variant<Messages...>& /*any*/) {
+  const std::array types{type_of<Messages>...};
+  return fmt::format("{} or {}", fmt::join(types.begin(), types.end() - 1, ", "), types.back());
+}
+
+/// Interfaces and bots index the board by the position, so a server's word is checked here.
+Position position_in(const State& state, const Variant& variant) try {
+  Position position(variant, state.board, variant.cell_named(state.last.value_or("")), state.turn);
+  for (const std::string& move : state.legal) {
+    const auto cell = variant.cell_named(move);
+    if (!cell || position.game().mark_at(*cell)) Reader::reject("legal", "does not fit the board");
   }
+  Reader::forbid(state.turn && position.game().result(), "a finished game has a turn");
+  return position;
+} catch (const std::invalid_argument& error) {
+  throw Malformed(error.what());
 }
 
 }  // namespace
 
-std::string encode_request(const Request& request) {
-  return std::visit([](const auto& message) { return encode(message); }, request);
+void append_quoted(std::string& json, std::string_view text) {
+  const auto is_plain = [](unsigned char c) {
+    return c >= ' ' && c < 0x80 && c != '"' && c != '\\';
+  };
+  json += '"';
+  while (true) {
+    const auto plain =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    json += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
+
+    const char c = text.front();
+    const std::size_t size = first_character_size(text);
+    if (c == '"' || c == '\\' || c == '\n') {
+      json += {'\\', c == '\n' ? 'n' : c};
+    } else if (size == 1) {
+      json += fmt::format("\\u{:04x}", static_cast<int>(c));
+    } else {
+      json += size > 0 ? text.substr(0, size) : "\uFFFD";
+    }
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  json += '"';
+}
+
+std::string encode_request(const Request& request) { return line_of(request); }
+std::string encode_response(const Response& response) { return line_of(response); }
+std::string encode_notice(const hosted::Notice& notice) { return line_of(notice); }
+void append_response(std::string& lines, const Response& response) { append_line(lines, response); }
+
+std::string encode_game(const GameRecord& game) {
+  std::string line;
+  Writer(line).write(game);
+  return line + '\n';
 }
 
 std::variant<Request, Refusal> decode_request(std::string_view line) try {
-  const JsonIn json = parse_object(line);
-  const auto type = Fields(json).required<std::string>("type");
-  if (auto request = read_message<Request>(json, type)) return std::move(*request);
+  Request request;
+  if (read_line(line, Sender::client, request)) return request;
   return Refusal(code::unknown_type,
-                 "No message has that type. Try hello, join, move, again, resign, leave, ping, "
-                 "resume, watch, chat, rooms, history, standings or rivalry.");
+                 fmt::format("No message has that type. Try {}.", types_of(request)));
 } catch (const NotJson& error) {
   return Refusal(
       code::bad_json,
@@ -113,26 +315,26 @@ std::variant<Request, Refusal> decode_request(std::string_view line) try {
                  fmt::format("{}{}.", uppercase(clause.substr(0, 1)), clause.substr(1)));
 }
 
-std::string encode_response(const Response& response) {
-  return std::visit([](const auto& message) { return encode(message); }, response);
-}
-
 std::optional<Response> decode_response(std::string_view line) {
-  JsonIn json = parse_object(line);
-  make_printable(json);
-  const Fields fields(json);
-  const auto type = fields.required<std::string>("type");
-  if (type != error_type) return read_message<Response>(json, type);
-  const auto error_code = fields.required<std::string>("code");
-  return Refusal(error_code, fields.required<std::string>("text"));
+  Response response;
+  if (!read_line(line, Sender::server, response)) return std::nullopt;
+  auto* state = std::get_if<State>(&response);
+  if (const Variant* variant = state ? find_variant(state->settings.variant) : nullptr) {
+    state->position = position_in(*state, *variant);
+  }
+  return response;
 }
-
-std::string encode_game(const GameRecord& game) { return line_of(game); }
 
 GameRecord decode_game(std::string_view line) {
-  JsonIn json = parse_object(line);
-  make_printable(json);
-  return json.get<GameRecord>();
+  return read_fields<GameRecord>(Reader(parse_object(line), Sender::server));
+}
+
+hosted::Notice decode_notice(std::string_view line) try {
+  hosted::Notice notice;
+  Reader::forbid(!read_line(line, Sender::server, notice), "its type is unknown");
+  return notice;
+} catch (const Malformed&) {
+  throw std::runtime_error("ttt-server is not of the same version as ttt; install them together.");
 }
 
 }  // namespace ttt::protocol

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <variant>
 
+#include "common/protocol/hosted.hpp"
 #include "common/protocol/requests.hpp"
 #include "common/protocol/responses.hpp"
 
@@ -18,6 +19,9 @@ std::string encode_request(const Request& request);
 std::variant<Request, Refusal> decode_request(std::string_view line);
 
 std::string encode_response(const Response& response);
+
+/// The same, into a buffer that the caller keeps from one message to the next.
+void append_response(std::string& lines, const Response& response);
 
 /// A line is not what the protocol says. `what()` is a clause: the field "id" is missing.
 class Malformed : public std::runtime_error {
@@ -31,5 +35,9 @@ std::optional<Response> decode_response(std::string_view line);
 /// One entry of `history`, as a line of a file of games. Decoding throws Malformed.
 std::string encode_game(const GameRecord& game);
 GameRecord decode_game(std::string_view line);
+
+/// Decoding throws std::runtime_error for a line that is no notice.
+std::string encode_notice(const hosted::Notice& notice);
+hosted::Notice decode_notice(std::string_view line);
 
 }  // namespace ttt::protocol

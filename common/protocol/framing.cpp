@@ -1,8 +1,18 @@
 #include "common/protocol/framing.hpp"
 
+#include <utility>
+
 namespace ttt::protocol {
 
 void LineFramer::feed(std::string_view bytes) {
+  std::string with_lf;
+  if (ending_ == Ending::lf_or_cr) {
+    for (const char byte : bytes) {
+      const bool ends_crlf = std::exchange(after_cr_, byte == '\r') && byte == '\n';
+      if (!ends_crlf) with_lf += byte == '\r' ? '\n' : byte;
+    }
+    bytes = with_lf;
+  }
   if (dropping_) {
     const auto newline = bytes.find('\n');
     if (newline == std::string_view::npos) return;
@@ -26,13 +36,9 @@ std::optional<LineFramer::Line> LineFramer::next() {
 
   Line line{.text = std::string(text.substr(0, max_line_bytes_)), .too_long = too_long};
   dropping_ = !complete;
-  consume(complete ? newline + 1 : unread_.size());
-  return line;
-}
-
-void LineFramer::consume(std::size_t count) {
-  unread_.erase(0, count);
+  unread_.erase(0, complete ? newline + 1 : unread_.size());
   if (unread_.empty()) unread_.shrink_to_fit();  // An idle connection holds no memory here.
+  return line;
 }
 
 }  // namespace ttt::protocol

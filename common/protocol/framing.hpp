@@ -11,12 +11,16 @@ namespace ttt::protocol {
 class LineFramer {
  public:
   struct Line {
-    std::string text;       ///< Without its LF or CRLF, and cut at the limit.
+    std::string text;       ///< Without its ending, and cut at the limit.
     bool too_long = false;  ///< Told as soon as it is certain; the rest of the line is dropped.
     bool operator==(const Line&) const = default;
   };
 
-  explicit LineFramer(std::size_t max_line_bytes) : max_line_bytes_(max_line_bytes) {}
+  /// On the network a line ends with LF or CRLF. In what people type or save, a CR alone will do.
+  enum class Ending : bool { lf, lf_or_cr };
+
+  explicit LineFramer(std::size_t max_line_bytes, Ending ending = Ending::lf)
+      : max_line_bytes_(max_line_bytes), ending_(ending) {}
 
   /// Take every line before feeding again, and memory stays within the limit and one feed.
   void feed(std::string_view bytes);
@@ -27,10 +31,10 @@ class LineFramer {
   std::optional<Line> next();
 
  private:
-  void consume(std::size_t count);
-
   std::size_t max_line_bytes_;
   std::string unread_;
+  Ending ending_;
+  bool after_cr_ = false;
   bool dropping_ = false;
 };
 

@@ -1,16 +1,17 @@
 // What `ttt host` and the server that it starts tell each other. Both come from one build, so this
 // is no part of the public protocol.
 //
-// The server writes reports on its standard output, one to a line: first Started, and Failed if
+// The server writes notices on its standard output, one to a line: first Started, and Failed if
 // it has to stop. It answers each line of its standard input with Others. That line is the token of
 // the host's own seat, or is empty. The server stops when its standard input ends.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
+
+#include "common/protocol/writer.hpp"
 
 namespace ttt::protocol::hosted {
 
@@ -18,6 +19,7 @@ namespace ttt::protocol::hosted {
 inline constexpr std::string_view option = "--hosted";
 
 struct Started {
+  static constexpr std::string_view type = "started";
   std::string own_address;  ///< Where this machine reaches the server, without the port.
   std::uint16_t port = 0;
   std::vector<std::string> addresses;  ///< Where friends reach it, the likeliest first.
@@ -26,24 +28,35 @@ struct Started {
   bool operator==(const Started&) const = default;
 };
 
+void fields(auto& field, Is<Started> auto& started) {
+  field("own_address", started.own_address);
+  field("port", started.port);
+  field("addresses", started.addresses);
+  field("serves_page", started.serves_page);
+  field("warnings", started.warnings);
+}
+
 /// Who would be cut off if the server stopped now, leaving out the host's own room.
 struct Others {
+  static constexpr std::string_view type = "others";
   int playing = 0;  ///< Open matches with somebody in them.
   int waiting = 0;  ///< People who wait for an opponent.
   bool operator==(const Others&) const = default;
 };
 
+void fields(auto& field, Is<Others> auto& others) {
+  field("playing", others.playing);
+  field("waiting", others.waiting);
+}
+
 struct Failed {
+  static constexpr std::string_view type = "failed";
   std::string reason;
   bool operator==(const Failed&) const = default;
 };
 
-using Report = std::variant<Started, Others, Failed>;
+void fields(auto& field, Is<Failed> auto& failed) { field("reason", failed.reason); }
 
-/// One line, with its newline.
-std::string encode(const Report& report);
-
-/// Throws std::runtime_error for a line that is no report.
-Report decode(std::string_view line);
+using Notice = std::variant<Started, Others, Failed>;
 
 }  // namespace ttt::protocol::hosted

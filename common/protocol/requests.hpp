@@ -8,9 +8,22 @@
 #include <variant>
 
 #include "common/engine/level.hpp"
-#include "common/game/match.hpp"
+#include "common/protocol/limits.hpp"
+#include "common/protocol/writer.hpp"
 
 namespace ttt::protocol {
+
+/// Text that other people will see comes out of these without the spaces around it.
+namespace rule {
+Fault name(std::string& text);
+Fault name_or_empty(std::string& text);
+Fault chat(std::string& text);
+Fault variant(std::string& text);
+Fault token(const std::string& text);
+Fault heartbeat(int seconds);
+Fault clock(int seconds);
+Fault count(std::int64_t number);
+}  // namespace rule
 
 struct Hello {
   static constexpr std::string_view type = "hello";
@@ -19,6 +32,12 @@ struct Hello {
   std::optional<int> heartbeat;
   bool operator==(const Hello&) const = default;
 };
+
+void fields(auto& field, Is<Hello> auto& hello) {
+  field("name", hello.name, rule::name_or_empty);
+  field("protocol", hello.protocol);
+  field("heartbeat", hello.heartbeat, rule::heartbeat);
+}
 
 /// Each setting that is left out is the room's own.
 struct Join {
@@ -31,8 +50,47 @@ struct Join {
   std::optional<std::string> token;       ///< The seat's token, if the client chooses it.
   std::optional<engine::Level> computer;  ///< Play the server's computer, in a new room.
   std::optional<Mark> mark;               ///< The person's side against the computer.
+
+  /// Whether it asks to play whoever else asks so.
+  bool is_quick() const { return !room && !is_private.value_or(false) && !computer; }
   bool operator==(const Join&) const = default;
 };
+
+void fields(auto& field, Is<Join> auto& join) {
+  field("room", join.room, rule::name);
+  field("private", join.is_private);
+  field("clock", join.clock, rule::clock);
+  field("variant", join.variant, rule::variant);
+  field("first", join.first);
+  field("token", join.token, rule::token);
+  field("computer", join.computer);
+  field.forbid(join.computer && join.room,
+               R"(the computer plays in a new room, so leave "room" out)");
+  if (join.computer) field("mark", join.mark);
+}
+
+/// What is fixed when a room is made.
+struct Settings {
+  std::string variant{default_variant().name};
+  First first = First::x;
+  bool is_private = false;
+  std::optional<int> clock;  ///< Seconds for each move.
+
+  /// The settings that a join states, and the defaults for the rest.
+  static Settings from(const Join& join);
+
+  /// The join that states them all.
+  Join as_join(std::string room) const;
+
+  /// How these differ from what a join states ("plays ultimate"), or nothing if they agree.
+  std::optional<std::string> conflict_with(const Join& join) const;
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// How the names begin that a server gives to a quick match, and to a private room.
+inline constexpr std::string_view quick_room_prefix = "quick-";
+inline constexpr std::string_view private_room_prefix = "private-";
 
 struct Play {
   static constexpr std::string_view type = "move";
@@ -42,11 +100,19 @@ struct Play {
   bool operator==(const Play&) const = default;
 };
 
+void fields(auto& field, Is<Play> auto& play) {
+  field(play.move);
+  field("game", play.game);
+  field("ply", play.ply);
+}
+
 struct Again {
   static constexpr std::string_view type = "again";
   bool answer = false;
   bool operator==(const Again&) const = default;
 };
+
+void fields(auto& field, Is<Again> auto& again) { field("answer", again.answer); }
 
 struct Resign {
   static constexpr std::string_view type = "resign";
@@ -69,11 +135,15 @@ struct Resume {
   bool operator==(const Resume&) const = default;
 };
 
+void fields(auto& field, Is<Resume> auto& resume) { field("token", resume.token); }
+
 struct Watch {
   static constexpr std::string_view type = "watch";
   std::string room;
   bool operator==(const Watch&) const = default;
 };
+
+void fields(auto& field, Is<Watch> auto& watch) { field("room", watch.room, rule::name); }
 
 struct Say {
   static constexpr std::string_view type = "chat";
@@ -81,11 +151,17 @@ struct Say {
   bool operator==(const Say&) const = default;
 };
 
+void fields(auto& field, Is<Say> auto& say) { field("text", say.text, rule::chat); }
+
 struct ListRooms {
   static constexpr std::string_view type = "rooms";
   std::optional<std::string> after;
   bool operator==(const ListRooms&) const = default;
 };
+
+void fields(auto& field, Is<ListRooms> auto& query) {
+  field("after", query.after, rule::name_or_empty);
+}
 
 struct ListGames {
   static constexpr std::string_view type = "history";
@@ -95,6 +171,13 @@ struct ListGames {
   bool operator==(const ListGames&) const = default;
 };
 
+void fields(auto& field, Is<ListGames> auto& query) {
+  field("before", query.before);
+  field("id", query.id);
+  field.forbid(query.before && query.id, R"(give "before" or "id", not both)");
+  field("player", query.player, rule::name);
+}
+
 struct ListStandings {
   static constexpr std::string_view type = "standings";
   std::string variant{default_variant().name};
@@ -102,12 +185,22 @@ struct ListStandings {
   bool operator==(const ListStandings&) const = default;
 };
 
+void fields(auto& field, Is<ListStandings> auto& query) {
+  field.defaulted("variant", query.variant, rule::variant);
+  field.defaulted("skip", query.skip, rule::count);
+}
+
 struct AskRivalry {
   static constexpr std::string_view type = "rivalry";
   std::string name;
   std::string against;
   bool operator==(const AskRivalry&) const = default;
 };
+
+void fields(auto& field, Is<AskRivalry> auto& query) {
+  field("name", query.name, rule::name);
+  field("against", query.against, rule::name);
+}
 
 using Request = std::variant<Hello, Join, Play, Again, Resign, Leave, Ping, Resume, Watch, Say,
                              ListRooms, ListGames, ListStandings, AskRivalry>;

@@ -1,6 +1,7 @@
 // What the server sends. docs/protocol.md gives the meaning of each field.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,9 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "common/game/refusal.hpp"
-#include "common/protocol/limits.hpp"
-#include "common/protocol/state.hpp"
+#include "common/game/position.hpp"
+#include "common/protocol/requests.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::code {
 inline constexpr std::string_view bad_json = "bad_json";
@@ -38,6 +39,31 @@ inline constexpr std::string_view replaced = "replaced";
 
 namespace ttt::protocol {
 
+namespace rule {
+/// Cuts a length of time down to what cannot overflow a clock.
+inline constexpr auto duration = []<typename Number>(Number& time) {
+  time = std::clamp<Number>(time, 0, INT32_MAX);
+  return Fault();
+};
+
+/// Takes any letter case, and spaces around it.
+Fault word(std::string& text);
+}  // namespace rule
+
+// The game's own types, as parts of a message.
+
+void fields(auto& field, Is<Refusal> auto& refusal) {
+  field("code", refusal.code);
+  field("text", refusal.text);
+}
+
+void fields(auto& field, Is<Result> auto& result) {
+  field.nullable("winner", result.winner);
+  field("reason", result.reason);
+  field.defaulted("line", result.line);
+  field.derived("text", result_text(result));
+}
+
 struct Welcome {
   static constexpr std::string_view type = "welcome";
   std::int64_t protocol = version;
@@ -47,6 +73,13 @@ struct Welcome {
   bool operator==(const Welcome&) const = default;
 };
 
+void fields(auto& field, Is<Welcome> auto& welcome) {
+  field("protocol", welcome.protocol);
+  field("name", welcome.name);
+  field.defaulted("server_id", welcome.server_id);
+  field("grace", welcome.grace, rule::duration);
+}
+
 /// A spectator has neither a mark nor a token.
 struct Joined {
   static constexpr std::string_view type = "joined";
@@ -55,6 +88,100 @@ struct Joined {
   std::optional<std::string> token;
   bool operator==(const Joined&) const = default;
 };
+
+void fields(auto& field, Is<Joined> auto& joined) {
+  field("room", joined.room);
+  field.nullable("mark", joined.mark);
+  field.nullable("token", joined.token);
+}
+
+struct Occupant {
+  std::string name;
+  bool online = true;
+  std::optional<std::int64_t> forfeit_ms;  ///< The time left to return, while it counts down.
+  bool operator==(const Occupant&) const = default;
+};
+
+void fields(auto& field, Is<Occupant> auto& occupant) {
+  field("name", occupant.name);
+  field("online", occupant.online);
+  field("forfeit_ms", occupant.forfeit_ms, rule::duration);
+}
+
+/// Everything there is to know about a room.
+struct State {
+  static constexpr std::string_view type = "state";
+
+  std::string room;
+  Settings settings;
+  std::int64_t game = 1;
+  std::int64_t ply = 0;
+  Status status = Status::waiting;
+  ByMark<std::optional<Occupant>> players;
+  std::optional<Mark> turn;
+  ByMark<bool> again;
+  std::optional<Result> result;
+  Score score;
+  std::optional<std::int64_t> clock_ms;
+
+  // The position, in the words that are sent. They serve even for a variant that only the server
+  // knows.
+  std::string board;
+  std::optional<std::string> last;
+  std::vector<std::string> legal;
+  std::string rendering;
+
+  /// What those words mean, if this program knows the variant.
+  std::optional<Position> position;
+  const Variant* variant() const { return position ? &position->variant() : nullptr; }
+
+  /// Makes it nobody's turn.
+  void halt();
+
+  /// Whether both are at the same point of the same game, whoever wants another.
+  bool is_same_turn(const State& other) const {
+    return game == other.game && ply == other.ply && status == other.status;
+  }
+
+  bool operator==(const State&) const = default;
+};
+
+void fields(auto& field, Is<State> auto& state) {
+  field("room", state.room);
+  field("variant", state.settings.variant);
+  field("first", state.settings.first);
+  field("game", state.game);
+  field("ply", state.ply);
+  field("status", state.status);
+  field.within("players", [&](auto& player) {
+    for (const Mark mark : both_marks) player.nullable(name_of(mark), state.players[mark]);
+  });
+  field.defaulted("board", state.board);
+  field.nullable("last", state.last);
+  field.nullable("turn", state.turn);
+  field.defaulted("legal", state.legal);
+  field("again", state.again);
+  field.defaulted("rendering", state.rendering);
+  field.nullable("result", state.result);
+  field.within("score", [&](auto& count) {
+    for (const Mark mark : both_marks) count(name_of(mark), state.score.wins[mark]);
+    count("draws", state.score.draws);
+    if (state.result) count.derived("text", scoreboard(state.score));
+  });
+  field.flag("private", state.settings.is_private);
+  field("clock", state.settings.clock, rule::duration);
+  field("clock_ms", state.clock_ms, rule::duration);
+
+  field.forbid(state.status == Status::playing && !state.turn, "a game in play has no turn");
+  const bool has_begun = state.turn || state.result || state.players.o;
+  field.forbid(has_begun && !(state.players.x && state.players.o), "a player is missing");
+}
+
+/// The state of one game between players of these names.
+State state_of(const Position& position, const ByMark<std::string>& names);
+
+/// The same, for a match. A room adds what only it knows.
+State state_of(const Match& match, const ByMark<std::string>& names = {.x = "X", .o = "O"});
 
 struct Pong {
   static constexpr std::string_view type = "pong";
@@ -69,17 +196,34 @@ struct Chat {
   bool operator==(const Chat&) const = default;
 };
 
+void fields(auto& field, Is<Chat> auto& chat) {
+  field("name", chat.name);
+  field.nullable("mark", chat.mark);
+  field("text", chat.text);
+}
+
 struct RoomSummary {
   std::string room;
-  std::string variant;
+  Settings settings;
   Status status = Status::waiting;
   ByMark<std::optional<std::string>> players;
   bool quick = false;  ///< Made by quick match, so nobody chose its name.
   bool away = false;   ///< Neither player is there.
-  First first = First::x;
-  std::optional<int> clock;
   bool operator==(const RoomSummary&) const = default;
 };
+
+void fields(auto& field, Is<RoomSummary> auto& room) {
+  field("room", room.room);
+  field("variant", room.settings.variant);
+  field.defaulted("first", room.settings.first);
+  field("clock", room.settings.clock, rule::duration);
+  field("status", room.status);
+  field.within("players", [&](auto& player) {
+    for (const Mark mark : both_marks) player.nullable(name_of(mark), room.players[mark]);
+  });
+  field.flag("quick", room.quick);
+  field.flag("away", room.away);
+}
 
 struct RoomList {
   static constexpr std::string_view type = "rooms";
@@ -87,6 +231,11 @@ struct RoomList {
   bool more = false;
   bool operator==(const RoomList&) const = default;
 };
+
+void fields(auto& field, Is<RoomList> auto& list) {
+  field("rooms", list.rooms);
+  field("more", list.more);
+}
 
 /// A finished game.
 struct GameRecord {
@@ -101,6 +250,19 @@ struct GameRecord {
   bool operator==(const GameRecord&) const = default;
 };
 
+void fields(auto& field, Is<GameRecord> auto& game) {
+  field("id", game.id);
+  field("variant", game.variant, rule::word);
+  field.within("players", [&](auto& player) {
+    for (const Mark mark : both_marks) player(name_of(mark), game.players[mark]);
+  });
+  field("first", game.first);
+  field("moves", game.moves);
+  field("result", game.result);
+  field("ended", game.ended);
+  field("fault", game.fault);
+}
+
 /// The record of the game that a match has just finished, with no id or time yet.
 GameRecord record_of(const Match& match, ByMark<std::string> names);
 
@@ -110,6 +272,11 @@ struct GameList {
   bool more = false;
   bool operator==(const GameList&) const = default;
 };
+
+void fields(auto& field, Is<GameList> auto& list) {
+  field("games", list.games);
+  field("more", list.more);
+}
 
 /// One player's line in the standings.
 struct Standing {
@@ -122,6 +289,15 @@ struct Standing {
   bool operator==(const Standing&) const = default;
 };
 
+void fields(auto& field, Is<Standing> auto& player) {
+  field("name", player.name);
+  field("rating", player.rating);
+  field("games", player.games);
+  field("wins", player.wins);
+  field("draws", player.draws);
+  field("losses", player.losses);
+}
+
 struct Standings {
   static constexpr std::string_view type = "standings";
   std::string variant;
@@ -129,6 +305,12 @@ struct Standings {
   bool more = false;
   bool operator==(const Standings&) const = default;
 };
+
+void fields(auto& field, Is<Standings> auto& standings) {
+  field("variant", standings.variant);
+  field("players", standings.players);
+  field("more", standings.more);
+}
 
 /// How `name` has done against `against`, over all variants.
 struct Rivalry {
@@ -141,6 +323,15 @@ struct Rivalry {
   bool operator==(const Rivalry&) const = default;
 };
 
+void fields(auto& field, Is<Rivalry> auto& rivalry) {
+  field("name", rivalry.name);
+  field("against", rivalry.against);
+  field("wins", rivalry.wins);
+  field("draws", rivalry.draws);
+  field("losses", rivalry.losses);
+}
+
+/// A Refusal is sent with the type "error".
 using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList,
                               Standings, Rivalry>;
 

@@ -1,99 +1,96 @@
-// How both programs read their command lines. CLI11 is slow to compile: include this sparingly.
+// How both programs read their command lines. CLI11 is slow to compile, so it stays behind this.
 #pragma once
 
-#include <CLI/CLI.hpp>
-#include <arpa/inet.h>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <charconv>
 #include <cstdint>
-#include <iostream>
+#include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
+#include <vector>
 
-#include "common/game/typing.hpp"
-#include "common/system/exit_status.hpp"
-#include "common/text/unicode.hpp"
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
 
 namespace ttt {
 
-/// A decimal number in a range. By itself CLI11 reads "010" as 8, and "" as 0.
-template <typename Number>
-CLI::Validator decimal(Number least, Number most) {
-  const auto normalise = [least, most](std::string& text) -> std::string {
-    const std::string digits(trim(text));
-    const char* const last = digits.data() + digits.size();
-    Number number = 0;
-    const auto [end, error] = std::from_chars(digits.data(), last, number);
-    if (error != std::errc{} || end != last || number < least || number > most) {
-      return fmt::format("\"{}\" is not a whole number from {} to {}", text, least, most);
-    }
-    text = std::to_string(number);
-    return {};
-  };
-  return {normalise, ""};
-}
+enum ExitStatus : std::uint8_t { exit_done = 0, exit_failed = 1, exit_wrong_usage = 2 };
 
-/// One of these words, in any letter case.
-inline CLI::Validator one_of(const std::vector<std::string>& words) {
-  const auto normalise = [words](std::string& text) -> std::string {
-    text = lowercase(trim(text));
-    if (std::ranges::find(words, text) != words.end()) return {};
-    return fmt::format("\"{}\" is not one of {}", text, fmt::join(words, ", "));
-  };
-  return {normalise, ""};
-}
+/// Declare the options, each with the variable that it fills, and then call `read`.
+///
+/// A name such as "--port" declares an option, and one such as "HOST" a positional argument. To
+/// refuse a value, or options that do not go together, throw std::invalid_argument.
+class CommandLine {
+ public:
+  using Words = std::vector<std::string>;
+  using Take = std::function<void(const std::string&)>;
 
-inline CLI::Validator not_empty() {
-  return {[](const std::string& text) { return trim(text).empty() ? "the value is empty" : ""; },
-          ""};
-}
-
-inline CLI::Validator ip_address() {
-  const auto normalise = [](std::string& text) -> std::string {
-    text = lowercase(trim(text));
-    if (text == "localhost") text = "127.0.0.1";
-    if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-    in6_addr parsed{};
-    if (::inet_pton(AF_INET, text.c_str(), &parsed) == 1 ||
-        ::inet_pton(AF_INET6, text.substr(0, text.find('%')).c_str(), &parsed) == 1) {
-      return {};
-    }
-    return fmt::format("\"{}\" is not an IP address, such as 192.168.1.5 or ::1", text);
+  struct Help {
+    std::string name;
+    std::string summary;
+    Words examples;
   };
-  return {normalise, ""};
-}
 
-/// Gives the exit status if the program should end here: after help, or a mistake. A callback may
-/// report a mistake by throwing std::invalid_argument.
-inline std::optional<ExitStatus> parse_command_line(CLI::App& app,
-                                                    const std::vector<std::string>& words) {
-  app.set_version_flag("--version", app.get_name() + " " TTT_VERSION, "Print the version and exit");
-  app.get_formatter()->label("REQUIRED", "");
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  const auto report = [&app](const std::exception& mistake) {
-    std::string command = app.get_name();
-    for (const CLI::App* named : app.get_subcommands()) command += " " + named->get_name();
-    std::cerr << fmt::format("{}: {}\nTry \"{} --help\".\n", app.get_name(),
-                             printable(mistake.what()), command);
-    return exit_wrong_usage;
-  };
-  try {
-    app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them last first.
-    return std::nullopt;
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return exit_done;
-  } catch (const CLI::ParseError& error) {
-    return report(error);
-  } catch (const std::invalid_argument& error) {
-    return report(error);
+  /// `column` is where the help on each option starts.
+  CommandLine(const Help& program, std::size_t column, Words words);
+  ~CommandLine();
+  CommandLine(const CommandLine&) = delete;
+  CommandLine& operator=(const CommandLine&) = delete;
+
+  /// Lists a command. Options that are declared later belong to the one that is chosen.
+  void add_command(const Help& command, bool is_chosen);
+
+  void flag(const std::string& name, const std::string& help, bool& target);
+  void flag(const std::string& name, const std::string& help, const std::function<void()>& set);
+  void text(const std::string& name, const std::string& type, const std::string& help,
+            const Take& take);
+  void path(const std::string& name, const std::string& type, const std::string& help,
+            std::optional<std::filesystem::path>& target);
+  void ip_address(const std::string& name, const std::string& help,
+                  std::optional<std::string>& target);
+
+  /// One of these words, in any letter case. `take` gets it in lower case.
+  void choice(const std::string& name, const std::string& type, const std::string& help,
+              const Words& choices, const Take& take);
+
+  /// A positional argument that takes all the words left, or an option that may be repeated.
+  void words(const std::string& name, const std::string& type, const std::string& help,
+             Words& target);
+
+  /// A whole number from `least` to `most`. The target is such a number, or an optional one.
+  template <typename Target, typename Number>
+  void number(const std::string& name, const std::string& type, const std::string& help,
+              Target& target, std::type_identity_t<Number> least, Number most) {
+    text(name, type, help, [&target](const std::string& digits) {
+      target = static_cast<Number>(std::stoull(digits));
+    });
+    only_from(least, most);
   }
-}
 
-inline std::optional<ExitStatus> parse_command_line(CLI::App& app, int argc, char** argv) {
-  return parse_command_line(app, {argv + 1, argv + argc});
-}
+  // These three are about the option that was declared last.
+  void required();
+  void hidden();
+
+  /// `fault_of` says what is wrong with a value, or gives "". It may also tidy the value.
+  void check(const std::function<std::string(std::string&)>& fault_of);
+
+  /// Fills the variables. If help was asked for, it throws what `run` catches.
+  void read();
+  std::string help() const;
+
+  /// Runs a function that calls `read`, and tells of wrong usage.
+  ExitStatus run(const std::function<ExitStatus()>& program);
+
+ private:
+  void only_from(std::uint64_t least, std::uint64_t most);
+
+  Words words_;
+  std::unique_ptr<CLI::App> program_;
+  CLI::App* chosen_;
+  CLI::Option* last_ = nullptr;
+};
 
 }  // namespace ttt

@@ -1,8 +1,12 @@
 #include "common/text/render.hpp"
 
 #include <fmt/format.h>
+#include <qrencode.h>
 
+#include <cerrno>
+#include <memory>
 #include <ostream>
+#include <system_error>
 
 namespace ttt {
 namespace {
@@ -91,6 +95,41 @@ std::string render(const Position& position, Style style) {
 
 std::ostream& operator<<(std::ostream& out, const Board& board) {
   return out << render(board, Style::letters);
+}
+
+std::vector<std::vector<QrBlock>> qr_rows(const std::string& text) {
+  // A screen is never torn or dirty, so the least error correction will do, and gives a small code.
+  const std::unique_ptr<QRcode, decltype(&QRcode_free)> code(
+      QRcode_encodeString(text.c_str(), 0, QR_ECLEVEL_L, QR_MODE_8, 1), &QRcode_free);
+  if (!code) throw std::system_error(errno, std::generic_category(), "Cannot make a QR code");
+
+  const int width = code->width;
+  const auto is_black = [&](int x, int y) {
+    return x >= 0 && x < width && y >= 0 && y < width && (code->data[y * width + x] & 1) != 0;
+  };
+  constexpr int margin = 2;  // Half of the standard's, so that an invitation fits 24 rows.
+  std::vector<std::vector<QrBlock>> rows;
+  for (int y = -margin; y < width + margin; y += 2) {
+    std::vector<QrBlock>& row = rows.emplace_back();
+    for (int x = -margin; x < width + margin; ++x) {
+      const bool top = is_black(x, y);
+      row.push_back({.glyph = top == is_black(x, y + 1) ? " " : "▄", .reverse = top});
+    }
+  }
+  return rows;
+}
+
+std::string qr_lines(const std::string& text) {
+  std::string lines;
+  // Colours 16 and 231 are pure black and white; themes change only the first sixteen.
+  for (const std::vector<QrBlock>& row : qr_rows(text)) {
+    lines += "\x1b[38;5;16;48;5;231m";
+    for (const auto [glyph, reverse] : row) {
+      lines += reverse ? fmt::format("\x1b[7m{}\x1b[27m", glyph) : std::string(glyph);
+    }
+    lines += "\x1b[0m\n";
+  }
+  return lines;
 }
 
 }  // namespace ttt

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/game/match.hpp"
 
@@ -20,5 +22,9 @@ std::string count_of(std::int64_t count, std::string_view noun);
 
 /// The text as one word of a shell command, in quotes if it needs them.
 std::string shell_word(std::string_view text);
+
+/// The word that someone who typed this most likely meant, or nothing if none is close.
+std::optional<std::string> nearest_word(std::string_view typed,
+                                        const std::vector<std::string>& words);
 
 }  // namespace ttt

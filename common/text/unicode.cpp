@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
@@ -23,15 +24,17 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
 }
 
 /// Each byte that is not part of valid UTF-8 comes out as one `invalid` character.
+Character first_of(std::string_view text) {
+  CodePoint code = invalid;
+  const auto size = utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
+  if (size <= 0) return {.code = invalid, .bytes = text.substr(0, 1)};
+  return {.code = code, .bytes = text.substr(0, static_cast<std::size_t>(size))};
+}
+
 std::vector<Character> decode(std::string_view text) {
   std::vector<Character> characters;
-  while (!text.empty()) {
-    CodePoint code = invalid;
-    const auto size = utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
-    const std::size_t used = size > 0 ? static_cast<std::size_t>(size) : 1;
-    characters.push_back({.code = size > 0 ? code : invalid, .bytes = text.substr(0, used)});
-    text.remove_prefix(used);
-  }
+  characters.reserve(text.size());
+  while (!text.empty()) text.remove_prefix(characters.emplace_back(first_of(text)).bytes.size());
   return characters;
 }
 
@@ -104,6 +107,11 @@ std::string_view first_characters(std::string_view text, std::size_t count) {
   return text.substr(0, size);
 }
 
+std::size_t first_character_size(std::string_view text) {
+  const Character first = first_of(text);
+  return first.code == invalid ? 0 : first.bytes.size();
+}
+
 std::string to_utf8(char32_t character) {
   std::array<utf8proc_uint8_t, 4> bytes{};
   const auto size = utf8proc_encode_char(static_cast<CodePoint>(character), bytes.data());
@@ -127,6 +135,27 @@ int display_width(std::string_view text) {
   int width = 0;
   for (const Glyph& glyph : glyphs(text)) width += glyph.width;
   return width;
+}
+
+std::string in_columns(const std::vector<Row>& rows, std::string_view first, char rest) {
+  std::vector<int> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], display_width(row[i]));
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(static_cast<std::size_t>(widths[i] - display_width(row[i])), ' ');
+      const bool to_the_right = (i < first.size() ? first[i] : rest) == 'r';
+      text += (to_the_right ? padding + row[i] : row[i] + padding) + "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace ttt

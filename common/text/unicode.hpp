@@ -1,4 +1,4 @@
-// Keeping other people's text harmless, and measuring it.
+// Keeping other people's text harmless, and measuring it for a terminal.
 #pragma once
 
 #include <cstddef>
@@ -27,6 +27,9 @@ std::string fold_case(std::string_view text);
 /// The first `count` characters.
 std::string_view first_characters(std::string_view text, std::size_t count);
 
+/// The bytes of the first character, or 0 if they are not UTF-8.
+std::size_t first_character_size(std::string_view text);
+
 std::string to_utf8(char32_t character);
 
 /// A character with its combining marks, and the terminal columns that it fills: 1 or 2.
@@ -39,5 +42,11 @@ struct Glyph {
 std::vector<Glyph> glyphs(std::string_view text);
 
 int display_width(std::string_view text);
+
+using Row = std::vector<std::string>;
+
+/// Lines up rows of text for a terminal. `first` aligns the first columns, with an `l` or an `r`
+/// for each, and `rest` aligns the others.
+std::string in_columns(const std::vector<Row>& rows, std::string_view first = "", char rest = 'l');
 
 }  // namespace ttt

@@ -186,12 +186,10 @@ protocol::State Room::state(Time now) const {
 
 protocol::RoomSummary Room::summary() const {
   protocol::RoomSummary summary{.room = name_,
-                                .variant = settings_.variant,
+                                .settings = settings_,
                                 .status = status(),
                                 .quick = quick_,
-                                .away = is_empty(),
-                                .first = settings_.first,
-                                .clock = settings_.clock};
+                                .away = is_empty()};
   for (const Mark mark : both_marks) {
     if (seats_[mark]) summary.players[mark] = seats_[mark]->name;
   }

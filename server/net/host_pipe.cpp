@@ -7,8 +7,8 @@
 
 namespace ttt::server {
 
-void report_to_host(const protocol::hosted::Report& report) {
-  std::cout << protocol::hosted::encode(report) << std::flush;
+void report_to_host(const protocol::hosted::Notice& report) {
+  std::cout << protocol::encode_notice(report) << std::flush;
 }
 
 HostPipe::HostPipe(asio::io_context& io, const Lobby& lobby)

@@ -5,12 +5,12 @@
 
 #include <string>
 
-#include "common/protocol/hosted.hpp"
+#include "common/protocol/codec.hpp"
 #include "server/core/lobby.hpp"
 
 namespace ttt::server {
 
-void report_to_host(const protocol::hosted::Report& report);
+void report_to_host(const protocol::hosted::Notice& report);
 
 /// Answers the questions that `ttt host` writes to standard input, and stops the loop at their end.
 class HostPipe {

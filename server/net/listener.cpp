@@ -6,7 +6,7 @@
 
 #include <stdexcept>
 
-#include "common/net/interfaces.hpp"
+#include "common/net/lan.hpp"
 #include "common/protocol/codec.hpp"
 
 namespace ttt::server {

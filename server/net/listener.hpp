@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "server/net/connection.hpp"
 
 namespace ttt::server {

@@ -19,11 +19,10 @@ asio::ip::address_v4 query_address(const asio::ip::address& bound) {
 
 }  // namespace
 
-Responder::Responder(asio::io_context& io, const asio::ip::address& bound,
-                     protocol::ServerAnswer answer)
+Responder::Responder(asio::io_context& io, const asio::ip::address& bound, net::ServerAnswer answer)
     : queries_(io, udp::v4()), answers_(io, udp::v4()), answer_(std::move(answer)) {
   queries_.set_option(udp::socket::reuse_address(true));  // Each server here hears a broadcast.
-  queries_.bind({query_address(bound), protocol::discovery_port});
+  queries_.bind({query_address(bound), net::discovery_port});
   // A client connects to the address that an answer came from.
   if (!bound.is_unspecified()) answers_.bind({bound, 0});
   answers_.non_blocking(true);
@@ -41,7 +40,7 @@ void Responder::receive() {
 
 void Responder::answer(std::string_view query) {
   if (!is_on_lan(sender_.address().to_v4())) return;
-  if (const auto datagram = protocol::answer_discovery(query, answer_)) {
+  if (const auto datagram = net::answer_discovery(query, answer_)) {
     asio::error_code lost;  // The client asks more than once.
     answers_.send_to(asio::buffer(*datagram), sender_, 0, lost);
   }

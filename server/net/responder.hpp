@@ -7,8 +7,7 @@
 #include <chrono>
 #include <vector>
 
-#include "common/net/interfaces.hpp"
-#include "common/protocol/discovery.hpp"
+#include "common/net/lan.hpp"
 
 namespace ttt::server {
 
@@ -17,7 +16,7 @@ namespace ttt::server {
 class Responder {
  public:
   /// `bound` is the address that the server listens on. Throws, saying why, if it cannot answer.
-  Responder(asio::io_context& io, const asio::ip::address& bound, protocol::ServerAnswer answer);
+  Responder(asio::io_context& io, const asio::ip::address& bound, net::ServerAnswer answer);
 
  private:
   void receive();
@@ -26,9 +25,9 @@ class Responder {
 
   asio::ip::udp::socket queries_;
   asio::ip::udp::socket answers_;
-  protocol::ServerAnswer answer_;
+  net::ServerAnswer answer_;
   asio::ip::udp::endpoint sender_;
-  std::array<char, protocol::discovery_datagram_bytes> inbox_{};
+  std::array<char, net::discovery_datagram_bytes> inbox_{};
   std::vector<net::Interface> interfaces_;
   std::chrono::steady_clock::time_point interfaces_expire_;
 };

@@ -8,10 +8,9 @@
 #include <iostream>
 
 #include "common/net/address.hpp"
-#include "common/net/interfaces.hpp"
-#include "common/system/descriptor.hpp"
-#include "common/system/environment.hpp"
-#include "common/text/qr.hpp"
+#include "common/net/lan.hpp"
+#include "common/system/os.hpp"
+#include "common/text/render.hpp"
 #include "common/text/sentences.hpp"
 #include "server/net/any_transport.hpp"
 #include "server/net/host_pipe.hpp"
@@ -55,7 +54,7 @@ std::unique_ptr<Responder> answer_discovery(asio::io_context& io, const tcp::end
                                             const std::string& server_id, Started& started) try {
   return std::make_unique<Responder>(
       io, endpoint.address(),
-      protocol::ServerAnswer{
+      net::ServerAnswer{
           .server_id = server_id, .port = endpoint.port(), .host_name = asio::ip::host_name()});
 } catch (const std::runtime_error& error) {
   started.warnings.push_back(

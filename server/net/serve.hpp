@@ -16,6 +16,7 @@ struct Options {
   std::uint16_t port = protocol::default_port;
   std::filesystem::path database;
   std::size_t max_connections = 20'000;
+  std::string log_level = "info";
   bool discovery = true;
   bool for_host = false;  ///< Started by `ttt host`: see common/protocol/hosted.hpp.
   Policy policy;

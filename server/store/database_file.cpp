@@ -12,7 +12,7 @@
 #include <cstring>
 #include <thread>
 
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 #include "common/text/unicode.hpp"
 #include "server/store/schema.hpp"
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "server/store/store_error.hpp"
 
 namespace ttt::server {

@@ -151,7 +151,8 @@ void engine_review(benchmark::State& state, const Effort& effort) {
   }
   moves.resize(length);
   for ([[maybe_unused]] const auto iteration : state) {
-    benchmark::DoNotOptimize(review(*find_variant("ultimate"), Mark::X, moves, effort));
+    benchmark::DoNotOptimize(review(
+        positions_in(*find_variant("ultimate"), Mark::X, {moves.begin(), moves.end()}), effort));
   }
 }
 BENCHMARK_CAPTURE(engine_review, thorough, thorough)->Unit(benchmark::kMillisecond);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::bench {
 

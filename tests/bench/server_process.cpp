@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "common/game/typing.hpp"
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 #include "tests/support/temp_folder.hpp"
 

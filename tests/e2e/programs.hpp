@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "tests/support/eventually.hpp"
 #include "tests/support/temp_folder.hpp"
 

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "tests/support/eventually.hpp"
 
 namespace ttt::test {

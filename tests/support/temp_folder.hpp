@@ -5,7 +5,7 @@
 #include <sstream>
 #include <string>
 
-#include "common/system/environment.hpp"
+#include "common/system/os.hpp"
 
 namespace ttt::test {
 

@@ -79,7 +79,9 @@ void review_some(std::vector<Report::Game>& games, Contents& contents) {
 
   const std::vector<std::size_t> list(chosen.begin(), chosen.end());
   const auto review = [&](std::size_t at) {
-    return engine::review(*tournament.variant, Mark::X, games[list[at]].bout.moves, engine::quick);
+    const std::vector<Cell>& moves = games[list[at]].bout.moves;
+    return engine::review(positions_in(*tournament.variant, Mark::X, {moves.begin(), moves.end()}),
+                          engine::quick);
   };
   in_parallel(list.size(), tournament.jobs, review, [&](std::size_t at, const auto& found) {
     games[list[at]].bout.mistakes = found.mistakes;

@@ -1,6 +1,6 @@
 # Players do not need the trainer, so it is built only with the tests.
 if(TTT_TESTS)
-  add_library(ttt_trainer learner.cpp self_play.cpp)
+  add_library(ttt_trainer training.cpp)
   target_link_libraries(ttt_trainer PUBLIC ttt_engine)
 
   add_executable(ttt-train main.cpp)

@@ -6,8 +6,7 @@
 #include <span>
 #include <string>
 
-#include "common/engine/trainer/learner.hpp"
-#include "common/engine/trainer/self_play.hpp"
+#include "common/engine/trainer/training.hpp"
 
 namespace ttt::engine {
 namespace {

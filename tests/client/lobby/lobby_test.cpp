@@ -8,11 +8,7 @@ namespace ttt::client::lobby {
 namespace {
 
 protocol::RoomSummary table_of(const std::string& player, std::optional<int> clock = {}) {
-  return {.room = player,
-          .variant = "classic",
-          .players = {.x = player},
-          .quick = true,
-          .clock = clock};
+  return {.room = player, .settings = {.clock = clock}, .players = {.x = player}, .quick = true};
 }
 
 TEST(Wording, SaysWhoIsOnAServer) {

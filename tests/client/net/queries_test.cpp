@@ -31,7 +31,7 @@ class Query : public testing::Test {
   }
 
   static protocol::RoomList page_of(const std::string& room, bool more) {
-    return {.rooms = {{.room = room, .variant = "classic", .players = {.x = "Lin"}}}, .more = more};
+    return {.rooms = {{.room = room, .players = {.x = "Lin"}}}, .more = more};
   }
 
   Loop loop;

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "client/net/seat_file.hpp"
-#include "common/protocol/settings.hpp"
+#include "common/protocol/requests.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace ttt::client {

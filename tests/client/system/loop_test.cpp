@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "client/system/job.hpp"
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "tests/support/eventually.hpp"
 
 namespace ttt::client {

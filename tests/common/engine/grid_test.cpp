@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "common/engine/random.hpp"
+#include "common/engine/search.hpp"
 
 namespace ttt::engine {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "common/engine/grid.hpp"
-#include "common/engine/random.hpp"
+#include "common/engine/search.hpp"
 
 namespace ttt::engine {
 

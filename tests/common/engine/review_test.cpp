@@ -16,10 +16,15 @@ constexpr ByMark<int> even{.x = 50, .o = 50};
 
 Cell classic_cell(std::string_view name) { return Cell::at(Square::named(name)->index()); }
 
+std::vector<Position> positions_of(const Variant& variant, const std::vector<Cell>& moves,
+                                   Mark first = Mark::X) {
+  return positions_in(variant, first, {moves.begin(), moves.end()});
+}
+
 Review review_classic(std::initializer_list<std::string_view> names, Mark first = Mark::X) {
   std::vector<Cell> moves;
   for (const std::string_view name : names) moves.push_back(classic_cell(name));
-  return review(default_variant(), first, moves).value();
+  return review(positions_of(default_variant(), moves, first)).value();
 }
 
 Match game_between(Level x, Level o, std::string_view variant, std::uint64_t seed) {
@@ -75,7 +80,7 @@ TEST(Assess, GivesOnlyALegalMoveInAVariantThatItDoesNotKnow) {
   EXPECT_EQ(assess(position), Assessment{.best = position.legal().front()});
 
   const Match match = game_between(Level::random, Level::random, "classic", 1);
-  EXPECT_TRUE(review(other, Mark::X, match.moves())->mistakes.empty());
+  EXPECT_TRUE(review(positions_of(other, match.moves()))->mistakes.empty());
 }
 
 TEST(Review, FindsEachDrawAndWinThrownAwayInClassic) {
@@ -126,7 +131,7 @@ TEST(Review, BlamesTheWeakerSideInUltimate) {
   ByMark<int> blame;
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     const Match match = game_between(Level::careful, Level::random, "ultimate-majority", seed);
-    const Review found = review(match.variant(), Mark::X, match.moves(), quick).value();
+    const Review found = review(positions_of(match.variant(), match.moves()), quick).value();
     ASSERT_EQ(found.assessments.size(), match.moves().size() + 1);
     EXPECT_FALSE(found.assessments.front().proved);
     EXPECT_EQ(found.assessments.back().forced_winner(), match.result()->winner);
@@ -142,8 +147,8 @@ TEST(Review, BlamesTheWeakerSideInUltimate) {
 
 TEST(Review, IsTheSameEachTimeWithAQuickEffort) {
   const Match match = game_between(Level::casual, Level::casual, "ultimate", 1);
-  EXPECT_EQ(review(match.variant(), Mark::X, match.moves(), quick)->assessments,
-            review(match.variant(), Mark::X, match.moves(), quick)->assessments);
+  EXPECT_EQ(review(positions_of(match.variant(), match.moves()), quick)->assessments,
+            review(positions_of(match.variant(), match.moves()), quick)->assessments);
 }
 
 TEST(Review, ReportsItsProgressAndCanBeStopped) {
@@ -155,8 +160,8 @@ TEST(Review, ReportsItsProgressAndCanBeStopped) {
     steps.push_back(done);
     if (done == 3) stopper.request_stop();
   };
-  EXPECT_FALSE(
-      review(match.variant(), Mark::X, match.moves(), quick, stopper.get_token(), stop_at_three));
+  EXPECT_FALSE(review(positions_of(match.variant(), match.moves()), quick, stopper.get_token(),
+                      stop_at_three));
   EXPECT_EQ(steps, (std::vector<std::size_t>{1, 2, 3}));
 }
 

@@ -123,12 +123,12 @@ TEST(Search, TakesLittleMemoryForAShortRun) {
   EXPECT_LE(search.table().bytes(), 16 << 10);
 }
 
-TEST(Table, KeepsItsEntriesAsItGrowsToItsCap) {
-  Table table;
+TEST(TranspositionTable, KeepsItsEntriesAsItGrowsToItsCap) {
+  TranspositionTable table;
   constexpr std::uint64_t hash = 0xFEDC'BA98'7654'3210;
   table.store({.hash = hash, .depth = 7});
   table.grow_to(1'000'000'000);
-  EXPECT_EQ(table.bytes(), Table::max_bytes);
+  EXPECT_EQ(table.bytes(), TranspositionTable::max_bytes);
   ASSERT_TRUE(table.find(hash));
   EXPECT_EQ(table.find(hash)->depth, 7);
   EXPECT_FALSE(table.find(hash >> 1));

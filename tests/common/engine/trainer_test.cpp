@@ -7,8 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/engine/trainer/learner.hpp"
-#include "common/engine/trainer/self_play.hpp"
+#include "common/engine/trainer/training.hpp"
 #include "tests/common/engine/grids.hpp"
 
 namespace ttt::engine {

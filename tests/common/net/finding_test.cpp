@@ -3,8 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "common/net/address.hpp"
-#include "common/net/interfaces.hpp"
-#include "common/protocol/discovery.hpp"
+#include "common/net/lan.hpp"
 
 namespace ttt::net {
 namespace {
@@ -113,33 +112,33 @@ TEST(Interfaces, AnIpv4PeerOfADualStackSocketIsUnmapped) {
 }
 
 // The longest id, port and host name that Linux allows.
-const protocol::ServerAnswer server{std::string(32, 'f'), 65535, std::string(64, 'h')};
+const net::ServerAnswer server{std::string(32, 'f'), 65535, std::string(64, 'h')};
 
 TEST(Discovery, AQueryIsAnswered) {
-  const auto datagram = protocol::answer_discovery(protocol::discovery_query(), server);
-  EXPECT_EQ(protocol::decode_discovery_answer(datagram.value()), server);
+  const auto datagram = net::answer_discovery(net::discovery_query(), server);
+  EXPECT_EQ(net::decode_discovery_answer(datagram.value()), server);
 }
 
 TEST(Discovery, AnAnswerIsNeverLargerThanItsQuery) {
-  const std::string query = protocol::discovery_query();
+  const std::string query = net::discovery_query();
   for (std::size_t size = 0; size <= query.size(); ++size) {
-    EXPECT_LE(protocol::answer_discovery(query.substr(0, size), server).value_or("").size(), size);
+    EXPECT_LE(net::answer_discovery(query.substr(0, size), server).value_or("").size(), size);
   }
 }
 
 TEST(Discovery, OnlyQueriesAreAnswered) {
-  const auto answer = protocol::answer_discovery(protocol::discovery_query(), server);
-  EXPECT_FALSE(protocol::answer_discovery(answer.value(), server)) << "Two servers would loop.";
-  EXPECT_FALSE(protocol::answer_discovery(std::string(256, 'x'), server));
+  const auto answer = net::answer_discovery(net::discovery_query(), server);
+  EXPECT_FALSE(net::answer_discovery(answer.value(), server)) << "Two servers would loop.";
+  EXPECT_FALSE(net::answer_discovery(std::string(256, 'x'), server));
 }
 
 TEST(Discovery, AnswersAreReadWithCare) {
   for (const char* datagram :
        {"", "TTT!", "TTT! id 0 host", "TTT! id 65536 host", "TTT! id x host", "TTT? id 80 host"}) {
-    EXPECT_FALSE(protocol::decode_discovery_answer(datagram)) << datagram;
+    EXPECT_FALSE(net::decode_discovery_answer(datagram)) << datagram;
   }
-  EXPECT_EQ(protocol::decode_discovery_answer("TTT! id 80 a\x1B later words\n"),
-            (protocol::ServerAnswer{"id", 80, "a?"}));
+  EXPECT_EQ(net::decode_discovery_answer("TTT! id 80 a\x1B later words\n"),
+            (net::ServerAnswer{"id", 80, "a?"}));
 }
 
 }  // namespace

@@ -2,7 +2,9 @@
 #include "common/protocol/codec.hpp"
 
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
+#include <random>
 #include <set>
 
 #include "common/text/render.hpp"
@@ -232,13 +234,12 @@ TEST(Responses, EveryTypeSurvivesARoundTrip) {
                         .result = Result::of(Mark::X, reason::timeout),
                         .ended = "2024-02-29T12:00:00Z",
                         .fault = "crashed"};
-  const RoomSummary room{.room = "den", .variant = "classic", .players = {.x = "Ada"}};
+  const RoomSummary room{.room = "den", .players = {.x = "Ada"}};
   const RoomSummary left{.room = "q",
+                         .settings = {.first = First::alternate, .clock = 5},
                          .status = Status::over,
                          .quick = true,
-                         .away = true,
-                         .first = First::alternate,
-                         .clock = 5};
+                         .away = true};
 
   std::set<std::size_t> types;
   for (const Response& response : std::vector<Response>{
@@ -255,6 +256,70 @@ TEST(Responses, EveryTypeSurvivesARoundTrip) {
   }
   EXPECT_EQ(types.size(), std::variant_size_v<Response>);
   EXPECT_EQ(decode_game(encode_game(game)), game);
+}
+
+/// Bytes of every kind: those that JSON escapes, whole characters, and scraps of them.
+std::string any_text(std::mt19937& random) {
+  const std::vector<std::string> pieces{
+      "\"", "\\", "/",  "\n", "\r",     "\t",     "\x7F",         "\0"s,      "{",       "[",
+      "a",  "é",  "林", "🙂", "\u2028", "\uFFFD", "\xED\xA0\x80", "\xC0\xAF", "\xF0\x9F"};
+  std::string text;
+  for (auto count = random() % 12; count > 0; --count) {
+    text += random() % 4 == 0 ? std::string(1, static_cast<char>(random()))
+                              : pieces[random() % pieces.size()];
+  }
+  return text;
+}
+
+/// The text as nlohmann itself would send it. How many U+FFFD stand for a scrap is left open.
+std::string mended(const std::string& text) {
+  using nlohmann::json;
+  std::string whole = json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
+  while (whole.find("\uFFFD\uFFFD") != std::string::npos) {
+    whole = replaced(whole, "\uFFFD\uFFFD", "\uFFFD");
+  }
+  return whole;
+}
+
+TEST(Writing, NlohmannReadsBackAnyTextAndAnyNumber) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 3000; ++round) {
+    State state = won_state();
+    state.room = any_text(random);
+    state.players.o->name = any_text(random);
+    state.result->line = {any_text(random), any_text(random)};
+    state.game = round % 2 == 0 ? INT64_MIN + round : INT64_MAX >> round % 63;
+    const std::string line = encode_response(state);
+    ASSERT_EQ(line.find('\n'), line.size() - 1) << line;
+
+    const auto read = nlohmann::json::parse(line);
+    EXPECT_EQ(mended(read["room"]), mended(state.room));
+    EXPECT_EQ(mended(read["players"]["O"]["name"]), mended(state.players.o->name));
+    EXPECT_EQ(mended(read["result"]["line"][1]), mended(state.result->line[1]));
+    EXPECT_EQ(read["game"], state.game);
+  }
+}
+
+TEST(Writing, AppendsToWhatTheBufferHolds) {
+  std::string lines = "{";
+  append_response(lines, Pong{});
+  append_response(lines, won_state());
+  EXPECT_EQ(lines, R"({{"type":"pong"})"s + '\n' + won_line);
+}
+
+TEST(Requests, AnUnknownTypeIsToldOfAllTheOthers) {
+  EXPECT_EQ(std::get<Refusal>(decode_request(R"({"type":"dance"})")).text,
+            "No message has that type. Try hello, join, move, again, resign, leave, ping, resume, "
+            "watch, chat, rooms, history, standings or rivalry.");
+}
+
+TEST(Notices, SurviveARoundTrip) {
+  for (const hosted::Notice& notice : std::vector<hosted::Notice>{
+           hosted::Started{"::1", 65535, {"10.0.0.2"}, false, {"No discovery."}},
+           hosted::Others{2, 1}, hosted::Failed{"No room."}}) {
+    EXPECT_EQ(decode_notice(encode_notice(notice)), notice);
+  }
+  EXPECT_THROW(decode_notice(R"({"started":{}})"), std::runtime_error);
 }
 
 TEST(Responses, WhatALaterServerAddsIsTolerated) {

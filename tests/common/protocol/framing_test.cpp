@@ -11,8 +11,9 @@ namespace {
 using Lines = std::vector<std::string>;
 
 /// The lines that these packets give under a limit of four bytes.
-Lines frame(const std::vector<std::string>& packets) {
-  LineFramer framer(4);
+Lines frame(const std::vector<std::string>& packets,
+            LineFramer::Ending ending = LineFramer::Ending::lf) {
+  LineFramer framer(4, ending);
   Lines lines;
   for (const std::string& packet : packets) {
     framer.feed(packet);
@@ -25,6 +26,11 @@ Lines frame(const std::vector<std::string>& packets) {
 
 TEST(Framing, ALineEndsWithLfOrCrlf) {
   EXPECT_EQ(frame({"a\nb\r\n\nc\rd\nrest"}), (Lines{"a", "b", "", "c\rd"}));
+}
+
+TEST(Framing, WhatPeopleTypeMayEndWithCrAlone) {
+  EXPECT_EQ(frame({"a\rb\r", "\n\r\nc\nrest"}, LineFramer::Ending::lf_or_cr),
+            (Lines{"a", "b", "", "c"}));
 }
 
 TEST(Framing, TheLineEndingDoesNotCountTowardsTheLimit) {

@@ -1,6 +1,6 @@
-#include "common/text/nearest.hpp"
-
 #include <gtest/gtest.h>
+
+#include "common/text/sentences.hpp"
 
 namespace ttt {
 namespace {

@@ -1,10 +1,8 @@
-#include "common/text/qr.hpp"
-
 #include <gmock/gmock.h>
 
 #include <system_error>
 
-#include "common/text/unicode.hpp"
+#include "common/text/render.hpp"
 
 namespace ttt {
 namespace {
@@ -12,11 +10,24 @@ namespace {
 TEST(Qr, AnInvitationFitsAStandardTerminal) {
   const auto rows = qr_rows("http://192.168.100.200:65535/r/private-0123456789abcdef");
   EXPECT_EQ(rows.size(), 17);
-  for (const std::string& row : rows) EXPECT_EQ(display_width(row), 33);
+  for (const auto& row : rows) EXPECT_EQ(row.size(), 33);
+}
+
+/// Each row as it looks, with reverse video worked out.
+std::vector<std::string> picture_of(const std::string& text) {
+  std::vector<std::string> picture;
+  for (const auto& row : qr_rows(text)) {
+    std::string& line = picture.emplace_back();
+    for (const auto [glyph, reverse] : row) {
+      const std::string_view reversed = glyph == " " ? "█" : "▀";
+      line += reverse ? reversed : glyph;
+    }
+  }
+  return picture;
 }
 
 TEST(Qr, HasAMarginAndThenAFinderPattern) {
-  const auto rows = qr_rows("http://10.0.0.2:7753/");
+  const auto rows = picture_of("http://10.0.0.2:7753/");
   EXPECT_EQ(rows.at(0), std::string(25, ' '));
   EXPECT_THAT(rows.at(1), testing::StartsWith("  █▀▀▀▀▀█ "));
   EXPECT_THAT(rows.at(2), testing::EndsWith(" █ ███ █  "));

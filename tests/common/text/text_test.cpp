@@ -1,7 +1,6 @@
 // Checking, measuring and laying out text in any script.
 #include <gtest/gtest.h>
 
-#include "common/text/columns.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 

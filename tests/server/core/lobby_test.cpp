@@ -175,8 +175,9 @@ TEST_F(Rooms, TheListSaysWhoIsWaitingAndPlaying) {
   ask(begin({.room = "closed"}).x, Leave{});
   Client& sam = arrive();
   ask(sam, ListRooms{});
-  EXPECT_EQ(sam.rooms, (RoomList{{{"attic", "ultimate", Status::waiting, {.x = "Kim"}},
-                                  {"den", "classic", Status::playing, {.x = "Ada", .o = "Lin"}}}}));
+  EXPECT_EQ(sam.rooms,
+            (RoomList{{{"attic", {"ultimate"}, Status::waiting, {.x = "Kim"}},
+                       {"den", {"classic"}, Status::playing, {.x = "Ada", .o = "Lin"}}}}));
 }
 
 TEST_F(Rooms, TheCensusLeavesOutOneSeatsRoom) {
@@ -193,8 +194,8 @@ TEST_F(Rooms, TheCensusLeavesOutOneSeatsRoom) {
 TEST_F(Rooms, TheListGivesEachRoomsRules) {
   Client& ada = enter(Join{.first = First::alternate, .clock = 5});
   ask(ada, ListRooms{});
-  EXPECT_EQ(ada.rooms.rooms.at(0).first, First::alternate);
-  EXPECT_EQ(ada.rooms.rooms.at(0).clock, 5);
+  EXPECT_EQ(ada.rooms.rooms.at(0).settings.first, First::alternate);
+  EXPECT_EQ(ada.rooms.rooms.at(0).settings.clock, 5);
 }
 
 TEST_F(Rooms, TheListHasAHundredOnAPage) {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "common/system/descriptor.hpp"
+#include "common/system/os.hpp"
 #include "tests/support/eventually.hpp"
 
 namespace ttt::server {

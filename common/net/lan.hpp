@@ -1,10 +1,13 @@
-// This machine's own addresses.
+// This machine's own addresses, and the two UDP datagrams by which a client finds servers.
 #pragma once
 
 #include <asio/ip/address.hpp>
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ttt::net {
@@ -32,5 +35,24 @@ bool is_neighbour(const asio::ip::address_v4& address, const std::vector<Interfa
 
 /// The IPv4 address behind ::ffff:a.b.c.d, which is how a dual-stack socket shows IPv4 peers.
 asio::ip::address unmapped(const asio::ip::address& address);
+
+inline constexpr std::uint16_t discovery_port = 7753;
+
+/// A query is padded to this size, so that an answer is never larger than what asked for it.
+inline constexpr std::size_t discovery_datagram_bytes = 256;
+
+struct ServerAnswer {
+  std::string server_id;
+  std::uint16_t port = 0;
+  std::string host_name;
+  bool operator==(const ServerAnswer&) const = default;
+};
+
+std::string discovery_query();
+
+/// The datagram that answers this one, if it is a query and large enough.
+std::optional<std::string> answer_discovery(std::string_view query, const ServerAnswer& answer);
+
+std::optional<ServerAnswer> decode_discovery_answer(std::string_view datagram);
 
 }  // namespace ttt::net

@@ -1,5 +1,6 @@
-#include "common/net/interfaces.hpp"
+#include "common/net/lan.hpp"
 
+#include <fmt/format.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netinet/in.h>
@@ -9,6 +10,9 @@
 #include <bit>
 #include <memory>
 #include <tuple>
+
+#include "common/game/typing.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::net {
 namespace {
@@ -39,6 +43,9 @@ auto rank(const Interface& interface) {
                     address.is_v6(), address.is_v4() && !is_private(address.to_v4()),
                     interface.name, address);
 }
+
+constexpr std::string_view query_word = "TTT?";
+constexpr std::string_view answer_word = "TTT!";
 
 }  // namespace
 
@@ -98,6 +105,27 @@ bool is_neighbour(const ip::address_v4& address, const std::vector<Interface>& i
 ip::address unmapped(const ip::address& address) {
   if (address.is_v4() || !address.to_v6().is_v4_mapped()) return address;
   return ip::make_address_v4(ip::v4_mapped, address.to_v6());
+}
+
+std::string discovery_query() {
+  return fmt::format("{:<{}}", query_word, discovery_datagram_bytes);
+}
+
+std::optional<std::string> answer_discovery(std::string_view query, const ServerAnswer& answer) {
+  std::string datagram =
+      fmt::format("{} {} {} {}\n", answer_word, answer.server_id, answer.port, answer.host_name);
+  if (!query.starts_with(query_word) || datagram.size() > query.size()) return std::nullopt;
+  return datagram;
+}
+
+std::optional<ServerAnswer> decode_discovery_answer(std::string_view datagram) {
+  const auto words = split_words(datagram);
+  if (words.size() < 4 || words[0] != answer_word) return std::nullopt;
+  const auto port = parse_int(words[2]);
+  if (!port || *port < 1 || *port > UINT16_MAX) return std::nullopt;
+  return ServerAnswer{.server_id = printable(words[1]),
+                      .port = static_cast<std::uint16_t>(*port),
+                      .host_name = printable(words[3])};
 }
 
 }  // namespace ttt::net

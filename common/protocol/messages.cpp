@@ -1,0 +1,124 @@
+// What requests.hpp and responses.hpp declare: the rules for fields, and making messages.
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "common/game/typing.hpp"
+#include "common/protocol/responses.hpp"
+#include "common/text/render.hpp"
+#include "common/text/unicode.hpp"
+
+namespace ttt::protocol {
+namespace {
+
+Fault tidy_text(std::string& text, std::size_t max_characters) {
+  text = std::string(trim_spaces(text));
+  if (text.empty()) return "is empty";
+  return text_fault(text, max_characters);
+}
+
+Fault check_seconds(int seconds, int most) {
+  if (seconds >= 1 && seconds <= most) return std::nullopt;
+  return fmt::format("must be from 1 to {} seconds", most);
+}
+
+}  // namespace
+
+Fault rule::name(std::string& text) { return tidy_text(text, max_name_characters); }
+Fault rule::chat(std::string& text) { return tidy_text(text, max_chat_characters); }
+Fault rule::heartbeat(int seconds) { return check_seconds(seconds, max_heartbeat_seconds); }
+Fault rule::clock(int seconds) { return check_seconds(seconds, max_clock_seconds); }
+Fault rule::count(std::int64_t number) { return number < 0 ? "must be 0 or more" : Fault(); }
+
+Fault rule::name_or_empty(std::string& text) {
+  const Fault fault = name(text);
+  return text.empty() ? std::nullopt : fault;
+}
+
+Fault rule::word(std::string& text) {
+  text = lowercase(trim(text));
+  return std::nullopt;
+}
+
+Fault rule::variant(std::string& text) {
+  word(text);
+  return find_variant(text) ? Fault() : "must be one of " + variant_names();
+}
+
+Fault rule::token(const std::string& text) {
+  const bool is_hex = text.find_first_not_of("0123456789abcdef") == std::string::npos;
+  if (is_hex && text.size() == token_digits) return std::nullopt;
+  return fmt::format("must be {} lower-case hex digits", token_digits);
+}
+
+Settings Settings::from(const Join& join) {
+  const Settings defaults;
+  return {.variant = join.variant.value_or(defaults.variant),
+          .first = join.first.value_or(defaults.first),
+          .is_private = join.is_private.value_or(defaults.is_private),
+          .clock = join.clock};
+}
+
+Join Settings::as_join(std::string room) const {
+  return {.room = std::move(room),
+          .variant = variant,
+          .first = first,
+          .is_private = is_private,
+          .clock = clock};
+}
+
+std::optional<std::string> Settings::conflict_with(const Join& join) const {
+  if (join.variant && join.variant != variant) return "plays " + variant;
+  if (join.first && join.first != first) return fmt::format("has first set to {}", name_of(first));
+  if (join.is_private && join.is_private != is_private) {
+    return is_private ? "is private" : "is not private";
+  }
+  if (join.clock && join.clock != clock) {
+    return clock ? fmt::format("has a clock of {} s", *clock) : "has no clock";
+  }
+  return std::nullopt;
+}
+
+void State::halt() {
+  turn.reset();
+  legal.clear();
+  if (position) position = position->halted();
+}
+
+State state_of(const Position& position, const ByMark<std::string>& names) {
+  const Variant& variant = position.variant();
+  State state{.settings = {.variant = std::string(variant.name)},
+              .status = position.turn() ? Status::playing : Status::over,
+              .players = {.x = Occupant{.name = names.x}, .o = Occupant{.name = names.o}},
+              .turn = position.turn(),
+              .board = position.game().cells(),
+              .rendering = render(position, Style::letters),
+              .position = position};
+  if (position.last()) state.last = variant.name_of(*position.last());
+  const std::vector<Cell> legal = position.legal();
+  state.legal.reserve(legal.size());
+  for (const Cell cell : legal) state.legal.push_back(variant.name_of(cell));
+  return state;
+}
+
+State state_of(const Match& match, const ByMark<std::string>& names) {
+  State state = state_of(Position(match), names);
+  state.settings.first = match.first();
+  state.game = match.game_number();
+  state.ply = std::ssize(match.moves());
+  state.status = match.status();
+  state.again = match.again();
+  state.result = match.result();
+  state.score = match.score();
+  return state;
+}
+
+GameRecord record_of(const Match& match, ByMark<std::string> names) {
+  return {.variant = std::string(match.variant().name),
+          .players = std::move(names),
+          .first = match.opener(),
+          .moves = match.progress().moves,
+          .result = match.result().value()};
+}
+
+}  // namespace ttt::protocol

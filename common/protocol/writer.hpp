@@ -1,0 +1,158 @@
+// How a type lists its fields, and the writer that turns such a list into JSON.
+//
+// A type that travels as a JSON object has one function beside it:
+//
+//   void fields(auto& field, Is<Chat> auto& chat) { field("text", chat.text); ... }
+//
+// `field` is the Writer below, or the Reader in codec.cpp. Both take these calls:
+//
+//   field(key, value, rule)             must be there, unless it is a std::optional
+//   field.nullable(key, optional)       is null when it has no value
+//   field.defaulted(key, value, rule)   is always written, but a reader can do without it
+//   field.flag(key, value)              is left out when it is false
+//   field.derived(key, value)           is written for those who want it, and never read
+//   field.within(key, list)             is an object, whose fields that function lists
+//   field.forbid(is_wrong, why)         is no field, but a rule about several
+//
+// A rule is for the reader alone, and may be left out. It tidies the value, or gives its Fault.
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "common/game/match.hpp"
+
+namespace ttt::protocol {
+
+/// That type: const when it is written, and not when it is read.
+template <typename T, typename Type>
+concept Is = std::same_as<std::remove_const_t<T>, Type>;
+
+/// What is wrong with a field, such as "is empty", if anything is.
+using Fault = std::optional<std::string>;
+
+/// Appends the text in quotes. A byte that is not UTF-8 becomes U+FFFD.
+void append_quoted(std::string& json, std::string_view text);
+
+/// Appends JSON to a string, and builds nothing on the way. Keys are written as they are.
+class Writer {
+ public:
+  explicit Writer(std::string& json) : json_(json) {}
+
+  void operator()(std::string_view key, const auto& value, const auto&... /*rule*/) {
+    write_key(key);
+    write(value);
+  }
+
+  template <typename T>
+  void operator()(std::string_view key, const std::optional<T>& value, const auto&... /*rule*/) {
+    if (value) (*this)(key, *value);
+  }
+
+  /// A move is one field or two.
+  void operator()(const Move& move) {
+    if (const auto* cell = std::get_if<Cell>(&move)) {
+      (*this)("row", cell->row);
+      (*this)("col", cell->col);
+    } else {
+      (*this)("square", std::get<std::string>(move));
+    }
+  }
+
+  void nullable(std::string_view key, const auto& value) {
+    write_key(key);
+    write(value);
+  }
+
+  void defaulted(std::string_view key, const auto& value, const auto&... /*rule*/) {
+    (*this)(key, value);
+  }
+
+  void flag(std::string_view key, bool value) {
+    if (value) (*this)(key, value);
+  }
+
+  void derived(std::string_view key, const auto& value) { (*this)(key, value); }
+
+  void within(std::string_view key, const auto& list) {
+    write_key(key);
+    write_object(list);
+  }
+
+  static void forbid(bool /*is_wrong*/, std::string_view /*why*/) {}
+
+  /// Writes the object whose fields `list` gives, when it is called with this writer.
+  void write_object(const auto& list) {
+    json_ += '{';
+    list(*this);
+    json_ += '}';
+  }
+
+  template <typename T>
+  void write(const T& value) {
+    if constexpr (std::same_as<T, bool>) {
+      json_ += value ? "true" : "false";
+    } else if constexpr (std::integral<T>) {
+      std::array<char, 20> digits{};
+      json_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+    } else if constexpr (std::is_enum_v<T>) {
+      append_quoted(json_, name_of(value));
+    } else if constexpr (std::convertible_to<T, std::string_view>) {
+      append_quoted(json_, value);
+    } else {
+      write_object([&value](Writer& field) { fields(field, value); });
+    }
+  }
+
+  template <typename T>
+  void write(const std::optional<T>& value) {
+    if (value) {
+      write(*value);
+    } else {
+      json_ += "null";
+    }
+  }
+
+  template <typename T>
+  void write(const std::vector<T>& items) {
+    json_ += '[';
+    for (const T& item : items) {
+      separate();
+      write(item);
+    }
+    json_ += ']';
+  }
+
+  /// Some of the marks, as a list of them.
+  void write(const ByMark<bool>& marks) {
+    json_ += '[';
+    for (const Mark mark : both_marks) {
+      if (!marks[mark]) continue;
+      separate();
+      write(mark);
+    }
+    json_ += ']';
+  }
+
+ private:
+  /// No value ends with an opening bracket, so one there means that nothing has come yet.
+  void separate() {
+    if (json_.back() != '{' && json_.back() != '[') json_ += ',';
+  }
+
+  void write_key(std::string_view key) {
+    separate();
+    json_.append(1, '"').append(key).append("\":");
+  }
+
+  std::string& json_;
+};
+
+}  // namespace ttt::protocol
