@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace ttt::engine {
@@ -20,6 +21,11 @@ inline constexpr std::array level_names{"random", "casual", "careful", "best"};
 
 constexpr std::string_view name_of(Level level) {
   return level_names.at(static_cast<std::size_t>(level));
+}
+
+/// What the computer is called as a player: "Computer/best".
+inline std::string player_name_of(Level level) {
+  return std::string("Computer/").append(name_of(level));
 }
 
 constexpr std::optional<Level> level_named(std::string_view name) {

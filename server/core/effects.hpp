@@ -1,11 +1,16 @@
-// What the core asks of the world. It touches no socket, database or clock itself.
+// What the core asks of the world, and when. It touches no socket, database or clock itself.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -32,10 +37,10 @@ struct Send {
 /// A request that only the store can answer.
 using Query = std::variant<protocol::ListGames, protocol::ListStandings, protocol::AskRivalry>;
 
-/// The side that the server's computer plays, and the name of its level.
+/// The side that the server's computer plays, and how well.
 struct ComputerSeat {
   Mark mark = Mark::O;
-  std::string level;
+  engine::Level level = engine::Level::best;
   bool operator==(const ComputerSeat&) const = default;
 };
 
@@ -76,11 +81,73 @@ struct Effects {
   std::vector<ConnectionId> charges;  ///< Who added each match or game to the database.
 };
 
+/// A position in which the computer has to move.
+struct ComputerTurn {
+  RoomId room = 0;
+  std::int64_t game = 0;
+  std::int64_t ply = 0;
+  Position position;
+  engine::Level level;
+  std::size_t others_waiting = 0;  ///< How many more such turns there are.
+};
+
+struct ComputerMove {
+  RoomId room = 0;
+  protocol::Play play;
+};
+
 /// A match as the store gives it back.
 struct SavedMatch {
   MatchSetup setup;
   MatchProgress latest;
   bool operator==(const SavedMatch&) const = default;
+};
+
+inline std::optional<Time> earliest(std::initializer_list<std::optional<Time>> times) {
+  std::optional<Time> first;
+  for (const auto& time : times) {
+    if (time && (!first || *time < *first)) first = time;
+  }
+  return first;
+}
+
+/// At most one deadline for each id, in order of time.
+template <typename Id>
+class Deadlines {
+ public:
+  /// Replaces the id's deadline, or removes it.
+  void set(const Id& id, std::optional<Time> time) {
+    if (const auto old = by_id_.find(id); old != by_id_.end()) {
+      by_time_.erase({old->second, id});
+      by_id_.erase(old);
+    }
+    if (!time) return;
+    by_id_.emplace(id, *time);
+    by_time_.emplace(*time, id);
+  }
+
+  std::size_t size() const { return by_id_.size(); }
+
+  std::optional<Time> of(const Id& id) const {
+    const auto found = by_id_.find(id);
+    return found == by_id_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  std::optional<Time> next() const {
+    return by_time_.empty() ? std::nullopt : std::optional(by_time_.begin()->first);
+  }
+
+  /// Removes and returns the earliest id that is due by then.
+  std::optional<Id> take_due(Time time) {
+    if (by_time_.empty() || by_time_.begin()->first > time) return std::nullopt;
+    Id id = by_time_.begin()->second;
+    set(id, std::nullopt);
+    return id;
+  }
+
+ private:
+  std::set<std::pair<Time, Id>> by_time_;
+  std::unordered_map<Id, Time> by_id_;
 };
 
 }  // namespace ttt::server

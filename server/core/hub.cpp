@@ -2,23 +2,30 @@
 
 #include <spdlog/spdlog.h>
 
-namespace ttt::server {
+#include <algorithm>
 
+namespace ttt::server {
+namespace {
+
+/// How the log names a room. A private room's name is its key, so it stays out.
 std::string log_name(const Room& room) {
-  if (room.settings().is_private) return fmt::format("match {} (private)", room.id());
+  if (room.setup().settings.is_private) return fmt::format("match {} (private)", room.id());
   return fmt::format("match {} in {:?}", room.id(), room.name());
 }
+
+}  // namespace
 
 Hub::Hub(Policy policy, std::string server_id, TokenSource new_token)
     : policy_(policy),
       server_id_(std::move(server_id)),
       new_token_(std::move(new_token)),
-      lobby_(policy.max_empty_rooms, policy.grace),
-      computer_matches_(policy.computer) {}
+      rooms_(policy.max_empty_rooms, policy.grace) {}
 
 void Hub::restore(const std::vector<SavedMatch>& matches, Time now) {
-  for (const SavedMatch& saved : matches) lobby_.refile(lobby_.add(Room(saved)), now);
+  for (const SavedMatch& saved : matches) rooms_.refile(rooms_.add(Room(saved)), now);
 }
+
+// Events.
 
 void Hub::connect(ConnectionId id, std::string address, Time now) {
   spdlog::debug("connection {} opened from {}", id, address);
@@ -27,10 +34,11 @@ void Hub::connect(ConnectionId id, std::string address, Time now) {
 }
 
 Effects Hub::receive(ConnectionId id, const protocol::Request& request, Time now) {
-  now_ = now;
-  Peer& peer = peers_.at(id);
-  peer.last_heard = now;
-  if (const Refused refused = answer(peer, request)) {
+  Peer& peer = hear(id, now);
+  const auto handle_it = [&](const auto& message) { return this->handle(peer, message); };
+  if (peer.name.empty() && !std::holds_alternative<protocol::Hello>(request)) {
+    refuse(peer, {code::hello_required, R"(Say hello first: {"type":"hello","name":"Ada"})"});
+  } else if (const Refused refused = std::visit(handle_it, request)) {
     refuse(peer, *refused);
   } else {
     peer.refusals_in_a_row = 0;
@@ -39,36 +47,32 @@ Effects Hub::receive(ConnectionId id, const protocol::Request& request, Time now
 }
 
 Effects Hub::reject(ConnectionId id, const Refusal& why, Time now) {
-  now_ = now;
-  Peer& peer = peers_.at(id);
-  peer.last_heard = now;
-  refuse(peer, why);
+  refuse(hear(id, now), why);
   return take_effects();
 }
 
 Effects Hub::disconnect(ConnectionId id, Time now) {
-  now_ = now;
-  drop(peers_.at(id));
+  drop(hear(id, now));
   return take_effects();
 }
 
 std::optional<ComputerTurn> Hub::take_computer_turn() {
-  const std::optional<RoomId> id = computer_matches_.take_waiting();
+  const std::optional<RoomId> id = computer_turns_.take_due(Time::max());
   if (!id) return std::nullopt;
-  const Room& room = lobby_.at(*id);
+  const Room& room = rooms_.at(*id);
   return ComputerTurn{.room = *id,
                       .game = room.match().game_number(),
                       .ply = std::ssize(room.match().moves()),
                       .position = Position(room.match()),
-                      .level = room.computer()->level,
-                      .others_waiting = computer_matches_.count_waiting()};
+                      .level = room.setup().computer->level,
+                      .others_waiting = computer_turns_.size()};
 }
 
 Effects Hub::play_for_computer(const ComputerMove& move, Time now) {
   now_ = now;
-  Room* room = lobby_.find(move.room);
+  Room* room = rooms_.find(move.room);
   if (!room || room->is_empty()) return {};
-  if (const Refused too_late = room->play(room->computer()->mark, move.play)) return {};
+  if (const Refused too_late = room->play(room->setup().computer->mark, move.play)) return {};
   save_and_publish(*room, room->audience().front());
   return take_effects();
 }
@@ -77,17 +81,90 @@ Effects Hub::tick(Time now) {
   now_ = now;
   while (const auto id = peer_deadlines_.take_due(now)) check_silence(peers_.at(*id));
   while (const auto id = room_deadlines_.take_due(now)) {
-    Room& room = lobby_.at(*id);
+    Room& room = rooms_.at(*id);
     room.pass_deadline();
     save_and_publish(room, room.audience().front());
   }
-  while (Room* room = lobby_.take_expired(now)) discard(*room);
+  while (Room* room = rooms_.take_expired(now)) discard(*room);
   return take_effects();
 }
 
 std::optional<Time> Hub::next_deadline() const {
-  return earliest({peer_deadlines_.next(), room_deadlines_.next(), lobby_.next_expiry()});
+  return earliest({peer_deadlines_.next(), room_deadlines_.next(), rooms_.next_expiry()});
 }
+
+// Requests inside a room.
+
+Refused Hub::handle(Peer& peer, const protocol::Play& play) {
+  if (Refused refused = check_seated(peer)) return refused;
+  if (Refused refused = peer.room->play(*peer.mark, play)) return refused;
+  save_and_publish(*peer.room, peer.id);
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Again& again) {
+  if (Refused refused = check_seated(peer)) return refused;
+  if (again.answer && peer.room->match().again()[*peer.mark]) {
+    send(peer, peer.room->state(now_));
+    return std::nullopt;
+  }
+  if (Refused refused = peer.room->answer(*peer.mark, again.answer)) return refused;
+  save_and_publish(*peer.room, peer.id);
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Resign& /*resign*/) {
+  if (Refused refused = check_seated(peer)) return refused;
+  if (Refused refused = peer.room->resign(*peer.mark)) return refused;
+  save_and_publish(*peer.room, peer.id);
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Leave& /*leave*/) {
+  if (Refused refused = check_inside(peer)) return refused;
+  Room& room = *peer.room;
+  if (!peer.mark) {
+    room.remove_spectator(peer.id, peer.address, peer.chat, now_);
+    peer.room = nullptr;
+    send(peer, room.state(now_));
+    return std::nullopt;
+  }
+  room.leave(*peer.mark);
+  save_and_publish(room, peer.id);
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Say& say) {
+  if (!policy_.chat) return Refusal(code::chat_off, "Chat is turned off on this server.");
+  if (Refused refused = check_inside(peer)) return refused;
+  // A new connection does not renew a seat's limit, nor a new seat a connection's.
+  ChatLimit* const of_seat = peer.mark ? &peer.room->chat_limit(*peer.mark) : nullptr;
+  if (peer.chat.is_reached(now_) || (of_seat && of_seat->is_reached(now_))) {
+    return Refusal(code::rate_limited,
+                   fmt::format("You may say {} lines in {} seconds; wait a moment.",
+                               protocol::chat_lines_per_window, protocol::chat_window.count()));
+  }
+  peer.chat.count_line(now_);
+  if (of_seat) of_seat->count_line(now_);
+  // Spectators talk among themselves, so that they cannot coach or heckle.
+  effects_.sends.push_back(
+      {.to = peer.mark ? peer.room->audience() : peer.room->spectators(),
+       .response = protocol::Chat{.name = peer.name, .mark = peer.mark, .text = say.text}});
+  return std::nullopt;
+}
+
+Refused Hub::check_inside(const Peer& peer) {
+  if (peer.room) return std::nullopt;
+  return Refusal(code::not_in_room, "You are not in a room; join one first.");
+}
+
+Refused Hub::check_seated(const Peer& peer) {
+  if (Refused refused = check_inside(peer)) return refused;
+  if (peer.mark) return std::nullopt;
+  return Refusal(code::not_a_player, "You are watching; only the two players can do that.");
+}
+
+// Storing and telling what has changed.
 
 /// Follows every change to a match. The switchboard commits the changes before it sends the state.
 void Hub::save_and_publish(Room& room, ConnectionId cause) {
@@ -109,18 +186,20 @@ void Hub::save_and_publish(Room& room, ConnectionId cause) {
 void Hub::publish(Room& room) {
   room.run_countdowns(now_, policy_.grace);
   room_deadlines_.set(room.id(), room.deadline());
-  if (room.computer() && room.is_empty()) {
-    computer_matches_.remove(room.id());
-  } else if (room.computer()) {
-    computer_matches_.update(room, peers_.at(room.audience().front()).address, now_);
+  if (room.setup().computer) {
+    computer_matches_.erase(room.id());
+    if (!room.is_empty()) computer_matches_[room.id()] = peers_.at(room.audience().front()).address;
+    const bool is_its_turn = !room.is_empty() && room.status() == Status::playing &&
+                             room.is_computer(room.match().turn());
+    computer_turns_.set(room.id(), is_its_turn ? std::optional(now_) : std::nullopt);
   }
   broadcast_state(room);
   if (room.status() == Status::closed && !room.has_begun()) {
-    erase(room);
+    discard(room);
     return;
   }
-  lobby_.refile(room, now_);
-  if (Room* surplus = lobby_.find_surplus()) discard(*surplus);
+  rooms_.refile(room, now_);
+  if (Room* surplus = rooms_.find_surplus()) discard(*surplus);
 }
 
 /// A `closed` state is the last: it puts everyone out of the room.
@@ -136,12 +215,210 @@ void Hub::discard(Room& room) {
     room.close();
     broadcast_state(room);
   }
-  erase(room);
+  if (room.is_stored()) effects_.changes.emplace_back(ForgetMatch{room.id()});
+  rooms_.erase(room);
 }
 
-void Hub::erase(const Room& room) {
-  if (room.is_stored()) effects_.changes.emplace_back(ForgetMatch{room.id()});
-  lobby_.erase(room);
+// Requests that lead into a room.
+
+Refused Hub::handle(Peer& peer, const protocol::Join& join) {
+  if (Refused refused = check_outside(peer)) return refused;
+  if (join.token && rooms_.find_by_token(*join.token)) {
+    return Refusal(code::bad_token, "That token is in use; resume with it, or choose another.");
+  }
+  std::string token = join.token ? *join.token : new_token_();
+  if (Refused refused = join.computer ? check_computer_is_free(peer) : std::nullopt) return refused;
+  Room* room = join.room ? rooms_.find_by_name(*join.room) : rooms_.find_quick_match(join);
+  if (room && !room->has_begun()) return take_second_seat(peer, *room, join, std::move(token));
+
+  // A new room may take the name of a match that both players are away from.
+  const bool is_invited =
+      join.room && is_invitation_name(*join.room) && !join.is_private.value_or(false);
+  if (room && (is_invited || !room->is_empty())) {
+    return Refusal(
+        code::room_full,
+        fmt::format("Room \"{}\" has two players already; choose another room, or watch.",
+                    room->name()));
+  }
+  if (is_invited) {
+    return Refusal(code::no_such_room, "That invitation's room has closed; ask for a new one.");
+  }
+  make_room(peer, join, std::move(token));
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Resume& resume) {
+  if (Refused refused = check_outside(peer)) return refused;
+  Room* room = rooms_.find_by_token(resume.token);
+  const auto mark = room ? room->mark_of(resume.token) : std::nullopt;
+  if (!mark) return Refusal(code::bad_token, "No seat is held for that token; join anew.");
+  if (room->setup().computer && room->is_empty() && room->status() != Status::closed) {
+    if (Refused refused = check_computer_is_free(peer)) return refused;
+  }
+
+  admit(peer, *room, mark);
+  if (room->status() == Status::closed) {
+    send(peer, room->state(now_));
+    peer.room = nullptr;
+    return std::nullopt;
+  }
+  const std::optional<ConnectionId> older = std::exchange(room->connection(*mark), peer.id);
+  if (!older) {
+    publish(*room);
+    return std::nullopt;
+  }
+  send(peer, room->state(now_));  // To everyone else, nothing has changed.
+  Peer& replaced = peers_.at(*older);
+  replaced.room = nullptr;
+  expel(replaced, {code::replaced, "Your seat was resumed from another connection."});
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Watch& watch) {
+  if (Refused refused = check_outside(peer)) return refused;
+  Room* room = rooms_.find_by_name(watch.room);
+  if (!room) {
+    return Refusal(code::no_such_room,
+                   fmt::format("There is no room \"{}\"; see the list of rooms.", watch.room));
+  }
+  room->add_spectator(peer.id, peer.address, peer.chat, now_);
+  admit(peer, *room, std::nullopt);
+  send(peer, room->state(now_));
+  return std::nullopt;
+}
+
+Refused Hub::check_outside(const Peer& peer) {
+  if (!peer.room) return std::nullopt;
+  return Refusal(code::already_in_room, "You are in a room already; leave it first.");
+}
+
+/// Whether the peer may start a match against the computer, or return to one.
+Refused Hub::check_computer_is_free(const Peer& peer) const {
+  if (!policy_.computer)
+    return Refusal(code::no_computer, "The computer is turned off on this server.");
+  if (computer_matches_.size() >= max_computer_matches) {
+    return Refusal(code::no_computer,
+                   "The computer has all the games it can play; try again later.");
+  }
+  const auto held = static_cast<std::size_t>(std::ranges::count_if(
+      computer_matches_, [&](const auto& match) { return match.second == peer.address; }));
+  if (held >= max_computer_matches_per_address && !is_loopback(peer.address)) {
+    return Refusal(
+        code::no_computer,
+        fmt::format("Your address has {} games against the computer; leave one first.", held));
+  }
+  return std::nullopt;
+}
+
+void Hub::make_room(Peer& peer, const protocol::Join& join, std::string token) {
+  MatchSetup setup{.id = rooms_.next_id(),
+                   .settings = protocol::Settings::from(join),
+                   .quick = join.is_quick(),
+                   .address = peer.address};
+  if (join.computer) setup.settings.is_private = true;
+  setup.room = join.room ? *join.room : unused_room_name(setup.settings.is_private);
+  const Mark mark = join.computer ? join.mark.value_or(Mark::X) : Mark::X;
+  setup.names[mark] = peer.name;
+  setup.tokens[mark] = std::move(token);
+  if (join.computer) {
+    setup.computer = {.mark = opponent(mark), .level = *join.computer};
+    setup.names[opponent(mark)] = engine::player_name_of(*join.computer);
+    setup.tokens[opponent(mark)] = new_token_();  // Nobody is ever told it.
+  }
+
+  Room& room = rooms_.add(Room(std::move(setup)));
+  if (join.token && !join.is_quick()) room.hold();
+  if (room.is_stored()) effects_.charges.push_back(peer.id);
+  if (join.computer) {
+    spdlog::info("{} began: {:?} from {} against the computer", log_name(room), peer.name,
+                 peer.address);
+  }
+  seat(peer, room, mark);
+}
+
+Refused Hub::take_second_seat(Peer& peer, Room& room, const protocol::Join& join,
+                              std::string token) {
+  if (const auto conflict = room.setup().settings.conflict_with(join)) {
+    return Refusal(code::room_mismatch,
+                   fmt::format("Room \"{}\" {}; leave that setting out, or choose another room.",
+                               room.name(), *conflict));
+  }
+  if (!room.is_stored()) effects_.charges.push_back(peer.id);
+  rooms_.begin(room, peer.name, std::move(token));
+  spdlog::info("{} began: {:?} from {} against {:?} from {}", log_name(room), room.setup().names.x,
+               room.setup().address, peer.name, peer.address);
+  seat(peer, room, Mark::O);
+  return std::nullopt;
+}
+
+std::string Hub::unused_room_name(bool is_private) {
+  std::string name;
+  do {
+    const std::string digits = new_token_();
+    name = is_private ? invitation_name(digits)
+                      : std::string(protocol::quick_room_prefix) + digits.substr(0, 6);
+  } while (rooms_.find_by_name(name));
+  return name;
+}
+
+/// Gives the peer a seat that has just been taken, and stores that and tells of it.
+void Hub::seat(Peer& peer, Room& room, Mark mark) {
+  room.connection(mark) = peer.id;
+  if (room.is_stored()) {
+    effects_.changes.emplace_back(room.setup());
+    effects_.changes.emplace_back(room.progress());
+  }
+  admit(peer, room, mark);
+  publish(room);
+}
+
+void Hub::admit(Peer& peer, Room& room, std::optional<Mark> mark) {
+  peer.room = &room;
+  peer.mark = mark;
+  send(peer,
+       protocol::Joined{.room = room.name(),
+                        .mark = mark,
+                        .token = mark ? std::optional(room.setup().tokens[*mark]) : std::nullopt});
+}
+
+// Connections, and the requests that need no room.
+
+Refused Hub::handle(Peer& peer, const protocol::Hello& hello) {
+  if (!peer.name.empty()) return Refusal(code::bad_message, "You have said hello already.");
+  if (hello.protocol.value_or(protocol::version) != protocol::version) {
+    return Refusal(
+        code::unsupported_protocol,
+        fmt::format("This server speaks protocol {}, not {}.", protocol::version, *hello.protocol));
+  }
+  peer.name = hello.name && !hello.name->empty() ? *hello.name : "Guest";
+  peer.patience = std::chrono::seconds(protocol::missed_heartbeats * hello.heartbeat.value_or(0));
+  peer_deadlines_.set(peer.id,
+                      hello.heartbeat ? std::optional(now_ + peer.patience) : std::nullopt);
+  send(peer, protocol::Welcome{.name = peer.name,
+                               .server_id = server_id_,
+                               .grace = static_cast<int>(policy_.grace.count())});
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Ping& /*ping*/) {
+  send(peer, protocol::Pong{});
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::ListRooms& query) {
+  send(peer, rooms_.list(query.after));
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& /*peer*/, const Query& query) {
+  effects_.query = query;
+  return std::nullopt;
+}
+
+Hub::Peer& Hub::hear(ConnectionId id, Time now) {
+  Peer& peer = peers_.at(id);
+  peer.last_heard = now_ = now;
+  return peer;
 }
 
 void Hub::refuse(Peer& peer, const Refusal& why) {
@@ -185,7 +462,7 @@ void Hub::drop(Peer& peer) {
     gone.room->remove_spectator(gone.id, gone.address, gone.chat, now_);
     return;
   }
-  gone.room->set_connection(*gone.mark, std::nullopt);
+  gone.room->connection(*gone.mark).reset();
   if (!gone.room->is_stored()) gone.room->close();
   publish(*gone.room);
 }

@@ -2,16 +2,14 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "server/core/computer_matches.hpp"
-#include "server/core/deadlines.hpp"
-#include "server/core/effects.hpp"
-#include "server/core/lobby.hpp"
+#include "server/core/rooms.hpp"
 
 namespace ttt::server {
 
@@ -24,11 +22,12 @@ struct Policy {
 
 /// The server without its bytes: a request goes in with the time, and responses and changes come
 /// out.
-///
-/// hub.cpp handles the events, hub_entering.cpp the requests that lead into a room, and
-/// hub_requests.cpp all the others.
 class Hub {
  public:
+  /// Of matches against the computer that have their person present.
+  static constexpr std::size_t max_computer_matches = 64;
+  static constexpr std::size_t max_computer_matches_per_address = 8;
+
   /// Gives a new, unguessable string of at least 16 characters each time.
   using TokenSource = std::function<std::string()>;
 
@@ -56,7 +55,7 @@ class Hub {
   Effects tick(Time now);
   std::optional<Time> next_deadline() const;
 
-  const Lobby& lobby() const { return lobby_; }
+  const Rooms& rooms() const { return rooms_; }
 
  private:
   struct Peer {
@@ -71,36 +70,35 @@ class Hub {
     ChatLimit chat;
   };
 
-  Refused answer(Peer& peer, const protocol::Request& request);
-  Refused handle(Peer& peer, const protocol::Hello& hello);
-  Refused handle(Peer& peer, const protocol::Join& join);
-  Refused handle(Peer& peer, const protocol::Resume& resume);
-  Refused handle(Peer& peer, const protocol::Watch& watch);
   Refused handle(Peer& peer, const protocol::Play& play);
   Refused handle(Peer& peer, const protocol::Again& again);
   Refused handle(Peer& peer, const protocol::Resign& resign);
   Refused handle(Peer& peer, const protocol::Leave& leave);
   Refused handle(Peer& peer, const protocol::Say& say);
-  Refused handle(Peer& peer, const protocol::Ping& ping);
-  Refused handle(Peer& peer, const protocol::ListRooms& query);
-  Refused handle(Peer& peer, const Query& query);
-
-  static Refused check_outside(const Peer& peer);
   static Refused check_inside(const Peer& peer);
   static Refused check_seated(const Peer& peer);
-  std::string unused_room_name(bool is_private);
-  void admit(Peer& peer, Room& room, std::optional<Mark> mark);
-  void make_room(Peer& peer, const protocol::Join& join, std::string token);
-  Refused take_second_seat(Peer& peer, Room& room, const protocol::Join& join, std::string token);
-  Refused seat_against_computer(Peer& peer, const protocol::Join& join, std::string token);
-  void announce_seat(Peer& peer, Room& room, Mark mark);
 
   void save_and_publish(Room& room, ConnectionId cause);
   void publish(Room& room);
   void broadcast_state(const Room& room);
   void discard(Room& room);
-  void erase(const Room& room);
 
+  Refused handle(Peer& peer, const protocol::Join& join);
+  Refused handle(Peer& peer, const protocol::Resume& resume);
+  Refused handle(Peer& peer, const protocol::Watch& watch);
+  static Refused check_outside(const Peer& peer);
+  Refused check_computer_is_free(const Peer& peer) const;
+  void make_room(Peer& peer, const protocol::Join& join, std::string token);
+  Refused take_second_seat(Peer& peer, Room& room, const protocol::Join& join, std::string token);
+  std::string unused_room_name(bool is_private);
+  void seat(Peer& peer, Room& room, Mark mark);
+  void admit(Peer& peer, Room& room, std::optional<Mark> mark);
+
+  Refused handle(Peer& peer, const protocol::Hello& hello);
+  Refused handle(Peer& peer, const protocol::Ping& ping);
+  Refused handle(Peer& peer, const protocol::ListRooms& query);
+  Refused handle(Peer& peer, const Query& query);
+  Peer& hear(ConnectionId id, Time now);
   void refuse(Peer& peer, const Refusal& why);
   void check_silence(Peer& peer);
   void expel(Peer& peer, const Refusal& why);
@@ -112,18 +110,16 @@ class Hub {
   Policy policy_;
   std::string server_id_;
   TokenSource new_token_;
-  Lobby lobby_;
-  ComputerMatches computer_matches_;
+  Rooms rooms_;
   std::unordered_map<ConnectionId, Peer> peers_;
   Deadlines<ConnectionId> peer_deadlines_;
   Deadlines<RoomId> room_deadlines_;
+  std::map<RoomId, std::string> computer_matches_;  ///< Each with the address of its person.
+  Deadlines<RoomId> computer_turns_;                ///< Since when each has waited for its move.
 
   // The event in hand.
   Time now_;
   Effects effects_;
 };
-
-/// How the log names a room. A private room's name is its key, so it stays out.
-std::string log_name(const Room& room);
 
 }  // namespace ttt::server

@@ -4,21 +4,12 @@
 
 #include <stdexcept>
 
-#include "server/core/deadlines.hpp"
-
 namespace ttt::server {
 namespace {
 
 const Variant& variant_of(const protocol::Settings& settings) {
   if (const Variant* variant = find_variant(settings.variant)) return *variant;
   throw std::invalid_argument("its variant is unknown");
-}
-
-std::optional<Room::Computer> computer_of(const std::optional<ComputerSeat>& seat) {
-  if (!seat) return std::nullopt;
-  // A level that a later release has added is played as the best that this one has.
-  return {{.mark = seat->mark,
-           .level = engine::level_named(seat->level).value_or(engine::Level::best)}};
 }
 
 Time::duration full_clock(const protocol::Settings& settings) {
@@ -32,30 +23,21 @@ std::int64_t to_milliseconds(Time::duration left) {
 }  // namespace
 
 Room::Room(MatchSetup setup)
-    : id_(setup.id),
-      name_(std::move(setup.room)),
-      address_(std::move(setup.address)),
-      settings_(std::move(setup.settings)),
-      quick_(setup.quick),
-      computer_(computer_of(setup.computer)),
-      match_(variant_of(settings_), settings_.first),
-      clock_left_(full_clock(settings_)) {
-  for (const Mark mark : both_marks) {
-    if (mark == Mark::O && setup.tokens.o.empty()) break;
-    seats_[mark] = {.name = std::move(setup.names[mark]), .token = std::move(setup.tokens[mark])};
-  }
-}
+    : setup_(std::move(setup)),
+      match_(variant_of(setup_.settings), setup_.settings.first),
+      clock_left_(full_clock(setup_.settings)) {}
 
 Room::Room(const SavedMatch& saved) : Room(saved.setup) {
-  match_ = Match(match_.variant(), settings_.first, saved.latest.progress);
+  match_ = Match(match_.variant(), setup_.settings.first, saved.latest.progress);
   quitter_ = saved.latest.quitter;
   is_held_ = true;
   has_had_moves_ = match_.game_number() > 1 || !match_.moves().empty();
   if (match_.result()) last_recorded_game_ = match_.game_number();
 }
 
-void Room::set_connection(Mark mark, std::optional<ConnectionId> connection) {
-  seats_[mark]->connection = connection;
+void Room::begin(std::string o_name, std::string o_token) {
+  setup_.names.o = std::move(o_name);
+  setup_.tokens.o = std::move(o_token);
 }
 
 void Room::add_spectator(ConnectionId connection, const std::string& address, ChatLimit& chat,
@@ -85,7 +67,7 @@ Refused Room::play(Mark mark, const protocol::Play& request) {
   if (Refused refused = match_.play(mark, request.move)) return refused;
   has_had_moves_ = true;
   timeout_at_.reset();
-  clock_left_ = full_clock(settings_);
+  clock_left_ = full_clock(setup_.settings);
   return std::nullopt;
 }
 
@@ -111,25 +93,25 @@ void Room::leave(Mark mark) {
 }
 
 void Room::let_computer_answer() {
-  if (computer_ && status() == Status::over) match_.answer(computer_->mark, true);
+  if (setup_.computer && status() == Status::over) match_.answer(setup_.computer->mark, true);
 }
 
 std::optional<protocol::GameRecord> Room::take_finished_game() {
-  if (!match_.result() || settings_.is_private) return std::nullopt;
+  if (!match_.result() || setup_.settings.is_private) return std::nullopt;
   if (last_recorded_game_ == match_.game_number()) return std::nullopt;
   last_recorded_game_ = match_.game_number();
-  return protocol::record_of(match_, {.x = seats_.x->name, .o = seats_.o->name});
+  return protocol::record_of(match_, setup_.names);
 }
 
 void Room::run_countdowns(Time now, std::chrono::seconds grace) {
   const bool one_is_away = has_begun() && !is_empty() && is_online(Mark::X) != is_online(Mark::O);
   forfeit_at_ = one_is_away ? std::optional(forfeit_at_.value_or(now + grace)) : std::nullopt;
-  if (settings_.clock) run_clock(now);
+  if (setup_.settings.clock) run_clock(now);
 }
 
 void Room::run_clock(Time now) {
   if (timeout_at_) clock_left_ = *timeout_at_ - now;
-  if (status() != Status::playing) clock_left_ = full_clock(settings_);
+  if (status() != Status::playing) clock_left_ = full_clock(setup_.settings);
   const bool runs = status() == Status::playing && !is_empty();
   timeout_at_ = runs ? std::optional(now + clock_left_) : std::nullopt;
 }
@@ -140,7 +122,7 @@ void Room::pass_deadline() {
   if (deadline() == timeout_at_) {
     match_.concede(match_.turn(), reason::timeout);
   } else {
-    match_.leave(is_here(Mark::X) ? Mark::O : Mark::X);
+    match_.leave(connections_.x ? Mark::O : Mark::X);
   }
 }
 
@@ -150,7 +132,7 @@ Status Room::status() const {
 
 std::optional<Mark> Room::mark_of(std::string_view token) const {
   for (const Mark mark : both_marks) {
-    if (seats_[mark] && seats_[mark]->token == token && mark != quitter_) return mark;
+    if (is_taken(mark) && setup_.tokens[mark] == token && mark != quitter_) return mark;
   }
   return std::nullopt;
 }
@@ -159,57 +141,44 @@ std::vector<ConnectionId> Room::audience() const {
   std::vector<ConnectionId> everyone;
   everyone.reserve(both_marks.size() + spectators_.size());
   for (const Mark mark : both_marks) {
-    if (is_here(mark)) everyone.push_back(*seats_[mark]->connection);
+    if (connections_[mark]) everyone.push_back(*connections_[mark]);
   }
   everyone.insert(everyone.end(), spectators_.begin(), spectators_.end());
   return everyone;
 }
 
 protocol::State Room::state(Time now) const {
-  protocol::State state = protocol::state_of(match_);
-  state.room = name_;
-  state.settings = settings_;
+  protocol::State state = protocol::state_of(match_, setup_.names);
+  state.room = setup_.room;
+  state.settings = setup_.settings;
   state.status = status();
-  if (!has_begun()) state.halt();
   for (const Mark mark : both_marks) {
-    auto& player = state.players[mark];
-    player.reset();
-    if (!seats_[mark]) continue;
-    player = {.name = seats_[mark]->name, .online = is_online(mark) && mark != quitter_};
-    if (forfeit_at_ && !is_here(mark)) player->forfeit_ms = to_milliseconds(*forfeit_at_ - now);
+    protocol::Occupant& player = *state.players[mark];
+    player.online = is_online(mark) && mark != quitter_;
+    if (forfeit_at_ && !connections_[mark]) player.forfeit_ms = to_milliseconds(*forfeit_at_ - now);
   }
-  if (settings_.clock) {
+  if (!has_begun()) {
+    state.players.o.reset();
+    state.halt();
+  }
+  if (setup_.settings.clock) {
     state.clock_ms = to_milliseconds(timeout_at_ ? *timeout_at_ - now : clock_left_);
   }
   return state;
 }
 
 protocol::RoomSummary Room::summary() const {
-  protocol::RoomSummary summary{.room = name_,
-                                .settings = settings_,
-                                .status = status(),
-                                .quick = quick_,
-                                .away = is_empty()};
-  for (const Mark mark : both_marks) {
-    if (seats_[mark]) summary.players[mark] = seats_[mark]->name;
-  }
-  return summary;
-}
-
-MatchSetup Room::setup() const {
-  MatchSetup setup{
-      .id = id_, .room = name_, .settings = settings_, .quick = quick_, .address = address_};
-  for (const Mark mark : both_marks) {
-    if (!seats_[mark]) continue;
-    setup.names[mark] = seats_[mark]->name;
-    setup.tokens[mark] = seats_[mark]->token;
-  }
-  if (computer_) setup.computer = {computer_->mark, std::string(name_of(computer_->level))};
-  return setup;
+  return {.room = setup_.room,
+          .settings = setup_.settings,
+          .status = status(),
+          .players = {.x = setup_.names.x,
+                      .o = has_begun() ? std::optional(setup_.names.o) : std::nullopt},
+          .quick = setup_.quick,
+          .away = is_empty()};
 }
 
 MatchProgress Room::progress() const {
-  return {.id = id_, .progress = match_.progress(), .quitter = quitter_};
+  return {.id = id(), .progress = match_.progress(), .quitter = quitter_};
 }
 
 Refused Room::check_begun(std::string_view code) const {

@@ -7,26 +7,35 @@
 #include <string_view>
 #include <vector>
 
-#include "server/core/chat_limit.hpp"
 #include "server/core/effects.hpp"
 
 namespace ttt::server {
 
+/// The times of the last few lines from one connection, or one seat.
+class ChatLimit {
+ public:
+  bool is_reached(Time now) const {
+    return times_.size() == protocol::chat_lines_per_window &&
+           now < times_.front() + protocol::chat_window;
+  }
+
+  /// Whether none of its lines counts any longer.
+  bool is_clear(Time now) const {
+    return times_.empty() || now >= times_.back() + protocol::chat_window;
+  }
+
+  void count_line(Time now) {
+    if (times_.size() == protocol::chat_lines_per_window) times_.erase(times_.begin());
+    times_.push_back(now);
+  }
+
+ private:
+  std::vector<Time> times_;
+};
+
 /// A match and the people around it: two seats, spectators, and the countdowns that they start.
 class Room {
  public:
-  struct Seat {
-    std::string name;
-    std::string token;
-    std::optional<ConnectionId> connection;  ///< Nothing while its player is away.
-    ChatLimit chat;
-  };
-
-  struct Computer {
-    Mark mark;
-    engine::Level level;
-  };
-
   /// A room with its players away. It waits for a second if the setup has no token for O.
   explicit Room(MatchSetup setup);
 
@@ -34,8 +43,10 @@ class Room {
   explicit Room(const SavedMatch& saved);
 
   // Coming and going.
-  void begin(Seat second) { seats_.o = std::move(second); }
-  void set_connection(Mark mark, std::optional<ConnectionId> connection);
+  void begin(std::string o_name, std::string o_token);
+
+  /// Nothing while that seat's player is away.
+  std::optional<ConnectionId>& connection(Mark mark) { return connections_[mark]; }
 
   /// A spectator takes over the chat limit of the last one who left from the same address, so that
   /// connecting again does not renew it.
@@ -52,7 +63,7 @@ class Room {
   Refused resign(Mark mark);
   Refused answer(Mark mark, bool again);
   void leave(Mark mark);
-  ChatLimit& chat_limit(Mark mark) { return seats_[mark]->chat; }
+  ChatLimit& chat_limit(Mark mark) { return chat_of_seats_[mark]; }
 
   /// The computer agrees to every rematch. Call it after every change to the match.
   void let_computer_answer();
@@ -72,18 +83,15 @@ class Room {
   /// Ends the game, or the match, for that countdown.
   void pass_deadline();
 
-  RoomId id() const { return id_; }
-  const std::string& name() const { return name_; }
-  const std::string& address() const { return address_; }
-  const protocol::Settings& settings() const { return settings_; }
+  const MatchSetup& setup() const { return setup_; }
+  RoomId id() const { return setup_.id; }
+  const std::string& name() const { return setup_.room; }
   const Match& match() const { return match_; }
-  const std::optional<Seat>& seat(Mark mark) const { return seats_[mark]; }
   const std::vector<ConnectionId>& spectators() const { return spectators_; }
-  const std::optional<Computer>& computer() const { return computer_; }
-  bool is_computer(Mark mark) const { return computer_ && computer_->mark == mark; }
+  bool is_computer(Mark mark) const { return setup_.computer && setup_.computer->mark == mark; }
   std::optional<Mark> quitter() const { return quitter_; }
-  bool is_quick() const { return quick_; }
-  bool has_begun() const { return seats_.o.has_value(); }
+  bool has_begun() const { return is_taken(Mark::O); }
+  bool is_taken(Mark mark) const { return !setup_.tokens[mark].empty(); }
   bool is_stored() const { return has_begun() || is_held_; }
   bool has_had_moves() const { return has_had_moves_; }
   Status status() const;
@@ -91,7 +99,7 @@ class Room {
   /// Whether no player is here. Spectators and the computer do not count: they must not start
   /// anyone's countdown.
   bool is_empty() const {
-    return status() == Status::closed || (!is_here(Mark::X) && !is_here(Mark::O));
+    return status() == Status::closed || (!connections_.x && !connections_.o);
   }
 
   /// The seat that this token opens.
@@ -102,28 +110,22 @@ class Room {
 
   protocol::State state(Time now) const;
   protocol::RoomSummary summary() const;
-  MatchSetup setup() const;
   MatchProgress progress() const;
 
  private:
-  bool is_here(Mark mark) const { return seats_[mark] && seats_[mark]->connection; }
-  bool is_online(Mark mark) const { return is_here(mark) || is_computer(mark); }
+  bool is_online(Mark mark) const { return connections_[mark] || is_computer(mark); }
   Refused check_begun(std::string_view code) const;
   void run_clock(Time now);
 
-  RoomId id_;
-  std::string name_;
-  std::string address_;  ///< Of the player who made it.
-  protocol::Settings settings_;
-  bool quick_;
-  std::optional<Computer> computer_;
+  MatchSetup setup_;
   bool is_held_ = false;
   bool has_had_moves_ = false;
   Match match_;
-  ByMark<std::optional<Seat>> seats_;
+  ByMark<std::optional<ConnectionId>> connections_;
   std::optional<Mark> quitter_;
   std::int64_t last_recorded_game_ = 0;
   std::vector<ConnectionId> spectators_;
+  ByMark<ChatLimit> chat_of_seats_;
   std::map<std::string, ChatLimit> chat_of_departed_;  ///< By address.
 
   std::optional<Time> forfeit_at_;  ///< Set while exactly one player is away.

@@ -1,5 +1,6 @@
 #include "server/net/switchboard.hpp"
 
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include "common/protocol/codec.hpp"
@@ -20,12 +21,13 @@ bool asks_for_a_list(const protocol::Request& request) {
 
 }  // namespace
 
-Switchboard::Switchboard(Hub& hub, Store& store, std::size_t max_connections)
-    : hub_(hub), store_(store), admission_(max_connections) {}
+Switchboard::Switchboard(Hub& hub, Store& store, const web::Site& site, std::size_t max_connections)
+    : hub_(hub), store_(store), site_(site), admission_(max_connections) {}
 
-ConnectionId Switchboard::attach(std::unique_ptr<Transport> transport, std::string address) {
+ConnectionId Switchboard::attach(std::shared_ptr<Stream> stream, std::string address) {
   const ConnectionId id = ++last_id_;
-  clients_[id] = {.id = id, .transport = std::move(transport), .address = std::move(address)};
+  clients_.emplace(
+      id, Client{.id = id, .transport = {std::move(stream), site_}, .address = std::move(address)});
   wake(id);
   return id;
 }
@@ -39,6 +41,7 @@ void Switchboard::take_turn(Time now) {
   const std::size_t busy_clients = ready_.size();
   const bool is_retry = waits_for_store();
   if (!is_retry) handle_news();
+  check_file();
   if (!commit(is_retry)) return;
   send_queued();
 
@@ -51,7 +54,8 @@ std::optional<Time> Switchboard::next_turn() const {
   if (!ready_.empty() || !listings_.empty() || !computer_moves_.empty() || waits_for_store()) {
     return now_;
   }
-  return earliest({hub_.next_deadline(), pauses_.next()});
+  return earliest({hub_.next_deadline(), pauses_.next(),
+                   owes_file_check_ ? std::optional(next_file_check_) : std::nullopt});
 }
 
 void Switchboard::handle_news() {
@@ -74,7 +78,7 @@ void Switchboard::answer_listings(std::size_t places) {
     if (!client) continue;
     client->phase = Phase::open;
     Effects effects = hub_.receive(id, request, now_);
-    if (effects.query) queue(*client, protocol::encode_response(look_up(*effects.query)));
+    if (effects.query) queue(*client, encode(look_up(*effects.query)));
     carry_out(std::move(effects));
     wake(id);
   }
@@ -93,7 +97,7 @@ void Switchboard::serve(Client& client) {
   if (client.phase == Phase::arriving) admit(client);
   read_requests(client);
   if (client.phase != Phase::turned_away) return;
-  if (client.transport->receive() || client.transport->has_ended()) turn_away(client);
+  if (client.transport.receive() || client.transport.has_ended()) turn_away(client);
 }
 
 /// A client that is refused gets a moment to speak first, so that a browser can be told over its
@@ -112,16 +116,16 @@ void Switchboard::admit(Client& client) {
 }
 
 void Switchboard::turn_away(Client& client) {
-  queue(client, protocol::encode_response(refusals_.extract(client.id).mapped()));
+  queue(client, encode(refusals_.extract(client.id).mapped()));
   queue_close(client);
 }
 
 void Switchboard::read_requests(Client& client) {
   for (int read = 0; read < requests_per_turn; ++read) {
     if (client.phase != Phase::open || pauses_.of(client.id)) return;
-    const std::optional<Transport::Message> message = client.transport->receive();
+    const std::optional<Transport::Message> message = client.transport.receive();
     if (!message) {
-      if (client.transport->has_ended()) carry_out(hub_.disconnect(client.id, now_));
+      if (client.transport.has_ended()) carry_out(hub_.disconnect(client.id, now_));
       return;
     }
     handle(client, *message);
@@ -131,9 +135,8 @@ void Switchboard::read_requests(Client& client) {
 
 void Switchboard::handle(Client& client, const Transport::Message& message) {
   if (message.too_long) {
-    queue(client, protocol::encode_response(
-                      Refusal(code::too_long, fmt::format("A line may be {} bytes long at most.",
-                                                          protocol::max_request_bytes))));
+    queue(client, encode(Refusal(code::too_long, fmt::format("A line may be {} bytes long at most.",
+                                                             protocol::max_request_bytes))));
     carry_out(hub_.disconnect(client.id, now_));
     return;
   }
@@ -149,21 +152,18 @@ void Switchboard::handle(Client& client, const Transport::Message& message) {
   }
 }
 
-protocol::Response Switchboard::look_up(const Query& query) {
-  try {
-    return std::visit(
-        [this](const auto& asked) -> protocol::Response { return store_.answer(asked); }, query);
-  } catch (const StoreError& error) {
-    spdlog::warn("{}", error.what());
-    return Refusal(code::history_unavailable,
-                   "The server cannot read those games; its log tells the operator why.");
-  }
+protocol::Response Switchboard::look_up(const Query& query) try {
+  return store_.answer(query);
+} catch (const StoreError& error) {
+  spdlog::warn("{}", error.what());
+  return Refusal(code::history_unavailable,
+                 "The server cannot read those games; its log tells the operator why.");
 }
 
 void Switchboard::carry_out(Effects effects) {
   for (Change& change : effects.changes) changes_.push_back(std::move(change));
   for (const Send& send : effects.sends) {
-    const std::string line = protocol::encode_response(send.response);
+    const std::string_view line = encode(send.response);
     for (const ConnectionId id : send.to) queue(clients_.at(id), line);
   }
   for (const ConnectionId id : effects.charges) {
@@ -187,6 +187,13 @@ void Switchboard::pause_if_over_rate(Client& client) {
   hub_.excuse(client.id, paid_at);
 }
 
+/// The line lasts until the next call.
+std::string_view Switchboard::encode(const protocol::Response& response) {
+  line_.clear();
+  protocol::append_response(line_, response);
+  return line_;
+}
+
 void Switchboard::queue(Client& client, std::string_view line) {
   if (client.outbox.empty()) recipients_.push_back(client.id);
   client.outbox += line;
@@ -196,6 +203,17 @@ void Switchboard::queue_close(Client& client) {
   if (client.outbox.empty()) recipients_.push_back(client.id);
   client.phase = Phase::closing;
   pauses_.set(client.id, std::nullopt);
+}
+
+/// Checks before each commit that the database has not been moved. That takes three system calls,
+/// so past a hundred commits a second, those that come within 10 ms share one check.
+void Switchboard::check_file() {
+  using namespace std::chrono_literals;
+  if (!changes_.empty()) owes_file_check_ = true;
+  if (!owes_file_check_ || now_ < next_file_check_) return;
+  store_.check_in_place();
+  owes_file_check_ = false;
+  next_file_check_ = std::max(next_file_check_, now_ - 1s) + 10ms;
 }
 
 bool Switchboard::commit(bool is_retry) {
@@ -211,9 +229,9 @@ bool Switchboard::commit(bool is_retry) {
 void Switchboard::send_queued() {
   for (const ConnectionId id : std::exchange(recipients_, {})) {
     Client& client = clients_.at(id);
-    if (!client.outbox.empty()) client.transport->send(std::exchange(client.outbox, {}));
+    if (!client.outbox.empty()) client.transport.send(std::exchange(client.outbox, {}));
     if (client.phase != Phase::closing) continue;
-    client.transport->close();
+    client.transport.close();
     clients_.erase(id);
   }
 }
@@ -221,6 +239,38 @@ void Switchboard::send_queued() {
 Switchboard::Client* Switchboard::find(ConnectionId id) {
   const auto found = clients_.find(id);
   return found == clients_.end() ? nullptr : &found->second;
+}
+
+// The limits.
+
+Refused Admission::admit(const std::string& address) {
+  if (connections_ >= max_connections_) {
+    return Refusal(code::server_full, "The server is full; try again later.");
+  }
+  std::size_t& held = connections_by_address_[address];
+  if (held >= protocol::max_connections_per_address && !is_loopback(address)) {
+    return Refusal(code::server_full,
+                   fmt::format("Your address has {} connections already; close one first.", held));
+  }
+  ++held;
+  ++connections_;
+  return std::nullopt;
+}
+
+void Admission::release(const std::string& address) {
+  --connections_;
+  if (--connections_by_address_.at(address) == 0) connections_by_address_.erase(address);
+}
+
+void Admission::charge(const std::string& address, Time now) {
+  if (is_loopback(address)) return;
+  while (debts_.take_due(now)) continue;
+  debts_.set(address, debts_.of(address).value_or(now) + time_for_each_addition);
+}
+
+Time Admission::paid_at(const std::string& address) const {
+  const std::optional<Time> cleared = debts_.of(address);
+  return cleared ? *cleared - additions_at_once * time_for_each_addition : Time::min();
 }
 
 }  // namespace ttt::server

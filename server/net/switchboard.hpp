@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,11 +13,35 @@
 #include <vector>
 
 #include "server/core/hub.hpp"
-#include "server/net/admission.hpp"
+#include "server/net/transport.hpp"
 #include "server/store/store.hpp"
-#include "server/transport/transport.hpp"
 
 namespace ttt::server {
+
+/// The limits on connections, in all and from one address, and on how fast an address may add
+/// matches and games to the database.
+class Admission {
+ public:
+  static constexpr int additions_at_once = 200;
+  static constexpr std::chrono::milliseconds time_for_each_addition{50};
+
+  explicit Admission(std::size_t max_connections) : max_connections_(max_connections) {}
+
+  Refused admit(const std::string& address);
+  void release(const std::string& address);
+
+  /// Counts a new match or a stored game.
+  void charge(const std::string& address, Time now);
+
+  /// When the address is within its rate again. It may be in the past.
+  Time paid_at(const std::string& address) const;
+
+ private:
+  std::size_t max_connections_;
+  std::size_t connections_ = 0;
+  std::map<std::string, std::size_t> connections_by_address_;
+  Deadlines<std::string> debts_;  ///< When each address has its whole allowance back.
+};
 
 /// Joins the transports, the hub and the store. It has no socket or clock of its own.
 ///
@@ -25,14 +52,12 @@ class Switchboard {
   /// Of one connection. The rest wait for the next turn, after everyone else's.
   static constexpr int requests_per_turn = 8;
 
-  Switchboard(Hub& hub, Store& store, std::size_t max_connections);
+  Switchboard(Hub& hub, Store& store, const web::Site& site, std::size_t max_connections);
 
-  ConnectionId attach(std::unique_ptr<Transport> transport, std::string address);
+  ConnectionId attach(std::shared_ptr<Stream> stream, std::string address);
 
   /// Notes that the connection has news, for the next turn.
   void wake(ConnectionId id);
-
-  std::optional<ComputerTurn> take_computer_turn() { return hub_.take_computer_turn(); }
 
   /// Notes a move of the computer's, for the next turn.
   void submit(ComputerMove move) { computer_moves_.push_back(std::move(move)); }
@@ -58,7 +83,7 @@ class Switchboard {
 
   struct Client {
     ConnectionId id = 0;
-    std::unique_ptr<Transport> transport;
+    Transport transport;
     std::string address;
     std::string outbox;  ///< Lines that wait for the commit.
     Phase phase = Phase::arriving;
@@ -76,14 +101,17 @@ class Switchboard {
   protocol::Response look_up(const Query& query);
   void carry_out(Effects effects);
   void pause_if_over_rate(Client& client);
+  std::string_view encode(const protocol::Response& response);
   void queue(Client& client, std::string_view line);
   void queue_close(Client& client);
+  void check_file();
   bool commit(bool is_retry);
   void send_queued();
   Client* find(ConnectionId id);
 
   Hub& hub_;
   Store& store_;
+  const web::Site& site_;
   Admission admission_;
   ConnectionId last_id_ = 0;
   std::unordered_map<ConnectionId, Client> clients_;
@@ -93,10 +121,14 @@ class Switchboard {
   std::unordered_map<ConnectionId, Refusal> refusals_;
   Deadlines<ConnectionId> pauses_;  ///< When a client over its rate goes on, or one is turned away.
 
+  bool owes_file_check_ = false;
+  Time next_file_check_ = Time::min();
+
   // The turn in hand.
   Time now_;
   std::vector<Change> changes_;
   std::vector<ConnectionId> recipients_;
+  std::string line_;  ///< Each response is written here, so that its memory is used again.
 };
 
 }  // namespace ttt::server

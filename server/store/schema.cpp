@@ -8,9 +8,8 @@
 #include <span>
 
 #include "common/text/sentences.hpp"
-#include "server/core/rating.hpp"
+#include "server/store/database.hpp"
 #include "server/store/scores.hpp"
-#include "server/store/sql.hpp"
 
 namespace ttt::server {
 namespace {

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "server/core/rating.hpp"
-#include "server/store/sql.hpp"
+#include "server/store/database.hpp"
 
 namespace ttt::server {
 

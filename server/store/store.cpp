@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "server/core/rating.hpp"
-#include "server/store/sql.hpp"
+#include "server/store/database.hpp"
+#include "server/store/scores.hpp"
 
 namespace ttt::server {
 namespace {
@@ -28,7 +28,10 @@ MatchSetup read_setup(const Statement& row) {
                    .tokens = {.x = text(row, "x_token"), .o = text(row, "o_token")},
                    .address = text(row, "address")};
   if (!row.isColumnNull("clock")) setup.settings.clock = row.getColumn("clock").getInt();
-  if (const auto seat = mark(row, "computer")) setup.computer = {*seat, text(row, "level")};
+  if (const auto seat = mark(row, "computer")) {
+    // A level that a later release has added is played as the best that this one has.
+    setup.computer = {*seat, engine::level_named(text(row, "level")).value_or(engine::Level::best)};
+  }
   return setup;
 }
 
@@ -71,6 +74,8 @@ protocol::GameRecord read_game(const Statement& row) {
 
 Store::Store(const std::filesystem::path& path) try
     : file_(path),
+      begin_(file_.sql(), "BEGIN IMMEDIATE"),
+      commit_(file_.sql(), "COMMIT"),
       save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       forget_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
@@ -96,18 +101,28 @@ Store::Store(const std::filesystem::path& path) try
 
 bool Store::commit(std::span<const Change> changes) try {
   if (changes.empty()) return true;
-  file_.check_in_place();
-  SQLite::Transaction transaction(file_.sql(), SQLite::TransactionBehavior::IMMEDIATE);
+  sql::run(begin_);
   for (const Change& change : changes) std::visit([this](const auto& row) { write(row); }, change);
   scores_.save();
-  transaction.commit();
+  sql::run(commit_);
   return true;
 } catch (const SQLite::Exception& error) {
+  begin_.tryReset();  // One that found the database locked is still under way.
+  file_.sql().tryExec("ROLLBACK");
   if (error.getErrorCode() == SQLITE_BUSY) return false;
   throw StoreError(file_.path(), error);
 }
 
-protocol::GameList Store::answer(const protocol::ListGames& query) try {
+protocol::Response Store::answer(const Query& query) try {
+  if (const auto* games = std::get_if<protocol::ListGames>(&query)) return list_games(*games);
+  if (const auto* rivalry = std::get_if<protocol::AskRivalry>(&query))
+    return scores_.answer(*rivalry);
+  return scores_.answer(std::get<protocol::ListStandings>(query));
+} catch (const SQLite::Exception& error) {
+  throw StoreError(file_.path(), error);
+}
+
+protocol::GameList Store::list_games(const protocol::ListGames& query) {
   const std::int64_t before = query.before.value_or(std::numeric_limits<std::int64_t>::max());
   const std::int64_t newest = query.id.value_or(std::max<std::int64_t>(before, 1) - 1);
   Statement& rows = query.player ? select_games_of_player_ : select_games_;
@@ -119,20 +134,6 @@ protocol::GameList Store::answer(const protocol::ListGames& query) try {
   page.more = page.games.size() > protocol::games_per_page;
   if (page.more) page.games.pop_back();
   return page;
-} catch (const SQLite::Exception& error) {
-  throw StoreError(file_.path(), error);
-}
-
-protocol::Standings Store::answer(const protocol::ListStandings& query) try {
-  return scores_.answer(query);
-} catch (const SQLite::Exception& error) {
-  throw StoreError(file_.path(), error);
-}
-
-protocol::Rivalry Store::answer(const protocol::AskRivalry& query) try {
-  return scores_.answer(query);
-} catch (const SQLite::Exception& error) {
-  throw StoreError(file_.path(), error);
 }
 
 void Store::write(const MatchSetup& setup) {
@@ -142,7 +143,7 @@ void Store::write(const MatchSetup& setup) {
            std::string(name_of(settings.first)), settings.is_private, settings.clock, setup.quick,
            setup.names.x, setup.names.o, setup.tokens.x, setup.tokens.o, setup.address,
            computer ? std::optional(computer->mark) : std::nullopt,
-           computer ? std::optional(computer->level) : std::nullopt);
+           computer ? std::optional<std::string>(name_of(computer->level)) : std::nullopt);
 }
 
 void Store::write(const MatchProgress& change) {

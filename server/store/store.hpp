@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "server/core/effects.hpp"
-#include "server/store/database_file.hpp"
+#include "server/store/database.hpp"
 #include "server/store/scores.hpp"
 
 namespace ttt::server {
@@ -29,17 +29,21 @@ class Store {
   /// program holds the write lock.
   [[nodiscard]] bool commit(std::span<const Change> changes);
 
-  protocol::GameList answer(const protocol::ListGames& query);
-  protocol::Standings answer(const protocol::ListStandings& query);
-  protocol::Rivalry answer(const protocol::AskRivalry& query);
+  protocol::Response answer(const Query& query);
+
+  /// See DatabaseFile::check_in_place. `commit` leaves that to its caller.
+  void check_in_place() { file_.check_in_place(); }
 
  private:
+  protocol::GameList list_games(const protocol::ListGames& query);
   void write(const MatchSetup& setup);
   void write(const MatchProgress& change);
   void write(const ForgetMatch& forget);
   void write(const protocol::GameRecord& game);
 
   DatabaseFile file_;
+  SQLite::Statement begin_;
+  SQLite::Statement commit_;
   SQLite::Statement save_match_;
   SQLite::Statement save_progress_;
   SQLite::Statement forget_match_;

@@ -4,10 +4,12 @@
 #include <nettle/base64.h>
 #include <nettle/sha1.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "common/game/typing.hpp"
+#include "common/protocol/limits.hpp"
 
 namespace ttt::web {
 namespace {
@@ -22,6 +24,27 @@ std::optional<std::string>* header_named(std::string_view name, HttpRequest& req
 }
 
 }  // namespace
+
+std::optional<bool> is_http(std::string_view first_bytes) {
+  // A browser that was given https:// should fail at once, not wait for an answer to its TLS.
+  if (first_bytes.starts_with('\x16')) return true;
+
+  const auto start = std::min(first_bytes.find_first_not_of("\r\n"), first_bytes.size());
+  const auto end = first_bytes.find('\n', start);
+  const std::string_view line = first_bytes.substr(start, end - start);
+  const bool is_whole =
+      end != std::string_view::npos || first_bytes.size() > protocol::max_request_bytes;
+  if (line.empty()) return is_whole ? std::optional(false) : std::nullopt;
+
+  // A method alone proves nothing: someone who tries the protocol by hand may type MOVE TL.
+  const char initial = uppercase(line.substr(0, 1)).front();
+  if (initial < 'A' || initial > 'Z') return false;
+  const std::string_view after_method = line.substr(std::min(line.find(' '), line.size()));
+  if (after_method.starts_with(" /") || after_method.find(" HTTP/") != std::string_view::npos) {
+    return true;
+  }
+  return is_whole ? std::optional(false) : std::nullopt;
+}
 
 std::string HttpResponse::head() const {
   const std::string ending =

@@ -3,6 +3,7 @@
 
 #include <http_parser.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,6 +13,11 @@
 namespace ttt::web {
 
 inline constexpr std::size_t max_head_bytes = std::size_t{16} * 1024;
+inline constexpr std::chrono::seconds time_to_send_head{10};
+
+/// Whether a connection that starts with these bytes is a browser's, or nothing if it is too early
+/// to tell. Once they are longer than a protocol line may be, there is always an answer.
+std::optional<bool> is_http(std::string_view first_bytes);
 
 /// A request's head, with only the headers that matter here. A repeated one is joined by commas.
 struct HttpRequest {

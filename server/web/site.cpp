@@ -5,12 +5,8 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "common/game/typing.hpp"
-#include "common/protocol/limits.hpp"
-#include "server/web/http.hpp"
-#include "server/web/websocket.hpp"
 
 namespace ttt::web {
 namespace {
@@ -81,81 +77,10 @@ HttpResponse open_websocket(const HttpRequest& request) {
 
 }  // namespace
 
-std::optional<bool> is_http(std::string_view first_bytes) {
-  // A browser that was given https:// should fail at once, not wait for an answer to its TLS.
-  if (first_bytes.starts_with('\x16')) return true;
-
-  const auto start = std::min(first_bytes.find_first_not_of("\r\n"), first_bytes.size());
-  const auto end = first_bytes.find('\n', start);
-  const std::string_view line = first_bytes.substr(start, end - start);
-  const bool is_whole =
-      end != std::string_view::npos || first_bytes.size() > protocol::max_request_bytes;
-  if (line.empty()) return is_whole ? std::optional(false) : std::nullopt;
-
-  // A method alone proves nothing: someone who tries the protocol by hand may type MOVE TL.
-  const char initial = uppercase(line.substr(0, 1)).front();
-  if (initial < 'A' || initial > 'Z') return false;
-  const std::string_view after_method = line.substr(std::min(line.find(' '), line.size()));
-  if (after_method.starts_with(" /") || after_method.find(" HTTP/") != std::string_view::npos) {
-    return true;
-  }
-  return is_whole ? std::optional(false) : std::nullopt;
-}
-
-/// One connection: an HTTP request and its answer, and then perhaps a WebSocket.
-class Site::Visit : public server::Transport {
- public:
-  Visit(const Site& site, std::shared_ptr<server::Stream> stream, std::string_view first_bytes)
-      : site_(site), stream_(std::move(stream)) {
-    stream_->set_time_limit(time_to_send_head);
-    read_head(first_bytes);
-  }
-
-  std::optional<Message> receive() override {
-    while (head_) {
-      const std::string_view bytes = stream_->read();
-      if (bytes.empty()) break;
-      read_head(bytes);
-    }
-    return websocket_ ? websocket_->receive() : std::nullopt;
-  }
-
-  bool has_ended() const override {
-    return websocket_ ? websocket_->has_ended() : !head_ || stream_->has_ended();
-  }
-
-  void send(std::string_view lines) override {
-    if (websocket_) websocket_->send(lines);
-  }
-
-  void close() override { websocket_ ? websocket_->close() : stream_->close(); }
-
- private:
-  void read_head(std::string_view bytes) {
-    const auto request = head_->read(bytes);
-    if (!request) return;
-    head_.reset();
-    stream_->set_time_limit(std::nullopt);
-    const HttpResponse response = site_.answer(*request);
-    stream_->write(response.head() + (request->method == HTTP_HEAD ? "" : response.body));
-    if (response.status == HTTP_STATUS_SWITCHING_PROTOCOLS) websocket_.emplace(stream_, bytes);
-  }
-
-  const Site& site_;
-  std::shared_ptr<server::Stream> stream_;
-  std::optional<HeadReader> head_{std::in_place};  ///< Until the request is answered.
-  std::optional<WebSocket> websocket_;
-};
-
 Site::Site(const Options& options, EmbeddedFiles files)
     : enabled_(options.enabled),
       known_hosts_(machine_name(), options.allowed_hosts),
       files_(files) {}
-
-std::unique_ptr<server::Transport> Site::serve(std::shared_ptr<server::Stream> stream,
-                                               std::string_view first_bytes) const {
-  return std::make_unique<Visit>(*this, std::move(stream), first_bytes);
-}
 
 HttpResponse Site::answer(const HttpRequest& request) const {
   if (!enabled_) {

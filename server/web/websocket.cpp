@@ -6,7 +6,6 @@
 #include <new>
 #include <utility>
 
-#include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
 
 namespace ttt::web {
@@ -45,33 +44,29 @@ const wslay_event_callbacks WebSocket::callbacks{
         },
     .on_msg_recv_callback = [](auto, const auto*, void* self) { owner(self).on_message(); }};
 
-WebSocket::WebSocket(std::shared_ptr<server::Stream> stream, std::string_view first_bytes)
-    : stream_(std::move(stream)), frames_(nullptr, &wslay_event_context_free) {
+WebSocket::WebSocket() : frames_(nullptr, &wslay_event_context_free) {
   wslay_event_context_ptr frames = nullptr;
   check_memory(wslay_event_context_server_init(&frames, &callbacks, this));
   frames_.reset(frames);
   // Messages are gathered here. wslay's own limit on their length would close the socket at once,
   // ahead of the answers to earlier messages, which wait for the database.
   wslay_event_config_set_no_buffering(frames, 1);
-  decode(first_bytes);
 }
 
-std::optional<WebSocket::Message> WebSocket::receive() {
-  while (!stream_->is_stalled()) {
-    if (!messages_.empty()) {
-      Message message{.text = std::move(messages_.front())};
-      messages_.pop_front();
-      return message;
-    }
-    const std::string_view bytes = is_reading() ? stream_->read() : "";
-    if (bytes.empty()) break;
-    decode(bytes);
+void WebSocket::feed(std::string_view bytes) {
+  input_ = bytes;
+  while (!input_.empty() && is_reading()) {
+    const int result = wslay_event_recv(frames_.get());
+    check_memory(result);
+    if (result != 0) wslay_event_shutdown_read(frames_.get());
   }
-  return std::nullopt;
 }
 
-bool WebSocket::has_ended() const {
-  return stream_->has_ended() || (!is_reading() && messages_.empty());
+std::optional<std::string> WebSocket::next() {
+  if (messages_.empty()) return std::nullopt;
+  std::string message = std::move(messages_.front());
+  messages_.pop_front();
+  return message;
 }
 
 void WebSocket::send(std::string_view lines) {
@@ -82,24 +77,16 @@ void WebSocket::send(std::string_view lines) {
     check_memory(wslay_event_queue_msg(frames_.get(), &message));
     lines.remove_prefix(std::min(line.size() + 1, lines.size()));
   }
-  flush();
 }
 
 void WebSocket::close() {
   check_memory(wslay_event_queue_close(frames_.get(), farewell_.code, as_bytes(farewell_.reason),
                                        farewell_.reason.size()));
-  flush();
-  stream_->close();
 }
 
-void WebSocket::decode(std::string_view bytes) {
-  input_ = bytes;
-  while (!input_.empty() && is_reading()) {
-    const int result = wslay_event_recv(frames_.get());
-    check_memory(result);
-    if (result != 0) wslay_event_shutdown_read(frames_.get());
-  }
-  flush();
+std::string WebSocket::take_output() {
+  check_memory(wslay_event_send(frames_.get()));
+  return std::exchange(output_, {});
 }
 
 ssize_t WebSocket::give_input(std::uint8_t* buffer, std::size_t size) {
@@ -130,19 +117,12 @@ void WebSocket::on_payload(std::string_view part) {
 }
 
 void WebSocket::on_message() {
-  if (!in_text_frame_) return;
-  std::string text = std::exchange(text_, {});
-  if (!trim(text).empty()) messages_.push_back(std::move(text));  // As with a blank line.
+  if (in_text_frame_) messages_.push_back(std::exchange(text_, {}));
 }
 
 void WebSocket::refuse(wslay_status_code code, std::string reason) {
   farewell_ = {.code = code, .reason = std::move(reason)};
   wslay_event_shutdown_read(frames_.get());
-}
-
-void WebSocket::flush() {
-  check_memory(wslay_event_send(frames_.get()));
-  if (!output_.empty()) stream_->write(std::exchange(output_, {}));
 }
 
 }  // namespace ttt::web

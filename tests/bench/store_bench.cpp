@@ -9,7 +9,7 @@
 #include <random>
 #include <utility>
 
-#include "server/store/sql.hpp"
+#include "server/store/database.hpp"
 #include "server/store/store.hpp"
 #include "tests/support/temp_folder.hpp"
 

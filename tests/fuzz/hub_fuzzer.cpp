@@ -17,7 +17,7 @@
 
 #include "common/protocol/codec.hpp"
 #include "server/core/hub.hpp"
-#include "server/net/any_transport.hpp"
+#include "server/net/transport.hpp"
 #include "tests/server/web/scripted_stream.hpp"
 #include "tests/support/websocket.hpp"
 
@@ -98,7 +98,7 @@ class Client {
   }
 
   std::shared_ptr<test::ScriptedStream> stream_ = std::make_shared<test::ScriptedStream>();
-  AnyTransport transport_;
+  Transport transport_;
   Speaks speaks_ = Speaks::lines;
   bool frames_lines_ = false;
   bool is_closing_ = false;
@@ -118,7 +118,7 @@ class World {
     }
     while (!clients_.empty()) carry_out(hub_->disconnect(clients_.begin()->first, now_));
     wait(1h);
-    require(hub_->lobby().size() == 0 && saved_.empty() && !hub_->next_deadline(),
+    require(hub_->rooms().size() == 0 && saved_.empty() && !hub_->next_deadline(),
             "nothing is left an hour after everyone has gone");
   }
 

@@ -7,7 +7,6 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <deque>
 #include <random>
 
 #include "common/protocol/codec.hpp"
@@ -23,43 +22,33 @@ using namespace std::chrono_literals;
 using namespace protocol;
 
 /// A fault to put in on purpose, to show that the simulation would notice it.
-enum class Fault : std::uint8_t { none, commits_late, records_a_game_twice };
+enum class Sabotage : std::uint8_t { none, commits_late, records_a_game_twice };
 
 /// What passes between one client and the server.
-struct Channel {
-  std::deque<std::string> requests;
+struct Channel final : Stream {
+  std::string_view read() override { return last_read = std::exchange(requests, {}); }
+  bool is_stalled() const override { return false; }
+  bool has_ended() const override { return is_dropped && requests.empty(); }
+  void write(std::string_view lines) override {
+    before_sending();
+    responses += lines;
+  }
+  void set_time_limit(std::optional<std::chrono::seconds> /*limit*/) override {}
+  void close() override { is_closed = true; }
+
+  std::function<void()> before_sending;
+  std::string requests;
+  std::string last_read;
   std::string responses;
   std::string resumed_token;
   bool is_dropped = false;  ///< By the client.
   bool is_closed = false;   ///< By the server.
 };
 
-class ChannelTransport final : public Transport {
- public:
-  ChannelTransport(Channel& channel, std::function<void()> before_sending)
-      : channel_(channel), before_sending_(std::move(before_sending)) {}
-
-  std::optional<Message> receive() override {
-    if (channel_.requests.empty()) return std::nullopt;
-    Message message{.text = channel_.requests.front()};
-    channel_.requests.pop_front();
-    return message;
-  }
-  bool has_ended() const override { return channel_.is_dropped; }
-  void send(std::string_view lines) override {
-    before_sending_();
-    channel_.responses += lines;
-  }
-  void close() override { channel_.is_closed = true; }
-
- private:
-  Channel& channel_;
-  std::function<void()> before_sending_;
-};
-
 class World {
  public:
-  explicit World(std::uint64_t seed, Fault fault = Fault::none) : fault_(fault), random_(seed) {
+  explicit World(std::uint64_t seed, Sabotage fault = Sabotage::none)
+      : fault_(fault), random_(seed) {
     restart();
   }
 
@@ -73,7 +62,7 @@ class World {
       }
       if (!one_in(3)) take_turn();  // Otherwise the next event shares this one's commit.
     }
-    if (fault_ == Fault::records_a_game_twice) {
+    if (fault_ == Sabotage::records_a_game_twice) {
       EXPECT_TRUE(store_->commit(std::vector<Change>{whole_history().front()}));
     }
     restart();
@@ -114,9 +103,9 @@ class World {
   }
 
   void connect(Person& person) {
-    auto channel = std::make_unique<Channel>();
-    auto transport = std::make_unique<ChannelTransport>(*channel, [this] { before_sending(); });
-    person = {.connection = switchboard_->attach(std::move(transport), "::1"), .seat = person.seat};
+    auto channel = std::make_shared<Channel>();
+    channel->before_sending = [this] { before_sending(); };
+    person = {.connection = switchboard_->attach(channel, "::1"), .seat = person.seat};
     channels_[person.connection] = std::move(channel);
     send(person, Hello{.name = fmt::format("P{}", ++names_given_),
                        .heartbeat = one_in(2) ? std::optional(10) : std::nullopt});
@@ -150,7 +139,7 @@ class World {
   }
 
   void send(const Person& person, const Request& request) {
-    channels_.at(person.connection)->requests.push_back(encode_request(request));
+    channels_.at(person.connection)->requests += encode_request(request);
     switchboard_->wake(person.connection);
   }
 
@@ -178,7 +167,7 @@ class World {
   /// its lines count as sent, though nobody hears them; the server then starts again on the copy.
   void take_turn() {
     crashes_when_sending_ = one_in(150);
-    if (crashes_when_sending_ && fault_ == Fault::commits_late) before_sending();
+    if (crashes_when_sending_ && fault_ == Sabotage::commits_late) before_sending();
     auditor_.begin_turn(now_);
     switchboard_->take_turn(now_);
     for (const auto& [id, channel] : channels_) deliver(id, *channel);
@@ -228,15 +217,16 @@ class World {
     const std::vector<SavedMatch> matches = store_->take_matches();
     auditor_.recovered(matches);
     hub_->restore(matches, now_);
-    switchboard_.emplace(*hub_, *store_, 1'000'000);
+    switchboard_.emplace(*hub_, *store_, site_, 1'000'000);
   }
 
   std::string new_token() { return fmt::format("{0:016x}{0:016x}", random_()); }
 
   std::vector<GameRecord> whole_history() {
-    GameList all = store_->answer(ListGames{});
+    auto all = std::get<GameList>(store_->answer(ListGames{}));
     while (all.more) {
-      const GameList page = store_->answer(ListGames{.before = all.games.back().id});
+      const auto page =
+          std::get<GameList>(store_->answer(ListGames{.before = all.games.back().id}));
       all.games.insert(all.games.end(), page.games.begin(), page.games.end());
       all.more = page.more;
     }
@@ -244,14 +234,15 @@ class World {
   }
 
   QuietLog quiet_;
-  Fault fault_;
+  Sabotage fault_;
   std::mt19937_64 random_;
   Time now_;
   std::unique_ptr<test::TempFolder> folder_ = std::make_unique<test::TempFolder>();
   std::unique_ptr<test::TempFolder> wreck_;
   bool crashes_when_sending_ = false;
-  std::map<ConnectionId, std::unique_ptr<Channel>> channels_;
+  std::map<ConnectionId, std::shared_ptr<Channel>> channels_;
   std::optional<Store> store_;
+  web::Site site_{{}};
   std::optional<Hub> hub_;
   std::optional<Switchboard> switchboard_;
   Auditor auditor_;
@@ -278,7 +269,7 @@ TEST(Simulation, NothingThatWasSentIsLost) {
   }
 }
 
-std::string broken_promise(Fault fault) try {
+std::string broken_promise(Sabotage fault) try {
   World(1, fault).run(2000);
   return "none";
 } catch (const std::logic_error& error) {
@@ -286,12 +277,13 @@ std::string broken_promise(Fault fault) try {
 }
 
 TEST(Simulation, NoticesAStateThatIsSentBeforeItIsCommitted) {
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "lost in a crash", broken_promise(Fault::commits_late));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "lost in a crash",
+                      broken_promise(Sabotage::commits_late));
 }
 
 TEST(Simulation, NoticesAGameThatIsRecordedTwice) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "in the history once",
-                      broken_promise(Fault::records_a_game_twice));
+                      broken_promise(Sabotage::records_a_game_twice));
 }
 
 }  // namespace

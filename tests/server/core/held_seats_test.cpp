@@ -47,7 +47,7 @@ TEST_F(HeldSeats, ARoomWithAChosenNameWaitsForTheGrace) {
 TEST_F(HeldSeats, AnInvitationWaitsForAnHour) {
   const Client& ada = wait_and_drop({.is_private = true});
   wait(59min);
-  EXPECT_EQ(hub->lobby().size(), 1);
+  EXPECT_EQ(hub->rooms().size(), 1);
   wait(1min);
   EXPECT_EQ(ask(arrive(), Join{.room = ada.joined.room}), "no_such_room");
 }

@@ -187,7 +187,7 @@ TEST_F(EmptyRooms, AreKeptForAnHour) {
   disconnect(resume(ada));
   const Client& sam = enter(Watch{"den"});
   wait(59min);
-  EXPECT_EQ(hub->lobby().size(), 1);
+  EXPECT_EQ(hub->rooms().size(), 1);
   wait(1min);
   EXPECT_TRUE(has_lost_seat(lin));
   EXPECT_EQ(sam.state.status, Status::closed);
@@ -231,7 +231,7 @@ TEST_F(EmptyRooms, AreCappedByDroppingTheLongestEmpty) {
   EXPECT_FALSE(has_lost_seat(oldest.x));
 
   for (int i = 0; i < 20; ++i) abandon(begin());
-  EXPECT_EQ(hub->lobby().size(), 4) << "Two that have a player, and two that are empty.";
+  EXPECT_EQ(hub->rooms().size(), 4) << "Two that have a player, and two that are empty.";
   play(in_play, {"CC"});
 }
 
@@ -239,7 +239,7 @@ TEST_F(EmptyRooms, ClosedOnesNeverPushOutAMatchThatMayGoOn) {
   start({.max_empty_rooms = 2});
   const Pair paused = abandon(begin({.room = "paused"}));
   for (int i = 0; i < 20; ++i) ask(begin().x, Leave{});
-  EXPECT_EQ(hub->lobby().size(), 3);
+  EXPECT_EQ(hub->rooms().size(), 3);
   EXPECT_FALSE(has_lost_seat(paused.x));
 }
 
@@ -261,7 +261,7 @@ TEST_F(EmptyRooms, ThoseWithNoMoveGoFirstWhetherPausedOrClosed) {
     ask(o, Again{true});
     ask(o, Leave{});
   }
-  EXPECT_EQ(hub->lobby().size(), 6);
+  EXPECT_EQ(hub->rooms().size(), 6);
   EXPECT_EQ(resume(paused.x).state.ply, 1);
   EXPECT_EQ(resume(closed.o).state.result, Result::of(O, "left"));
 }

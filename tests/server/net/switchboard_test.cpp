@@ -7,7 +7,7 @@
 #include <list>
 
 #include "common/protocol/codec.hpp"
-#include "server/net/any_transport.hpp"
+#include "server/net/transport.hpp"
 #include "tests/server/quiet_log.hpp"
 #include "tests/support/temp_folder.hpp"
 
@@ -81,7 +81,7 @@ class SwitchboardTest : public testing::Test {
 
   Wire& connect(const std::string& address = "127.0.0.1") {
     const auto wire = wires_.emplace_back(std::make_shared<Wire>());
-    const auto id = switchboard_.attach(std::make_unique<AnyTransport>(wire, site_), address);
+    const auto id = switchboard_.attach(wire, address);
     wire->wake = [this, id] { switchboard_.wake(id); };
     return *wire;
   }
@@ -129,16 +129,35 @@ class SwitchboardTest : public testing::Test {
   /// The server's database, as another program would open it.
   SQLite::Database open_database() const { return {folder_ / "server.db", SQLite::OPEN_READWRITE}; }
 
+  void move_database() const {
+    std::filesystem::rename(folder_ / "server.db", folder_ / "moved.db");
+  }
+
  private:
   QuietLog quiet_;
   test::TempFolder folder_;
   Store store_{folder_ / "server.db"};
   Hub hub_{{}, "the-server", random_token};
   web::Site site_{{}};
-  Switchboard switchboard_{hub_, store_, max_connections};
+  Switchboard switchboard_{hub_, store_, site_, max_connections};
   std::list<std::shared_ptr<Wire>> wires_;
   Time now_;
 };
+
+TEST_F(SwitchboardTest, AMovedDatabaseIsNoticedBeforeTheNextMoveIsSent) {
+  const auto [x, o] = begin();
+  move_database();
+  EXPECT_THROW(ask(x, Play{.move = "CC"}), StoreError);
+  EXPECT_EQ(o.news(), "");
+}
+
+TEST_F(SwitchboardTest, ABusyServerNoticesAMovedDatabaseSoonThoughNobodyMovesAgain) {
+  for (int commits = 0; commits < 150; ++commits) begin();
+  const auto [x, o] = begin();
+  move_database();
+  EXPECT_EQ(ask(x, Play{.move = "CC"}), "state");
+  EXPECT_THROW(wait(10ms), StoreError);
+}
 
 TEST_F(SwitchboardTest, ABadLineIsExplainedAndTheNextIsHeard) {
   Wire& ada = connect();

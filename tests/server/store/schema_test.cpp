@@ -77,7 +77,7 @@ TEST_F(StoreTest, OpensAVersionTwoDatabaseWhole) {
         {"Sam", "Computer/best"},
         {"x-token-3", "o-token-3"},
         "127.0.0.1",
-        ComputerSeat{O, "best"}},
+        ComputerSeat{O, engine::Level::best}},
        {3, {.moves = {"TL", "CC"}}}},
       {{4,
         "waiting",
@@ -95,9 +95,9 @@ TEST_F(StoreTest, OpensAVersionTwoDatabaseWhole) {
             (std::vector<GameRecord>{
                 {2, "classic", {"林", "Ada"}, X, drawn.moves, *drawn.result, ended},
                 {1, "classic", {"ada", "林"}, X, won_game.moves, top_row_result, ended}}));
-  EXPECT_EQ(store.answer(protocol::ListStandings{}).players,
+  EXPECT_EQ(std::get<protocol::Standings>(store.answer(protocol::ListStandings{})).players,
             (std::vector<protocol::Standing>{{"Ada", 1515, 2, 1, 1, 0}, {"林", 1485, 2, 0, 1, 1}}));
-  EXPECT_EQ(store.answer(protocol::AskRivalry{"林", "ada"}),
+  EXPECT_EQ(std::get<protocol::Rivalry>(store.answer(protocol::AskRivalry{"林", "ada"})),
             (protocol::Rivalry{"林", "Ada", 0, 1, 1}));
 }
 

@@ -1,11 +1,12 @@
 // Standings, rivalries, and the games of one player.
+#include "server/store/scores.hpp"
+
 #include <fmt/format.h>
 
 #include <array>
 #include <random>
 
-#include "server/core/rating.hpp"
-#include "server/store/sql.hpp"
+#include "server/store/database.hpp"
 #include "tests/server/store/store_fixture.hpp"
 
 namespace ttt::server {
@@ -30,16 +31,18 @@ class ScoresTest : public StoreTest {
   void add(const protocol::GameRecord& game) { commit_all(*store, {game}); }
 
   std::vector<Standing> table(const std::string& variant = "classic") {
-    return store->answer(protocol::ListStandings{.variant = variant}).players;
+    return std::get<protocol::Standings>(store->answer(protocol::ListStandings{.variant = variant}))
+        .players;
   }
 
   Rivalry rivalry(const std::string& name, const std::string& against) {
-    return store->answer(protocol::AskRivalry{.name = name, .against = against});
+    return std::get<protocol::Rivalry>(
+        store->answer(protocol::AskRivalry{.name = name, .against = against}));
   }
 
   std::vector<std::int64_t> ids(const protocol::ListGames& query) {
     std::vector<std::int64_t> found;
-    for (const auto& game : store->answer(query).games) found.push_back(game.id);
+    for (const auto& game : games_in(*store, query).games) found.push_back(game.id);
     return found;
   }
 
@@ -113,7 +116,8 @@ TEST_F(ScoresTest, StandingsComeInPagesWithEqualRatingsInOrderOfName) {
     add(game_between(fmt::format("winner {}", pair), fmt::format("loser {}", pair), X));
   }
   const auto page = [&](std::int64_t skip) -> std::string {
-    const auto [variant, players, more] = store->answer(protocol::ListStandings{.skip = skip});
+    const auto [variant, players, more] =
+        std::get<protocol::Standings>(store->answer(protocol::ListStandings{.skip = skip}));
     if (players.empty()) return "none";
     return players.front().name + " to " + players.back().name + (more ? " and more" : "");
   };

@@ -28,7 +28,7 @@ inline void save_match(Store& store, const SavedMatch& match) {
 }
 
 inline protocol::GameList games_in(Store& store, const protocol::ListGames& query = {}) {
-  return store.answer(query);
+  return std::get<protocol::GameList>(store.answer(query));
 }
 
 /// Matches a function that throws a StoreError with these words in it.

@@ -10,22 +10,23 @@ using protocol::GameRecord;
 using enum Mark;
 
 TEST_F(StoreTest, GivesBackEveryFieldOfAMatch) {
-  const SavedMatch unusual{.setup = {.id = 4'294'967'300,
-                                     .room = "Ada's \"den\"; --",
-                                     .settings = {"ultimate-majority", First::alternate, true, 30},
-                                     .quick = true,
-                                     .names = {"007", "a,b"},
-                                     .tokens = {"0123", "1e99"},
-                                     .address = "fe80::1",
-                                     .computer = ComputerSeat{.mark = X, .level = "best"}},
-                           .latest = {.id = 4'294'967'300,
-                                      .progress = {.game = 6,
-                                                   .score = {.wins = {.x = 1, .o = 2}, .draws = 3},
-                                                   .moves = {"CC TL", "TL BR"},
-                                                   .result = Result::of(O, "resign"),
-                                                   .again = {.o = true},
-                                                   .closed = true},
-                                      .quitter = X}};
+  const SavedMatch unusual{
+      .setup = {.id = 4'294'967'300,
+                .room = "Ada's \"den\"; --",
+                .settings = {"ultimate-majority", First::alternate, true, 30},
+                .quick = true,
+                .names = {"007", "a,b"},
+                .tokens = {"0123", "1e99"},
+                .address = "fe80::1",
+                .computer = ComputerSeat{.mark = X, .level = engine::Level::best}},
+      .latest = {.id = 4'294'967'300,
+                 .progress = {.game = 6,
+                              .score = {.wins = {.x = 1, .o = 2}, .draws = 3},
+                              .moves = {"CC TL", "TL BR"},
+                              .result = Result::of(O, "resign"),
+                              .again = {.o = true},
+                              .closed = true},
+                 .quitter = X}};
   const std::vector matches{
       plain_match(1), plain_match(2, {.moves = won_game.moves, .result = top_row_result}), unusual};
   {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "server/transport/stream.hpp"
+#include "server/net/transport.hpp"
 
 namespace ttt::test {
 

@@ -28,11 +28,11 @@ class Http : public testing::Test {
     std::array<std::string, 2> responses;
     for (const bool whole : {false, true}) {
       const auto stream = std::make_shared<test::ScriptedStream>();
-      stream->input = whole ? "" : request;
-      stream->bytes_per_read = 1;
-      const auto transport = site.serve(stream, whole ? request : "");
-      EXPECT_EQ(transport->receive(), std::nullopt);
-      EXPECT_NE(transport->has_ended(), stream->output.starts_with("HTTP/1.1 101")) << request;
+      stream->input = request;
+      stream->bytes_per_read = whole ? request.size() : 1;
+      server::Transport transport(stream, site);
+      EXPECT_EQ(transport.receive(), std::nullopt);
+      EXPECT_NE(transport.has_ended(), stream->output.starts_with("HTTP/1.1 101")) << request;
       responses.at(whole ? 1 : 0) = stream->output;
     }
     EXPECT_EQ(responses[0], responses[1]);
@@ -114,15 +114,16 @@ TEST_F(Http, AHeadMayHave16KiB) {
 TEST_F(Http, AHeadHasTenSecondsAndAWebSocketHasNoLimit) {
   const Site site(options);
   const auto stream = std::make_shared<test::ScriptedStream>();
-  const auto transport = site.serve(stream, websocket_request().substr(0, 30));
-  transport->send("{}\n");
-  EXPECT_EQ(transport->receive(), std::nullopt);
-  EXPECT_FALSE(transport->has_ended());
+  stream->input = websocket_request().substr(0, 30);
+  server::Transport transport(stream, site);
+  EXPECT_EQ(transport.receive(), std::nullopt);
+  transport.send("{}\n");
+  EXPECT_FALSE(transport.has_ended());
   EXPECT_EQ(stream->output, "");
   EXPECT_EQ(stream->time_limit, 10s);
 
   stream->input = websocket_request().substr(30);
-  transport->receive();
+  transport.receive();
   EXPECT_EQ(stream->time_limit, std::nullopt);
 }
 

@@ -20,6 +20,8 @@ class Frames : public testing::TestWithParam<std::size_t> {
  protected:
   Frames() {
     stream->bytes_per_read = GetParam();
+    stream->input = test::websocket_request();
+    transport->receive();
     stream->output.clear();
   }
 
@@ -50,7 +52,7 @@ class Frames : public testing::TestWithParam<std::size_t> {
 
   Site site{{}};
   std::shared_ptr<test::ScriptedStream> stream = std::make_shared<test::ScriptedStream>();
-  std::unique_ptr<server::Transport> transport = site.serve(stream, test::websocket_request());
+  std::unique_ptr<server::Transport> transport = std::make_unique<server::Transport>(stream, site);
 };
 
 INSTANTIATE_TEST_SUITE_P(BytesPerRead, Frames, testing::Values(1, 256, 20'000));
@@ -65,7 +67,8 @@ TEST_P(Frames, EachTextMessageIsOneRequestAndABlankOneIsNone) {
 }
 
 TEST_P(Frames, AMessageMayComeWithTheHandshake) {
-  transport = site.serve(stream, test::websocket_request() + Frame{.payload = "early"}.masked());
+  transport = std::make_unique<server::Transport>(stream, site);
+  stream->input = test::websocket_request() + Frame{.payload = "early"}.masked();
   EXPECT_THAT(messages_from({}), ElementsAre("early"));
 }
 

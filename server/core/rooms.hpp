@@ -1,25 +1,98 @@
+// All the rooms of a server: finding one, and how long each is kept.
 #pragma once
 
 #include <chrono>
+#include <compare>
+#include <cstddef>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
-#include "server/core/quick_queue.hpp"
+#include "server/core/effects.hpp"
 #include "server/core/room.hpp"
-#include "server/core/shelf.hpp"
 
 namespace ttt::server {
+
+/// The rooms that wait for a quick match. Each is filed under every way of asking for it, so that
+/// finding one never walks past those that do not suit.
+class QuickQueue {
+ public:
+  /// The room is in the queue only while it waits.
+  void update(const Room& room, bool waits);
+
+  /// The longest-waiting room that has the settings which the join states.
+  std::optional<RoomId> find(const protocol::Join& join) const;
+
+ private:
+  struct Wish {
+    std::optional<std::string> variant;
+    std::optional<First> first;
+    std::optional<int> clock;
+    auto operator<=>(const Wish&) const = default;
+  };
+
+  std::set<std::pair<Wish, RoomId>> rooms_;  ///< Ids grow, so the least has waited longest.
+};
+
+/// Rooms with nobody in them: when each expires, and which to give up when there are too many.
+///
+/// Rooms with no move go first, and then those of the address that has most, oldest first. So
+/// whoever floods the server with rooms pushes out only their own.
+class Shelf {
+ public:
+  /// A room that is here already keeps its place.
+  void add(const Room& room, Time now, Time expiry);
+  void remove(RoomId id);
+
+  std::size_t size() const { return places_.size(); }
+  std::optional<Time> next_expiry() const { return expiries_.next(); }
+  std::optional<RoomId> take_expired(Time now) { return expiries_.take_due(now); }
+
+  /// The shelf must not be empty.
+  RoomId first_to_go() const { return ranks_.begin()->oldest.second; }
+
+ private:
+  using Arrival = std::pair<Time, RoomId>;
+
+  /// The rooms of one address that have had a move, or those that have not.
+  struct Group {
+    bool has_moves = false;
+    std::string address;
+    auto operator<=>(const Group&) const = default;
+  };
+
+  /// Orders the groups. The least is the first to lose a room.
+  struct Rank {
+    bool has_moves = false;
+    std::ptrdiff_t negated_size = 0;
+    Arrival oldest;
+    auto operator<=>(const Rank&) const = default;
+  };
+
+  struct Place {
+    Group group;
+    Arrival arrival;
+  };
+
+  Rank rank_of(const Group& group) const;
+
+  std::unordered_map<RoomId, Place> places_;
+  std::map<Group, std::set<Arrival>> groups_;
+  std::set<Rank> ranks_;
+  Deadlines<RoomId> expiries_;
+};
 
 /// The name that the server gives a private room, from at least 16 random hex digits.
 std::string invitation_name(std::string_view digits);
 bool is_invitation_name(std::string_view name);
 
 /// Owns the rooms, finds them by name, token or quick match, and knows how long to keep each.
-class Lobby {
+class Rooms {
  public:
   static constexpr std::chrono::hours time_to_keep_empty{1};
 
@@ -29,7 +102,7 @@ class Lobby {
     int paused = 0;  ///< Nobody is in them.
   };
 
-  Lobby(std::size_t max_empty_rooms, std::chrono::seconds grace)
+  Rooms(std::size_t max_empty_rooms, std::chrono::seconds grace)
       : max_empty_rooms_(max_empty_rooms), grace_(grace) {}
 
   RoomId next_id() const { return last_id_ + 1; }
@@ -38,7 +111,7 @@ class Lobby {
   Room& add(Room room);
 
   /// Seats the second player.
-  void begin(Room& room, Room::Seat second);
+  void begin(Room& room, std::string o_name, std::string o_token);
 
   /// Shelves the room if it is empty, and takes it back if it is not. Call it after every change.
   void refile(Room& room, Time now);

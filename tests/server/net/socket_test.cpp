@@ -1,11 +1,10 @@
-// Connection alone, against a socket that the test reads and writes.
-#include "server/net/connection.hpp"
-
+// A Socket alone, against a client that the test reads and writes.
 #include <gtest/gtest.h>
 
 #include <array>
 
 #include "common/protocol/limits.hpp"
+#include "server/net/event_loop.hpp"
 #include "tests/support/loopback.hpp"
 
 namespace ttt::server {
@@ -13,14 +12,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class ConnectionTest : public testing::Test {
+class SocketTest : public testing::Test {
  protected:
-  ConnectionTest() {
+  SocketTest() {
     asio::ip::tcp::acceptor acceptor(io_, {asio::ip::address_v4::loopback(), 0});
     client = test::connect_to(acceptor.local_endpoint().port());
-    Connection::Socket socket(io_);
+    Socket::Tcp socket(io_);
     acceptor.accept(socket);
-    connection = std::make_shared<Connection>(std::move(socket));
+    connection = std::make_shared<Socket>(std::move(socket));
     connection->on_news([this] { ++wakes; });
   }
 
@@ -73,11 +72,11 @@ class ConnectionTest : public testing::Test {
 
  protected:
   Descriptor client;
-  std::shared_ptr<Connection> connection;
+  std::shared_ptr<Socket> connection;
   int wakes = 0;
 };
 
-TEST_F(ConnectionTest, ReadsAllThatWasSentAndCanStillAnswer) {
+TEST_F(SocketTest, ReadsAllThatWasSentAndCanStillAnswer) {
   const std::string sent(5000, 'x');
   test::send_all(client, sent);
   ::shutdown(client.get(), SHUT_WR);
@@ -88,7 +87,7 @@ TEST_F(ConnectionTest, ReadsAllThatWasSentAndCanStillAnswer) {
   EXPECT_EQ(client_reads_all(), "done");
 }
 
-TEST_F(ConnectionTest, GivesAFloodALittleAtATime) {
+TEST_F(SocketTest, GivesAFloodALittleAtATime) {
   test::send_all(client, std::string(50'000, '\n'));
   EXPECT_EQ(connection->read(), "");
   ASSERT_TRUE(run_until([this] { return wakes > 0; }));
@@ -96,7 +95,7 @@ TEST_F(ConnectionTest, GivesAFloodALittleAtATime) {
   EXPECT_EQ(connection->read(), "") << "The rest comes after everyone else's turn.";
 }
 
-TEST_F(ConnectionTest, StallsWhileTheClientDoesNotReadAndLosesNothing) {
+TEST_F(SocketTest, StallsWhileTheClientDoesNotReadAndLosesNothing) {
   const std::string written = write_until_stalled();
   EXPECT_LT(written.size(), 1'000'000) << "The kernel's share is bounded too.";
   EXPECT_FALSE(connection->has_ended());
@@ -112,7 +111,7 @@ TEST_F(ConnectionTest, StallsWhileTheClientDoesNotReadAndLosesNothing) {
   EXPECT_EQ(got + client_reads_all(), written);
 }
 
-TEST_F(ConnectionTest, HangsUpOnAClientThatIs256KiBBehind) {
+TEST_F(SocketTest, HangsUpOnAClientThatIs256KiBBehind) {
   write_until_stalled();
   connection->write(std::string(std::size_t{190} * 1024, '.'));
   EXPECT_FALSE(connection->has_ended());
@@ -121,7 +120,7 @@ TEST_F(ConnectionTest, HangsUpOnAClientThatIs256KiBBehind) {
   EXPECT_GT(wakes, 0);
 }
 
-TEST_F(ConnectionTest, IsBrokenByAResetEvenWithInputUnread) {
+TEST_F(SocketTest, IsBrokenByAResetEvenWithInputUnread) {
   test::send_all(client, std::string(50'000, 'x'));
   const linger reset{.l_onoff = 1, .l_linger = 0};
   ::setsockopt(client.get(), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
@@ -134,18 +133,18 @@ TEST_F(ConnectionTest, IsBrokenByAResetEvenWithInputUnread) {
   EXPECT_EQ(read_to_the_end(), "");
 }
 
-TEST_F(ConnectionTest, ItsLastWordsArriveThoughTheClientIsStillSending) {
+TEST_F(SocketTest, ItsLastWordsArriveThoughTheClientIsStillSending) {
   test::send_all(client, std::string(20'000, 'x'));
   connection->write("goodbye");
   connection->close();
-  const std::weak_ptr<Connection> closing = std::exchange(connection, nullptr);
+  const std::weak_ptr<Socket> closing = std::exchange(connection, nullptr);
   EXPECT_EQ(client_reads_all(), "goodbye");
   client = {};
   EXPECT_TRUE(run_until([&] { return closing.expired(); }));
   EXPECT_EQ(wakes, 0);
 }
 
-TEST_F(ConnectionTest, ATimeLimitBreaksItUnlessItIsLifted) {
+TEST_F(SocketTest, ATimeLimitBreaksItUnlessItIsLifted) {
   connection->set_time_limit(0s);
   connection->set_time_limit(std::nullopt);
   test::send_all(client, "x");

@@ -63,18 +63,20 @@ class DatabaseFileTest : public StoreTest {
     return copies;
   }
 
-  /// After the accident, the next commit must fail and leave a private copy of all before it.
+  /// After the accident, the next check must fail and leave a private copy of all that was
+  /// committed, before the accident or since.
   void expect_rescued_after(const std::function<void()>& accident) const {
     {
       Store store(path);
       save_match(store, plain_match(2));
       accident();
-      EXPECT_THAT([&] { save_match(store, plain_match(3)); }, fails_with("deleted, moved or"));
+      save_match(store, plain_match(3));
+      EXPECT_THAT([&] { store.check_in_place(); }, fails_with("deleted, moved or"));
     }
     ASSERT_EQ(rescued().size(), 1);
     EXPECT_EQ(fs::status(rescued()[0]).permissions(), fs::perms(0600));
     Store copy(rescued()[0]);
-    EXPECT_EQ(copy.take_matches().size(), 2);
+    EXPECT_EQ(copy.take_matches().size(), 3);
     EXPECT_EQ(games_in(copy).games.size(), 1);
   }
 
@@ -207,7 +209,7 @@ TEST_F(DatabaseFileTest, OneWhoseFolderIsDeletedIsRescued) {
 
 TEST_F(DatabaseFileTest, OneThatIsMovedWithoutItsLogIsLeftWhole) {
   expect_rescued_after([&] { fs::rename(path, folder / "moved.db"); });
-  EXPECT_EQ(Store(folder / "moved.db").take_matches().size(), 2);
+  EXPECT_EQ(Store(folder / "moved.db").take_matches().size(), 3);
 }
 
 TEST_F(DatabaseFileTest, ABackupThatReplacesARunningOneIsNotHarmed) {

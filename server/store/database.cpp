@@ -1,8 +1,9 @@
-#include "server/store/database_file.hpp"
+#include "server/store/database.hpp"
 
 #include <SQLiteCpp/Statement.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
@@ -18,6 +19,32 @@
 
 namespace ttt::server {
 namespace {
+
+StoreError explain(const std::filesystem::path& path, const SQLite::Exception& error) {
+  const auto because = [&](std::string_view fault) {
+    return fmt::format("{} ({})", fault, printable(error.what()));
+  };
+  switch (error.getErrorCode()) {
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+      return {path, because("cannot be read or written"),
+              "All that players were sent is safe in it. Free some space or mend the disk, and "
+              "start the server again."};
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+    case SQLITE_PERM:
+      return {path, because("cannot be written"),
+              "Check that you may write to it, to its folder, and to any -wal and -shm beside it."};
+    case SQLITE_BUSY:
+    case SQLITE_PROTOCOL:
+      return {path, "is locked by another program", "Close that program, and try again."};
+    case SQLITE_NOMEM:
+      return {path, "cannot be used, as the server is out of memory",
+              "All that players were sent is safe in it. Free some memory, and try again."};
+    default:
+      return StoreError::damaged(path, error.what());
+  }
+}
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
@@ -100,6 +127,19 @@ ino_t inode_of(const std::string& path) {
 }
 
 }  // namespace
+
+StoreError::StoreError(const std::filesystem::path& path, std::string_view fault,
+                       std::string_view advice)
+    : runtime_error(
+          fmt::format("The database {} {}. {}", printable(path.string()), fault, advice)) {}
+
+StoreError::StoreError(const std::filesystem::path& path, const SQLite::Exception& error)
+    : StoreError(explain(path, error)) {}
+
+StoreError StoreError::damaged(const std::filesystem::path& path, std::string_view detail) {
+  return {path, fmt::format("is damaged ({})", printable(detail)),
+          "Restore a backup, or move it away to start afresh."};
+}
 
 DatabaseFile::DatabaseFile(fs::path path)
     : path_(std::move(path)), claim_(claim_file(path_)), database_(open_database(path_)) {
@@ -189,4 +229,43 @@ void DatabaseFile::check_for_damage() {
   }
 }
 
+namespace sql {
+
+void set(Statement& statement, int index, const std::string& text) { statement.bind(index, text); }
+
+void set(Statement& statement, int index, double number) { statement.bind(index, number); }
+
+void set(Statement& statement, int index, Mark mark) {
+  statement.bindNoCopy(index, mark == Mark::X ? "X" : "O");
+}
+
+void set(Statement& statement, int index, const std::vector<std::string>& list) {
+  statement.bind(index, fmt::to_string(fmt::join(list, ",")));
+}
+
+std::string text(const Statement& row, const char* column) {
+  return row.getColumn(column).getString();
+}
+
+std::int64_t number(const Statement& row, const char* column) {
+  return row.getColumn(column).getInt64();
+}
+
+bool flag(const Statement& row, const char* column) { return number(row, column) != 0; }
+
+std::optional<Mark> mark(const Statement& row, const char* column) {
+  if (row.isColumnNull(column)) return std::nullopt;
+  return text(row, column) == "X" ? Mark::X : Mark::O;
+}
+
+std::vector<std::string> list(const Statement& row, const char* column) {
+  const std::string joined = text(row, column);
+  std::vector<std::string> items;
+  for (std::size_t from = 0; from < joined.size(); from += items.back().size() + 1) {
+    items.push_back(joined.substr(from, joined.find(',', from) - from));
+  }
+  return items;
+}
+
+}  // namespace sql
 }  // namespace ttt::server

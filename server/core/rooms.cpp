@@ -1,0 +1,215 @@
+#include "server/core/rooms.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "common/text/unicode.hpp"
+
+namespace ttt::server {
+namespace {
+
+template <typename Setting>
+std::array<std::optional<Setting>, 2> stated_or_not(const std::optional<Setting>& setting) {
+  return {setting, std::nullopt};
+}
+
+constexpr std::size_t invitation_digits = 16;
+
+}  // namespace
+
+void QuickQueue::update(const Room& room, bool waits) {
+  if (!room.setup().quick) return;
+  const protocol::Settings& settings = room.setup().settings;
+  for (const auto& variant : stated_or_not<std::string>(settings.variant)) {
+    for (const auto first : stated_or_not<First>(settings.first)) {
+      for (const auto clock : stated_or_not(settings.clock)) {
+        const std::pair entry(Wish{.variant = variant, .first = first, .clock = clock}, room.id());
+        if (waits) {
+          rooms_.insert(entry);
+        } else {
+          rooms_.erase(entry);
+        }
+      }
+    }
+  }
+}
+
+std::optional<RoomId> QuickQueue::find(const protocol::Join& join) const {
+  if (!join.is_quick()) return std::nullopt;
+  const Wish wish{.variant = join.variant, .first = join.first, .clock = join.clock};
+  const auto found = rooms_.lower_bound({wish, 0});
+  if (found == rooms_.end() || found->first != wish) return std::nullopt;
+  return found->second;
+}
+
+void Shelf::add(const Room& room, Time now, Time expiry) {
+  const Place place{.group = {.has_moves = room.has_had_moves(), .address = room.setup().address},
+                    .arrival = {now, room.id()}};
+  if (!places_.emplace(room.id(), place).second) return;
+  expiries_.set(room.id(), expiry);
+  if (groups_.contains(place.group)) ranks_.erase(rank_of(place.group));
+  groups_[place.group].insert(place.arrival);
+  ranks_.insert(rank_of(place.group));
+}
+
+void Shelf::remove(RoomId id) {
+  const auto removed = places_.extract(id);
+  if (!removed) return;
+  const auto& [group, arrival] = removed.mapped();
+  expiries_.set(id, std::nullopt);
+  ranks_.erase(rank_of(group));
+  groups_.at(group).erase(arrival);
+  if (groups_.at(group).empty()) {
+    groups_.erase(group);
+  } else {
+    ranks_.insert(rank_of(group));
+  }
+}
+
+Shelf::Rank Shelf::rank_of(const Group& group) const {
+  const std::set<Arrival>& rooms = groups_.at(group);
+  return {
+      .has_moves = group.has_moves, .negated_size = -std::ssize(rooms), .oldest = *rooms.begin()};
+}
+
+std::string invitation_name(std::string_view digits) {
+  return std::string(protocol::private_room_prefix).append(digits.substr(0, invitation_digits));
+}
+
+bool is_invitation_name(std::string_view name) {
+  const std::string folded = fold_case(name);
+  return folded.starts_with(protocol::private_room_prefix) &&
+         folded.size() == protocol::private_room_prefix.size() + invitation_digits &&
+         folded.find_first_not_of("0123456789abcdef", protocol::private_room_prefix.size()) ==
+             std::string::npos;
+}
+
+Room& Rooms::add(Room room) {
+  last_id_ = std::max(last_id_, room.id());
+  Room& added = rooms_.emplace(room.id(), std::move(room)).first->second;
+  if (added.status() != Status::closed) {
+    if (const Room* former = find_by_name(added.name())) {
+      release_name(*former);
+      nameless_.insert(former->id());
+    }
+    names_for(added).emplace(fold_case(added.name()), &added);
+  }
+  quick_queue_.update(added, !added.has_begun());
+  for (const Mark mark : both_marks) {
+    if (added.is_taken(mark) && mark != added.quitter())
+      by_token_.emplace(added.setup().tokens[mark], &added);
+  }
+  return added;
+}
+
+void Rooms::begin(Room& room, std::string o_name, std::string o_token) {
+  room.begin(std::move(o_name), std::move(o_token));
+  by_token_.emplace(room.setup().tokens.o, &room);
+  quick_queue_.update(room, false);
+}
+
+void Rooms::refile(Room& room, Time now) {
+  if (room.status() == Status::closed) {
+    release_name(room);
+    if (room.quitter()) release_token(room, *room.quitter());
+    closed_.add(room, now, now + time_to_keep(room));
+  } else if (room.is_empty()) {
+    abandoned_.add(room, now, now + time_to_keep(room));
+  } else {
+    abandoned_.remove(room.id());
+    if (nameless_.contains(room.id()) && !find_by_name(room.name())) {
+      nameless_.erase(room.id());
+      names_for(room).emplace(fold_case(room.name()), &room);
+    }
+  }
+}
+
+void Rooms::erase(const Room& room) {
+  const RoomId id = room.id();
+  release_name(room);
+  for (const Mark mark : both_marks) release_token(room, mark);
+  quick_queue_.update(room, false);
+  nameless_.erase(id);
+  abandoned_.remove(id);
+  closed_.remove(id);
+  rooms_.erase(id);
+}
+
+Room* Rooms::find_by_name(std::string_view name) {
+  const std::string folded = fold_case(name);
+  for (const ByName* names : {&public_names_, &private_names_}) {
+    if (const auto found = names->find(folded); found != names->end()) return found->second;
+  }
+  return nullptr;
+}
+
+Room* Rooms::find_by_token(std::string_view token) {
+  const auto found = by_token_.find(token);
+  return found == by_token_.end() ? nullptr : found->second;
+}
+
+Room* Rooms::find_quick_match(const protocol::Join& join) {
+  const std::optional<RoomId> id = quick_queue_.find(join);
+  return id ? &at(*id) : nullptr;
+}
+
+Room* Rooms::take_expired(Time now) {
+  for (Shelf* shelf : {&abandoned_, &closed_}) {
+    if (const auto id = shelf->take_expired(now)) return &at(*id);
+  }
+  return nullptr;
+}
+
+std::optional<Time> Rooms::next_expiry() const {
+  return earliest({abandoned_.next_expiry(), closed_.next_expiry()});
+}
+
+Room* Rooms::find_surplus() {
+  for (const Shelf* shelf : {&abandoned_, &closed_}) {
+    if (shelf->size() > max_empty_rooms_) return &at(shelf->first_to_go());
+  }
+  return nullptr;
+}
+
+protocol::RoomList Rooms::list(const std::optional<std::string>& after) const {
+  protocol::RoomList page;
+  auto next = after ? public_names_.upper_bound(fold_case(*after)) : public_names_.begin();
+  for (; next != public_names_.end() && page.rooms.size() < protocol::rooms_per_page; ++next) {
+    page.rooms.push_back(next->second->summary());
+  }
+  page.more = next != public_names_.end();
+  return page;
+}
+
+Rooms::Census Rooms::census(std::string_view except_token) const {
+  Census census;
+  for (const auto& [id, room] : rooms_) {
+    if (room.status() == Status::closed || room.mark_of(except_token)) continue;
+    if (room.is_empty()) {
+      ++census.paused;
+    } else {
+      ++(room.has_begun() ? census.playing : census.waiting);
+    }
+  }
+  return census;
+}
+
+Rooms::ByName& Rooms::names_for(const Room& room) {
+  return room.setup().settings.is_private ? private_names_ : public_names_;
+}
+
+void Rooms::release_name(const Room& room) {
+  if (find_by_name(room.name()) == &room) names_for(room).erase(fold_case(room.name()));
+}
+
+void Rooms::release_token(const Room& room, Mark mark) {
+  const std::string& token = room.setup().tokens[mark];
+  if (find_by_token(token) == &room) by_token_.erase(token);
+}
+
+/// Others may want a name that somebody chose, so a room that only waits holds it briefly.
+Time::duration Rooms::time_to_keep(const Room& room) const {
+  return room.has_begun() || is_invitation_name(room.name()) ? time_to_keep_empty : grace_;
+}
+
+}  // namespace ttt::server

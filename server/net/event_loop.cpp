@@ -1,0 +1,272 @@
+#include "server/net/event_loop.hpp"
+
+#include <asio/post.hpp>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <future>
+#include <thread>
+#include <utility>
+
+#include "common/engine/strategy.hpp"
+#include "common/protocol/limits.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr std::chrono::seconds time_to_send_last{30};
+constexpr std::chrono::seconds time_to_drain{2};
+
+/// Failures are ignored: they mean that the client has gone, which the first read reports.
+void set_option(Socket::Tcp& socket, int level, int name, int value) {
+  ::setsockopt(socket.native_handle(), level, name, &value, sizeof value);
+}
+
+/// While there is any deadline, a turn comes this often, so that a standstill is noticed.
+constexpr Time::duration pulse = std::chrono::milliseconds(100);
+constexpr Time::duration tolerated_delay = std::chrono::milliseconds(100);
+
+constexpr std::chrono::milliseconds longest_thought{250};
+constexpr int niceness = 15;
+
+/// One core is left to the event loop.
+std::size_t count_searchers() {
+  return std::clamp(std::thread::hardware_concurrency(), 2U, 5U) - 1;
+}
+
+}  // namespace
+
+// One client's socket.
+
+Socket::Socket(Tcp socket) : socket_(std::move(socket)) {
+  asio::error_code ignored;
+  socket_.non_blocking(true, ignored);  // NOLINT(bugprone-unused-return-value, cert-err33-c)
+  set_option(socket_, IPPROTO_TCP, TCP_NODELAY, 1);
+  // Left alone, the kernel keeps megabytes for a client that does not read.
+  set_option(socket_, SOL_SOCKET, SO_SNDBUF, 64 * 1024);
+  // Notice a vanished client in a minute rather than in hours, with or without data in flight.
+  set_option(socket_, SOL_SOCKET, SO_KEEPALIVE, 1);
+#ifdef __linux__
+  set_option(socket_, IPPROTO_TCP, TCP_KEEPIDLE, 30);
+  set_option(socket_, IPPROTO_TCP, TCP_KEEPINTVL, 10);
+  set_option(socket_, IPPROTO_TCP, TCP_KEEPCNT, 3);
+  set_option(socket_, IPPROTO_TCP, TCP_USER_TIMEOUT, 60'000);
+#endif
+}
+
+std::string_view Socket::read() {
+  if (unread_ == 0) await_input();
+  return {inbox_.data(), std::exchange(unread_, 0)};
+}
+
+bool Socket::is_stalled() const {
+  return !socket_.is_open() || unsent_.size() >= protocol::unsent_bytes_to_pause;
+}
+
+bool Socket::has_ended() const {
+  return !socket_.is_open() || (input_ == Input::ended && !is_stalled());
+}
+
+void Socket::write(std::string_view bytes) {
+  if (!socket_.is_open()) return;
+  if (unsent_.size() + bytes.size() > protocol::unsent_bytes_to_close) {
+    close_socket();
+    return;
+  }
+  if (unsent_.empty()) {
+    send(bytes);
+  } else {
+    unsent_ += bytes;
+  }
+}
+
+void Socket::set_time_limit(std::optional<std::chrono::seconds> limit) {
+  time_limit_.reset();
+  if (!limit || !socket_.is_open()) return;
+  time_limit_ = std::make_unique<asio::steady_timer>(socket_.get_executor(), *limit);
+  time_limit_->async_wait([self = shared_from_this()](asio::error_code cancelled) {
+    if (!cancelled) self->close_socket();
+  });
+}
+
+void Socket::close() {
+  closing_ = true;
+  await_input();
+  if (unsent_.empty()) {
+    finish_closing();
+  } else {
+    set_time_limit(time_to_send_last);
+  }
+}
+
+void Socket::await_input() {
+  if (input_ != Input::idle || !socket_.is_open()) return;
+  input_ = Input::awaited;
+  socket_.async_read_some(asio::buffer(inbox_),
+                          [self = shared_from_this()](asio::error_code error, std::size_t size) {
+                            self->on_input(error, size);
+                          });
+}
+
+void Socket::on_input(const asio::error_code& error, std::size_t size) {
+  input_ = error ? Input::ended : Input::idle;
+  unread_ = size;
+  const bool is_broken = error && error != asio::error::eof;
+  const bool both_sides_are_done = closing_ && input_ == Input::ended && unsent_.empty();
+  if (is_broken || both_sides_are_done) {
+    close_socket();
+  } else if (!closing_) {
+    wake();
+  } else {
+    await_input();
+  }
+}
+
+/// Keeps what the kernel will not take yet.
+void Socket::send(std::string_view bytes) {
+  asio::error_code error;
+  bytes.remove_prefix(socket_.write_some(asio::buffer(bytes), error));
+  if (error && error != asio::error::would_block) {
+    close_socket();  // The client has reset, so the requests that it left behind are dropped.
+  } else if (!bytes.empty()) {
+    unsent_ = bytes;
+    socket_.async_wait(Tcp::wait_write,
+                       [self = shared_from_this()](asio::error_code) { self->on_writable(); });
+  }
+}
+
+void Socket::on_writable() {
+  const bool was_stalled = is_stalled();
+  send(std::exchange(unsent_, {}));
+  if (was_stalled && !is_stalled()) wake();
+  if (closing_ && unsent_.empty()) finish_closing();
+}
+
+/// Waits a moment for the client to close its side. Closing a socket with input unread resets the
+/// connection, and the client could lose the last message.
+void Socket::finish_closing() {
+  if (input_ == Input::ended || ::shutdown(socket_.native_handle(), SHUT_WR) != 0) {
+    close_socket();
+  } else {
+    set_time_limit(time_to_drain);
+  }
+}
+
+void Socket::close_socket() {
+  asio::error_code ignored;
+  socket_.close(ignored);  // NOLINT(bugprone-unused-return-value, cert-err33-c)
+  time_limit_.reset();
+  wake();
+}
+
+void Socket::wake() const {
+  if (!closing_) wake_reader_();
+}
+
+// Turns.
+
+EventLoop::EventLoop(asio::io_context& io, Switchboard& switchboard, Hub& hub)
+    : io_(io),
+      switchboard_(switchboard),
+      hub_(hub),
+      searchers_(io,
+                 [this](ComputerMove move) {
+                   switchboard_.submit(std::move(move));
+                   request_turn();
+                 }),
+      timer_(io) {
+  request_turn();
+}
+
+void EventLoop::add(Socket::Tcp tcp, const std::string& address) {
+  const auto socket = std::make_shared<Socket>(std::move(tcp));
+  socket->on_news([this, id = switchboard_.attach(socket, address)] {
+    switchboard_.wake(id);
+    request_turn();
+  });
+  request_turn();
+}
+
+/// The turn comes after all the handlers that are ready now, so their news shares one commit.
+void EventLoop::request_turn() {
+  if (!std::exchange(turn_is_posted_, true)) asio::post(io_, [this] { take_turn(); });
+}
+
+void EventLoop::take_turn() {
+  turn_is_posted_ = false;
+  const RealClock::time_point real_now = RealClock::now();
+  now_ += std::min(real_now - std::exchange(last_turn_, real_now), longest_step_);
+  switchboard_.take_turn(now_);
+  start_searches();
+  plan_next_turn();
+}
+
+void EventLoop::start_searches() {
+  while (searchers_.has_one_idle()) {
+    const std::optional<ComputerTurn> turn = hub_.take_computer_turn();
+    if (!turn) return;
+    searchers_.think(*turn);
+  }
+}
+
+void EventLoop::plan_next_turn() {
+  const std::optional<Time> next = switchboard_.next_turn();
+  if (switchboard_.waits_for_store()) {
+    longest_step_ = {};
+    set_timer(last_turn_ + pulse);
+  } else if (!next) {
+    longest_step_ = Time::duration::max();
+  } else if (*next <= now_) {
+    longest_step_ = tolerated_delay;
+    request_turn();
+  } else {
+    const Time::duration wait = std::min(*next - now_, pulse);
+    longest_step_ = wait + tolerated_delay;
+    set_timer(last_turn_ + wait);
+  }
+}
+
+/// The timer is only ever brought forward. That saves a system call a turn, and an early turn does
+/// no harm.
+void EventLoop::set_timer(RealClock::time_point time) {
+  if (timer_set_for_ && *timer_set_for_ <= time) return;
+  timer_set_for_ = time;
+  timer_.expires_at(time);
+  timer_.async_wait([this](asio::error_code cancelled) {
+    if (cancelled) return;
+    timer_set_for_.reset();
+    request_turn();
+  });
+}
+
+// The computer's threads.
+
+Searchers::Searchers(asio::io_context& io, std::function<void(ComputerMove)> on_move)
+    : io_(io), on_move_(std::move(on_move)), threads_(count_searchers()) {}
+
+void Searchers::think(const ComputerTurn& turn) {
+  // When many matches wait, the computer thinks less about each rather than keep people waiting.
+  const auto time = longest_thought / static_cast<int>(1 + turn.others_waiting / threads_);
+  std::packaged_task<ComputerMove()> search([turn, time, seed = seeds_(),
+                                             stop = stop_.get_token()] {
+    const Cell cell = engine::make_computer(turn.level, seed, time)->choose(turn.position, stop);
+    return ComputerMove{.room = turn.room,
+                        .play = {.move = cell, .game = turn.game, .ply = turn.ply}};
+  });
+
+  if (!pool_) pool_.emplace(threads_);
+  ++busy_;
+  asio::post(*pool_, [this, task = std::move(search)]() mutable {
+    ::setpriority(PRIO_PROCESS, 0, niceness);  // On Linux, of this thread alone.
+    task();
+    asio::post(io_, [this, move = task.get_future()]() mutable {
+      --busy_;
+      on_move_(move.get());  // What the search threw is thrown here, out of the loop.
+    });
+  });
+}
+
+}  // namespace ttt::server
