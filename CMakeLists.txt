@@ -7,7 +7,7 @@ project(
 
 option(TTT_TESTS "Build the tests" ON)
 option(TTT_BENCHMARKS "Build the benchmarks" OFF)
-option(TTT_QUICK_BUILD "Leave the terminal client unoptimised" OFF)
+option(TTT_QUICK_BUILD "Optimise only what has to be fast" OFF)
 option(TTT_FUZZER "Build the libFuzzer target (needs clang)" OFF)
 option(TTT_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
 option(TTT_SANITIZE_THREADS "Use the thread sanitizer" OFF)
@@ -65,20 +65,19 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang) # Asio 1.22 does not see that clang has
 endif()
 target_link_libraries(asio INTERFACE Threads::Threads)
 
-# Each folder is one library, made of all the .cpp files in it.
-function(add_folder_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# add_part(NAME [QUICK OPTION] GLOB...) makes a library. A unity build compiles each part as one
+# unit, and most of a small unit's time goes on the libraries' headers, so the parts are few.
+# TTT_QUICK_BUILD gives it that option: a part that no move passes through needs no optimising.
+function(add_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 part "" QUICK "")
+  file(GLOB sources CONFIGURE_DEPENDS ${part_UNPARSED_ARGUMENTS})
   add_library(${name} ${sources})
+  if(TTT_QUICK_BUILD)
+    target_compile_options(${name} PRIVATE ${part_QUICK})
+  endif()
 endfunction()
 
-function(add_folders)
-  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
-  foreach(list ${lists})
-    cmake_path(GET list PARENT_PATH folder)
-    add_subdirectory(${folder})
-  endforeach()
-endfunction()
-
+include(common/embed.cmake)
 add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)

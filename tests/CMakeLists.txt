@@ -18,10 +18,10 @@ function(add_suite folder)
   gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 endfunction()
 
-add_suite(common ttt_trainer ttt_net ttt_system)
-add_suite(server ttt_server_net)
-add_suite(client ttt_commands)
-add_suite(e2e ttt_protocol ttt_system)
+add_suite(common ttt_trainer ttt_system)
+add_suite(server ttt_server)
+add_suite(client ttt_client)
+add_suite(e2e ttt_system)
 
 # These folders are tested in Python. Debian's own has the packages that they import.
 find_program(TTT_PYTHON python3 HINTS /usr/bin REQUIRED)

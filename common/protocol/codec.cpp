@@ -25,21 +25,22 @@ constexpr std::string_view type_of<Refusal> = "error";
 // Writing.
 
 template <typename... Messages>
-void append_line(std::string& lines, const std::variant<Messages...>& any) {
-  const auto write = [&lines]<typename Message>(const Message& message) {
-    Writer(lines).write_object([&](Writer& field) {
+std::string_view write_line(Writer& writer, const std::variant<Messages...>& any) {
+  const auto write = [&writer]<typename Message>(const Message& message) {
+    writer.write_object([&](Writer& field) {
       field("type", type_of<Message>);
       if constexpr (!std::is_empty_v<Message>) fields(field, message);
     });
   };
+  writer.clear();
   std::visit(write, any);
-  lines += '\n';
+  writer.end_line();
+  return writer.text();
 }
 
 std::string line_of(const auto& message) {
-  std::string line;
-  append_line(line, message);
-  return line;
+  Writer writer;
+  return std::string(write_line(writer, message));
 }
 
 // Reading.
@@ -261,41 +262,43 @@ Position position_in(const State& state, const Variant& variant) try {
 
 }  // namespace
 
-void append_quoted(std::string& json, std::string_view text) {
-  const auto is_plain = [](unsigned char c) {
-    return c >= ' ' && c < 0x80 && c != '"' && c != '\\';
-  };
-  json += '"';
-  while (true) {
-    const auto plain =
-        static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
-    json += text.substr(0, plain);
-    text.remove_prefix(plain);
-    if (text.empty()) break;
-
-    const char c = text.front();
-    const std::size_t size = first_character_size(text);
-    if (c == '"' || c == '\\' || c == '\n') {
-      json += {'\\', c == '\n' ? 'n' : c};
-    } else if (size == 1) {
-      json += fmt::format("\\u{:04x}", static_cast<int>(c));
+void Writer::write_text(std::string_view text) {
+  constexpr std::size_t longest_escape = 6;
+  char* place = extend(2 + longest_escape * text.size());
+  *place++ = '"';
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\') {
+      *place++ = text[at];
+    } else if (byte == '"' || byte == '\\' || byte == '\n') {
+      *place++ = '\\';
+      *place++ = byte == '\n' ? 'n' : text[at];
+    } else if (byte < ' ') {
+      place = fmt::format_to(place, "\\u{:04x}", byte);
+    } else if (const std::size_t size = first_character_size(text.substr(at)); size > 0) {
+      place += text.copy(place, size, at);
+      at += size - 1;
     } else {
-      json += size > 0 ? text.substr(0, size) : "\uFFFD";
+      place = fmt::format_to(place, "\uFFFD");
     }
-    text.remove_prefix(std::max<std::size_t>(size, 1));
   }
-  json += '"';
+  *place++ = '"';
+  json_.resize(static_cast<std::size_t>(place - json_.data()));
 }
 
 std::string encode_request(const Request& request) { return line_of(request); }
 std::string encode_response(const Response& response) { return line_of(response); }
 std::string encode_notice(const hosted::Notice& notice) { return line_of(notice); }
-void append_response(std::string& lines, const Response& response) { append_line(lines, response); }
+
+std::string_view encode_response(const Response& response, Writer& writer) {
+  return write_line(writer, response);
+}
 
 std::string encode_game(const GameRecord& game) {
-  std::string line;
-  Writer(line).write(game);
-  return line + '\n';
+  Writer writer;
+  writer.write(game);
+  writer.end_line();
+  return std::string(writer.text());
 }
 
 std::variant<Request, Refusal> decode_request(std::string_view line) try {

@@ -20,8 +20,8 @@ std::variant<Request, Refusal> decode_request(std::string_view line);
 
 std::string encode_response(const Response& response);
 
-/// The same, into a buffer that the caller keeps from one message to the next.
-void append_response(std::string& lines, const Response& response);
+/// The same, into a writer that the caller keeps. The line lasts until that is used again.
+std::string_view encode_response(const Response& response, Writer& writer);
 
 /// A line is not what the protocol says. `what()` is a clause: the field "id" is missing.
 class Malformed : public std::runtime_error {

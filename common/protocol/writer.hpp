@@ -17,8 +17,8 @@
 // A rule is for the reader alone, and may be left out. It tidies the value, or gives its Fault.
 #pragma once
 
-#include <array>
-#include <charconv>
+#include <fmt/format.h>
+
 #include <concepts>
 #include <optional>
 #include <string>
@@ -38,13 +38,15 @@ concept Is = std::same_as<std::remove_const_t<T>, Type>;
 /// What is wrong with a field, such as "is empty", if anything is.
 using Fault = std::optional<std::string>;
 
-/// Appends the text in quotes. A byte that is not UTF-8 becomes U+FFFD.
-void append_quoted(std::string& json, std::string_view text);
-
-/// Appends JSON to a string, and builds nothing on the way. Keys are written as they are.
+/// Writes JSON into a buffer of its own, and builds nothing on the way. Keys are written as they
+/// are. In any other text, a byte that is not UTF-8 becomes U+FFFD.
 class Writer {
  public:
-  explicit Writer(std::string& json) : json_(json) {}
+  std::string_view text() const { return {json_.data(), json_.size()}; }
+  void end_line() { json_.push_back('\n'); }
+
+  /// Keeps the buffer's memory, for the next text.
+  void clear() { json_.clear(); }
 
   void operator()(std::string_view key, const auto& value, const auto&... /*rule*/) {
     write_key(key);
@@ -90,22 +92,22 @@ class Writer {
 
   /// Writes the object whose fields `list` gives, when it is called with this writer.
   void write_object(const auto& list) {
-    json_ += '{';
+    json_.push_back('{');
     list(*this);
-    json_ += '}';
+    json_.push_back('}');
   }
 
   template <typename T>
   void write(const T& value) {
     if constexpr (std::same_as<T, bool>) {
-      json_ += value ? "true" : "false";
+      append(value ? "true" : "false");
     } else if constexpr (std::integral<T>) {
-      std::array<char, 20> digits{};
-      json_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+      const fmt::format_int digits(value);
+      append({digits.data(), digits.size()});
     } else if constexpr (std::is_enum_v<T>) {
-      append_quoted(json_, name_of(value));
+      write_text(name_of(value));
     } else if constexpr (std::convertible_to<T, std::string_view>) {
-      append_quoted(json_, value);
+      write_text(value);
     } else {
       write_object([&value](Writer& field) { fields(field, value); });
     }
@@ -116,43 +118,56 @@ class Writer {
     if (value) {
       write(*value);
     } else {
-      json_ += "null";
+      append("null");
     }
   }
 
   template <typename T>
   void write(const std::vector<T>& items) {
-    json_ += '[';
+    json_.push_back('[');
     for (const T& item : items) {
       separate();
       write(item);
     }
-    json_ += ']';
+    json_.push_back(']');
   }
 
   /// Some of the marks, as a list of them.
   void write(const ByMark<bool>& marks) {
-    json_ += '[';
+    json_.push_back('[');
     for (const Mark mark : both_marks) {
       if (!marks[mark]) continue;
       separate();
       write(mark);
     }
-    json_ += ']';
+    json_.push_back(']');
   }
 
  private:
   /// No value ends with an opening bracket, so one there means that nothing has come yet.
   void separate() {
-    if (json_.back() != '{' && json_.back() != '[') json_ += ',';
+    if (text().back() != '{' && text().back() != '[') json_.push_back(',');
   }
 
   void write_key(std::string_view key) {
     separate();
-    json_.append(1, '"').append(key).append("\":");
+    char* const place = extend(key.size() + 3);
+    place[0] = place[key.size() + 1] = '"';
+    key.copy(place + 1, key.size());
+    place[key.size() + 2] = ':';
   }
 
-  std::string& json_;
+  void append(std::string_view json) { json.copy(extend(json.size()), json.size()); }
+
+  /// Gives the place of that many more bytes.
+  char* extend(std::size_t bytes) {
+    json_.resize(json_.size() + bytes);
+    return json_.end() - bytes;
+  }
+
+  void write_text(std::string_view text);
+
+  fmt::memory_buffer json_;
 };
 
 }  // namespace ttt::protocol

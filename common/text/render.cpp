@@ -20,16 +20,22 @@ void append_row(std::string& text, const Board& board, int row) {
   text.pop_back();
 }
 
+/// The server renders a board for every move, so this fills in a picture and builds none.
 std::string render_letters(const Board& board) {
-  std::string text;
-  text.reserve(96);  // The server renders a board for every move.
-  text += "   L   C   R\n";
-  for (int row = 0; row < 3; ++row) {
-    if (row > 0) text += "  ---+---+---\n";
-    text += {row_letters[row], ' '};
-    append_row(text, board, row);
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
+  std::string text =
+      "   L   C   R\n"
+      "T    |   |  \n"
+      "  ---+---+---\n"
+      "C    |   |  \n"
+      "  ---+---+---\n"
+      "B    |   |  \n";
+  for (std::size_t square = 9; square-- > 0;) {
+    const std::size_t place = 16 + 27 * (square / 3) + 4 * (square % 3);
+    if (const char mark = board.cells()[square]; mark != no_mark) {
+      text[place] = mark;
+    } else if (square % 3 == 2) {
+      text.erase(place - 1, 2);  // No line ends with spaces.
+    }
   }
   return text;
 }

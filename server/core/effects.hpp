@@ -79,6 +79,14 @@ struct Effects {
   std::optional<Query> query;         ///< Its answer goes to the connection that asked.
   std::vector<ConnectionId> closes;   ///< After their sends. The hub has already forgotten them.
   std::vector<ConnectionId> charges;  ///< Who added each match or game to the database.
+
+  void clear() {
+    changes.clear();
+    sends.clear();
+    query.reset();
+    closes.clear();
+    charges.clear();
+  }
 };
 
 /// A position in which the computer has to move.

@@ -33,7 +33,7 @@ void Hub::connect(ConnectionId id, std::string address, Time now) {
   peer_deadlines_.set(id, now + protocol::time_to_say_hello);
 }
 
-Effects Hub::receive(ConnectionId id, const protocol::Request& request, Time now) {
+Effects& Hub::receive(ConnectionId id, const protocol::Request& request, Time now) {
   Peer& peer = hear(id, now);
   const auto handle_it = [&](const auto& message) { return this->handle(peer, message); };
   if (peer.name.empty() && !std::holds_alternative<protocol::Hello>(request)) {
@@ -43,17 +43,17 @@ Effects Hub::receive(ConnectionId id, const protocol::Request& request, Time now
   } else {
     peer.refusals_in_a_row = 0;
   }
-  return take_effects();
+  return effects_;
 }
 
-Effects Hub::reject(ConnectionId id, const Refusal& why, Time now) {
+Effects& Hub::reject(ConnectionId id, const Refusal& why, Time now) {
   refuse(hear(id, now), why);
-  return take_effects();
+  return effects_;
 }
 
-Effects Hub::disconnect(ConnectionId id, Time now) {
+Effects& Hub::disconnect(ConnectionId id, Time now) {
   drop(hear(id, now));
-  return take_effects();
+  return effects_;
 }
 
 std::optional<ComputerTurn> Hub::take_computer_turn() {
@@ -68,17 +68,17 @@ std::optional<ComputerTurn> Hub::take_computer_turn() {
                       .others_waiting = computer_turns_.size()};
 }
 
-Effects Hub::play_for_computer(const ComputerMove& move, Time now) {
-  now_ = now;
+Effects& Hub::play_for_computer(const ComputerMove& move, Time now) {
+  begin_event(now);
   Room* room = rooms_.find(move.room);
-  if (!room || room->is_empty()) return {};
-  if (const Refused too_late = room->play(room->setup().computer->mark, move.play)) return {};
+  if (!room || room->is_empty()) return effects_;
+  if (const Refused too_late = room->play(room->setup().computer->mark, move.play)) return effects_;
   save_and_publish(*room, room->audience().front());
-  return take_effects();
+  return effects_;
 }
 
-Effects Hub::tick(Time now) {
-  now_ = now;
+Effects& Hub::tick(Time now) {
+  begin_event(now);
   while (const auto id = peer_deadlines_.take_due(now)) check_silence(peers_.at(*id));
   while (const auto id = room_deadlines_.take_due(now)) {
     Room& room = rooms_.at(*id);
@@ -86,7 +86,7 @@ Effects Hub::tick(Time now) {
     save_and_publish(room, room.audience().front());
   }
   while (Room* room = rooms_.take_expired(now)) discard(*room);
-  return take_effects();
+  return effects_;
 }
 
 std::optional<Time> Hub::next_deadline() const {
@@ -415,9 +415,15 @@ Refused Hub::handle(Peer& /*peer*/, const Query& query) {
   return std::nullopt;
 }
 
+void Hub::begin_event(Time now) {
+  now_ = now;
+  effects_.clear();
+}
+
 Hub::Peer& Hub::hear(ConnectionId id, Time now) {
+  begin_event(now);
   Peer& peer = peers_.at(id);
-  peer.last_heard = now_ = now;
+  peer.last_heard = now;
   return peer;
 }
 

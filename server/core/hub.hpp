@@ -21,7 +21,7 @@ struct Policy {
 };
 
 /// The server without its bytes: a request goes in with the time, and responses and changes come
-/// out.
+/// out. The effects of an event last until the next one, which uses their memory again.
 class Hub {
  public:
   /// Of matches against the computer that have their person present.
@@ -37,22 +37,22 @@ class Hub {
   void restore(const std::vector<SavedMatch>& matches, Time now);
 
   void connect(ConnectionId id, std::string address, Time now);
-  Effects receive(ConnectionId id, const protocol::Request& request, Time now);
+  Effects& receive(ConnectionId id, const protocol::Request& request, Time now);
 
   /// For a message that is no request. It counts as any other refusal does.
-  Effects reject(ConnectionId id, const Refusal& why, Time now);
+  Effects& reject(ConnectionId id, const Refusal& why, Time now);
 
-  Effects disconnect(ConnectionId id, Time now);
+  Effects& disconnect(ConnectionId id, Time now);
 
   /// The connection's requests are being kept waiting, so its silence until then does not count.
   void excuse(ConnectionId id, Time until) { peers_.at(id).last_heard = until; }
 
   /// Hands out each of the computer's turns once. A move that comes too late is ignored.
   std::optional<ComputerTurn> take_computer_turn();
-  Effects play_for_computer(const ComputerMove& move, Time now);
+  Effects& play_for_computer(const ComputerMove& move, Time now);
 
   /// Acts on every deadline that has passed.
-  Effects tick(Time now);
+  Effects& tick(Time now);
   std::optional<Time> next_deadline() const;
 
   const Rooms& rooms() const { return rooms_; }
@@ -98,6 +98,7 @@ class Hub {
   Refused handle(Peer& peer, const protocol::Ping& ping);
   Refused handle(Peer& peer, const protocol::ListRooms& query);
   Refused handle(Peer& peer, const Query& query);
+  void begin_event(Time now);
   Peer& hear(ConnectionId id, Time now);
   void refuse(Peer& peer, const Refusal& why);
   void check_silence(Peer& peer);
@@ -105,7 +106,6 @@ class Hub {
   void drop(Peer& peer);
 
   void send(const Peer& peer, protocol::Response response);
-  Effects take_effects() { return std::exchange(effects_, {}); }
 
   Policy policy_;
   std::string server_id_;

@@ -1,6 +1,7 @@
 #include "server/net/event_loop.hpp"
 
 #include <asio/post.hpp>
+#include <asio/thread_pool.hpp>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/resource.h>
@@ -8,6 +9,8 @@
 
 #include <algorithm>
 #include <future>
+#include <random>
+#include <stop_token>
 #include <thread>
 #include <utility>
 
@@ -25,21 +28,92 @@ void set_option(Socket::Tcp& socket, int level, int name, int value) {
   ::setsockopt(socket.native_handle(), level, name, &value, sizeof value);
 }
 
-/// While there is any deadline, a turn comes this often, so that a standstill is noticed.
-constexpr Time::duration pulse = std::chrono::milliseconds(100);
-constexpr Time::duration tolerated_delay = std::chrono::milliseconds(100);
+/// A few threads of low priority that think for the computer in all its matches. They keep nothing
+/// from one move to the next, so memory does not grow with the number of matches.
+class Searchers {
+ public:
+  Searchers(asio::io_context& io, Switchboard& switchboard) : io_(io), switchboard_(switchboard) {}
+  ~Searchers() { stop_.request_stop(); }
+  Searchers(const Searchers&) = delete;
+  Searchers& operator=(const Searchers&) = delete;
 
-constexpr std::chrono::milliseconds longest_thought{250};
-constexpr int niceness = 15;
+  /// Gives each idle thread one of the hub's turns.
+  void start_searches(Hub& hub) {
+    while (busy_ < threads_) {
+      const std::optional<ComputerTurn> turn = hub.take_computer_turn();
+      if (!turn) return;
+      think(*turn);
+    }
+  }
 
-/// One core is left to the event loop.
-std::size_t count_searchers() {
-  return std::clamp(std::thread::hardware_concurrency(), 2U, 5U) - 1;
-}
+ private:
+  void think(const ComputerTurn& turn) {
+    constexpr std::chrono::milliseconds longest_thought{250};
+    constexpr int niceness = 15;
+    // When many matches wait, the computer thinks less about each rather than keep people waiting.
+    const auto time = longest_thought / static_cast<int>(1 + turn.others_waiting / threads_);
+    std::packaged_task<ComputerMove()> search([turn, time, seed = seeds_(),
+                                               stop = stop_.get_token()] {
+      const Cell cell = engine::make_computer(turn.level, seed, time)->choose(turn.position, stop);
+      return ComputerMove{.room = turn.room,
+                          .play = {.move = cell, .game = turn.game, .ply = turn.ply}};
+    });
+
+    if (!pool_) pool_.emplace(threads_);
+    ++busy_;
+    asio::post(*pool_, [this, task = std::move(search)]() mutable {
+      ::setpriority(PRIO_PROCESS, 0, niceness);  // On Linux, of this thread alone.
+      task();
+      asio::post(io_, [this, move = task.get_future()]() mutable {
+        --busy_;
+        switchboard_.submit(move.get());  // What the search threw is thrown here, out of the loop.
+      });
+    });
+  }
+
+  asio::io_context& io_;
+  Switchboard& switchboard_;
+  /// One core is left to the event loop.
+  std::size_t threads_ = std::clamp(std::thread::hardware_concurrency(), 2U, 5U) - 1;
+  std::size_t busy_ = 0;
+  std::mt19937_64 seeds_{std::random_device()()};
+  std::stop_source stop_;
+  std::optional<asio::thread_pool> pool_;  ///< Started when it is first needed.
+};
 
 }  // namespace
 
-// One client's socket.
+void run_turns(asio::io_context& io, Switchboard& switchboard, Hub& hub) {
+  using namespace std::chrono_literals;
+  // While there is any deadline, a turn comes this often, so that a standstill is noticed.
+  constexpr Time::duration pulse = 100ms;
+  constexpr Time::duration tolerated_delay = 100ms;
+  constexpr int max_handlers_in_a_turn = 256;
+
+  Searchers searchers(io, switchboard);
+  Time now;
+  for (auto last_turn = std::chrono::steady_clock::now();;) {
+    Time::duration longest_step = Time::duration::max();
+    if (switchboard.waits_for_store()) {
+      longest_step = 0s;
+      io.run_one_until(last_turn + pulse);
+    } else if (const std::optional<Time> next = switchboard.next_turn()) {
+      const auto wait = std::clamp<Time::duration>(*next - now, 0s, pulse);
+      longest_step = wait + tolerated_delay;
+      io.run_one_until(last_turn + wait);
+    } else {
+      io.run_one();
+    }
+    // All the news that has come shares one turn, and so one commit.
+    for (int count = 0; count < max_handlers_in_a_turn && io.poll_one() > 0;) ++count;
+    if (io.stopped()) return;
+
+    const auto real_now = std::chrono::steady_clock::now();
+    now += std::min(real_now - std::exchange(last_turn, real_now), longest_step);
+    switchboard.take_turn(now);
+    searchers.start_searches(hub);
+  }
+}
 
 Socket::Socket(Tcp socket) : socket_(std::move(socket)) {
   asio::error_code ignored;
@@ -119,7 +193,7 @@ void Socket::on_input(const asio::error_code& error, std::size_t size) {
   if (is_broken || both_sides_are_done) {
     close_socket();
   } else if (!closing_) {
-    wake();
+    wake_reader();
   } else {
     await_input();
   }
@@ -141,7 +215,7 @@ void Socket::send(std::string_view bytes) {
 void Socket::on_writable() {
   const bool was_stalled = is_stalled();
   send(std::exchange(unsent_, {}));
-  if (was_stalled && !is_stalled()) wake();
+  if (was_stalled && !is_stalled()) wake_reader();
   if (closing_ && unsent_.empty()) finish_closing();
 }
 
@@ -159,114 +233,11 @@ void Socket::close_socket() {
   asio::error_code ignored;
   socket_.close(ignored);  // NOLINT(bugprone-unused-return-value, cert-err33-c)
   time_limit_.reset();
-  wake();
+  wake_reader();
 }
 
-void Socket::wake() const {
-  if (!closing_) wake_reader_();
-}
-
-// Turns.
-
-EventLoop::EventLoop(asio::io_context& io, Switchboard& switchboard, Hub& hub)
-    : io_(io),
-      switchboard_(switchboard),
-      hub_(hub),
-      searchers_(io,
-                 [this](ComputerMove move) {
-                   switchboard_.submit(std::move(move));
-                   request_turn();
-                 }),
-      timer_(io) {
-  request_turn();
-}
-
-void EventLoop::add(Socket::Tcp tcp, const std::string& address) {
-  const auto socket = std::make_shared<Socket>(std::move(tcp));
-  socket->on_news([this, id = switchboard_.attach(socket, address)] {
-    switchboard_.wake(id);
-    request_turn();
-  });
-  request_turn();
-}
-
-/// The turn comes after all the handlers that are ready now, so their news shares one commit.
-void EventLoop::request_turn() {
-  if (!std::exchange(turn_is_posted_, true)) asio::post(io_, [this] { take_turn(); });
-}
-
-void EventLoop::take_turn() {
-  turn_is_posted_ = false;
-  const RealClock::time_point real_now = RealClock::now();
-  now_ += std::min(real_now - std::exchange(last_turn_, real_now), longest_step_);
-  switchboard_.take_turn(now_);
-  start_searches();
-  plan_next_turn();
-}
-
-void EventLoop::start_searches() {
-  while (searchers_.has_one_idle()) {
-    const std::optional<ComputerTurn> turn = hub_.take_computer_turn();
-    if (!turn) return;
-    searchers_.think(*turn);
-  }
-}
-
-void EventLoop::plan_next_turn() {
-  const std::optional<Time> next = switchboard_.next_turn();
-  if (switchboard_.waits_for_store()) {
-    longest_step_ = {};
-    set_timer(last_turn_ + pulse);
-  } else if (!next) {
-    longest_step_ = Time::duration::max();
-  } else if (*next <= now_) {
-    longest_step_ = tolerated_delay;
-    request_turn();
-  } else {
-    const Time::duration wait = std::min(*next - now_, pulse);
-    longest_step_ = wait + tolerated_delay;
-    set_timer(last_turn_ + wait);
-  }
-}
-
-/// The timer is only ever brought forward. That saves a system call a turn, and an early turn does
-/// no harm.
-void EventLoop::set_timer(RealClock::time_point time) {
-  if (timer_set_for_ && *timer_set_for_ <= time) return;
-  timer_set_for_ = time;
-  timer_.expires_at(time);
-  timer_.async_wait([this](asio::error_code cancelled) {
-    if (cancelled) return;
-    timer_set_for_.reset();
-    request_turn();
-  });
-}
-
-// The computer's threads.
-
-Searchers::Searchers(asio::io_context& io, std::function<void(ComputerMove)> on_move)
-    : io_(io), on_move_(std::move(on_move)), threads_(count_searchers()) {}
-
-void Searchers::think(const ComputerTurn& turn) {
-  // When many matches wait, the computer thinks less about each rather than keep people waiting.
-  const auto time = longest_thought / static_cast<int>(1 + turn.others_waiting / threads_);
-  std::packaged_task<ComputerMove()> search([turn, time, seed = seeds_(),
-                                             stop = stop_.get_token()] {
-    const Cell cell = engine::make_computer(turn.level, seed, time)->choose(turn.position, stop);
-    return ComputerMove{.room = turn.room,
-                        .play = {.move = cell, .game = turn.game, .ply = turn.ply}};
-  });
-
-  if (!pool_) pool_.emplace(threads_);
-  ++busy_;
-  asio::post(*pool_, [this, task = std::move(search)]() mutable {
-    ::setpriority(PRIO_PROCESS, 0, niceness);  // On Linux, of this thread alone.
-    task();
-    asio::post(io_, [this, move = task.get_future()]() mutable {
-      --busy_;
-      on_move_(move.get());  // What the search threw is thrown here, out of the loop.
-    });
-  });
+void Socket::wake_reader() const {
+  if (!closing_) wake();
 }
 
 }  // namespace ttt::server

@@ -24,16 +24,18 @@ bool asks_for_a_list(const protocol::Request& request) {
 Switchboard::Switchboard(Hub& hub, Store& store, const web::Site& site, std::size_t max_connections)
     : hub_(hub), store_(store), site_(site), admission_(max_connections) {}
 
-ConnectionId Switchboard::attach(std::shared_ptr<Stream> stream, std::string address) {
+ConnectionId Switchboard::attach(const std::shared_ptr<Stream>& stream, std::string address) {
   const ConnectionId id = ++last_id_;
-  clients_.emplace(
-      id, Client{.id = id, .transport = {std::move(stream), site_}, .address = std::move(address)});
-  wake(id);
+  Client& client =
+      clients_.emplace(id, Client{id, {stream, site_}, std::move(address)}).first->second;
+  stream->wake = [this, &client] { wake(client); };
+  wake(client);
   return id;
 }
 
-void Switchboard::wake(ConnectionId id) {
-  if (!std::exchange(clients_.at(id).is_ready, true)) ready_.push_back(id);
+/// Notes that the client has news, for the next turn.
+void Switchboard::wake(Client& client) {
+  if (!std::exchange(client.is_ready, true)) ready_.push_back(&client);
 }
 
 void Switchboard::take_turn(Time now) {
@@ -60,9 +62,7 @@ std::optional<Time> Switchboard::next_turn() const {
 
 void Switchboard::handle_news() {
   end_pauses();
-  for (const ConnectionId id : std::exchange(ready_, {})) {
-    if (Client* client = find(id)) serve(*client);
-  }
+  for (Client* client : std::exchange(ready_, {})) serve(*client);
   for (const ComputerMove& move : std::exchange(computer_moves_, {})) {
     carry_out(hub_.play_for_computer(move, now_));
   }
@@ -74,13 +74,13 @@ void Switchboard::answer_listings(std::size_t places) {
   for (; places > 0 && !listings_.empty(); --places) {
     const auto [id, request] = std::move(listings_.front());
     listings_.pop_front();
-    Client* client = find(id);
-    if (!client) continue;
-    client->phase = Phase::open;
-    Effects effects = hub_.receive(id, request, now_);
-    if (effects.query) queue(*client, encode(look_up(*effects.query)));
-    carry_out(std::move(effects));
-    wake(id);
+    if (!clients_.contains(id)) continue;
+    Client& client = clients_.at(id);
+    client.phase = Phase::open;
+    Effects& effects = hub_.receive(id, request, now_);
+    if (effects.query) tell(client, look_up(*effects.query));
+    carry_out(effects);
+    wake(client);
   }
 }
 
@@ -88,7 +88,7 @@ void Switchboard::end_pauses() {
   while (const auto id = pauses_.take_due(now_)) {
     Client& client = clients_.at(*id);
     if (client.phase == Phase::turned_away) turn_away(client);
-    wake(*id);
+    wake(client);
   }
 }
 
@@ -116,7 +116,7 @@ void Switchboard::admit(Client& client) {
 }
 
 void Switchboard::turn_away(Client& client) {
-  queue(client, encode(refusals_.extract(client.id).mapped()));
+  tell(client, refusals_.extract(client.id).mapped());
   queue_close(client);
 }
 
@@ -130,13 +130,13 @@ void Switchboard::read_requests(Client& client) {
     }
     handle(client, *message);
   }
-  wake(client.id);
+  wake(client);
 }
 
 void Switchboard::handle(Client& client, const Transport::Message& message) {
   if (message.too_long) {
-    queue(client, encode(Refusal(code::too_long, fmt::format("A line may be {} bytes long at most.",
-                                                             protocol::max_request_bytes))));
+    tell(client, Refusal(code::too_long, fmt::format("A line may be {} bytes long at most.",
+                                                     protocol::max_request_bytes)));
     carry_out(hub_.disconnect(client.id, now_));
     return;
   }
@@ -160,10 +160,10 @@ protocol::Response Switchboard::look_up(const Query& query) try {
                  "The server cannot read those games; its log tells the operator why.");
 }
 
-void Switchboard::carry_out(Effects effects) {
+void Switchboard::carry_out(Effects& effects) {
   for (Change& change : effects.changes) changes_.push_back(std::move(change));
   for (const Send& send : effects.sends) {
-    const std::string_view line = encode(send.response);
+    const std::string_view line = protocol::encode_response(send.response, writer_);
     for (const ConnectionId id : send.to) queue(clients_.at(id), line);
   }
   for (const ConnectionId id : effects.charges) {
@@ -187,20 +187,17 @@ void Switchboard::pause_if_over_rate(Client& client) {
   hub_.excuse(client.id, paid_at);
 }
 
-/// The line lasts until the next call.
-std::string_view Switchboard::encode(const protocol::Response& response) {
-  line_.clear();
-  protocol::append_response(line_, response);
-  return line_;
+void Switchboard::tell(Client& client, const protocol::Response& response) {
+  queue(client, protocol::encode_response(response, writer_));
 }
 
 void Switchboard::queue(Client& client, std::string_view line) {
-  if (client.outbox.empty()) recipients_.push_back(client.id);
+  if (client.outbox.empty()) recipients_.push_back(&client);
   client.outbox += line;
 }
 
 void Switchboard::queue_close(Client& client) {
-  if (client.outbox.empty()) recipients_.push_back(client.id);
+  if (client.outbox.empty()) recipients_.push_back(&client);
   client.phase = Phase::closing;
   pauses_.set(client.id, std::nullopt);
 }
@@ -227,18 +224,14 @@ bool Switchboard::commit(bool is_retry) {
 }
 
 void Switchboard::send_queued() {
-  for (const ConnectionId id : std::exchange(recipients_, {})) {
-    Client& client = clients_.at(id);
-    if (!client.outbox.empty()) client.transport.send(std::exchange(client.outbox, {}));
-    if (client.phase != Phase::closing) continue;
-    client.transport.close();
-    clients_.erase(id);
+  for (Client* client : recipients_) {
+    if (!client->outbox.empty()) client->transport.send(std::exchange(client->outbox, {}));
+    if (client->phase != Phase::closing) continue;
+    client->transport.close();
+    if (client->is_ready) std::erase(ready_, client);
+    clients_.erase(ConnectionId{client->id});
   }
-}
-
-Switchboard::Client* Switchboard::find(ConnectionId id) {
-  const auto found = clients_.find(id);
-  return found == clients_.end() ? nullptr : &found->second;
+  recipients_.clear();
 }
 
 // The limits.

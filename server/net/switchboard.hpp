@@ -54,10 +54,7 @@ class Switchboard {
 
   Switchboard(Hub& hub, Store& store, const web::Site& site, std::size_t max_connections);
 
-  ConnectionId attach(std::shared_ptr<Stream> stream, std::string address);
-
-  /// Notes that the connection has news, for the next turn.
-  void wake(ConnectionId id);
+  ConnectionId attach(const std::shared_ptr<Stream>& stream, std::string address);
 
   /// Notes a move of the computer's, for the next turn.
   void submit(ComputerMove move) { computer_moves_.push_back(std::move(move)); }
@@ -90,6 +87,7 @@ class Switchboard {
     bool is_ready = false;
   };
 
+  void wake(Client& client);
   void handle_news();
   void answer_listings(std::size_t places);
   void end_pauses();
@@ -99,23 +97,22 @@ class Switchboard {
   void read_requests(Client& client);
   void handle(Client& client, const Transport::Message& message);
   protocol::Response look_up(const Query& query);
-  void carry_out(Effects effects);
+  void carry_out(Effects& effects);
   void pause_if_over_rate(Client& client);
-  std::string_view encode(const protocol::Response& response);
+  void tell(Client& client, const protocol::Response& response);
   void queue(Client& client, std::string_view line);
   void queue_close(Client& client);
   void check_file();
   bool commit(bool is_retry);
   void send_queued();
-  Client* find(ConnectionId id);
 
   Hub& hub_;
   Store& store_;
   const web::Site& site_;
   Admission admission_;
   ConnectionId last_id_ = 0;
-  std::unordered_map<ConnectionId, Client> clients_;
-  std::vector<ConnectionId> ready_;
+  std::unordered_map<ConnectionId, Client> clients_;  ///< Its nodes never move.
+  std::vector<Client*> ready_;
   std::vector<ComputerMove> computer_moves_;
   std::deque<std::pair<ConnectionId, protocol::Request>> listings_;
   std::unordered_map<ConnectionId, Refusal> refusals_;
@@ -127,8 +124,8 @@ class Switchboard {
   // The turn in hand.
   Time now_;
   std::vector<Change> changes_;
-  std::vector<ConnectionId> recipients_;
-  std::string line_;  ///< Each response is written here, so that its memory is used again.
+  std::vector<Client*> recipients_;
+  protocol::Writer writer_;  ///< Each response is written here, so that its memory is used again.
 };
 
 }  // namespace ttt::server

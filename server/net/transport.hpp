@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,9 +18,6 @@ namespace ttt::server {
 
 /// The bytes to and from one client, with a bound on each direction. No method blocks. It is a
 /// Socket, except in tests.
-///
-/// Its reader is woken when `read` has more after giving nothing, when a stall is over, and when
-/// the stream ends.
 class Stream {
  public:
   virtual ~Stream() = default;
@@ -40,8 +38,12 @@ class Stream {
   /// Breaks the connection after this long, or never. Each call replaces the last.
   virtual void set_time_limit(std::optional<std::chrono::seconds> limit) = 0;
 
-  /// Hangs up once everything is sent, even if its owner lets go. The reader is not woken again.
+  /// Hangs up once everything is sent, even if its owner lets go. It does not call `wake` again.
   virtual void close() = 0;
+
+  /// The reader sets this. It is called when `read` has more after giving nothing, when a stall is
+  /// over, and when the stream ends.
+  std::function<void()> wake;
 };
 
 /// The messages on a stream. Its first bytes show whether they are lines, or come from a browser:

@@ -3,7 +3,6 @@
 #include <SQLiteCpp/Statement.h>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
@@ -231,16 +230,14 @@ void DatabaseFile::check_for_damage() {
 
 namespace sql {
 
-void set(Statement& statement, int index, const std::string& text) { statement.bind(index, text); }
+void set(Statement& statement, int index, const std::string& text) {
+  statement.bindNoCopy(index, text);
+}
 
 void set(Statement& statement, int index, double number) { statement.bind(index, number); }
 
 void set(Statement& statement, int index, Mark mark) {
   statement.bindNoCopy(index, mark == Mark::X ? "X" : "O");
-}
-
-void set(Statement& statement, int index, const std::vector<std::string>& list) {
-  statement.bind(index, fmt::to_string(fmt::join(list, ",")));
 }
 
 std::string text(const Statement& row, const char* column) {
@@ -265,6 +262,12 @@ std::vector<std::string> list(const Statement& row, const char* column) {
     items.push_back(joined.substr(from, joined.find(',', from) - from));
   }
   return items;
+}
+
+std::string joined(const std::vector<std::string>& list) {
+  std::string text;
+  for (const std::string& item : list) text.append(text.empty() ? 0 : 1, ',') += item;
+  return text;
 }
 
 }  // namespace sql

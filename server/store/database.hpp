@@ -68,10 +68,10 @@ namespace sql {
 
 using SQLite::Statement;
 
+/// Text is not copied, so it must last until the statement has run.
 void set(Statement& statement, int index, const std::string& text);
 void set(Statement& statement, int index, double number);
 void set(Statement& statement, int index, Mark mark);
-void set(Statement& statement, int index, const std::vector<std::string>& list);
 
 void set(Statement& statement, int index, std::integral auto number) {
   statement.bind(index, static_cast<std::int64_t>(number));
@@ -101,7 +101,10 @@ std::string text(const Statement& row, const char* column);
 std::int64_t number(const Statement& row, const char* column);
 bool flag(const Statement& row, const char* column);
 std::optional<Mark> mark(const Statement& row, const char* column);
+
+/// A list is stored as one text, with commas.
 std::vector<std::string> list(const Statement& row, const char* column);
+std::string joined(const std::vector<std::string>& list);
 
 }  // namespace sql
 }  // namespace ttt::server

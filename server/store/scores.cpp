@@ -90,7 +90,8 @@ protocol::Rivalry Scores::answer(const protocol::AskRivalry& query) {
   protocol::Rivalry rivalry{.name = last_spelling(query.name),
                             .against = last_spelling(query.against)};
   const std::string key = key_of(query.name);
-  sql::Statement& row = sql::start(select_rivalry_, key, key_of(query.against));
+  const std::string against = key_of(query.against);
+  sql::Statement& row = sql::start(select_rivalry_, key, against);
   while (row.executeStep()) {
     rivalry.wins = sql::number(row, "wins");
     rivalry.draws = sql::number(row, "draws");
@@ -111,7 +112,8 @@ Scores::Standing& Scores::standing_of(const std::string& variant, const std::str
 }
 
 std::string Scores::last_spelling(std::string name) {
-  sql::Statement& row = sql::start(select_name_, key_of(name));
+  const std::string key = key_of(name);
+  sql::Statement& row = sql::start(select_name_, key);
   while (row.executeStep()) name = sql::text(row, "name");
   return name;
 }

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <ctime>
 #include <limits>
 
 #include "server/store/database.hpp"
@@ -11,7 +12,7 @@
 namespace ttt::server {
 namespace {
 
-using sql::flag, sql::list, sql::mark, sql::number, sql::text, sql::Statement;
+using sql::flag, sql::joined, sql::list, sql::mark, sql::number, sql::text, sql::Statement;
 
 Result read_result(const Statement& row) {
   return {.winner = mark(row, "winner"), .reason = text(row, "reason"), .line = list(row, "line")};
@@ -80,7 +81,7 @@ Store::Store(const std::filesystem::path& path) try
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       forget_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
       forget_progress_(file_.sql(), "DELETE FROM progress WHERE id = ?"),
-      add_game_(file_.sql(), "INSERT INTO games VALUES (NULL,?,?,?,?,?,?,?,?,strftime('%s'),?,?)"),
+      add_game_(file_.sql(), "INSERT INTO games VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)"),
       select_games_(file_.sql(),
                     "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 ORDER BY id DESC LIMIT ?3"),
       // SQLite merges the two halves as it reads their indexes; with OR it would sort them whole.
@@ -150,8 +151,9 @@ void Store::write(const MatchProgress& change) {
   const Progress& progress = change.progress;
   const Result result = progress.result.value_or(Result{});
   sql::run(save_progress_, change.id, progress.game, progress.score.wins.x, progress.score.wins.o,
-           progress.score.draws, progress.moves, result.winner, result.reason, result.line,
-           progress.again.x, progress.again.o, progress.closed, change.quitter);
+           progress.score.draws, joined(progress.moves), result.winner, result.reason,
+           joined(result.line), progress.again.x, progress.again.o, progress.closed,
+           change.quitter);
 }
 
 void Store::write(const ForgetMatch& forget) {
@@ -161,8 +163,9 @@ void Store::write(const ForgetMatch& forget) {
 
 void Store::write(const protocol::GameRecord& game) {
   const ByMark<std::string> keys{.x = key_of(game.players.x), .o = key_of(game.players.o)};
-  sql::run(add_game_, game.variant, game.players.x, game.players.o, game.first, game.moves,
-           game.result.winner, game.result.reason, game.result.line, keys.x, keys.o);
+  sql::run(add_game_, game.variant, game.players.x, game.players.o, game.first, joined(game.moves),
+           game.result.winner, game.result.reason, joined(game.result.line), std::time(nullptr),
+           keys.x, keys.o);
   scores_.add({.variant = game.variant,
                .names = game.players,
                .keys = keys,

@@ -4,7 +4,7 @@
 
 # Only clang has libFuzzer, but any compiler can run the target on its seeds.
 add_library(hub_fuzzer OBJECT hub_fuzzer.cpp)
-target_link_libraries(hub_fuzzer PUBLIC ttt_server_net)
+target_link_libraries(hub_fuzzer PUBLIC ttt_server)
 
 if(TTT_TESTS)
   add_executable(fuzz_seeds replay.cpp)

@@ -114,7 +114,7 @@ class World {
   void drop(Person& person) {
     const ConnectionId id = std::exchange(person.connection, 0);
     channels_.at(id)->is_dropped = true;
-    if (!channels_.at(id)->is_closed) switchboard_->wake(id);
+    if (!channels_.at(id)->is_closed) channels_.at(id)->wake();
   }
 
   Join random_join() {
@@ -140,7 +140,7 @@ class World {
 
   void send(const Person& person, const Request& request) {
     channels_.at(person.connection)->requests += encode_request(request);
-    switchboard_->wake(person.connection);
+    channels_.at(person.connection)->wake();
   }
 
   void hear(Person& person, const Response& response) {

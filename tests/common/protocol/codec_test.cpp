@@ -300,11 +300,11 @@ TEST(Writing, NlohmannReadsBackAnyTextAndAnyNumber) {
   }
 }
 
-TEST(Writing, AppendsToWhatTheBufferHolds) {
-  std::string lines = "{";
-  append_response(lines, Pong{});
-  append_response(lines, won_state());
-  EXPECT_EQ(lines, R"({{"type":"pong"})"s + '\n' + won_line);
+TEST(Writing, AKeptWriterGivesEachLineAlone) {
+  Writer writer;
+  const Chat long_chat{.name = "Ada", .text = std::string(5000, '"')};
+  EXPECT_EQ(decode_response(encode_response(long_chat, writer)), Response(long_chat));
+  EXPECT_EQ(encode_response(won_state(), writer), won_line);
 }
 
 TEST(Requests, AnUnknownTypeIsToldOfAllTheOthers) {

@@ -20,7 +20,7 @@ class SocketTest : public testing::Test {
     Socket::Tcp socket(io_);
     acceptor.accept(socket);
     connection = std::make_shared<Socket>(std::move(socket));
-    connection->on_news([this] { ++wakes; });
+    connection->wake = [this] { ++wakes; };
   }
 
   bool run_until(const std::function<bool()>& condition) {

@@ -63,7 +63,6 @@ class Wire final : public Stream {
   void set_time_limit(std::optional<std::chrono::seconds> limit) override { time_limit = limit; }
   void close() override { is_closed = true; }
 
-  std::function<void()> wake;
   std::string output;
   std::optional<std::chrono::seconds> time_limit;
   bool is_reset = false;
@@ -81,8 +80,7 @@ class SwitchboardTest : public testing::Test {
 
   Wire& connect(const std::string& address = "127.0.0.1") {
     const auto wire = wires_.emplace_back(std::make_shared<Wire>());
-    const auto id = switchboard_.attach(wire, address);
-    wire->wake = [this, id] { switchboard_.wake(id); };
+    switchboard_.attach(wire, address);
     return *wire;
   }
 

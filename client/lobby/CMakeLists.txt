@@ -1,2 +1,0 @@
-add_folder_library(ttt_lobby)
-target_link_libraries(ttt_lobby PUBLIC ttt_plain ttt_client_net)

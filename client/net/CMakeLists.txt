@@ -1,2 +1,0 @@
-add_folder_library(ttt_client_net)
-target_link_libraries(ttt_client_net PUBLIC ttt_play ttt_net)

@@ -1,2 +1,0 @@
-add_folder_library(ttt_plain)
-target_link_libraries(ttt_plain PUBLIC ttt_play)

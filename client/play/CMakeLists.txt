@@ -1,2 +1,0 @@
-add_folder_library(ttt_play)
-target_link_libraries(ttt_play PUBLIC ttt_engine ttt_client_system)

@@ -1,2 +1,0 @@
-add_folder_library(ttt_client_system)
-target_link_libraries(ttt_client_system PUBLIC ttt_protocol ttt_system Threads::Threads PRIVATE asio)

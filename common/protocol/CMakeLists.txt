@@ -1,2 +1,0 @@
-add_folder_library(ttt_protocol)
-target_link_libraries(ttt_protocol PUBLIC ttt_text PRIVATE nlohmann_json::nlohmann_json)

@@ -1,2 +1,0 @@
-add_folder_library(ttt_server_net)
-target_link_libraries(ttt_server_net PUBLIC ttt_core ttt_store ttt_web ttt_net ttt_engine)

@@ -1,0 +1,318 @@
+// Starting the server, and the ways into it: connections, searches of the LAN, and a host's pipe.
+#include "server/net/serve.hpp"
+
+#include <asio/ip/host_name.hpp>
+#include <asio/ip/udp.hpp>
+#include <asio/ip/v6_only.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <asio/read_until.hpp>
+#include <asio/signal_set.hpp>
+#include <fcntl.h>
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+#include <iostream>
+#include <stdexcept>
+
+#include "common/net/address.hpp"
+#include "common/net/lan.hpp"
+#include "common/protocol/codec.hpp"
+#include "common/system/os.hpp"
+#include "common/text/render.hpp"
+#include "server/net/event_loop.hpp"
+
+namespace ttt::server {
+namespace {
+
+using asio::ip::tcp;
+using asio::ip::udp;
+using protocol::hosted::Started;
+
+constexpr int clients_per_turn = 64;
+
+Descriptor spare_descriptor() { return Descriptor(::open("/dev/null", O_RDONLY | O_CLOEXEC)); }
+
+bool has_ipv6(asio::io_context& io) try {
+  const tcp::socket probe(io, tcp::v6());
+  return true;
+} catch (const asio::system_error&) {
+  return false;
+}
+
+std::string explain(const asio::error_code& error, const tcp::endpoint& endpoint) {
+  if (error == asio::error::address_in_use) {
+    return fmt::format(
+        "Port {} is already in use, perhaps by another ttt server. Stop that program, or choose "
+        "another port with --port.",
+        endpoint.port());
+  }
+  if (error == asio::error::access_denied) {
+    return fmt::format("Port {} needs more privileges. Choose one above 1023 with --port.",
+                       endpoint.port());
+  }
+  return fmt::format("Cannot listen on {} ({}). Give --bind an address of this machine.",
+                     endpoint.address().to_string(), error.message());
+}
+
+/// Accepts connections, and goes on doing so whatever goes wrong with one of them.
+class Listener {
+ public:
+  /// With no address it listens on every one, IPv4 and IPv6. Throws, saying why, if it cannot.
+  Listener(asio::io_context& io, const std::optional<std::string>& address, std::uint16_t port)
+      : acceptor_(io), retry_timer_(io) {
+    const tcp::endpoint endpoint = address
+                                       ? tcp::endpoint(asio::ip::make_address(*address), port)
+                                       : tcp::endpoint(has_ipv6(io) ? tcp::v6() : tcp::v4(), port);
+    try {
+      listen(endpoint);
+    } catch (const asio::system_error& error) {
+      throw std::runtime_error(explain(error.code(), endpoint));
+    }
+  }
+
+  tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
+
+  void start(Switchboard& switchboard) {
+    switchboard_ = &switchboard;
+    spare_ = spare_descriptor();
+    acceptor_.non_blocking(true);
+    await_client();
+  }
+
+ private:
+  void listen(const tcp::endpoint& endpoint) {
+    acceptor_.open(endpoint.protocol());
+    acceptor_.set_option(tcp::acceptor::reuse_address(true));  // Or a restart must wait a minute.
+    if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
+    acceptor_.bind(endpoint);
+    acceptor_.listen();
+  }
+
+  void await_client() {
+    acceptor_.async_wait(tcp::acceptor::wait_read, [this](asio::error_code cancelled) {
+      if (!cancelled) accept_clients();
+    });
+  }
+
+  void accept_clients() {
+    for (int accepted = 0; accepted < clients_per_turn; ++accepted) {
+      tcp::endpoint peer;
+      asio::error_code error;
+      Socket::Tcp socket = acceptor_.accept(peer, error);
+      if (error == asio::error::would_block || error == asio::error::connection_aborted) break;
+      if (!error) {
+        switchboard_->attach(std::make_shared<Socket>(std::move(socket)),
+                             net::unmapped(peer.address()).to_string());
+        continue;
+      }
+      warn(error);
+      if (turn_away()) continue;
+      retry_timer_.expires_after(std::chrono::milliseconds(100));  // Trying at once would spin.
+      retry_timer_.async_wait([this](asio::error_code cancelled) {
+        if (!cancelled) await_client();
+      });
+      return;
+    }
+    await_client();
+  }
+
+  /// Tells the next client that the server is full, when there is no descriptor to serve it with.
+  bool turn_away() {
+    spare_ = {};
+    Descriptor client(::accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_NONBLOCK));
+    const bool was_accepted = client.is_open();
+    if (was_accepted) {
+      const std::string line = protocol::encode_response(
+          Refusal(code::server_full, "The server is full; try again later."));
+      ::send(client.get(), line.data(), line.size(), MSG_NOSIGNAL);
+      read_some(client.get());  // Closing with input unread would reset the connection.
+      client = {};
+    }
+    spare_ = spare_descriptor();
+    return was_accepted;
+  }
+
+  void warn(const asio::error_code& error) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_warning_) return;
+    spdlog::warn("cannot accept connections for now: {}", error.message());
+    next_warning_ = now + std::chrono::minutes(1);
+  }
+
+  asio::basic_socket_acceptor<tcp, asio::io_context::executor_type> acceptor_;
+  Descriptor spare_;  ///< Given up for a moment, to answer a client when there is no other.
+  asio::steady_timer retry_timer_;
+  asio::steady_timer::time_point next_warning_;
+  Switchboard* switchboard_ = nullptr;
+};
+
+/// Where queries for a server at this address arrive. Listening on one subnet's broadcast address
+/// lets the kernel keep out the queries of every other.
+asio::ip::address_v4 query_address(const asio::ip::address& bound) {
+  if (bound.is_unspecified()) return asio::ip::address_v4::any();
+  for (const net::Interface& interface : net::local_interfaces()) {
+    if (interface.address == bound && interface.broadcast) return *interface.broadcast;
+  }
+  throw std::runtime_error("the address has no IPv4 broadcast");
+}
+
+/// Answers clients that look for servers on the LAN. It never speaks first, and never to the
+/// internet: a sender must have a private address, or be on a subnet of this machine.
+class Responder {
+ public:
+  /// `bound` is the address that the server listens on. Throws, saying why, if it cannot answer.
+  Responder(asio::io_context& io, const asio::ip::address& bound, net::ServerAnswer answer)
+      : queries_(io, udp::v4()), answers_(io, udp::v4()), answer_(std::move(answer)) {
+    queries_.set_option(udp::socket::reuse_address(true));  // Each server here hears a broadcast.
+    queries_.bind({query_address(bound), net::discovery_port});
+    // A client connects to the address that an answer came from.
+    if (!bound.is_unspecified()) answers_.bind({bound, 0});
+    answers_.non_blocking(true);
+    receive();
+  }
+
+ private:
+  void receive() {
+    queries_.async_receive_from(asio::buffer(inbox_), sender_,
+                                [this](asio::error_code error, std::size_t size) {
+                                  if (error == asio::error::operation_aborted) return;
+                                  if (!error) answer({inbox_.data(), size});
+                                  receive();
+                                });
+  }
+
+  void answer(std::string_view query) {
+    if (!is_on_lan(sender_.address().to_v4())) return;
+    if (const auto datagram = net::answer_discovery(query, answer_)) {
+      asio::error_code lost;  // The client asks more than once.
+      answers_.send_to(asio::buffer(*datagram), sender_, 0, lost);
+    }
+  }
+
+  bool is_on_lan(const asio::ip::address_v4& sender) {
+    if (net::is_private(sender)) return true;
+    // A laptop changes networks, but listing them for every datagram would let a flood slow the
+    // loop.
+    if (const auto now = std::chrono::steady_clock::now(); now >= interfaces_expire_) {
+      interfaces_ = net::local_interfaces();
+      interfaces_expire_ = now + std::chrono::milliseconds(500);
+    }
+    return net::is_neighbour(sender, interfaces_);
+  }
+
+  udp::socket queries_;
+  udp::socket answers_;
+  net::ServerAnswer answer_;
+  udp::endpoint sender_;
+  std::array<char, net::discovery_datagram_bytes> inbox_{};
+  std::vector<net::Interface> interfaces_;
+  std::chrono::steady_clock::time_point interfaces_expire_;
+};
+
+Started describe(const tcp::endpoint& endpoint, const Options& options) {
+  const asio::ip::address bound = endpoint.address();
+  Started started{.own_address = bound.is_unspecified() ? "127.0.0.1" : bound.to_string(),
+                  .port = endpoint.port(),
+                  .serves_page = options.web.enabled};
+  for (const auto& address : net::reachable_addresses(bound, net::local_interfaces())) {
+    started.addresses.push_back(address.to_string());
+  }
+  return started;
+}
+
+/// Prints the ways in: commands, then links, and on a terminal the first link's QR code.
+void announce(const tcp::endpoint& endpoint, const Started& started) {
+  const auto at = [&](const std::string& host) { return net::Address{host, started.port}; };
+  std::string text = "listening on " + at(endpoint.address().to_string()).with_port() + '\n';
+  for (const std::string& host : started.addresses) {
+    text += fmt::format("{} join {}\n", client_command(), at(host).shortest());
+  }
+  if (started.serves_page && !started.addresses.empty()) {
+    for (const std::string& host : started.addresses) text += at(host).link() + '\n';
+    if (::isatty(STDOUT_FILENO) == 1) text += qr_lines(at(started.addresses.front()).link());
+  }
+  std::cout << text << std::flush;
+}
+
+/// Players can always type the address, so a server that cannot be found still runs.
+std::unique_ptr<Responder> answer_discovery(asio::io_context& io, const tcp::endpoint& endpoint,
+                                            const std::string& server_id, Started& started) try {
+  return std::make_unique<Responder>(
+      io, endpoint.address(),
+      net::ServerAnswer{
+          .server_id = server_id, .port = endpoint.port(), .host_name = asio::ip::host_name()});
+} catch (const std::runtime_error& error) {
+  started.warnings.push_back(
+      fmt::format("Players must type this server's address: no LAN discovery ({}).", error.what()));
+  return nullptr;
+}
+
+void tell_host(const protocol::hosted::Notice& notice) {
+  std::cout << protocol::encode_notice(notice) << std::flush;
+}
+
+/// Answers the questions that `ttt host` writes to standard input, and stops the loop at their end.
+class HostPipe {
+ public:
+  HostPipe(asio::io_context& io, const Rooms& rooms)
+      : io_(io), rooms_(rooms), input_(io, STDIN_FILENO) {
+    read_question();
+  }
+
+ private:
+  void read_question() {
+    const auto answer = [this](asio::error_code ended, std::size_t size) {
+      if (ended) {
+        io_.stop();
+        return;
+      }
+      const Rooms::Census others = rooms_.census(unread_.substr(0, size - 1));
+      tell_host(protocol::hosted::Others{.playing = others.playing, .waiting = others.waiting});
+      unread_.erase(0, size);
+      read_question();
+    };
+    asio::async_read_until(input_, asio::dynamic_buffer(unread_), '\n', answer);
+  }
+
+  asio::io_context& io_;
+  const Rooms& rooms_;
+  asio::posix::stream_descriptor input_;
+  std::string unread_;
+};
+
+}  // namespace
+
+void serve(const Options& options) {
+  const std::size_t descriptors = raise_descriptor_limit();
+  if (descriptors < options.max_connections) {
+    spdlog::warn("the system allows {} open files, so fewer than {} connections will fit",
+                 descriptors, options.max_connections);
+  }
+  asio::io_context io(ASIO_CONCURRENCY_HINT_UNSAFE_IO);  // One thread uses the sockets.
+  Listener listener(io, options.bind, options.port);
+  const web::Site site(options.web);
+  Store store(options.database);
+  // Until here a signal ends the program at once, even in a long migration, which is safe.
+  asio::signal_set signals(io, SIGINT, SIGTERM);
+  signals.async_wait([&io](asio::error_code, int) { io.stop(); });
+
+  Hub hub(options.policy, store.server_id(), random_token);
+  hub.restore(store.take_matches(), Time());
+  Switchboard switchboard(hub, store, site, options.max_connections);
+  listener.start(switchboard);
+
+  const tcp::endpoint endpoint = listener.endpoint();
+  Started started = describe(endpoint, options);
+  const auto responder =
+      options.discovery ? answer_discovery(io, endpoint, store.server_id(), started) : nullptr;
+  for (const std::string& warning : started.warnings) spdlog::warn("{}", warning);
+  const auto host = options.for_host ? std::make_unique<HostPipe>(io, hub.rooms()) : nullptr;
+  options.for_host ? tell_host(started) : announce(endpoint, started);
+
+  spdlog::info("started on {:?}, with {} to resume", options.database.string(),
+               count_of(hub.rooms().census().paused, "match"));
+  run_turns(io, switchboard, hub);
+  spdlog::info("stopped with {} in play", count_of(hub.rooms().census().playing, "match"));
+}
+
+}  // namespace ttt::server

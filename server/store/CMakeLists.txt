@@ -1,2 +1,0 @@
-add_folder_library(ttt_store)
-target_link_libraries(ttt_store PUBLIC ttt_core ttt_system SQLiteCpp)
