@@ -14,9 +14,9 @@
  */
 
 /**
- * A finished game, as `history` and the arena record it.
+ * A finished game.
  * @typedef {object} RecordedGame
- * @property {string} variant
+ * @property {number} boards One, or nine.
  * @property {Mark} first
  * @property {string[]} moves
  * @property {Position["result"]} result
@@ -81,7 +81,7 @@ export function markIcon(mark) {
  * @returns {Position}
  */
 export function positionAfter(game, count) {
-  const names = game.variant.startsWith("ultimate") ? ULTIMATE_SQUARES : SQUARES;
+  const names = game.boards === 1 ? SQUARES : ULTIMATE_SQUARES;
   const moves = game.moves.slice(0, count);
   const mover = (/** @type {number} */ ply) => (ply % 2 === 0 ? game.first : opponent(game.first));
   const board = names

@@ -32,8 +32,8 @@
  */
 
 /**
- * @typedef {Omit<RecordedGame, "result"> & {
- *   id: number, players: Record<Mark, string>, result: Result, ended: string,
+ * @typedef {Omit<RecordedGame, "boards" | "result"> & {
+ *   id: number, variant: string, players: Record<Mark, string>, result: Result, ended: string,
  * }} GameRecord
  */
 

@@ -3,7 +3,7 @@
 import { Board, opponent, placeOf, positionAfter } from "./board.js";
 import { byId, make, setText } from "./dom.js";
 import { PlayerCard } from "./player_card.js";
-import { localTime, resultText, shortName, variantName } from "./words.js";
+import { boardsIn, localTime, resultText, shortName, variantName } from "./words.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { GameRecord } from "./protocol.js" */
@@ -108,7 +108,7 @@ export class Replay {
     const game = this.#game;
     if (!game) return;
     const count = Math.max(0, Math.min(wanted, game.moves.length));
-    const position = positionAfter(game, count);
+    const position = positionAfter({ ...game, boards: boardsIn(game.variant) }, count);
     const { headline, detail } = position.result
       ? resultText(game.result, game.variant, game.players)
       : moveText(game, count);

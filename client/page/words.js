@@ -7,27 +7,36 @@ import { opponent } from "./board.js";
 
 /** @typedef {Record<string, {label: string, note?: string}>} Choices By value. */
 
-/** @type {Choices} */
+/** @type {Record<string, {label: string, name: string, boards: 1 | 9, note: string}>} */
 export const VARIANTS = {
   "classic": {
     label: "Classic",
+    name: "Classic",
+    boards: 1,
     note: "One board of nine squares. The first to get three in a row wins.",
   },
   "ultimate": {
     label: "Ultimate",
+    name: "Ultimate",
+    boards: 9,
     note: "Win three small boards in a row. Your square picks your opponent's next board.",
   },
   "ultimate-majority": {
     label: "Majority",
+    name: "Ultimate majority",
+    boards: 9,
     note: "Ultimate, but with no three in a row, whoever won more boards wins.",
   },
 };
 
 /** @param {string} variant */
 export function variantName(variant) {
-  return variant === "ultimate-majority"
-    ? "Ultimate majority"
-    : (VARIANTS[variant]?.label ?? variant);
+  return VARIANTS[variant]?.name ?? variant;
+}
+
+/** @param {string} variant */
+export function boardsIn(variant) {
+  return VARIANTS[variant]?.boards ?? 1;
 }
 
 /** A name that leaves room on a phone for the rest of its sentence. @param {string} name */
@@ -81,7 +90,7 @@ export function resultText({ winner, reason, text }, variant, names, me = null) 
   const loser = opponent(winner) === me ? "You" : shortName(names[opponent(winner)]);
   /** @type {Record<string, string | undefined>} */
   const details = {
-    line: variant.startsWith("ultimate") ? "Three boards in a row." : "Three in a row.",
+    line: boardsIn(variant) > 1 ? "Three boards in a row." : "Three in a row.",
     majority: "More boards won.",
     resign: `${loser} resigned.`,
     left: `${loser} left the match.`,

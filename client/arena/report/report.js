@@ -13,6 +13,7 @@ import { Board, markIcon, opponent, positionAfter } from "../../page/board.js";
 
 const variant = document.body.dataset.variant ?? "classic";
 const gridSide = variant.startsWith("ultimate") ? 9 : 3;
+const boards = gridSide === 3 ? 1 : 9;
 
 /**
  * @template {HTMLElement} T
@@ -82,7 +83,7 @@ class Figure {
    */
   drawChoice(moves, played, better) {
     /** @type {import("../../page/board.js").RecordedGame} */
-    const game = { variant, first: "X", moves: [...moves, played ?? ""], result: null };
+    const game = { boards, first: "X", moves: [...moves, played ?? ""], result: null };
     const faced = positionAfter(game, moves.length);
     const { board } = positionAfter(game, moves.length + 1);
     this.draw({ ...faced, board, last: played ? null : faced.last }, played, better);
@@ -101,7 +102,7 @@ const packedGames = JSON.parse(byId("packed-games", HTMLScriptElement).text);
 function unpack([id, x, o, moves, winner, line, fault, mistakes]) {
   return {
     id,
-    variant,
+    boards,
     first: /** @type {Side} */ ("X"),
     players: { X: bots[x], O: bots[o] },
     moves: squaresIn(moves),
