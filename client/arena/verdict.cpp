@@ -20,8 +20,7 @@ std::string describe_mistake(const engine::Mistake& mistake, const Bout& bout) {
       "It goes wrong here, as {}:\n\n{}\nIt played {} {}, which throws away a {}. A right move "
       "is {} {}.\n",
       name_of(mistake.mover), render(bout.position_after(mistake.move), Style::grid),
-      mistake.played.row, mistake.played.col,
-      mistake.before.chances[mistake.mover] == 100 ? "win" : "draw", mistake.better.row,
+      mistake.played.row, mistake.played.col, *mistake.thrown_away(), mistake.better.row,
       mistake.better.col);
 }
 

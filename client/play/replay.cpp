@@ -68,10 +68,8 @@ void Replay::annotate(const engine::Review& review) {
 /// It says "forced" and "threw away" only of what has been proved.
 std::string Replay::mistake_text(const engine::Mistake& mistake) const {
   const std::string better = move_label(positions_.front().variant(), mistake.better, style_);
-  const bool had_win = mistake.before.forced_winner() == mistake.mover;
-  if (mistake.before.proved && mistake.after.proved) {
-    return fmt::format("Mistake: that threw away a {}. {} was better.", had_win ? "win" : "draw",
-                       better);
+  if (const auto lost = mistake.thrown_away(); lost && mistake.after.proved) {
+    return fmt::format("Mistake: that threw away a {}. {} was better.", *lost, better);
   }
   const auto worth = [&](const engine::Assessment& assessment) {
     if (!assessment.proved) return fmt::format("about {}%", assessment.chances[mistake.mover]);

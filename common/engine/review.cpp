@@ -70,6 +70,12 @@ std::optional<Mark> Assessment::forced_winner() const {
   return chances.x > chances.o ? Mark::X : Mark::O;
 }
 
+std::optional<std::string_view> Mistake::thrown_away() const {
+  if (before.forced_winner() == mover) return "win";
+  if (before.proved && after.proved) return "draw";
+  return std::nullopt;
+}
+
 bool can_assess(const Variant& variant) {
   return variant.is_classic() || tiebreak_of(variant).has_value();
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <stop_token>
+#include <string_view>
 #include <vector>
 
 #include "common/engine/level.hpp"
@@ -52,6 +53,9 @@ struct Mistake {
 
   /// In points of the mover's chances.
   int cost() const { return before.chances[mover] - after.chances[mover]; }
+
+  /// "win" if the mover had a forced one, and "draw" if a proved draw became a proved loss.
+  std::optional<std::string_view> thrown_away() const;
 };
 
 struct Review {

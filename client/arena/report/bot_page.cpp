@@ -111,8 +111,7 @@ std::vector<Lesson> lessons_for(const Contents& contents, std::size_t place) {
 }
 
 std::string cost_in_words(const engine::Mistake& mistake) {
-  if (mistake.before.forced_winner() == mistake.mover) return "Threw away a win";
-  if (mistake.before.proved && mistake.after.proved) return "Threw away a draw";
+  if (const auto lost = mistake.thrown_away()) return fmt::format("Threw away a {}", *lost);
   if (mistake.after.forced_winner() == opponent(mistake.mover)) return "Allowed a forced win";
   return fmt::format("Chances fell from about {}% to {}%", mistake.before.chances[mistake.mover],
                      mistake.after.chances[mistake.mover]);

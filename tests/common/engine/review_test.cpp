@@ -95,10 +95,12 @@ TEST(Review, FindsEachDrawAndWinThrownAwayInClassic) {
   EXPECT_EQ(lost_draw.better, classic_cell("CC"));
   EXPECT_EQ(lost_draw.before.chances, even);
   EXPECT_EQ(lost_draw.after.forced_winner(), Mark::O);
+  EXPECT_EQ(lost_draw.thrown_away(), "draw");
 
   const Mistake& lost_win = found.mistakes[1];
   EXPECT_EQ(lost_win.before.forced_winner(), Mark::O);
   EXPECT_EQ(lost_win.cost(), 50);
+  EXPECT_EQ(lost_win.thrown_away(), "win");
 }
 
 TEST(Review, ASlowerWinOrAQuickerLossIsNoMistake) {
