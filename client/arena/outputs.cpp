@@ -10,19 +10,25 @@
 
 namespace ttt::client {
 
-Outputs::Outputs(const Paths& paths)
-    : report_(paths.report), csv_(paths.csv), record_(paths.record) {}
+Outputs::Outputs(const Paths& paths) {
+  if (paths.report) {
+    make_output_folder(*paths.report);
+    report_.emplace(*paths.report / "index.html");
+  }
+  if (paths.csv) csv_.emplace(*paths.csv);
+  if (paths.record) record_.emplace(*paths.record);
+}
 
 std::vector<std::filesystem::path> Outputs::replaced() const {
   std::vector<std::filesystem::path> paths;
-  if (report_ && report_->replaces_something()) paths.push_back(report_->index());
+  if (report_ && report_->holds_something()) paths.push_back(report_->path());
   if (csv_ && csv_->holds_something()) paths.push_back(csv_->path());
   if (record_ && record_->holds_something()) paths.push_back(record_->path());
   return paths;
 }
 
-void Outputs::add(const Tournament::Pairing& pairing, const Bout& bout) {
-  if (report_) report_->add(pairing, bout);
+void Outputs::add(const Bout& bout) {
+  if (report_) games_.push_back(bout);
   if (record_ && !attempt([&] { record_->write(protocol::encode_game(bout.record)); })) {
     record_.reset();
   }
@@ -31,7 +37,8 @@ void Outputs::add(const Tournament::Pairing& pairing, const Bout& bout) {
 void Outputs::finish(const Results& results) {
   if (record_) attempt([&] { record_->write(""); });  // Empties it if no game was finished.
   if (csv_) attempt([&] { csv_->write(standings_csv(results)); });
-  if (report_) attempt([&] { report_->write(results); });
+  if (report_)
+    attempt([&] { write_report(report_->path().parent_path(), results, std::move(games_)); });
   if (!failures_.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures_, " ")));
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "client/arena/output_file.hpp"
-#include "client/arena/report/report.hpp"
+#include "client/arena/report.hpp"
 
 namespace ttt::client {
 
@@ -26,7 +26,7 @@ class Outputs {
   /// The files that hold something which this run will replace.
   std::vector<std::filesystem::path> replaced() const;
 
-  void add(const Tournament::Pairing& pairing, const Bout& bout);
+  void add(const Bout& bout);
 
   /// Writes the rest, and then throws std::runtime_error if anything could not be written.
   void finish(const Results& results);
@@ -34,7 +34,9 @@ class Outputs {
  private:
   bool attempt(const std::function<void()>& write);
 
-  std::optional<Report> report_;  // First, since the others may lie in the folder that it makes.
+  std::vector<Bout> games_;
+  std::optional<OutputFile>
+      report_;  // First, since the others may lie in the folder that it makes.
   std::optional<OutputFile> csv_;
   std::optional<OutputFile> record_;
   std::vector<std::string> failures_;

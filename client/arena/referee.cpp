@@ -4,15 +4,9 @@
 
 namespace ttt::client {
 
-Position Bout::position_after(std::size_t count) const {
-  Match match(*find_variant(record.variant));
-  for (std::size_t move = 0; move < count; ++move) match.play(match.turn(), moves[move]);
-  return Position(match);
-}
-
 std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strategy*>& players,
                             const ByMark<std::string>& names, const std::stop_token& stop) {
-  Bout bout;
+  Bout bout{.variant = &variant};
   Match match(variant);
   while (match.status() == Status::playing) {
     const Mark mover = match.turn();
@@ -25,10 +19,7 @@ std::optional<Bout> referee(const Variant& variant, const ByMark<engine::Strateg
     if (stop.stop_requested()) return std::nullopt;
   }
   bout.moves = match.moves();
-  if (variant.is_classic())
-    bout.mistakes =
-        engine::review(positions_in(variant, Mark::X, {bout.moves.begin(), bout.moves.end()}))
-            ->mistakes;
+  if (variant.is_classic()) bout.mistakes = engine::review(bout.positions())->mistakes;
   bout.record = protocol::record_of(match, names);
   bout.record.ended = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   if (bout.forfeit) bout.record.fault = bout.forfeit->what();

@@ -14,6 +14,9 @@ namespace ttt::client {
 
 /// One game between two bots, as it went. X opens.
 struct Bout {
+  ByMark<std::size_t> bots;
+  const Variant* variant = &default_variant();
+  bool is_reviewed = false;
   protocol::GameRecord record;
   std::vector<Cell> moves;
   std::vector<engine::Mistake> mistakes;  ///< The referee finds them in classic alone.
@@ -21,9 +24,11 @@ struct Bout {
 
   bool has_moved(Mark mark) const { return moves.size() > (mark == Mark::X ? 0U : 1U); }
   bool is_forfeited_by(Mark mark) const { return forfeit && record.result.winner != mark; }
+  Mark side_of(std::size_t bot) const { return bots.x == bot ? Mark::X : Mark::O; }
 
-  /// The position after this many moves.
-  Position position_after(std::size_t count) const;
+  std::vector<Position> positions() const {
+    return positions_in(*variant, Mark::X, {moves.begin(), moves.end()});
+  }
 };
 
 /// Plays one game. Gives nothing if it was stopped.

@@ -8,8 +8,8 @@ namespace ttt::client {
 
 Results::Results(const Tournament& tournament) : tournament_(&tournament) {
   for (const Entrant& entrant : tournament.entrants) {
-    tallies_.push_back(
-        {.name = entrant.name, .points_against = std::vector<double>(tournament.entrants.size())});
+    tallies_.push_back({.name = entrant.name,
+                        .half_points = std::vector<std::int64_t>(tournament.entrants.size())});
   }
 }
 
@@ -18,15 +18,15 @@ void Results::add(const Tournament::Pairing& pairing, const Bout& bout) {
   const auto& winner = bout.record.result.winner;
   for (const Mark mark : both_marks) {
     Tally& tally = tallies_[pairing[mark]];
-    double& points = tally.points_against[pairing[opponent(mark)]];
+    std::int64_t& half_points = tally.half_points[pairing[opponent(mark)]];
     tally.has_moved = tally.has_moved || bout.has_moved(mark);
     tally.mistakes += std::ranges::count(bout.mistakes, mark, &engine::Mistake::mover);
     if (!winner) {
       ++tally.draws;
-      points += 0.5;
+      half_points += 1;
     } else if (winner == mark) {
       ++tally.wins;
-      points += 1;
+      half_points += 2;
     } else {
       ++tally.losses;
     }
@@ -59,7 +59,7 @@ void Results::settle(const std::stop_token& stop) {
     }
     if (tally.has_moved) continue;
     tally.losses += std::exchange(tally.wins, 0);
-    std::ranges::fill(tally.points_against, 0);
+    std::ranges::fill(tally.half_points, 0);
   }
 }
 

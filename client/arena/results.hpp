@@ -25,7 +25,7 @@ struct Tally {
   std::int64_t losses = 0;
   std::int64_t forfeits = 0;
   std::int64_t mistakes = 0;
-  std::vector<double> points_against;  ///< By the opponent's place.
+  std::vector<std::int64_t> half_points;  ///< By the opponent's place.
   std::map<Fault, Forfeits> faults;
   bool has_moved = false;
 
@@ -46,6 +46,7 @@ class Results {
 
   const Tournament& tournament() const { return *tournament_; }
   const Tally& operator[](std::size_t place) const { return tallies_[place]; }
+  const std::vector<Tally>& tallies() const { return tallies_; }
   std::size_t games_played() const { return games_played_; }
   bool counts_mistakes() const { return tournament_->variant->is_classic(); }
 

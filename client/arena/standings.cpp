@@ -41,7 +41,9 @@ std::string cross_table(const Results& results) {
     const Tally& tally = results[place];
     Row row{std::to_string(rows.size()), tally.name};
     for (const std::size_t other : order) {
-      row.push_back(other == place ? "-" : fmt::format("{}", tally.points_against[other]));
+      row.push_back(other == place
+                        ? "-"
+                        : fmt::format("{}", static_cast<double>(tally.half_points[other]) / 2));
     }
     rows.front().push_back(row.front());
     rows.push_back(std::move(row));

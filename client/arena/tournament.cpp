@@ -34,6 +34,7 @@ void Tournament::run(const Observer& observe, const std::stop_token& stop) const
     auto bout = referee(*variant, {.x = x_player.get(), .o = o_player.get()},
                         {.x = entrants[x].name, .o = entrants[o].name}, stop);
     if (bout) bout->record.id = static_cast<std::int64_t>(game) + 1;
+    if (bout) bout->bots = pairing_of(game);
     return bout;
   };
   in_parallel(game_count(), jobs, play,

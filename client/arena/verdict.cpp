@@ -19,7 +19,7 @@ std::string describe_mistake(const engine::Mistake& mistake, const Bout& bout) {
   return fmt::format(
       "It goes wrong here, as {}:\n\n{}\nIt played {} {}, which throws away a {}. A right move "
       "is {} {}.\n",
-      name_of(mistake.mover), render(bout.position_after(mistake.move), Style::grid),
+      name_of(mistake.mover), render(bout.positions()[mistake.move], Style::grid),
       mistake.played.row, mistake.played.col, *mistake.thrown_away(), mistake.better.row,
       mistake.better.col);
 }

@@ -51,7 +51,7 @@ Results play_tournament(const Tournament& tournament, Outputs& outputs) {
   const ProgressBar progress(total);
   const auto observe = [&](const Tournament::Pairing& pairing, const Bout& bout) {
     results.add(pairing, bout);
-    outputs.add(pairing, bout);
+    outputs.add(bout);
     progress.show(results.games_played());
   };
   progress.show(0);
@@ -106,10 +106,10 @@ class ArenaCommand final : public Command {
       throw std::invalid_argument("A tournament needs two bots or more." + notes_of(roster_));
     }
     const std::size_t games = bots * (bots - 1) / 2 * games_per_pair_;
-    if (paths_.report && games > Report::max_games) {
+    if (paths_.report && games > max_games_in_a_report) {
       throw std::invalid_argument(
           fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
-                      Report::max_games, games));
+                      max_games_in_a_report, games));
     }
     // "--csv class/*.py", with the file's name forgotten.
     for (const auto& path : {paths_.csv, paths_.record}) {

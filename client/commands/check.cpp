@@ -42,7 +42,7 @@ std::string command_from(CommandLine::Words words) {
 
 std::string describe_verdict(const Verdict& verdict, const std::string& name) {
   if (const auto& bout = verdict.forfeited) {
-    return bout->forfeit->report(name, bout->position_after(bout->moves.size()));
+    return bout->forfeit->report(name, bout->positions().back());
   }
   return fmt::format("{} works: every move in {} was legal and in time.\n", name,
                      count_of(verdict.games, "game"));

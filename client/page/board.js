@@ -1,5 +1,5 @@
-// Draws a position as buttons, styled by board.css. It imports nothing, because the arena's report
-// includes it whole.
+// Draws a position as buttons, styled by board.css. The arena's report includes it whole, with
+// dom.js and words.js, so these three keep each import to one line and do nothing as they load.
 
 /** @typedef {"X" | "O"} Mark */
 

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "client/arena/report/report.hpp"
+#include "client/arena/report.hpp"
 #include "common/text/sentences.hpp"
 #include "tests/support/temp_folder.hpp"
 
@@ -36,16 +36,16 @@ void arena_report(benchmark::State& state, std::string_view variant) {
     tournament.entrants.push_back({.name = std::to_string(bot), .brain = engine::Level::random});
   }
   const test::TempFolder folder;
-  client::Report report(folder.path());
+  std::vector<client::Bout> games;
   client::Results results(tournament);
   tournament.run(
       [&](const auto& pairing, const client::Bout& bout) {
         results.add(pairing, bout);
-        report.add(pairing, bout);
+        games.push_back(bout);
       },
       {});
-  for ([[maybe_unused]] auto _ : state) report.write(results);
-  state.counters["index_bytes"] = static_cast<double>(file_size(report.index()));
+  for ([[maybe_unused]] auto _ : state) client::write_report(folder.path(), results, games);
+  state.counters["index_bytes"] = static_cast<double>(file_size(folder / "index.html"));
 }
 BENCHMARK_CAPTURE(arena_report, classic, "classic")
     ->Iterations(1)

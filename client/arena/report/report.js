@@ -1,265 +1,309 @@
-// Draws the boards on a page of the arena's report, and runs its game viewer. The address says
-// which game is open, as in #game-12 or #game-12-5 (after five moves), so Back closes the viewer.
+// Draws a page of the arena's report: the index, or one bot's own.
 
-import { Board, markIcon, opponent, positionAfter } from "../../page/board.js";
+import { opponent } from "../../page/board.js";
+import { byId, make } from "../../page/dom.js";
+import { countOf } from "../../page/words.js";
+import { gameNumbered, moverOf, report, rowAndColumn, squaresIn } from "./data.js";
+import { Figure, Viewer } from "./viewer.js";
 
-/** @typedef {import("../../page/board.js").Mark} Side */
+/** @import { Mark } from "../../page/board.js" */
+/** @import { Forfeits, Index, Lesson, Own, PackedGame, Tally } from "./data.js" */
+
+/** @typedef {Node | string} Child An empty string stands for a part that is left out. */
+
+/** @param {Child[]} children */
+const note = (...children) => make("p", { class: "note" }, ...children);
+
+/** @param {number} bot */
+const botName = (bot) => make("bdi", {}, report.names[bot]);
+
+/** @param {Tally} tally */
+const pointsIn = (tally) => String(tally.wins + tally.draws / 2);
+
+/** @param {Tally} tally */
+const gamesIn = (tally) => tally.wins + tally.draws + tally.losses;
+
+/** @param {string} id @param {Child[]} headings @param {HTMLElement[]} rows */
+function sheet(id, headings, rows) {
+  const head = make("thead", {}, make("tr", {}, ...headings));
+  const table = make("table", { id }, head, make("tbody", {}, ...rows));
+  return make("div", { class: "sheet" }, table);
+}
+
+/** "classic · 12 bots · 132 games · 100 ms a move · seed 7" */
+function conditions() {
+  const { playedGames, plannedGames } = report;
+  const interrupted = playedGames < plannedGames ? `interrupted after ${playedGames} of ` : "";
+  return [
+    report.variant,
+    `${report.names.length} bots`,
+    interrupted + countOf(plannedGames, "game"),
+    `${report.moveMs} ms a move`,
+    ...(report.shuffle ? ["shuffled moves"] : []),
+    `seed ${report.seed}`,
+  ].join(" · ");
+}
+
+/** The page's games, for each bot against each other. */
+function gamesByPair() {
+  /** @type {(PackedGame[] | undefined)[][]} */
+  const games = report.names.map(() => []);
+  for (const game of report.games) {
+    (games[game.X][game.O] ??= []).push(game);
+    (games[game.O][game.X] ??= []).push(game);
+  }
+  return games;
+}
+
+// The index.
+
+/** @param {Index} index @param {number} bot */
+const linkToBot = (index, bot) => make("a", { href: index.pages[bot] }, botName(bot));
+
+/** @param {Index} index */
+function standingsSection(index) {
+  const counts = ["Won", "Drawn", "Lost", "Forfeits", ...(report.solved ? ["Mistakes"] : [])];
+  const rows = report.ranking.map((bot, rank) => {
+    const { wins, draws, losses, forfeits, mistakes, faults } = index.tallies[bot];
+    const shares = Object.entries({ win: wins, draw: draws, loss: losses })
+      .map(([tint, games]) => make("i", { class: tint, style: `flex:${games}` }));
+    return make("tr", {},
+      make("td", {}, String(rank + 1)),
+      make("th", { scope: "row" },
+        linkToBot(index, bot), " ", make("small", { class: "fault" }, faults.join(", "))),
+      make("td", { class: "points" }, pointsIn(index.tallies[bot])),
+      make("td", { class: "share" }, make("div", { "aria-hidden": "true" }, ...shares)),
+      ...[wins, draws, losses, forfeits, mistakes].slice(0, counts.length)
+        .map((count) => make("td", {}, String(count))));
+  });
+  const headings = [
+    make("th", {}, "#"),
+    make("th", { class: "name" }, "Bot"),
+    make("th", {}, "Points"),
+    make("td", { class: "share" }),
+    ...counts.map((heading) => make("th", {}, heading)),
+  ];
+  return make("section", {},
+    make("h2", {}, "Standings"),
+    note("A win is 1 point and a draw is half. A bot that made no legal move wins nothing. " +
+      "Each name leads to that bot's own page."),
+    sheet("standings", headings, rows));
+}
 
 /**
- * A game as frame.cpp writes it. Lists of squares are joined by commas.
- * @typedef {[id: number, x: number, o: number, moves: string, winner: Side | "", line: string,
- *   fault: string, mistakes: [move: number, better: string][]]} PackedGame
+ * Links to the first game between two bots, and is tinted by who had the better of them.
+ * @param {number} halfPoints
+ * @param {PackedGame[] | undefined} games
  */
+function crossCell(halfPoints, games) {
+  if (!games) return make("td", {});
+  const tint = ["loss", "draw", "win"][Math.sign(halfPoints - games.length) + 1];
+  const link = make("a", { href: `#game-${games[0].id}` }, String(halfPoints / 2));
+  return make("td", { class: tint }, link);
+}
 
-const variant = document.body.dataset.variant ?? "classic";
-const gridSide = variant.startsWith("ultimate") ? 9 : 3;
-const boards = gridSide === 3 ? 1 : 9;
+function gameFinder() {
+  const max = String(report.games.at(-1)?.id ?? 1);
+  const input = make("input", { name: "game", type: "number", min: "1", required: "", max });
+  const form = make("form", { id: "find" },
+    make("label", {}, "Watch game number ", input), " ", make("button", {}, "Watch"));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    location.hash = `#game-${input.valueAsNumber}`;
+  });
+  return form;
+}
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- */
-function byId(id, type) {
-  const element = document.getElementById(id);
-  if (!(element instanceof type)) throw new Error(`The page has no #${id}.`);
+/** @param {Index} index */
+function crossSection(index) {
+  const games = gamesByPair();
+  const headings = report.ranking.map((bot, rank) =>
+    make("th", { scope: "col", title: report.names[bot] }, String(rank + 1)));
+  const rows = report.ranking.map((bot, rank) => make("tr", {},
+    make("th", { scope: "row" }, make("span", {}, String(rank + 1)), " ", linkToBot(index, bot)),
+    ...report.ranking.map((other) =>
+      crossCell(index.tallies[bot].halfPoints[other], games[bot][other]))));
+  return make("section", { class: "cross" },
+    make("h2", {}, "Cross table"),
+    note("Each row has one bot's points against each of the others. " +
+      "Choose a score to watch those games."),
+    sheet("cross", [make("td", {}), ...headings], rows),
+    gameFinder());
+}
+
+/** @param {Index} index */
+function drawIndex(index) {
+  byId("page").append(
+    make("header", {},
+      make("p", { class: "kicker" }, "Tic-tac-toe"),
+      make("h1", {}, "Tournament results"),
+      make("p", {}, conditions())),
+    standingsSection(index),
+    index.warning && note(index.warning),
+    crossSection(index));
+}
+
+// One bot's page.
+
+/** @param {Own} own */
+function verdictOf({ bot, tally }) {
+  /** @param {string} tint @param {string} headline @param {string} rest */
+  const verdict = (tint, headline, rest) =>
+    make("p", { id: "verdict", class: tint }, make("b", {}, headline), ` ${rest}`);
+  const hasMoved = report.hasMoved[bot];
+  if (!hasMoved && tally.faults.length === 0) {
+    return verdict("draw", "The run was interrupted", "before your bot was asked for a move.");
+  }
+  if (!hasMoved) {
+    return verdict("loss", "Your bot made no legal move:",
+      `it ${tally.faults[0]}. So it wins nothing, even where its opponent forfeited first.`);
+  }
+  if (tally.forfeits > 0) {
+    return verdict("warning", "Your bot ran,",
+      `but forfeited ${tally.forfeits} of its ${countOf(gamesIn(tally), "game")}.`);
+  }
+  return verdict("win", "Your bot ran.", "Every move was legal and in time.");
+}
+
+/** @param {Own} own */
+function totalsOf({ bot, tally }) {
+  /** @param {string} term @param {number | string} value @param {number} [most] */
+  const total = (term, value, most) => make("div", {},
+    make("dt", {}, term),
+    make("dd", {}, String(value),
+      ...(most === undefined ? [] : [" ", make("small", {}, `of ${most}`)])));
+  return make("dl", { class: "figures" },
+    total("Place", report.ranking.indexOf(bot) + 1, report.ranking.length),
+    total("Points", pointsIn(tally), gamesIn(tally)),
+    total("Won", tally.wins),
+    total("Drawn", tally.draws),
+    total("Lost", tally.losses));
+}
+
+/** @param {string[]} moves @param {string} [played] @param {string} [better] */
+function choiceFigure(moves, played, better) {
+  const element = make("div", { class: "figure" });
+  new Figure(element).drawChoice(moves, played, better);
   return element;
 }
 
-/** @param {string} tag @param {string} className @param {(Node | string)[]} children */
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
+/** @param {PackedGame} game @param {Mark} side @param {number} count Of moves to show. */
+function linkToMove(game, side, count) {
+  return make("a", { href: `#game-${game.id}-${count}` },
+    `game ${game.id}, against `, botName(game[opponent(side)]));
 }
 
-/** @param {string | undefined} list */
-function squaresIn(list) {
-  return list ? list.split(",") : [];
+/** @param {Forfeits} forfeits */
+function forfeitCard({ fault, games, game: id, compiled, moves: list, cause, advice, errors }) {
+  const moves = squaresIn(list);
+  const side = moverOf(moves.length);
+  const game = gameNumbered(id);
+  const where = game ? linkToMove(game, side, moves.length) : "a trial game";
+  const story = make("p", {}, `Your bot ${cause}. It was to move here as ${side}, in `, where, ".");
+  return make("article", { class: "forfeit" },
+    compiled ? choiceFigure(moves) : "",
+    make("div", {},
+      make("h3", {}, `It ${fault} `, make("small", {}, games > 0 ? countOf(games, "game") : "")),
+      compiled ? story : "",
+      advice && make("p", { class: "advice" }, advice),
+      errors && note(compiled ? "The end of its standard error:" : "The compiler said:"),
+      errors && make("pre", {}, errors.replace(/^\n/, ""))));
 }
 
-/**
- * A square as bots know it: "TR" is "0 2", and "CC TR" is "3 5".
- * @param {string} name
- */
-function rowAndColumn(name) {
-  const number = (/** @type {string} */ letters, /** @type {number} */ at) =>
-    name.split(" ").reduce((sum, part) => sum * 3 + letters.indexOf(part[at]), 0);
-  return `${number("TCB", 0)} ${number("LCR", 1)}`;
+/** @param {Own} own */
+function forfeitsSection({ forfeits }) {
+  if (forfeits.length === 0) return "";
+  return make("section", { id: "forfeits" },
+    make("h2", {}, "Forfeits"), ...forfeits.map(forfeitCard));
 }
 
-/** A board with its rows and columns numbered, which can point out a mistake. */
-class Figure {
-  #board = new Board();
-
-  /** @param {HTMLElement} parent */
-  constructor(parent) {
-    const numbers = () => Array.from({ length: gridSide }, (_, at) => make("span", "", String(at)));
-    this.#board.element.inert = true; // The words beside it say what it shows.
-    parent.append(make("div", "columns", ...numbers()), make("div", "rows", ...numbers()));
-    for (const axis of parent.children) axis.setAttribute("aria-hidden", "true");
-    parent.append(this.#board.element);
-  }
-
-  /**
-   * @param {import("../../page/board.js").Position} position
-   * @param {string} [played]
-   * @param {string} [better]
-   */
-  draw(position, played, better) {
-    this.#board.draw(position, { ghost: better });
-    for (const square of this.#board.element.querySelectorAll("button")) {
-      square.classList.toggle("played", square.dataset.square === played);
-      square.classList.toggle("better", square.dataset.square === better);
-    }
-  }
-
-  /**
-   * The position that a bot faced after these moves, with the move it chose and a better one.
-   * @param {string[]} moves
-   * @param {string} [played]
-   * @param {string} [better]
-   */
-  drawChoice(moves, played, better) {
-    /** @type {import("../../page/board.js").RecordedGame} */
-    const game = { boards, first: "X", moves: [...moves, played ?? ""], result: null };
-    const faced = positionAfter(game, moves.length);
-    const { board } = positionAfter(game, moves.length + 1);
-    this.draw({ ...faced, board, last: played ? null : faced.last }, played, better);
-  }
+/** @param {Lesson} lesson */
+function lessonCard({ game: id, move, times, cost }) {
+  const game = gameNumbered(id);
+  const better = game?.better[move];
+  if (!better) throw new Error(`Game ${id} has no such mistake.`);
+  const moves = squaresIn(game.moves);
+  return make("article", { class: "lesson" },
+    choiceFigure(moves.slice(0, move), moves[move], better),
+    make("h3", {}, `${cost} `, make("small", {}, times > 1 ? `${times} times` : "")),
+    make("p", { class: "choice" },
+      `As ${moverOf(move)} it played `, make("b", { class: "played" }, rowAndColumn(moves[move])),
+      make("br", {}),
+      "A better move is ", make("b", { class: "better" }, rowAndColumn(better))),
+    note("See ", linkToMove(game, moverOf(move), move + 1), "."));
 }
 
-const bots = [...byId("bots", HTMLOListElement).children].map((item) => ({
-  name: item.textContent ?? "",
-  hasMoved: !item.hasAttribute("data-never-moved"),
-}));
-
-/** @type {PackedGame[]} */
-const packedGames = JSON.parse(byId("packed-games", HTMLScriptElement).text);
-
-/** @param {PackedGame} packed */
-function unpack([id, x, o, moves, winner, line, fault, mistakes]) {
-  return {
-    id,
-    boards,
-    first: /** @type {Side} */ ("X"),
-    players: { X: bots[x], O: bots[o] },
-    moves: squaresIn(moves),
-    result: { winner: winner || null, line: squaresIn(line) },
-    fault,
-    betterMoves: new Map(mistakes),
-  };
+/** @param {Own} own */
+function mistakesSection({ bot, tally, reviewedGames, lessons, lessonCount }) {
+  if (!report.hasMoved[bot]) return "";
+  const games = countOf(gamesIn(tally), "game");
+  let words = report.solved
+    ? "A mistake is a move that throws away a win or a draw, against perfect play."
+    : `These are estimates, from a quick search of ${reviewedGames} of its ${games}.`;
+  if (lessonCount === 0) words += " None was found.";
+  if (lessonCount > lessons.length) {
+    words += ` Here are ${lessons.length} of ${lessonCount} different ones; ` +
+      "the others are marked in the games.";
+  }
+  return make("section", { id: "mistakes" },
+    make("h2", {}, "Mistakes"),
+    note(words),
+    make("div", { class: "lessons" }, ...lessons.map(lessonCard)));
 }
 
-/** @typedef {ReturnType<typeof unpack>} Game */
-
-/** @param {Game} game */
-function endingOf({ players, result: { winner, line }, fault }) {
-  if (!winner) return "A draw.";
-  const { name, hasMoved } = players[winner];
-  if (!fault) return line.length > 0 ? `${name} wins.` : `${name} wins, with more boards.`;
-  const forfeit = `${players[opponent(winner)].name} ${fault}`;
-  return hasMoved ? `${forfeit}, so ${name} wins.` : `${forfeit}. ${name} never moved: both lose.`;
+/** @param {Own} own @param {PackedGame} game */
+function gameChip({ bot, tally }, { id, X, winner, fault }) {
+  const side = X === bot ? "X" : "O";
+  /** @param {string} tint @param {string} words */
+  const chip = (tint, words) =>
+    make("a", { class: tint, href: `#game-${id}`, title: `Game ${id}` }, `${words} as ${side}`);
+  if (!winner) return chip("draw", "Drew");
+  if (winner !== side) return chip("loss", fault ? "Forfeited" : "Lost");
+  return tally.wins > 0 ? chip("win", "Won") : chip("loss", "Lost");
 }
 
-class Viewer {
-  #dialog = byId("viewer", HTMLDialogElement);
-  #figure = new Figure(byId("viewer-board", HTMLElement));
-  #chooser = byId("viewer-games", HTMLSelectElement);
-  #slider = byId("moves", HTMLInputElement);
-  #play = byId("play", HTMLButtonElement);
-  /** @type {Game | undefined} */
-  #game;
-  #count = 0;
-  /** @type {number | undefined} Set while the game plays by itself. */
-  #timer;
-
-  constructor() {
-    /** @type {Record<string, () => number>} */
-    const steps = {
-      first: () => 0,
-      back: () => this.#count - 1,
-      next: () => this.#count + 1,
-      last: () => Infinity,
-    };
-    /** @type {Record<string, (() => number) | undefined>} */
-    const keys = {
-      Home: steps.first, ArrowLeft: steps.back, ArrowRight: steps.next, End: steps.last,
-    };
-    for (const [id, step] of Object.entries(steps)) {
-      byId(id, HTMLButtonElement).addEventListener("click", () => this.#stopAt(step()));
-    }
-    this.#dialog.addEventListener("keydown", (event) => {
-      const step = keys[event.key];
-      if (!step || event.altKey || event.target instanceof HTMLSelectElement) return;
-      event.preventDefault();
-      this.#stopAt(step());
-    });
-    this.#slider.addEventListener("input", () => this.#stopAt(this.#slider.valueAsNumber));
-    this.#play.addEventListener("click", () => this.#playOrPause());
-    this.#chooser.addEventListener("change", () => {
-      location.replace(`#game-${this.#chooser.value}`);
-    });
-    byId("close", HTMLButtonElement).addEventListener("click", () => this.#dialog.close());
-    this.#dialog.addEventListener("close", () => {
-      this.#pause();
-      // A fragment that names nothing leaves the page scrolled where it is.
-      if (!this.#dialog.open && location.hash.startsWith("#game-")) location.replace("#closed");
-    });
-  }
-
-  /** Opens the game that the address names, or else closes. */
-  followAddress() {
-    const [, id, count = 0] = /^#game-(\d+)(?:-(\d+))?$/.exec(location.hash) ?? [];
-    const packed = packedGames.find((game) => game[0] === Number(id));
-    if (!packed) {
-      this.#dialog.close();
-      return;
-    }
-    const game = unpack(packed);
-    this.#game = game;
-    const pair = [packed[1], packed[2]];
-    const series = packedGames.filter(([, x, o]) => pair.includes(x) && pair.includes(o));
-    this.#chooser.replaceChildren(...series.map(unpack).map((other) =>
-      new Option(`Game ${other.id}: ${endingOf(other)}`, String(other.id))));
-    this.#chooser.value = String(game.id);
-    const player = (/** @type {Side} */ side) => make(
-      "span", "player", markIcon(side), make("span", "unseen", `${side}: `),
-      make("bdi", "", game.players[side].name));
-    byId("viewer-title", HTMLElement).replaceChildren(player("X"), player("O"));
-    this.#slider.max = String(game.moves.length);
-    this.#stopAt(Number(count));
-    if (!this.#dialog.open) this.#dialog.showModal();
-  }
-
-  /** @param {number} count */
-  #show(count) {
-    const game = this.#game;
-    if (!game) return;
-    this.#count = Math.max(0, Math.min(count, game.moves.length));
-    const index = this.#count - 1;
-    const move = game.moves[index];
-    const better = game.betterMoves.get(index);
-    const mover = game.players[index % 2 === 0 ? "X" : "O"].name;
-    const isOver = this.#count === game.moves.length;
-    const estimate = gridSide === 3 ? "A mistake" : "Probably a mistake";
-
-    if (better) this.#figure.drawChoice(game.moves.slice(0, index), move, better);
-    else this.#figure.draw(positionAfter(game, this.#count));
-    this.#slider.value = String(this.#count);
-    byId("caption", HTMLElement).textContent = move
-      ? `Move ${this.#count} of ${game.moves.length}: ${mover} played ${rowAndColumn(move)}.`
-      : `${game.players.X.name} opens.`;
-    byId("remark", HTMLElement).textContent =
-      better ? `${estimate}: ${rowAndColumn(better)} was better.` : "";
-    byId("ending", HTMLElement).textContent = isOver ? endingOf(game) : "";
-  }
-
-  /** @param {number} count */
-  #stopAt(count) {
-    this.#pause();
-    this.#show(count);
-  }
-
-  #pause() {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#play.textContent = "Play";
-  }
-
-  #playOrPause() {
-    const isOver = () => this.#count === this.#game?.moves.length;
-    const advance = (/** @type {number} */ count) => {
-      this.#show(count);
-      if (isOver()) {
-        this.#pause();
-        return;
-      }
-      this.#play.textContent = "Pause";
-      const pace = Number(byId("pace", HTMLSelectElement).value);
-      this.#timer = setTimeout(() => advance(this.#count + 1), pace);
-    };
-    if (this.#timer === undefined) advance(isOver() ? 0 : this.#count + 1);
-    else this.#pause();
-  }
+/** @param {Own} own */
+function gamesSection(own) {
+  const against = gamesByPair()[own.bot];
+  const rows = report.ranking.flatMap((other) => {
+    const games = against[other];
+    if (!games) return [];
+    const chips = make("div", { class: "chips" });
+    for (const game of games) chips.append(gameChip(own, game)); // There may be too many to spread.
+    return make("tr", {},
+      make("th", { scope: "row" }, botName(other)),
+      make("td", { class: "points" }, String(own.tally.halfPoints[other] / 2)),
+      make("td", {}, chips));
+  });
+  const headings = [
+    make("th", { class: "name" }, "Against"),
+    make("th", {}, "Points"),
+    make("th", { class: "name" }, "Games"),
+  ];
+  return make("section", {},
+    make("h2", {}, "Games"),
+    note("Choose a game to step through it."),
+    sheet("games", headings, rows));
 }
 
-for (const element of document.querySelectorAll("[data-moves]")) {
-  if (!(element instanceof HTMLElement)) continue;
-  const { moves, played, better } = element.dataset;
-  new Figure(element).drawChoice(squaresIn(moves), played, better);
+/** @param {Own} own */
+function drawOwnPage(own) {
+  document.title = `${report.names[own.bot]}: tournament results`;
+  byId("page").append(
+    make("header", {},
+      make("p", { class: "kicker" }, make("a", { href: "index.html" }, "Tournament results")),
+      make("h1", {}, botName(own.bot)),
+      make("p", {}, ...(own.file ? [make("bdi", {}, own.file), " · "] : []), conditions())),
+    verdictOf(own),
+    totalsOf(own),
+    forfeitsSection(own),
+    mistakesSection(own),
+    gamesSection(own));
 }
+
+if (report.index) drawIndex(report.index);
+if (report.own) drawOwnPage(report.own);
 
 const viewer = new Viewer();
 addEventListener("hashchange", () => viewer.followAddress());
 viewer.followAddress();
-
-const finder = document.querySelector("#find input");
-if (finder instanceof HTMLInputElement) {
-  finder.max = String(packedGames.at(-1)?.[0] ?? 1);
-  finder.form?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    location.hash = `#game-${finder.valueAsNumber}`;
-  });
-}

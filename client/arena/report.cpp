@@ -1,0 +1,305 @@
+// A page is report/frame.html around some JSON, which report/data.js describes and report.js draws.
+#include "client/arena/report.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <tuple>
+
+#include "client/arena/output_file.hpp"
+#include "client/arena/parallel.hpp"
+#include "client/arena/standings.hpp"
+#include "common/embed.hpp"
+#include "common/protocol/writer.hpp"
+#include "common/text/unicode.hpp"
+
+namespace ttt::client {
+
+/// The frame, styles and scripts, which the build compiles in.
+EmbeddedFiles report_files();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Near the top of every page, by which a later run knows it.
+constexpr std::string_view report_signature = R"(<meta name="generator" content="ttt arena">)";
+
+/// In Ultimate a review takes a search, so the bots share this many between them.
+constexpr std::size_t games_to_review = 400;
+constexpr std::size_t lessons_to_show = 6;
+
+// The files.
+
+bool is_a_report_page(const fs::directory_entry& file) {
+  std::error_code broken_link;
+  if (file.path().extension() != ".html" || !file.is_regular_file(broken_link)) return false;
+  std::array<char, 256> start{};
+  std::ifstream(file.path()).read(start.data(), start.size() - 1);
+  return std::string_view(start.data()).find(report_signature) != std::string_view::npos;
+}
+
+/// A file name for each bot that is safe on any system and in a link, and is no other file's.
+std::vector<std::string> page_names(const std::vector<Entrant>& bots, const fs::path& folder) {
+  std::vector<std::string> names;
+  std::set<std::string> taken{"index", "con", "prn", "aux", "nul"};  // Windows keeps the last four.
+  for (const auto& file : fs::directory_iterator(folder)) {
+    if (file.path().extension() == ".html" && !is_a_report_page(file)) {
+      taken.insert(fold_case(file.path().stem().string()));
+    }
+  }
+  for (const Entrant& bot : bots) {
+    std::string stem;
+    for (const char c : bot.name) {
+      const auto byte = static_cast<unsigned char>(c);
+      const bool is_safe = std::isalnum(byte) != 0 || byte >= 0x80 || c == '_';
+      if (is_safe || (!stem.empty() && stem.back() != '-')) stem += is_safe ? c : '-';
+    }
+    if (stem.ends_with('-')) stem.pop_back();
+    if (stem.empty()) stem = "bot";
+    std::string name = stem;
+    for (int copy = 2; !taken.insert(fold_case(name)).second; ++copy) {
+      name = fmt::format("{}-{}", stem, copy);
+    }
+    names.push_back(name + ".html");
+  }
+  return names;
+}
+
+/// The compiled-in files of one kind, as one. A page on disk may not import modules, so their
+/// imports are dropped.
+std::string joined_report_files(std::string_view extension) {
+  std::string text;
+  for (const EmbeddedFile& file : report_files()) {
+    if (!file.name.ends_with(extension)) continue;
+    std::istringstream lines{std::string(file.bytes)};
+    for (std::string line; std::getline(lines, line);) {
+      if (!line.starts_with("import ")) text += line + '\n';
+    }
+  }
+  return text;
+}
+
+std::string page_around(std::string_view json) {
+  static const std::string frame = joined_report_files(".html");
+  static const std::string style = joined_report_files(".css");
+  static const std::string script = joined_report_files(".js");
+  std::string data;  // Without a "<", nobody's words can end the element that holds them.
+  for (std::size_t at = 0; (at = json.find('<')) != std::string_view::npos;) {
+    data.append(json.substr(0, at)).append("\\u003c");
+    json.remove_prefix(at + 1);
+  }
+  data += json;
+  return fmt::format(fmt::runtime(frame), fmt::arg("signature", report_signature),
+                     fmt::arg("style", style), fmt::arg("data", data), fmt::arg("script", script));
+}
+
+// The mistakes.
+
+using PlayedGames = std::vector<const Bout*>;
+
+/// A share of each bot's games, spread over its losses and draws if it has any.
+std::set<const Bout*> sample_to_review(const std::vector<PlayedGames>& games_of) {
+  const std::size_t share = std::clamp<std::size_t>(games_to_review / games_of.size(), 1, 20);
+  std::set<const Bout*> sample;
+  for (std::size_t bot = 0; bot < games_of.size(); ++bot) {
+    PlayedGames played;
+    PlayedGames not_won;
+    for (const Bout* game : games_of[bot]) {
+      if (!game->has_moved(Mark::O)) continue;
+      played.push_back(game);
+      if (game->record.result.winner != game->side_of(bot)) not_won.push_back(game);
+    }
+    const PlayedGames& pool = not_won.empty() ? played : not_won;
+    const std::size_t count = std::min(share, pool.size());
+    for (std::size_t at = 0; at < count; ++at) sample.insert(pool[at * pool.size() / count]);
+  }
+  return sample;
+}
+
+/// One mistake, and how often the bot made it in the same position.
+struct Lesson {
+  std::int64_t game;
+  const engine::Mistake* mistake;
+  int times = 0;
+};
+
+/// The most frequent first, and then the costliest.
+std::vector<Lesson> lessons_for(std::size_t bot, const PlayedGames& games) {
+  std::vector<Lesson> lessons;
+  std::map<std::pair<std::string, int>, std::size_t> by_position;
+  for (const Bout* game : games) {
+    std::vector<Position> positions;
+    for (const engine::Mistake& mistake : game->mistakes) {
+      if (mistake.mover != game->side_of(bot)) continue;
+      if (positions.empty()) positions = game->positions();
+      const auto [found, is_new] = by_position.emplace(
+          std::pair(positions[mistake.move].game().cells(), mistake.played.index()),
+          lessons.size());
+      if (is_new) lessons.push_back({.game = game->record.id, .mistake = &mistake});
+      ++lessons[found->second].times;
+    }
+  }
+  std::ranges::sort(lessons, std::greater(), [](const Lesson& lesson) {
+    return std::tuple(lesson.times, lesson.mistake->cost(), -lesson.game, lesson.mistake->move);
+  });
+  return lessons;
+}
+
+std::string cost_in_words(const engine::Mistake& mistake) {
+  if (const auto lost = mistake.thrown_away()) return fmt::format("Threw away a {}", *lost);
+  if (mistake.after.forced_winner() == opponent(mistake.mover)) return "Allowed a forced win";
+  return fmt::format("Chances fell from about {}% to {}%", mistake.before.chances[mistake.mover],
+                     mistake.after.chances[mistake.mover]);
+}
+
+// The data.
+
+void fields(protocol::Writer& field, const Lesson& lesson) {
+  field("game", lesson.game);
+  field("move", lesson.mistake->move);
+  field("times", lesson.times);
+  field("cost", cost_in_words(*lesson.mistake));
+}
+
+std::string packed_squares(const std::vector<std::string>& squares) {
+  return fmt::to_string(fmt::join(squares, ","));
+}
+
+/// What every page has. Of other bots a student sees only names, moves and the kinds of faults.
+void common_fields(protocol::Writer& field, const Results& results, const PlayedGames& games) {
+  const Tournament& tournament = results.tournament();
+  field("variant", tournament.variant->name);
+  field("side", tournament.variant->side);
+  field("solved", results.counts_mistakes());
+  field("plannedGames", tournament.game_count());
+  field("playedGames", results.games_played());
+  field("moveMs", tournament.terms.move_time.count());
+  field("shuffle", tournament.terms.shuffle);
+  field("seed", std::to_string(tournament.seed));  // JavaScript's numbers have only 53 bits.
+  std::vector<std::string_view> names;
+  std::vector<bool> has_moved;
+  for (const Tally& tally : results.tallies()) {
+    names.emplace_back(tally.name);
+    has_moved.push_back(tally.has_moved);
+  }
+  field("names", names);
+  field("hasMoved", has_moved);
+  field("ranking", results.ranking());
+  field("games", games);
+}
+
+void own_fields(protocol::Writer& field, const Results& results, std::size_t bot,
+                const PlayedGames& games) {
+  field("bot", bot);
+  field("file", printable_lines(results.tournament().entrants[bot].source.filename().string()));
+  field("tally", results[bot]);
+  std::vector<Tally::Forfeits> kinds;
+  for (const auto& [fault, forfeits] : results[bot].faults) kinds.push_back(forfeits);
+  field("forfeits", kinds);
+  field("reviewedGames", std::ranges::count_if(games, &Bout::is_reviewed));
+  std::vector<Lesson> lessons = lessons_for(bot, games);
+  field("lessonCount", lessons.size());
+  lessons.resize(std::min(lessons.size(), lessons_to_show));
+  field("lessons", lessons);
+}
+
+}  // namespace
+
+// The writer looks for these beside their types, so they cannot be in the unnamed namespace.
+
+void fields(protocol::Writer& field, const Bout* game) {
+  const protocol::GameRecord& record = game->record;
+  field("id", record.id);
+  for (const Mark mark : both_marks) field(name_of(mark), game->bots[mark]);
+  field("moves", packed_squares(record.moves));
+  field("winner", record.result.winner);
+  if (!record.result.line.empty()) field("line", packed_squares(record.result.line));
+  if (game->forfeit) field("fault", words_for(game->forfeit->fault).label);
+  field.within("better", [&](protocol::Writer& move) {
+    for (const engine::Mistake& mistake : game->mistakes) {
+      move(std::to_string(mistake.move), game->variant->name_of(mistake.better));
+    }
+  });
+}
+
+void fields(protocol::Writer& field, const Tally& tally) {
+  field("wins", tally.wins);
+  field("draws", tally.draws);
+  field("losses", tally.losses);
+  field("forfeits", tally.forfeits);
+  field("mistakes", tally.mistakes);
+  field("halfPoints", tally.half_points);
+  std::vector<std::string_view> labels;
+  labels.reserve(tally.faults.size());
+  for (const auto& [fault, forfeits] : tally.faults) labels.push_back(words_for(fault).label);
+  field("faults", labels);
+}
+
+/// These hold the bot's own output, and so are for its own page alone.
+void fields(protocol::Writer& field, const Tally::Forfeits& forfeits) {
+  const Forfeit& forfeit = *forfeits.example.forfeit;
+  field("fault", words_for(forfeit.fault).label);
+  field("games", forfeits.games);
+  if (forfeits.games > 0) field("game", forfeits.example.record.id);
+  field("compiled", forfeit.fault != Fault::not_compiled);
+  field("moves", packed_squares(forfeits.example.record.moves));
+  field("cause", printable_lines(forfeit.what()));
+  field("advice", forfeit.advice());
+  field("errors", forfeit.errors);
+}
+
+void write_report(const fs::path& folder, const Results& results, std::vector<Bout> games) {
+  const Tournament& tournament = results.tournament();
+  PlayedGames all_games;
+  std::vector<PlayedGames> games_of(tournament.entrants.size());
+  for (const Bout& game : games) {
+    all_games.push_back(&game);
+    for (const Mark mark : both_marks) games_of[game.bots[mark]].push_back(&game);
+  }
+  if (!results.counts_mistakes()) {
+    const std::set<const Bout*> sample = sample_to_review(games_of);
+    const auto review = [&](std::size_t at) {
+      Bout& game = games[at];
+      game.is_reviewed = sample.contains(&game);
+      if (game.is_reviewed)
+        game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
+      return std::optional(true);
+    };
+    in_parallel(games.size(), tournament.jobs, review, [](std::size_t, bool) {});
+  }
+
+  const std::vector<std::string> names = page_names(tournament.entrants, folder);
+  std::set<fs::path> stale;
+  for (const auto& file : fs::directory_iterator(folder)) {
+    if (is_a_report_page(file)) stale.insert(file.path().filename());
+  }
+  const auto write_page = [&](const std::string& name, const PlayedGames& shown,
+                              std::string_view key, const auto& list) {
+    std::string json;
+    protocol::Writer(json).write_object([&](protocol::Writer& field) {
+      common_fields(field, results, shown);
+      field.within(key, list);
+    });
+    OutputFile(folder / name).write(page_around(json));
+    stale.erase(name);
+  };
+  write_page("index.html", all_games, "index", [&](protocol::Writer& field) {
+    field("tallies", results.tallies());
+    field("pages", names);
+    field("warning", repeat_warning(results));
+  });
+  for (std::size_t bot = 0; bot < names.size(); ++bot) {
+    write_page(names[bot], games_of[bot], "own",
+               [&](protocol::Writer& field) { own_fields(field, results, bot, games_of[bot]); });
+  }
+  for (const fs::path& name : stale) fs::remove(folder / name);
+}
+
+}  // namespace ttt::client

@@ -1,0 +1,21 @@
+// A folder of pages about a tournament: index.html, and one for each bot. Each page is complete in
+// itself, and holds no error output but that of its own bot.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <vector>
+
+#include "client/arena/results.hpp"
+
+namespace ttt::client {
+
+/// The index holds every game, and past this many a browser would be slow to open it.
+inline constexpr std::size_t max_games_in_a_report = 100'000;
+
+/// Also removes the pages of an earlier report in the folder, and no other file. Throws as
+/// OutputFile does.
+void write_report(const std::filesystem::path& folder, const Results& results,
+                  std::vector<Bout> games);
+
+}  // namespace ttt::client
