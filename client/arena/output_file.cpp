@@ -1,13 +1,17 @@
-#include "client/arena/output_file.hpp"
+#include "output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <stdexcept>
 #include <utility>
+
+#include "client/arena/output_file.hpp"
 
 namespace ttt::client {
 namespace {
@@ -18,6 +22,18 @@ namespace {
   if (error == ENOENT) advice = "make its folder, or give another path";
   throw std::runtime_error(
       fmt::format("Cannot write {} ({}); {}.", path.string(), std::strerror(error), advice));
+}
+
+/// A spreadsheet would run "=1+1", and turn "007" or "1/2" into something else. It takes a leading
+/// apostrophe to mean text.
+std::string as_csv_text(const std::string& text) {
+  const bool is_formula = text.find_first_of("=+-@") == 0;
+  const bool is_number = text.find_first_of("0123456789") != std::string::npos &&
+                         text.find_first_not_of("0123456789.,-/:%eE ") == std::string::npos &&
+                         text.find_first_of("eE") != 0;
+  std::string field = is_formula || is_number ? "'" : "";
+  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
+  return field.find_first_of("\",;") == std::string::npos ? field : '"' + field + '"';
 }
 
 }  // namespace
@@ -48,6 +64,18 @@ void make_output_folder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) fail_to_write(folder, error.value());
+}
+
+std::string as_csv(std::vector<Row> rows) {
+  std::string text;
+  for (Row& row : rows) {
+    row.front() = as_csv_text(row.front());
+    text += fmt::format("{}\n", fmt::join(row, ","));
+  }
+  // Without a byte-order mark, Excel reads anything but ASCII in the wrong encoding.
+  const bool is_ascii =
+      std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  return is_ascii ? text : "\xEF\xBB\xBF" + text;
 }
 
 }  // namespace ttt::client

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/system/os.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 
@@ -29,5 +32,9 @@ class OutputFile {
 
 /// Makes the folder and its parents, or throws as OutputFile does.
 void make_output_folder(const std::filesystem::path& folder);
+
+/// The rows as a file that spreadsheets open. The first column holds names, which stay text there;
+/// the others hold numbers or plain words.
+std::string as_csv(std::vector<Row> rows);
 
 }  // namespace ttt::client

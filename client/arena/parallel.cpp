@@ -2,9 +2,15 @@
 
 #include <sched.h>
 
+#include <algorithm>
+#include <atomic>
 #include <fstream>
+#include <future>
+#include <map>
+#include <mutex>
 #include <string>
 #include <thread>
+#include <vector>
 
 namespace ttt::client {
 
@@ -38,6 +44,29 @@ unsigned usable_cores() {
     cores = std::min(cores, quota.value_or(cores));
   }
   return cores;
+}
+
+void in_parallel(std::size_t count, unsigned jobs, const std::stop_token& stop,
+                 const std::function<FollowUp(std::size_t)>& work) {
+  std::atomic<std::size_t> next_to_begin = 0;
+  std::mutex mutex;
+  std::size_t next_to_follow = 0;
+  std::map<std::size_t, FollowUp> finished;
+  const auto take_turns = [&] {
+    while (!stop.stop_requested()) {
+      const std::size_t piece = next_to_begin++;
+      if (piece >= count) return;
+      FollowUp follow_up = work(piece);
+      const std::scoped_lock lock(mutex);
+      finished.emplace(piece, std::move(follow_up));
+      for (; const auto next = finished.extract(next_to_follow); ++next_to_follow) {
+        if (next.mapped()) next.mapped()();
+      }
+    }
+  };
+  std::vector<std::future<void>> workers(std::min<std::size_t>(jobs, count));
+  for (auto& worker : workers) worker = std::async(std::launch::async, take_turns);
+  for (auto& worker : workers) worker.get();
 }
 
 }  // namespace ttt::client

@@ -14,7 +14,6 @@
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
-#include "client/arena/standings.hpp"
 #include "common/embed.hpp"
 #include "common/protocol/writer.hpp"
 #include "common/text/unicode.hpp"
@@ -46,7 +45,7 @@ bool is_a_report_page(const fs::directory_entry& file) {
 }
 
 /// A file name for each bot that is safe on any system and in a link, and is no other file's.
-std::vector<std::string> page_names(const std::vector<Entrant>& bots, const fs::path& folder) {
+std::vector<std::string> page_names(const std::vector<Bot>& bots, const fs::path& folder) {
   std::vector<std::string> names;
   std::set<std::string> taken{"index", "con", "prn", "aux", "nul"};  // Windows keeps the last four.
   for (const auto& file : fs::directory_iterator(folder)) {
@@ -54,7 +53,7 @@ std::vector<std::string> page_names(const std::vector<Entrant>& bots, const fs::
       taken.insert(fold_case(file.path().stem().string()));
     }
   }
-  for (const Entrant& bot : bots) {
+  for (const Bot& bot : bots) {
     std::string stem;
     for (const char c : bot.name) {
       const auto byte = static_cast<unsigned char>(c);
@@ -102,16 +101,16 @@ std::string page_around(std::string_view json) {
 
 // The mistakes.
 
-using PlayedGames = std::vector<const Bout*>;
+using PlayedGames = std::vector<const PlayedGame*>;
 
 /// A share of each bot's games, spread over its losses and draws if it has any.
-std::set<const Bout*> sample_to_review(const std::vector<PlayedGames>& games_of) {
+std::set<const PlayedGame*> sample_to_review(const std::vector<PlayedGames>& games_of) {
   const std::size_t share = std::clamp<std::size_t>(games_to_review / games_of.size(), 1, 20);
-  std::set<const Bout*> sample;
+  std::set<const PlayedGame*> sample;
   for (std::size_t bot = 0; bot < games_of.size(); ++bot) {
     PlayedGames played;
     PlayedGames not_won;
-    for (const Bout* game : games_of[bot]) {
+    for (const PlayedGame* game : games_of[bot]) {
       if (!game->has_moved(Mark::O)) continue;
       played.push_back(game);
       if (game->record.result.winner != game->side_of(bot)) not_won.push_back(game);
@@ -134,7 +133,7 @@ struct Lesson {
 std::vector<Lesson> lessons_for(std::size_t bot, const PlayedGames& games) {
   std::vector<Lesson> lessons;
   std::map<std::pair<std::string, int>, std::size_t> by_position;
-  for (const Bout* game : games) {
+  for (const PlayedGame* game : games) {
     std::vector<Position> positions;
     for (const engine::Mistake& mistake : game->mistakes) {
       if (mistake.mover != game->side_of(bot)) continue;
@@ -173,21 +172,21 @@ std::string packed_squares(const std::vector<std::string>& squares) {
 }
 
 /// What every page has. Of other bots a student sees only names, moves and the kinds of faults.
-void common_fields(protocol::Writer& field, const Results& results, const PlayedGames& games) {
+void every_page_fields(protocol::Writer& field, const Results& results, const PlayedGames& games) {
   const Tournament& tournament = results.tournament();
-  field("variant", tournament.variant->name);
-  field("side", tournament.variant->side);
+  field("variant", tournament.conditions.variant->name);
+  field("side", tournament.conditions.variant->side);
   field("solved", results.counts_mistakes());
   field("plannedGames", tournament.game_count());
   field("playedGames", results.games_played());
-  field("moveMs", tournament.terms.move_time.count());
-  field("shuffle", tournament.terms.shuffle);
+  field("moveMs", tournament.conditions.move_time.count());
+  field("shuffle", tournament.conditions.shuffle);
   field("seed", std::to_string(tournament.seed));  // JavaScript's numbers have only 53 bits.
   std::vector<std::string_view> names;
   std::vector<bool> has_moved;
-  for (const Tally& tally : results.tallies()) {
-    names.emplace_back(tally.name);
-    has_moved.push_back(tally.has_moved);
+  for (std::size_t bot = 0; bot < tournament.bots.size(); ++bot) {
+    names.emplace_back(tournament.bots[bot].name);
+    has_moved.push_back(results.tallies()[bot].has_moved);
   }
   field("names", names);
   field("hasMoved", has_moved);
@@ -195,15 +194,17 @@ void common_fields(protocol::Writer& field, const Results& results, const Played
   field("games", games);
 }
 
-void own_fields(protocol::Writer& field, const Results& results, std::size_t bot,
-                const PlayedGames& games) {
+void own_page_fields(protocol::Writer& field, const Results& results, std::size_t bot,
+                     const PlayedGames& games) {
   field("bot", bot);
-  field("file", printable_lines(results.tournament().entrants[bot].source.filename().string()));
-  field("tally", results[bot]);
+  if (const auto& hand_in = results.tournament().bots[bot].hand_in) {
+    field("file", printable_lines(hand_in->file.filename().string()));
+  }
+  field("tally", results.tallies()[bot]);
   std::vector<Tally::Forfeits> kinds;
-  for (const auto& [fault, forfeits] : results[bot].faults) kinds.push_back(forfeits);
+  for (const auto& [fault, forfeits] : results.tallies()[bot].faults) kinds.push_back(forfeits);
   field("forfeits", kinds);
-  field("reviewedGames", std::ranges::count_if(games, &Bout::is_reviewed));
+  field("reviewedGames", std::ranges::count_if(games, &PlayedGame::is_reviewed));
   std::vector<Lesson> lessons = lessons_for(bot, games);
   field("lessonCount", lessons.size());
   lessons.resize(std::min(lessons.size(), lessons_to_show));
@@ -214,7 +215,7 @@ void own_fields(protocol::Writer& field, const Results& results, std::size_t bot
 
 // The writer looks for these beside their types, so they cannot be in the unnamed namespace.
 
-void fields(protocol::Writer& field, const Bout* game) {
+void fields(protocol::Writer& field, const PlayedGame* game) {
   const protocol::GameRecord& record = game->record;
   field("id", record.id);
   for (const Mark mark : both_marks) field(name_of(mark), game->bots[mark]);
@@ -224,7 +225,7 @@ void fields(protocol::Writer& field, const Bout* game) {
   if (game->forfeit) field("fault", words_for(game->forfeit->fault).label);
   field.within("better", [&](protocol::Writer& move) {
     for (const engine::Mistake& mistake : game->mistakes) {
-      move(std::to_string(mistake.move), game->variant->name_of(mistake.better));
+      move(std::to_string(mistake.move), game->variant().name_of(mistake.better));
     }
   });
 }
@@ -250,32 +251,28 @@ void fields(protocol::Writer& field, const Tally::Forfeits& forfeits) {
   if (forfeits.games > 0) field("game", forfeits.example.record.id);
   field("compiled", forfeit.fault != Fault::not_compiled);
   field("moves", packed_squares(forfeits.example.record.moves));
-  field("cause", printable_lines(forfeit.what()));
+  field("cause", forfeit.what());
   field("advice", forfeit.advice());
   field("errors", forfeit.errors);
 }
 
-void write_report(const fs::path& folder, const Results& results, std::vector<Bout> games) {
+void write_report(const fs::path& folder, const Results& results, std::vector<PlayedGame> games) {
   const Tournament& tournament = results.tournament();
   PlayedGames all_games;
-  std::vector<PlayedGames> games_of(tournament.entrants.size());
-  for (const Bout& game : games) {
+  std::vector<PlayedGames> games_of(tournament.bots.size());
+  for (const PlayedGame& game : games) {
     all_games.push_back(&game);
     for (const Mark mark : both_marks) games_of[game.bots[mark]].push_back(&game);
   }
   if (!results.counts_mistakes()) {
-    const std::set<const Bout*> sample = sample_to_review(games_of);
-    const auto review = [&](std::size_t at) {
-      Bout& game = games[at];
-      game.is_reviewed = sample.contains(&game);
-      if (game.is_reviewed)
-        game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
-      return std::optional(true);
-    };
-    in_parallel(games.size(), tournament.jobs, review, [](std::size_t, bool) {});
+    const std::set<const PlayedGame*> sample = sample_to_review(games_of);
+    in_parallel(games.size(), tournament.jobs, {}, [&](std::size_t index) {
+      if (sample.contains(&games[index])) games[index].review();
+      return FollowUp();
+    });
   }
 
-  const std::vector<std::string> names = page_names(tournament.entrants, folder);
+  const std::vector<std::string> names = page_names(tournament.bots, folder);
   std::set<fs::path> stale;
   for (const auto& file : fs::directory_iterator(folder)) {
     if (is_a_report_page(file)) stale.insert(file.path().filename());
@@ -284,7 +281,7 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Bo
                               std::string_view key, const auto& list) {
     std::string json;
     protocol::Writer(json).write_object([&](protocol::Writer& field) {
-      common_fields(field, results, shown);
+      every_page_fields(field, results, shown);
       field.within(key, list);
     });
     OutputFile(folder / name).write(page_around(json));
@@ -293,11 +290,12 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Bo
   write_page("index.html", all_games, "index", [&](protocol::Writer& field) {
     field("tallies", results.tallies());
     field("pages", names);
-    field("warning", repeat_warning(results));
+    field("warning", results.repeat_warning());
   });
   for (std::size_t bot = 0; bot < names.size(); ++bot) {
-    write_page(names[bot], games_of[bot], "own",
-               [&](protocol::Writer& field) { own_fields(field, results, bot, games_of[bot]); });
+    write_page(names[bot], games_of[bot], "own", [&](protocol::Writer& field) {
+      own_page_fields(field, results, bot, games_of[bot]);
+    });
   }
   for (const fs::path& name : stale) fs::remove(folder / name);
 }

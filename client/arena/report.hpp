@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "client/arena/results.hpp"
+#include "client/arena/tournament.hpp"
 
 namespace ttt::client {
 
@@ -16,6 +16,6 @@ inline constexpr std::size_t max_games_in_a_report = 100'000;
 /// Also removes the pages of an earlier report in the folder, and no other file. Throws as
 /// OutputFile does.
 void write_report(const std::filesystem::path& folder, const Results& results,
-                  std::vector<Bout> games);
+                  std::vector<PlayedGame> games);
 
 }  // namespace ttt::client

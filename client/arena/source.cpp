@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/game/typing.hpp"
+#include "common/protocol/framing.hpp"
 
 namespace ttt::client {
 namespace {
@@ -43,7 +44,7 @@ std::size_t size_to_skip(std::string_view code) {
 }
 
 /// The words and punctuation of C, C++ or Java, without its comments and quoted text.
-std::vector<std::string_view> tokens_of(std::string_view code) {
+std::vector<std::string_view> source_tokens(std::string_view code) {
   std::vector<std::string_view> tokens;
   while (!code.empty()) {
     std::size_t size = size_to_skip(code);
@@ -56,7 +57,7 @@ std::vector<std::string_view> tokens_of(std::string_view code) {
   return tokens;
 }
 
-bool has_word(std::string_view text, std::string_view word) {
+bool has_whole_word(std::string_view text, std::string_view word) {
   for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
     if ((at == 0 || !is_in_a_word(text[at - 1])) &&
@@ -80,12 +81,12 @@ std::optional<Language> language_of(const std::filesystem::path& file) {
 
 std::string read_source(const std::filesystem::path& file) {
   std::string text;
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.ends_with('\r')) line.pop_back();
-    text += line + '\n';
+  protocol::LineFramer framer(SIZE_MAX, protocol::LineFramer::Ending::lf_or_cr);
+  std::ifstream stream(file);
+  for (std::string piece; std::getline(stream, piece);) {
+    framer.feed(piece + '\n');
+    while (const auto line = framer.next()) text += line->text + '\n';
   }
-  std::ranges::replace(text, '\r', '\n');
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
@@ -106,15 +107,15 @@ bool imports(std::string_view code, std::string_view stem) {
     const std::string_view start = trim(line);
     const bool loads = start.starts_with("import ") || start.starts_with("from ") ||
                        start.starts_with("source ") || start.starts_with(". ") ||
-                       has_word(line, "require");
-    if (loads && has_word(line, stem)) return true;
+                       has_whole_word(line, "require");
+    if (loads && has_whole_word(line, stem)) return true;
   }
   return false;
 }
 
 Outline outline_of(std::string_view code) {
   constexpr std::array<std::string_view, 4> kinds_of_class{"class", "interface", "enum", "record"};
-  const std::vector<std::string_view> tokens = tokens_of(code);
+  const std::vector<std::string_view> tokens = source_tokens(code);
   Outline outline;
   std::string_view current_class;
   int depth = 0;

@@ -1,54 +1,244 @@
 #include "client/arena/tournament.hpp"
 
-#include <random>
+#include <fmt/chrono.h>
 
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <tuple>
+
+#include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client {
+namespace {
 
-std::size_t Tournament::game_count() const {
-  return entrants.size() * (entrants.size() - 1) / 2 * games_per_pair;
+using BotPlayers = ByMark<std::unique_ptr<engine::Strategy>>;
+
+/// Plays one game. Gives nothing if it was stopped.
+std::optional<PlayedGame> referee(const Variant& variant, const BotPlayers& players,
+                                  const std::stop_token& stop) {
+  PlayedGame game;
+  Match match(variant);
+  while (match.status() == Status::playing) {
+    const Mark mover = match.turn();
+    try {
+      match.play(mover, players[mover]->choose(Position(match), stop));
+    } catch (const Forfeit& forfeit) {
+      match.concede(mover, reason::forfeit);
+      game.forfeit = forfeit;
+    }
+    if (stop.stop_requested()) return std::nullopt;
+  }
+  game.record = protocol::record_of(match, {});
+  game.record.ended = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+  if (game.forfeit) game.record.fault = game.forfeit->what();
+  if (variant.is_classic()) game.review();
+  return game;
 }
 
-void Tournament::run(const Observer& observe, const std::stop_token& stop) const {
-  std::vector<Pairing> pairs;
-  for (std::size_t first = 0; first < entrants.size(); ++first) {
-    for (std::size_t second = first + 1; second < entrants.size(); ++second) {
+std::int64_t half_points_of(const Tally& tally) { return 2 * tally.wins + tally.draws; }
+
+std::string points_text(std::int64_t half_points) {
+  return fmt::format("{}{}", half_points / 2, half_points % 2 == 0 ? "" : ".5");
+}
+
+}  // namespace
+
+std::vector<Position> PlayedGame::positions() const {
+  return positions_in(variant(), record.first, {record.moves.begin(), record.moves.end()});
+}
+
+void PlayedGame::review() {
+  mistakes = engine::review(positions(), engine::quick)->mistakes;
+  is_reviewed = true;
+}
+
+std::optional<PlayedGame> play_trial(const Bot& bot, Mark side, const Conditions& conditions,
+                                     std::uint64_t seed, const std::stop_token& stop) {
+  Diagnosis diagnosis;
+  BotPlayers players;
+  players[side] = bot.start(seed, conditions, &diagnosis);
+  players[opponent(side)] = Bot{.level = engine::Level::random}.start(~seed, conditions);
+  return referee(*conditions.variant, players, stop);
+}
+
+Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
+                        const std::stop_token& stop) const {
+  std::vector<ByMark<std::size_t>> pairs;
+  for (std::size_t first = 0; first < bots.size(); ++first) {
+    for (std::size_t second = first + 1; second < bots.size(); ++second) {
       pairs.push_back({.x = first, .o = second});
     }
   }
-  // Round by round, so that a run that is cut short is still nearly fair.
-  const auto pairing_of = [&](std::size_t game) {
-    const Pairing pair = pairs[game % pairs.size()];
-    return game / pairs.size() % 2 == 0 ? pair : Pairing{.x = pair.o, .o = pair.x};
-  };
+  Results results(*this);
+  std::vector<Diagnosis> diagnoses(bots.size());
+  in_parallel(game_count(), jobs, stop, [&](std::size_t index) -> FollowUp {
+    // Round by round, so that a run that is cut short is still nearly fair.
+    ByMark<std::size_t> pair = pairs[index % pairs.size()];
+    if (index / pairs.size() % 2 == 1) std::swap(pair.x, pair.o);
 
-  std::vector<Diagnosis> diagnoses(entrants.size());
-  const auto play = [&](std::size_t game) {
     // Each game has seeds of its own, so it does not matter which thread plays it, or when.
-    std::seed_seq sequence{seed >> 32U, seed, std::uint64_t{game}};
+    std::seed_seq sequence{seed >> 32U, seed, std::uint64_t{index}};
     std::mt19937_64 seeds(sequence);
-    const auto [x, o] = pairing_of(game);
-    const auto x_player = entrants[x].start(seeds(), terms, &diagnoses[x]);
-    const auto o_player = entrants[o].start(seeds(), terms, &diagnoses[o]);
-    auto bout = referee(*variant, {.x = x_player.get(), .o = o_player.get()},
-                        {.x = entrants[x].name, .o = entrants[o].name}, stop);
-    if (bout) bout->record.id = static_cast<std::int64_t>(game) + 1;
-    if (bout) bout->bots = pairing_of(game);
-    return bout;
-  };
-  in_parallel(game_count(), jobs, play,
-              [&](std::size_t game, const Bout& bout) { observe(pairing_of(game), bout); });
+    BotPlayers players;
+    for (const Mark mark : both_marks) {
+      players[mark] = bots[pair[mark]].start(seeds(), conditions, &diagnoses[pair[mark]]);
+    }
+    auto game = referee(*conditions.variant, players, stop);
+    if (!game) return nullptr;
+    game->bots = pair;
+    game->record.id = static_cast<std::int64_t>(index) + 1;
+    game->record.players = {.x = bots[pair.x].name, .o = bots[pair.o].name};
+    return [&, finished = std::move(*game)] {
+      results.add(finished);
+      observe(finished);
+    };
+  });
+  results.settle(stop);
+  return results;
 }
 
-std::optional<Bout> spar(const Entrant& entrant, Mark side, const Variant& variant,
-                         const Terms& terms, std::uint64_t seed, const std::stop_token& stop) {
-  Diagnosis diagnosis;
-  const auto player = entrant.start(seed, terms, &diagnosis);
-  const auto partner = engine::make_computer(engine::Level::random, ~seed, terms.move_time);
-  ByMark<engine::Strategy*> players{.x = partner.get(), .o = partner.get()};
-  players[side] = player.get();
-  return referee(variant, players, {}, stop);
+Results::Results(const Tournament& tournament)
+    : tournament_(&tournament), tallies_(tournament.bots.size()) {
+  for (Tally& tally : tallies_) tally.half_points.resize(tallies_.size());
+}
+
+void Results::add(const PlayedGame& game) {
+  ++games_played_;
+  const auto& winner = game.record.result.winner;
+  for (const Mark mark : both_marks) {
+    Tally& tally = tallies_[game.bots[mark]];
+    std::int64_t& half_points = tally.half_points[game.bots[opponent(mark)]];
+    tally.has_moved = tally.has_moved || game.has_moved(mark);
+    tally.mistakes += std::ranges::count(game.mistakes, mark, &engine::Mistake::mover);
+    if (!winner) {
+      ++tally.draws;
+      half_points += 1;
+    } else if (winner == mark) {
+      ++tally.wins;
+      half_points += 2;
+    } else {
+      ++tally.losses;
+    }
+    if (game.forfeit && winner != mark) {
+      ++tally.forfeits;
+      Tally::Forfeits& forfeits = tally.faults[game.forfeit->fault];
+      if (forfeits.games++ == 0) forfeits.example = game;
+    }
+  }
+
+  if (game.forfeit || bot_at(game.bots.x).level || bot_at(game.bots.o).level) return;
+  Series& series = series_[{game.bots.x, game.bots.o}];
+  if (series.games++ == 0) series.first_game = game.record.moves;
+  series.varies = series.varies || game.record.moves != series.first_game;
+}
+
+void Results::settle(const std::stop_token& stop) {
+  for (std::size_t bot = 0; bot < tallies_.size(); ++bot) {
+    Tally& tally = tallies_[bot];
+    if (!tally.has_moved && tally.forfeits == 0) {
+      const auto trial =
+          play_trial(bot_at(bot), Mark::X, tournament_->conditions, tournament_->seed, stop);
+      if (!trial) continue;
+      tally.has_moved = trial->has_moved(Mark::X);
+      if (!tally.has_moved) tally.faults[trial->forfeit->fault] = {.example = *trial};
+    }
+    if (tally.has_moved) continue;
+    tally.losses += std::exchange(tally.wins, 0);
+    std::ranges::fill(tally.half_points, 0);
+  }
+}
+
+std::vector<std::size_t> Results::ranking() const {
+  std::vector<std::size_t> order(tallies_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t bot) {
+    const Tally& tally = tallies_[bot];
+    return std::tuple(-half_points_of(tally), !tally.has_moved, tally.forfeits, tally.mistakes,
+                      bot);
+  });
+  return order;
+}
+
+std::vector<Row> Results::standings_rows() const {
+  using std::to_string;
+  std::vector<Row> rows{
+      {"name", "games", "wins", "draws", "losses", "points", "forfeits", "mistakes"}};
+  for (const std::size_t bot : ranking()) {
+    const Tally& tally = tallies_[bot];
+    rows.push_back({bot_at(bot).name, to_string(tally.wins + tally.draws + tally.losses),
+                    to_string(tally.wins), to_string(tally.draws), to_string(tally.losses),
+                    points_text(half_points_of(tally)), to_string(tally.forfeits),
+                    counts_mistakes() ? to_string(tally.mistakes) : ""});
+  }
+  return rows;
+}
+
+std::string Results::standings_table() const {
+  std::vector<Row> rows = standings_rows();
+  for (std::size_t rank = 0; rank < rows.size(); ++rank) {
+    rows[rank].insert(rows[rank].begin(), rank == 0 ? "#" : std::to_string(rank));
+  }
+  if (!counts_mistakes()) rows.front().pop_back();
+  return in_columns(rows, "rl", 'r');
+}
+
+std::string Results::standings_csv() const { return as_csv(standings_rows()); }
+
+std::string Results::cross_table() const {
+  const std::vector<std::size_t> order = ranking();
+  std::vector<Row> rows{{"#", "points against"}};
+  for (const std::size_t bot : order) {
+    Row row{std::to_string(rows.size()), bot_at(bot).name};
+    for (const std::size_t other : order) {
+      row.push_back(other == bot ? "-" : points_text(tallies_[bot].half_points[other]));
+    }
+    rows.front().push_back(row.front());
+    rows.push_back(std::move(row));
+  }
+  return in_columns(rows, "rl", 'r');
+}
+
+std::string Results::fault_lines() const {
+  std::vector<Row> rows{{"forfeits", "first in", "cause"}};
+  int never_moved = 0;
+  for (const std::size_t bot : ranking()) {
+    const Tally& tally = tallies_[bot];
+    for (const auto& [fault, forfeits] : tally.faults) {
+      const PlayedGame& game = forfeits.example;
+      rows.push_back({std::to_string(forfeits.games),
+                      forfeits.games > 0 ? fmt::format("game {}", game.record.id) : "a trial",
+                      fmt::format("{} {}", bot_at(bot).name, game.forfeit->summary())});
+    }
+    if (!tally.has_moved && !tally.faults.empty()) ++never_moved;
+  }
+  if (rows.size() == 1) return "";
+  if (never_moved < 2) return in_columns(rows, "r");
+  return fmt::format(
+      "{}{} bots made no legal move, so a game between two of them is a loss for both.\n",
+      in_columns(rows, "r"), never_moved);
+}
+
+std::string Results::repeat_warning() const {
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (const auto& [pair, series] : series_) {
+    const auto swapped = series_.find({pair.second, pair.first});
+    if (pair.first < pair.second && series.games > 1 && !series.varies &&
+        (swapped == series_.end() || !swapped->second.varies)) {
+      pairs.push_back(pair);
+    }
+  }
+  if (pairs.empty()) return "";
+  const std::int64_t others = std::ssize(pairs) - 1;
+  return fmt::format(
+      "{} and {} played the same two games over and over{}, so more games tell nothing new. {}\n",
+      bot_at(pairs.front().first).name, bot_at(pairs.front().second).name,
+      others > 0 ? fmt::format(", as did {}", count_of(others, "other pair")) : "",
+      tournament_->conditions.shuffle
+          ? "Even --shuffle cannot vary bots that ignore the order of the legal moves."
+          : "--shuffle varies the order in which bots are offered their moves.");
 }
 
 }  // namespace ttt::client

@@ -1,35 +1,122 @@
+// Games between bots, and what they add up to. A bot is known by its index in the tournament.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <stop_token>
+#include <string>
+#include <utility>
 #include <vector>
 
-#include "client/arena/entrant.hpp"
-#include "client/arena/referee.hpp"
+#include "client/arena/bot.hpp"
+#include "common/engine/review.hpp"
+#include "common/protocol/responses.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 
-/// A round robin in which each pair takes turns to open.
-struct Tournament {
-  using Pairing = ByMark<std::size_t>;  ///< Places in `entrants`.
-  using Observer = std::function<void(const Pairing&, const Bout&)>;
+/// One game between two bots, as it went. X opens.
+struct PlayedGame {
+  ByMark<std::size_t> bots;
+  protocol::GameRecord record;
+  std::optional<Forfeit> forfeit;  ///< By the side that was to move next.
+  bool is_reviewed = false;        ///< In classic at once; in Ultimate only for a report.
+  std::vector<engine::Mistake> mistakes;
 
-  std::vector<Entrant> entrants;
-  const Variant* variant = &default_variant();
-  std::size_t games_per_pair = 2;
-  Terms terms;
-  std::uint64_t seed = 0;
-  unsigned jobs = 1;
+  const Variant& variant() const { return *find_variant(record.variant); }
+  Mark side_of(std::size_t bot) const { return bots.x == bot ? Mark::X : Mark::O; }
+  bool has_moved(Mark mark) const { return record.moves.size() > (mark == Mark::X ? 0U : 1U); }
 
-  std::size_t game_count() const;
-
-  /// The observer sees one finished game at a time, in an order that does not depend on `jobs`.
-  void run(const Observer& observe, const std::stop_token& stop) const;
+  /// The empty board, and then the position after each move.
+  std::vector<Position> positions() const;
+  void review();
 };
 
 /// One game outside any tournament, against random moves. Gives nothing if it was stopped.
-std::optional<Bout> spar(const Entrant& entrant, Mark side, const Variant& variant,
-                         const Terms& terms, std::uint64_t seed, const std::stop_token& stop);
+std::optional<PlayedGame> play_trial(const Bot& bot, Mark side, const Conditions& conditions,
+                                     std::uint64_t seed, const std::stop_token& stop);
+
+class Results;
+
+/// A round robin in which each pair takes turns to open.
+struct Tournament {
+  std::vector<Bot> bots;
+  Conditions conditions;
+  std::size_t games_per_pair = 2;
+  std::uint64_t seed = 0;
+  unsigned jobs = 1;
+
+  std::size_t game_count() const { return bots.size() * (bots.size() - 1) / 2 * games_per_pair; }
+
+  /// The observer sees one finished game at a time, in an order that does not depend on `jobs`.
+  Results run(const std::function<void(const PlayedGame&)>& observe,
+              const std::stop_token& stop) const;
+};
+
+/// How one bot fared.
+struct Tally {
+  /// Its forfeits of one kind. With no games, the example is from a trial after the tournament.
+  struct Forfeits {
+    PlayedGame example;
+    std::int64_t games = 0;
+  };
+
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  std::int64_t forfeits = 0;
+  std::int64_t mistakes = 0;
+  std::vector<std::int64_t> half_points;  ///< Against each bot.
+  std::map<Fault, Forfeits> faults;
+  bool has_moved = false;
+};
+
+class Results {
+ public:
+  explicit Results(const Tournament& tournament);
+
+  void add(const PlayedGame& game);
+
+  /// Turns the wins of each bot that made no legal move into losses. One that was never asked for a
+  /// move, because all its opponents forfeited first, gets a trial game in which to make one.
+  void settle(const std::stop_token& stop);
+
+  const Tournament& tournament() const { return *tournament_; }
+  const std::vector<Tally>& tallies() const { return tallies_; }
+  std::size_t games_played() const { return games_played_; }
+  bool counts_mistakes() const { return tournament_->conditions.variant->is_classic(); }
+
+  /// The bots by points, then those that ran, then fewer forfeits, fewer mistakes, and as entered.
+  std::vector<std::size_t> ranking() const;
+
+  // Each table lists the best bot first.
+  std::string standings_table() const;
+  std::string standings_csv() const;
+  std::string cross_table() const;
+
+  /// One line for each kind of fault of each bot.
+  std::string fault_lines() const;
+
+  /// A warning if some pairs of programs played the same games again and again, or else nothing.
+  std::string repeat_warning() const;
+
+ private:
+  /// The games, other than forfeits, that one program opened against another.
+  struct Series {
+    std::vector<std::string> first_game;
+    std::int64_t games = 0;
+    bool varies = false;
+  };
+
+  const Bot& bot_at(std::size_t index) const { return tournament_->bots[index]; }
+  std::vector<Row> standings_rows() const;
+
+  const Tournament* tournament_;
+  std::vector<Tally> tallies_;
+  std::map<std::pair<std::size_t, std::size_t>, Series> series_;
+  std::size_t games_played_ = 0;
+};
 
 }  // namespace ttt::client

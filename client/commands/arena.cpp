@@ -1,169 +1,393 @@
+// `ttt arena` and `ttt check`.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
+#include <random>
 #include <stdexcept>
 
-#include "client/arena/outputs.hpp"
+#include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
+#include "client/arena/ready_bots.hpp"
+#include "client/arena/report.hpp"
 #include "client/arena/source.hpp"
-#include "client/arena/standings.hpp"
-#include "client/commands/bot_options.hpp"
-#include "client/commands/command.hpp"
+#include "client/commands/commands.hpp"
 #include "client/system/loop.hpp"
-#include "common/system/os.hpp"
+#include "common/game/typing.hpp"
+#include "common/protocol/codec.hpp"
 #include "common/text/sentences.hpp"
-#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
 
-/// Past this, a cross table's lines wrap and push the standings off the screen.
-constexpr std::size_t widest_cross_table = 20;
+// What both commands share.
 
-/// One line of standard error that is rewritten in place, on a terminal alone.
-class ProgressBar {
- public:
-  explicit ProgressBar(std::size_t total) : total_(total) {}
+struct ArenaOptions {
+  CommandLine::Words words;
+  std::optional<std::string> variant;
+  Thinking thinking;
+  bool shuffle = false;
+  bool codingame = false;
 
-  void show(std::size_t done) const {
-    const std::string filled(done * width / total_, '#');
-    if (visible_) std::cerr << fmt::format("\r[{:.<{}}] {}/{} games", filled, width, done, total_);
+  void declare(CommandLine& line, const std::string& what_a_bot_is) {
+    line.words("BOT", "", what_a_bot_is + "; bots run with your rights", words);
+    line.required();
+    declare_variant(line, variant);
+    thinking.declare(line, static_cast<int>(Conditions().move_time.count()));
+    line.flag("--shuffle", "List the legal moves in an order drawn from the seed", shuffle);
+    line.flag("--codingame", "Use CodinGame's rules, and run its bots unchanged", codingame);
   }
 
-  void clear() const {
-    if (visible_) std::cerr << fmt::format("\r{:{}}\r", "", width + 30);
+  Conditions conditions() const {
+    Conditions chosen{.shuffle = shuffle || codingame, .lenient = codingame};
+    if (variant || codingame) chosen.variant = find_variant(variant.value_or("ultimate-majority"));
+    if (thinking.move_ms) chosen.move_time = std::chrono::milliseconds(*thinking.move_ms);
+    return chosen;
   }
-
- private:
-  static constexpr std::size_t width = 30;
-  std::size_t total_;
-  bool visible_ = ::isatty(STDERR_FILENO) == 1 && environment("TERM") != "dumb";
 };
 
-Results play_tournament(const Tournament& tournament, Outputs& outputs) {
-  const std::size_t total = tournament.game_count();
-  std::cout << fmt::format("{} of {} between {} bots, with seed {}.\n\n",
-                           count_of(static_cast<std::int64_t>(total), "game"),
-                           tournament.variant->name, tournament.entrants.size(), tournament.seed)
-            << std::flush;
-  Results results(tournament);
-  const ProgressBar progress(total);
-  const auto observe = [&](const Tournament::Pairing& pairing, const Bout& bout) {
-    results.add(pairing, bout);
-    outputs.add(bout);
-    progress.show(results.games_played());
-  };
-  progress.show(0);
-  run_until_interrupted([&](const std::stop_token& stop) {
-    tournament.run(observe, stop);
-    results.settle(stop);
+/// The roster's notes follow the complaint, since they say what was left out.
+[[noreturn]] void refuse_too_few_bots(std::string complaint, const Roster& roster) {
+  for (const std::string& note : roster.notes) complaint += ' ' + note;
+  throw std::invalid_argument(complaint);
+}
+
+/// Prepares the bots, and says on standard error what there is to know about them.
+void get_bots_ready(ReadyBots& ready, const Roster& roster, bool codingame, unsigned jobs) {
+  if (roster.has_hand_ins()) {
+    std::cerr
+        << "Bots are not sandboxed: they run with your rights, so run only those you trust.\n";
+  }
+  for (const std::string& note : roster.notes) std::cerr << note << '\n';
+  const auto to_compile = std::ranges::count_if(roster.bots, [](const Bot& bot) {
+    return bot.hand_in && is_compiled(language_of(bot.hand_in->file));
   });
-  progress.clear();
-  return results;
+  if (to_compile > 0) std::cerr << fmt::format("Compiling {}...\n", count_of(to_compile, "bot"));
+  raise_descriptor_limit();
+
+  if (!run_until_interrupted(
+          [&](const std::stop_token& stop) { ready.prepare(roster, codingame, jobs, stop); })) {
+    throw std::runtime_error("Interrupted before the bots were ready.");
+  }
+  for (const auto& [tool, names] : ready.left_out) {
+    std::cerr << fmt::format("{} is not installed on this machine. Left out until it is: {}\n",
+                             printable(tool), fmt::join(names, ", "));
+  }
 }
 
-void print_results(const Results& results, bool has_report) {
-  std::cout << standings_table(results) << '\n';
-  if (results.tournament().entrants.size() <= widest_cross_table || ::isatty(STDOUT_FILENO) != 1) {
-    std::cout << cross_table(results);
-  } else {
-    std::cout << "The cross table is too wide for a terminal; --report has it.\n";
-  }
-  if (const std::string faults = fault_lines(results); !faults.empty()) {
-    std::cout << fmt::format(
-        "\n{}For the position and the error output, {}, or run \"{} check\" on it.\n", faults,
-        has_report ? "see the bot's page in the report" : "add --report DIR and see the bot's page",
-        client_command());
-  }
-  if (const std::string warning = repeat_warning(results); !warning.empty()) {
-    std::cout << '\n' << warning;
-  }
-  std::cout.flush();
+void fail_if_bots_were_left_out(const Roster& roster, const ReadyBots& ready) {
+  if (ready.left_out.empty()) return;
+  throw std::runtime_error(fmt::format(
+      "This machine lacks what {} would need. Install what is named above, and run this again.",
+      count_of(std::ssize(roster.bots) - std::ssize(ready.bots), "bot")));
 }
 
-class ArenaCommand final : public Command {
+// The arena.
+
+/// Whether two paths lead to one file, which need not exist yet.
+bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
+  std::error_code unknown;
+  const auto full = weakly_canonical(absolute(one), unknown);
+  return equivalent(one, other, unknown) ||
+         (!full.empty() && full == weakly_canonical(absolute(other), unknown));
+}
+
+/// The files that a tournament writes. One that fails stops neither the games nor the others.
+class ResultFiles {
  public:
-  void declare(CommandLine& line) override {
-    line.words("BOT", "",
-               "A file, a class's folder, a level, or NAME=COMMAND; bots run with your rights",
-               words_);
-    line.required();
-    options_.declare(line);
-    line.number("--games", "N", "Games for each pair (default: 2)", games_per_pair_, 1, 1'000'000);
-    line.number("--jobs", "N", "Games at a time (default: one for each usable core)", jobs_, 1U,
-                256U);
-    line.path("--report", "DIR", "Write index.html and a page for each bot here", paths_.report);
-    line.path("--csv", "FILE", "Write the standings here, replacing the file", paths_.csv);
-    line.path("--record", "FILE",
-              "Write every game here for \"ttt replay --file\", replacing the file", paths_.record);
-  }
+  std::optional<std::filesystem::path> report;
+  std::optional<std::filesystem::path> csv;
+  std::optional<std::filesystem::path> record;
 
-  void check() override {
-    roster_ = read_roster(words_);
-    const std::size_t bots = roster_.entries.size();
-    if (bots < 2) {
-      throw std::invalid_argument("A tournament needs two bots or more." + notes_of(roster_));
-    }
-    const std::size_t games = bots * (bots - 1) / 2 * games_per_pair_;
-    if (paths_.report && games > max_games_in_a_report) {
-      throw std::invalid_argument(
-          fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
-                      max_games_in_a_report, games));
-    }
+  /// Finds a path that will not do before any game is played, and empties nothing yet.
+  void open() {
     // "--csv class/*.py", with the file's name forgotten.
-    for (const auto& path : {paths_.csv, paths_.record}) {
+    for (const auto& path : {csv, record}) {
       if (path && language_of(*path)) {
         throw std::invalid_argument(fmt::format(
             "{} is named like a bot's source; give the results another file.", path->string()));
       }
     }
-    if (paths_.csv && paths_.record && is_same_file(*paths_.csv, *paths_.record)) {
+    if (csv && record && is_same_file(*csv, *record)) {
       throw std::invalid_argument("Give --csv and --record a file each.");
+    }
+    if (report) {  // First, since the others may lie in the folder that it makes.
+      make_output_folder(*report);
+      index_.emplace(*report / "index.html");
+    }
+    if (csv) csv_.emplace(*csv);
+    if (record) record_.emplace(*record);
+  }
+
+  void say_what_is_replaced() const {
+    for (const auto* file : {&index_, &csv_, &record_}) {
+      if (!*file || !(*file)->holds_something()) continue;
+      std::cerr << fmt::format("Replacing {}.\n", printable((*file)->path().string()));
     }
   }
 
-  void run() override {
-    Outputs outputs(paths_);
-    const unsigned jobs = jobs_.value_or(usable_cores());
-    Workshop workshop(options_.codingame);
-    const Workshop::Lineup lineup = line_up(roster_, workshop, jobs);
-    if (lineup.entrants.size() < 2) check_nobody_was_left_out(roster_, lineup);
-    for (const auto& path : outputs.replaced()) {
-      std::cerr << fmt::format("Replacing {}.\n", printable(path.string()));
-    }
+  void add(const PlayedGame& game) {
+    if (report) games_.push_back(game);
+    attempt(record_, [&] { record_->write(protocol::encode_game(game.record)); });
+  }
 
-    const Tournament tournament{.entrants = lineup.entrants,
-                                .variant = &options_.variant(),
-                                .games_per_pair = games_per_pair_,
-                                .terms = options_.terms(),
-                                .seed = options_.thinking.seed,
-                                .jobs = jobs};
-    const Results results = play_tournament(tournament, outputs);
-    print_results(results, paths_.report.has_value());
-    outputs.finish(results);
-    if (paths_.report) {
-      std::cout << fmt::format("\nThe report is in {}\n",
-                               printable((*paths_.report / "index.html").string()));
+  /// Writes the rest, and then throws std::runtime_error if anything could not be written.
+  void finish(const Results& results) {
+    attempt(record_, [&] { record_->write(""); });  // Empties it if no game was finished.
+    attempt(csv_, [&] { csv_->write(results.standings_csv()); });
+    attempt(index_, [&] { write_report(*report, results, std::move(games_)); });
+    if (!failures_.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures_, " ")));
+    if (report) {
+      std::cout << fmt::format("\nThe report is in {}\n", printable(index_->path().string()));
     }
-    if (results.games_played() < tournament.game_count()) {
-      throw std::runtime_error(fmt::format("Interrupted: these results are of {} of the {} games.",
-                                           results.games_played(), tournament.game_count()));
-    }
-    check_nobody_was_left_out(roster_, lineup);
   }
 
  private:
-  CommandLine::Words words_;
-  BotOptions options_;
-  std::size_t games_per_pair_ = 2;
-  std::optional<unsigned> jobs_;
-  Outputs::Paths paths_;
-  Roster roster_;
+  /// Writes, if the file was asked for and has not failed before.
+  void attempt(std::optional<OutputFile>& file, const std::function<void()>& write) try {
+    if (file) write();
+  } catch (const std::runtime_error& failure) {
+    failures_.emplace_back(failure.what());
+    file.reset();
+  }
+
+  std::optional<OutputFile> index_;
+  std::optional<OutputFile> csv_;
+  std::optional<OutputFile> record_;
+  std::vector<PlayedGame> games_;
+  std::vector<std::string> failures_;
 };
+
+Results play_tournament(const Tournament& tournament, ResultFiles& files) {
+  const std::size_t total = tournament.game_count();
+  std::cout << fmt::format("{} of {} between {} bots, with seed {}.\n\n",
+                           count_of(static_cast<std::int64_t>(total), "game"),
+                           tournament.conditions.variant->name, tournament.bots.size(),
+                           tournament.seed)
+            << std::flush;
+
+  // One line of standard error that is rewritten in place, on a terminal alone.
+  constexpr std::size_t width = 30;
+  const bool has_bar = ::isatty(STDERR_FILENO) == 1 && environment("TERM") != "dumb";
+  std::size_t done = 0;
+  const auto show_bar = [&] {
+    const std::string filled(done * width / total, '#');
+    if (has_bar) std::cerr << fmt::format("\r[{:.<{}}] {}/{} games", filled, width, done, total);
+  };
+  const auto observe = [&](const PlayedGame& game) {
+    files.add(game);
+    ++done;
+    show_bar();
+  };
+  show_bar();
+  Results results(tournament);
+  run_until_interrupted(
+      [&](const std::stop_token& stop) { results = tournament.run(observe, stop); });
+  if (has_bar) std::cerr << fmt::format("\r{:{}}\r", "", width + 30);
+  return results;
+}
+
+void print_results(const Results& results, bool has_report) {
+  // Past this, a cross table's lines wrap and push the standings off the screen.
+  constexpr std::size_t widest_cross_table = 20;
+  std::cout << results.standings_table() << '\n';
+  if (results.tournament().bots.size() <= widest_cross_table || ::isatty(STDOUT_FILENO) != 1) {
+    std::cout << results.cross_table();
+  } else {
+    std::cout << "The cross table is too wide for a terminal; --report has it.\n";
+  }
+  if (const std::string faults = results.fault_lines(); !faults.empty()) {
+    std::cout << fmt::format(
+        "\n{}For the position and the error output, {}, or run \"{} check\" on it.\n", faults,
+        has_report ? "see the bot's page in the report" : "add --report DIR and see the bot's page",
+        client_command());
+  }
+  if (const std::string warning = results.repeat_warning(); !warning.empty()) {
+    std::cout << '\n' << warning;
+  }
+  std::cout.flush();
+}
+
+// The check.
+
+/// Whether the words are bots, rather than a program and its arguments.
+bool are_paths_of_bots(const CommandLine::Words& words) {
+  const auto holds_bots = [](const std::string& word) {
+    std::error_code no_such_path;
+    return language_of(word) || std::filesystem::is_directory(word, no_such_path);
+  };
+  return std::ranges::all_of(words, is_a_path) && holds_bots(words.front()) &&
+         (words.size() == 1 || std::ranges::count_if(words, holds_bots) > 1);
+}
+
+Roster roster_to_check(CommandLine::Words words) {
+  if (are_paths_of_bots(words)) {
+    for (std::string& word : words) {
+      if (engine::level_named(lowercase(trim(word)))) word.insert(0, "./");
+    }
+    return read_roster(words);
+  }
+  // One word is a whole command. Several were split by the user's shell, and are quoted again.
+  for (std::string& word : words)
+    word = words.size() == 1 ? std::string(trim(word)) : shell_word(word);
+  return {.bots = {{.name = "program", .command = fmt::to_string(fmt::join(words, " "))}}};
+}
+
+struct CheckedBot {
+  int games = 0;
+  std::optional<PlayedGame> forfeited;
+  std::string first_mistake;  ///< With its position and a better move. Empty if it made none.
+
+  std::string verdict(const std::string& name) const {
+    if (forfeited) return forfeited->forfeit->explanation(name, forfeited->positions().back());
+    return fmt::format("{} works: every move in {} was legal and in time.\n", name,
+                       count_of(games, "game"));
+  }
+};
+
+/// Plays the bot from both sides against random moves, which reach more positions than good ones
+/// do, until it forfeits or the time is up. Gives nothing if it was stopped.
+std::optional<CheckedBot> check_bot(const Bot& bot, const ArenaOptions& options,
+                                    std::chrono::seconds time, const std::stop_token& stop) {
+  constexpr int least_games = 4;
+  constexpr int most_games = 200;
+  constexpr int games_after_a_mistake = 20;  // A forfeit matters more, and may come late.
+  const auto deadline = std::chrono::steady_clock::now() + time;
+  std::mt19937_64 seeds(options.thinking.seed);
+  CheckedBot checked;
+  while (!checked.forfeited &&
+         checked.games < (checked.first_mistake.empty() ? most_games : games_after_a_mistake) &&
+         (checked.games < least_games || std::chrono::steady_clock::now() < deadline)) {
+    const Mark side = checked.games++ % 2 == 0 ? Mark::X : Mark::O;
+    const auto game = play_trial(bot, side, options.conditions(), seeds(), stop);
+    if (!game) return std::nullopt;
+    if (game->forfeit) checked.forfeited = game;
+    const auto mistake = std::ranges::find(game->mistakes, side, &engine::Mistake::mover);
+    if (!checked.first_mistake.empty() || mistake == game->mistakes.end()) continue;
+    checked.first_mistake = fmt::format(
+        "It goes wrong here, as {}:\n\n{}\nIt played {}, which throws away a {}. A right move is "
+        "{}.\n",
+        name_of(side), render(game->positions()[mistake->move], Style::grid),
+        row_and_column(mistake->played), *mistake->thrown_away(), row_and_column(mistake->better));
+  }
+  return checked;
+}
+
+/// Checks several at a time, and tells of each in order.
+void check_bots(const std::vector<Bot>& bots, std::string_view who, const ArenaOptions& options,
+                std::chrono::seconds time,
+                const std::function<void(const Bot&, const CheckedBot&)>& tell) {
+  std::cout << fmt::format("Trying {} at {}, as X and as O...\n", who,
+                           options.conditions().variant->name)
+            << std::flush;
+  const auto work = [&](const std::stop_token& stop) {
+    in_parallel(bots.size(), usable_cores(), stop, [&](std::size_t index) -> FollowUp {
+      const auto checked = check_bot(bots[index], options, time, stop);
+      if (!checked) return nullptr;
+      return [&, index, checked] { tell(bots[index], *checked); };
+    });
+  };
+  if (!run_until_interrupted(work)) {
+    throw std::runtime_error("Interrupted before the check was done.");
+  }
+}
+
+void check_one_bot(const Bot& bot, const ArenaOptions& options) {
+  CheckedBot checked;
+  check_bots({bot}, "your bot", options, std::chrono::seconds(8),
+             [&](const Bot& /*bot*/, const CheckedBot& found) { checked = found; });
+  std::cout << checked.verdict("Your bot");
+  if (checked.forfeited) {
+    throw std::runtime_error(
+        "The bot would forfeit its games in an arena. Mend that, and check it again.");
+  }
+  if (!options.conditions().variant->is_classic()) return;
+  std::cout << (checked.first_mistake.empty() ? "It made no mistake in them.\n"
+                                              : checked.first_mistake);
+}
+
+void check_many_bots(const std::vector<Bot>& bots, const ArenaOptions& options) {
+  std::vector<std::string> failed;
+  const auto tell = [&](const Bot& bot, const CheckedBot& checked) {
+    std::cout << (checked.forfeited ? "FAIL  " : "ok    ") << checked.verdict(bot.name)
+              << std::flush;
+    if (checked.forfeited) failed.push_back(bot.name);
+  };
+  const std::string all = count_of(std::ssize(bots), "bot");
+  check_bots(bots, all, options, std::chrono::seconds(2), tell);
+  if (failed.empty()) return;
+  throw std::runtime_error(fmt::format("{} of {} would forfeit games in an arena: {}",
+                                       failed.size(), all, fmt::join(failed, ", ")));
+}
 
 }  // namespace
 
-void command::arena(CommandLine& line) { ArenaCommand().go(line); }
+void command::arena(CommandLine& line) {
+  ArenaOptions options;
+  Tournament tournament{.jobs = usable_cores()};
+  ResultFiles files;
+  options.declare(line, "A file, a class's folder, a level, or NAME=COMMAND");
+  line.number("--games", "N", "Games for each pair (default: 2)", tournament.games_per_pair, 1,
+              1'000'000);
+  line.number("--jobs", "N", "Games at a time (default: one for each usable core)", tournament.jobs,
+              1U, 256U);
+  line.path("--report", "DIR", "Write index.html and a page for each bot here", files.report);
+  line.path("--csv", "FILE", "Write the standings here, replacing the file", files.csv);
+  line.path("--record", "FILE",
+            "Write every game here for \"ttt replay --file\", replacing the file", files.record);
+  line.read();
+
+  const Roster roster = read_roster(options.words);
+  if (roster.bots.size() < 2) refuse_too_few_bots("A tournament needs two bots or more.", roster);
+  tournament.bots = roster.bots;
+  if (files.report && tournament.game_count() > max_games_in_a_report) {
+    throw std::invalid_argument(
+        fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
+                    max_games_in_a_report, tournament.game_count()));
+  }
+  files.open();
+
+  ReadyBots ready;
+  get_bots_ready(ready, roster, options.codingame, tournament.jobs);
+  if (ready.bots.size() < 2) fail_if_bots_were_left_out(roster, ready);
+  files.say_what_is_replaced();
+  tournament.bots = ready.bots;
+  tournament.conditions = options.conditions();
+  tournament.seed = options.thinking.seed;
+
+  const Results results = play_tournament(tournament, files);
+  print_results(results, files.report.has_value());
+  files.finish(results);
+  if (results.games_played() < tournament.game_count()) {
+    throw std::runtime_error(fmt::format("Interrupted: these results are of {} of the {} games.",
+                                         results.games_played(), tournament.game_count()));
+  }
+  fail_if_bots_were_left_out(roster, ready);
+}
+
+void command::check(CommandLine& line) {
+  ArenaOptions options;
+  options.declare(line, "Files or folders, or one command (in quotes if it has options)");
+  line.read();
+
+  const Roster roster = roster_to_check(options.words);
+  if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
+
+  ReadyBots ready;
+  get_bots_ready(ready, roster, options.codingame, usable_cores());
+  std::error_code not_a_path;
+  const bool is_one_bot = options.words.size() == 1
+                              ? !std::filesystem::is_directory(options.words.front(), not_a_path)
+                              : !roster.has_hand_ins();
+  if (ready.bots.empty()) fail_if_bots_were_left_out(roster, ready);
+  if (is_one_bot) {
+    check_one_bot(ready.bots.front(), options);
+  } else {
+    check_many_bots(ready.bots, options);
+  }
+  fail_if_bots_were_left_out(roster, ready);
+}
 
 }  // namespace ttt::client

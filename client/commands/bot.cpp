@@ -1,11 +1,11 @@
+#include "client/arena/bot.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <random>
 #include <stdexcept>
 
-#include "client/arena/bot_program.hpp"
-#include "client/arena/entrant.hpp"
 #include "client/commands/choosing.hpp"
 #include "client/commands/command.hpp"
 #include "client/commands/console.hpp"
@@ -19,7 +19,7 @@ namespace ttt::client {
 namespace {
 
 struct SeatedBotOptions {
-  Entrant entrant;
+  Bot bot;
   Thinking thinking;
   int games = 100;
   int pause_ms = 200;
@@ -27,9 +27,9 @@ struct SeatedBotOptions {
 };
 
 /// Answers a session's questions as a person would, but with a strategy.
-class Bot {
+class SeatedBot {
  public:
-  Bot(Loop& loop, const SeatedBotOptions& options, Table& table)
+  SeatedBot(Loop& loop, const SeatedBotOptions& options, Table& table)
       : loop_(loop),
         options_(options),
         session_(table, Style::letters),
@@ -98,7 +98,7 @@ class Bot {
     const auto due = Clock::now() + within_clock(state, options_.pace_ms);
     const auto& asked = options_.thinking.move_ms;
     const Milliseconds move_time = asked ? Milliseconds(*asked) : within_clock(state, 1000);
-    if (!strategy_) strategy_ = options_.entrant.start(seeds_(), move_time);
+    if (!strategy_) strategy_ = options_.bot.start(seeds_(), {.move_time = move_time});
     try {
       Cell cell;
       loop_.run(
@@ -109,7 +109,7 @@ class Bot {
       session_.enter("resign");
       plain::print(loop_,
                    {{.is_error = true,
-                     .text = "Resigning: " + forfeit.report("the program", *state.position)}});
+                     .text = "Resigning: " + forfeit.explanation("the program", *state.position)}});
     }
   }
 
@@ -150,8 +150,8 @@ class BotCommand final : public Command {
     if (level_.has_value() == exec_.has_value()) {
       throw std::invalid_argument("Give either --level LEVEL or --exec COMMAND.");
     }
-    options_.entrant = level_ ? Entrant{.name = std::string(name_of(*level_)), .brain = *level_}
-                              : Entrant{.name = "program", .brain = *exec_};
+    options_.bot = level_ ? Bot{.name = std::string(name_of(*level_)), .level = level_}
+                          : Bot{.name = "program", .command = *exec_};
   }
 
   void run() override {
@@ -163,10 +163,10 @@ class BotCommand final : public Command {
     }
     const auto table = open_remote_table(
         console.loop, {.server = *server_,
-                       .owner = {.name = name_.value_or("Bot/" + options_.entrant.name)},
+                       .owner = {.name = name_.value_or("Bot/" + options_.bot.name)},
                        .join = join_,
                        .asks_rivalry = false});
-    Bot(console.loop, options_, *table).run();
+    SeatedBot(console.loop, options_, *table).run();
   }
 
  private:

@@ -3,7 +3,6 @@
 #include <iostream>
 #include <stdexcept>
 
-#include "client/arena/csv.hpp"
 #include "client/arena/output_file.hpp"
 #include "client/commands/choosing.hpp"
 #include "client/commands/command.hpp"

@@ -14,15 +14,15 @@ void arena_thirty_bots(benchmark::State& state) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   client::Tournament tournament{.games_per_pair = 2, .jobs = 2};
   for (int bot = 0; bot < 30; ++bot) {
-    tournament.entrants.push_back(
+    tournament.bots.push_back(
         {.name = std::to_string(bot),
-         .brain = "/usr/bin/python3 " + shell_word(TTT_SOURCE_DIR "/docs/examples/bot.py")});
+         .command = "/usr/bin/python3 " + shell_word(TTT_SOURCE_DIR "/docs/examples/bot.py")});
   }
   for ([[maybe_unused]] auto _ : state) {
     tournament.run(
-        [&](const auto& /*pairing*/, const client::Bout& bout) {
+        [&](const client::PlayedGame& game) {
           state.counters["games"] += 1;
-          state.counters["forfeits"] += bout.forfeit ? 1 : 0;
+          state.counters["forfeits"] += game.forfeit ? 1 : 0;
         },
         {});
   }
@@ -31,19 +31,14 @@ BENCHMARK(arena_thirty_bots)->Iterations(1)->UseRealTime()->Unit(benchmark::kSec
 
 /// Writing the report of a hundred bots' 9,900 games, which are played beforehand.
 void arena_report(benchmark::State& state, std::string_view variant) {
-  client::Tournament tournament{.variant = find_variant(variant), .jobs = 2};
+  client::Tournament tournament{.conditions = {.variant = find_variant(variant)}, .jobs = 2};
   for (int bot = 0; bot < 100; ++bot) {
-    tournament.entrants.push_back({.name = std::to_string(bot), .brain = engine::Level::random});
+    tournament.bots.push_back({.name = std::to_string(bot), .level = engine::Level::random});
   }
   const test::TempFolder folder;
-  std::vector<client::Bout> games;
-  client::Results results(tournament);
-  tournament.run(
-      [&](const auto& pairing, const client::Bout& bout) {
-        results.add(pairing, bout);
-        games.push_back(bout);
-      },
-      {});
+  std::vector<client::PlayedGame> games;
+  const client::Results results =
+      tournament.run([&](const client::PlayedGame& game) { games.push_back(game); }, {});
   for ([[maybe_unused]] auto _ : state) client::write_report(folder.path(), results, games);
   state.counters["index_bytes"] = static_cast<double>(file_size(folder / "index.html"));
 }

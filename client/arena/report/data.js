@@ -50,7 +50,7 @@ import { byId } from "../../page/dom.js";
  * What a bot's own page has, and no other.
  * @typedef {object} Own
  * @property {number} bot
- * @property {string} file
+ * @property {string} [file]
  * @property {Tally} tally
  * @property {Forfeits[]} forfeits
  * @property {number} reviewedGames Where the game is not solved.

@@ -21,16 +21,16 @@ using testing::Not;
 
 std::vector<std::string> names_in(const Roster& roster) {
   std::vector<std::string> names;
-  names.reserve(roster.entries.size());
-  for (const Roster::Entry& entry : roster.entries) names.push_back(entry.name);
+  names.reserve(roster.bots.size());
+  for (const Bot& bot : roster.bots) names.push_back(bot.name);
   return names;
 }
 
 TEST(Roster, HasLevelsAndNamedCommands) {
   const Roster roster = read_roster({"best", "ada = python3 ada.py --depth=3", "BEST"});
   EXPECT_THAT(names_in(roster), ElementsAre("best", "ada", "best-2"));
-  EXPECT_EQ(std::get<engine::Level>(roster.entries[0].bot), engine::Level::best);
-  EXPECT_EQ(std::get<std::string>(roster.entries[1].bot), "python3 ada.py --depth=3");
+  EXPECT_EQ(roster.bots[0].level, engine::Level::best);
+  EXPECT_EQ(roster.bots[1].command, "python3 ada.py --depth=3");
 }
 
 TEST(Roster, EachCommandNeedsAFitNameOfItsOwn) {
@@ -48,8 +48,8 @@ class HandedIn : public testing::Test, protected test::ClassFolder {
   /// The file that starts each bot, within the class's folder.
   std::vector<std::string> starts() const {
     std::vector<std::string> files;
-    for (const Roster::Entry& entry : roster().entries) {
-      files.push_back(std::get<HandIn>(entry.bot).file.lexically_relative(path()));
+    for (const Bot& bot : roster().bots) {
+      files.push_back(bot.hand_in->file.lexically_relative(path()));
     }
     return files;
   }
@@ -100,7 +100,7 @@ TEST_F(HandedIn, AFolderIsEnteredByItsRunOrItsOneBot) {
 
 TEST_F(HandedIn, AFolderWithTwoBotsIsLeftOutAndNamed) {
   add_empty({"ada/first.py", "ada/second.py"});
-  EXPECT_THAT(roster().entries, IsEmpty());
+  EXPECT_THAT(roster().bots, IsEmpty());
   EXPECT_THAT(roster().notes, ElementsAre(HasSubstr("ada, which holds 2 bots")));
 }
 

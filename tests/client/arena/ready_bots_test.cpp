@@ -1,5 +1,5 @@
 // Hand-ins in each language, run by the real interpreters and compilers.
-#include "client/arena/workshop.hpp"
+#include "client/arena/ready_bots.hpp"
 
 #include <gmock/gmock.h>
 
@@ -28,12 +28,12 @@ class Made : public testing::Test, protected test::ClassFolder {
       return std::ranges::distance(std::filesystem::recursive_directory_iterator(path()));
     };
     const auto files = count_files();
-    Workshop workshop(codingame);
-    lineup = workshop.prepare(read_roster({path()}), 2, {});
+    ready.prepare(read_roster({path()}), codingame, 2, {});
     std::vector<std::string> moves;
-    for (const Entrant& entrant : lineup.entrants) {
+    for (const Bot& bot : ready.bots) {
       try {
-        const Cell cell = entrant.start(0, test::patience)->choose(Position(Match()), {});
+        const Cell cell =
+            bot.start(0, {.move_time = test::patience})->choose(Position(Match()), {});
         moves.emplace_back(cell.square().name());
       } catch (const Forfeit& forfeit) {
         moves.push_back(forfeit.what() + ('\n' + forfeit.errors));
@@ -43,7 +43,7 @@ class Made : public testing::Test, protected test::ClassFolder {
     return moves;
   }
 
-  Workshop::Lineup lineup;
+  ReadyBots ready;
 };
 
 TEST_F(Made, ScriptsRunAsWindowsSavedThem) {
@@ -90,7 +90,7 @@ TEST_F(Made, AMissingInterpreterLeavesItsBotsOut) {
   add_executable("lin/run", "#!/usr/bin/env no-such-language\r\n");
   add("sam.sh", "echo 0 0");
   EXPECT_THAT(openings(), ElementsAre("TL"));
-  EXPECT_THAT(lineup.left_out, ElementsAre(Pair("no-such-language", ElementsAre("ada", "lin"))));
+  EXPECT_THAT(ready.left_out, ElementsAre(Pair("no-such-language", ElementsAre("ada", "lin"))));
 }
 
 TEST_F(Made, JavaRunsThoughItsFileWasRenamed) {
@@ -99,7 +99,7 @@ TEST_F(Made, JavaRunsThoughItsFileWasRenamed) {
                                     "public static void main(String[] words) {\r\n"
                                     "System.out.println(\"1 1\"); } }\r\n"));
   const auto moves = openings();
-  if (!lineup.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
+  if (!ready.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
   EXPECT_THAT(moves, ElementsAre("CC"));
 }
 
@@ -114,7 +114,7 @@ TEST_F(Made, OnCodinGameJavaScriptHasReadlineAndPrint) {
                   std::string("#!/usr/bin/env node\r\nreadline();\r\n"
                               "const count = +readline(); printErr(count); print(2, count - 7);"));
   const auto moves = openings(true);
-  if (!lineup.left_out.empty()) GTEST_SKIP() << "Node is not installed.";
+  if (!ready.left_out.empty()) GTEST_SKIP() << "Node is not installed.";
   EXPECT_THAT(moves, ElementsAre("BR"));
 }
 

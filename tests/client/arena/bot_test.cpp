@@ -1,4 +1,4 @@
-#include "client/arena/bot_program.hpp"
+#include "client/arena/bot.hpp"
 
 #include <gmock/gmock.h>
 
@@ -21,13 +21,19 @@ Position position(const std::vector<std::string>& moves, std::string_view varian
   return Position(Match(*find_variant(variant), First::x, {.moves = moves}));
 }
 
+std::unique_ptr<engine::Strategy> program(const std::string& command,
+                                          const Conditions& conditions = {
+                                              .move_time = test::patience}) {
+  return Bot{.command = command}.start(0, conditions);
+}
+
 Cell answer_of(const std::string& command, const Position& state = position({})) {
-  return BotProgram(command, {test::patience}).choose(state, {});
+  return program(command)->choose(state, {});
 }
 
 Forfeit forfeit_of(const std::string& command, std::chrono::milliseconds move_time = test::patience,
                    const Position& state = position({"CC"})) try {
-  BotProgram(command, {move_time}).choose(state, {});
+  program(command, {.move_time = move_time})->choose(state, {});
   return {Fault::machine, "did not forfeit", ""};
 } catch (const Forfeit& forfeit) {
   return forfeit;
@@ -69,15 +75,15 @@ TEST_F(Program, MayHaveSpacesInItsPath) {
 }
 
 TEST_F(Program, NeedNeverRead) {
-  BotProgram bot("exec <&-; echo 0 0; echo 2 2; sleep 100", {test::patience});
-  EXPECT_EQ(bot.choose(position({}), {}), (Cell{0, 0}));
-  EXPECT_EQ(bot.choose(position({"TL", "CC"}), {}), (Cell{2, 2}));
+  const auto bot = program("exec <&-; echo 0 0; echo 2 2; sleep 100");
+  EXPECT_EQ(bot->choose(position({}), {}), (Cell{0, 0}));
+  EXPECT_EQ(bot->choose(position({"TL", "CC"}), {}), (Cell{2, 2}));
 }
 
 TEST_F(Program, OutlivesTheThreadThatAskedForItsFirstMove) {
-  BotProgram bot(test::bot_that("sleep 0.1; echo $first"), {test::patience});
-  std::jthread([&] { bot.choose(position({}), {}); }).join();
-  EXPECT_EQ(bot.choose(position({"TL", "CC"}), {}), (Cell{0, 1}));
+  const auto bot = program(test::bot_that("sleep 0.1; echo $first"));
+  std::jthread([&] { bot->choose(position({}), {}); }).join();
+  EXPECT_EQ(bot->choose(position({"TL", "CC"}), {}), (Cell{0, 1}));
 }
 
 TEST_F(Program, ForfeitsByEndingAndIsToldHow) {
@@ -104,10 +110,10 @@ TEST_F(Program, ForfeitsByTwoAnswersInOneTurn) {
 
 TEST_F(Program, IsNotBlamedForAnIllegalMoveWhenItsSecondAnswerComesLate) {
   const auto second_turn_of = [](const std::string& answers) -> std::string {
-    BotProgram bot(test::bot_that(answers), {test::patience});
-    bot.choose(position({}), {});
+    const auto bot = program(test::bot_that(answers));
+    bot->choose(position({}), {});
     try {
-      bot.choose(position({"TL", "CC"}), {});
+      bot->choose(position({"TL", "CC"}), {});
     } catch (const Forfeit& forfeit) {
       return forfeit.what();
     }
@@ -129,13 +135,13 @@ TEST_F(Program, IsSummedUpByTheLineThatNamesItsError) {
 TEST_F(Program, IsPointedToTheFlagThatGivesItReadline) {
   const Forfeit forfeit = forfeit_of("echo 'ReferenceError: readline is not defined' >&2; exit 1");
   EXPECT_THAT(forfeit.summary(), HasSubstr("--codingame"));
-  EXPECT_THAT(forfeit.report("It", position({})), HasSubstr("--codingame"));
+  EXPECT_THAT(forfeit.explanation("It", position({})), HasSubstr("--codingame"));
 }
 
-TEST_F(Program, OnLenientTermsHasItsFirstTurnTimedFromWhenItReadsIt) {
+TEST_F(Program, UnderLenientConditionsHasItsFirstTurnTimedFromWhenItReadsIt) {
   const std::string command = "sleep 1.1; " + test::bot_that("sleep 1.1; echo $first");
-  BotProgram bot(command, {.move_time = 200ms, .lenient = true});
-  EXPECT_EQ(bot.choose(position({}), {}), (Cell{0, 0}));
+  const auto bot = program(command, {.move_time = 200ms, .lenient = true});
+  EXPECT_EQ(bot->choose(position({}), {}), (Cell{0, 0}));
 }
 
 TEST_F(Program, HasAtLeastASecondForItsFirstAnswer) {

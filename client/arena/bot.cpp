@@ -1,0 +1,357 @@
+#include "client/arena/bot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <deque>
+#include <random>
+
+#include "client/arena/process.hpp"
+#include "common/game/typing.hpp"
+#include "common/protocol/framing.hpp"
+#include "common/text/render.hpp"
+#include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
+
+namespace ttt::client {
+namespace {
+
+constexpr std::size_t max_answer_bytes = std::size_t{64} * 1024;
+constexpr std::chrono::milliseconds least_first_move_time{1000};
+constexpr std::chrono::milliseconds leniency{50};
+constexpr std::chrono::milliseconds wait_for_second_answer{250};
+
+bool is_a_regular_file(const std::string& command) {
+  std::error_code not_a_path;
+  return std::filesystem::is_regular_file(command, not_a_path);
+}
+
+std::optional<Cell> answered_cell(std::string_view answer) {
+  const auto words = split_words(answer);
+  const auto row = words.size() >= 2 ? parse_int(words[0]) : std::nullopt;
+  const auto col = words.size() >= 2 ? parse_int(words[1]) : std::nullopt;
+  return row && col ? std::optional(Cell{.row = *row, .col = *col}) : std::nullopt;
+}
+
+std::optional<std::string> why_illegal(Cell cell, const Position& position) {
+  const Variant& variant = position.variant();
+  if (!variant.contains(cell)) {
+    return fmt::format("off the board (rows and columns run from 0 to {})", variant.side - 1);
+  }
+  if (position.game().mark_at(cell)) return "a square that is taken";
+  if (!position.game().is_playable(cell.board())) return "in a board that may not be played now";
+  return std::nullopt;
+}
+
+/// Somebody's program, for one game, spoken to in CodinGame's turn format.
+class BotProgram final : public engine::Strategy {
+ public:
+  BotProgram(Bot bot, std::uint64_t seed, const Conditions& conditions, Diagnosis* diagnosis)
+      : bot_(std::move(bot)), conditions_(conditions), random_(seed), diagnosis_(diagnosis) {}
+
+  Cell choose(const Position& position, const std::stop_token& stop) override try {
+    if (bot_.compile_error) throw Forfeit(*bot_.compile_error);
+    const bool is_first_turn = !process_;
+    const Milliseconds allowed = is_first_turn
+                                     ? std::max(10 * conditions_.move_time, least_first_move_time)
+                                     : conditions_.move_time;
+    if (is_first_turn) process_.emplace(shell_command(bot_.command));
+    const bool came_unasked = !is_first_turn && await_answer(Clock::now(), stop);
+    send_turn(position);
+
+    auto asked = Clock::now();
+    if (is_first_turn && conditions_.lenient) asked = await_start(asked + allowed, stop);
+    if (await_answer(asked + allowed + (conditions_.lenient ? leniency : Milliseconds(0)), stop)) {
+      return take_answer(position, came_unasked, stop);
+    }
+    if (stop.stop_requested()) return position.legal().front();
+    throw process_->output.is_open() ? blame_lateness(asked, allowed, stop) : blame_exit();
+  } catch (const std::system_error& error) {
+    // That should cost one game, not the tournament.
+    throw Forfeit(Fault::machine,
+                  fmt::format("could not be run, through no fault of its own ({})", error.what()),
+                  "");
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Milliseconds = std::chrono::milliseconds;
+
+  void send_turn(const Position& position) {
+    std::vector<Cell> legal = position.legal();
+    if (conditions_.shuffle) std::ranges::shuffle(legal, random_);
+    std::string turn = fmt::format(
+        "{}\n{}\n", row_and_column(position.last().value_or(Cell{-1, -1})), legal.size());
+    for (const Cell cell : legal) turn += row_and_column(cell) + '\n';
+    // A whole game's input fits in the pipe, and a bot that has closed it may still answer.
+    [[maybe_unused]] const auto written = ::write(process_->input.get(), turn.data(), turn.size());
+  }
+
+  /// The moment when the program reads its first turn, which is when its own stopwatch starts. If
+  /// it does not by the deadline, its time has been running all along.
+  Clock::time_point await_start(Clock::time_point deadline, const std::stop_token& stop) {
+    const auto sent = Clock::now();
+    while (process_->has_unread_input()) {
+      if (await_answer(Clock::now() + Milliseconds(2), stop) || Clock::now() >= deadline ||
+          stop.stop_requested() || !process_->output.is_open()) {
+        return sent;
+      }
+    }
+    return Clock::now();
+  }
+
+  /// Whether there is an answer to take. Standard error is read meanwhile, so that it cannot fill
+  /// up.
+  bool await_answer(Clock::time_point deadline, const std::stop_token& stop) {
+    bool in_time = true;
+    while (answers_.empty() && in_time && !stop.stop_requested() && process_->output.is_open()) {
+      process_->await_output(deadline, stop);
+      in_time = Clock::now() < deadline;
+
+      keep_errors(Process::read_from(process_->errors));
+      const std::string bytes = Process::read_from(process_->output);
+      framer_.feed(bytes);
+      if (!bytes.empty()) line_is_unfinished_ = bytes.back() != '\n';
+      if (!process_->output.is_open()) framer_.finish();
+      while (auto line = framer_.next()) {
+        if (line->too_long || !trim(line->text).empty()) answers_.push_back(std::move(line->text));
+      }
+    }
+    return !answers_.empty();
+  }
+
+  Cell take_answer(const Position& position, bool came_unasked, const std::stop_token& stop) {
+    const std::string answer = std::move(answers_.front());
+    answers_.pop_front();
+    const std::optional<Cell> cell = answered_cell(answer);
+    if (!cell) {
+      throw forfeit(Fault::unreadable,
+                    fmt::format("answered \"{}\", which is not a row and a column",
+                                printable(first_characters(trim(answer), 40))));
+    }
+    if (const auto illegal = why_illegal(*cell, position)) {
+      // If this turn's answer is still to come, then that line was left over from the turn before.
+      if (last_played_ &&
+          (came_unasked || await_answer(Clock::now() + wait_for_second_answer, stop))) {
+        throw forfeit(Fault::two_answers,
+                      fmt::format("printed two answers in its previous turn: {}, and then {}",
+                                  row_and_column(*last_played_), row_and_column(*cell)));
+      }
+      throw forfeit(Fault::illegal,
+                    fmt::format("answered {}, which is {}", row_and_column(*cell), *illegal));
+    }
+    // A program that never reads may print its whole game in advance.
+    const auto second = answers_.empty() ? std::nullopt : answered_cell(answers_.front());
+    if (second && !process_->has_unread_input()) {
+      throw forfeit(Fault::two_answers,
+                    fmt::format("printed two answers in one turn: {}, and then {}",
+                                row_and_column(*cell), row_and_column(*second)));
+    }
+    last_played_ = cell;
+    return *cell;
+  }
+
+  void keep_errors(std::string_view bytes) {
+    errors_ += bytes;
+    if (errors_.size() > error_bytes_to_keep)
+      errors_.erase(0, errors_.size() - error_bytes_to_keep);
+  }
+
+  Forfeit blame_lateness(Clock::time_point asked, Milliseconds allowed,
+                         const std::stop_token& stop) {
+    if (diagnosis_) {
+      const std::scoped_lock lock(diagnosis_->mutex);
+      std::optional<Forfeit>& found = diagnosis_->found;
+      if (!found) return found.emplace(diagnose(asked, allowed, stop));
+      if (found->fault == Fault::not_flushed || found->fault == Fault::no_newline) return *found;
+    }
+    return forfeit(Fault::late, fmt::format("gave no answer within {} ms", allowed.count()));
+  }
+
+  Forfeit diagnose(Clock::time_point asked, Milliseconds allowed, const std::stop_token& stop) {
+    if (await_answer(Clock::now() + std::chrono::seconds(3), stop)) {
+      const auto taken = std::chrono::ceil<Milliseconds>(Clock::now() - asked);
+      return forfeit(Fault::late,
+                     fmt::format("is too slow: it answered after {} ms, and the limit is {} ms",
+                                 taken.count(), allowed.count()));
+    }
+    if (!process_->output.is_open()) return blame_exit();
+    if (line_is_unfinished_) {
+      return forfeit(Fault::no_newline, "did not end its answer with a newline");
+    }
+    // The end of input makes most programs exit, and exiting flushes what they held back.
+    const std::string errors_until_now = errors_;
+    process_->input = {};
+    if (await_answer(Clock::now() + std::chrono::seconds(1), stop)) {
+      return {Fault::not_flushed,
+              "never flushed its output: the answer came only when its input ended",
+              errors_until_now};
+    }
+    return {Fault::late,
+            fmt::format("gave no answer within {} ms, nor in three more seconds: it is too slow, "
+                        "stuck, or waiting for more input than a turn has",
+                        allowed.count()),
+            errors_};
+  }
+
+  Forfeit blame_exit() {
+    constexpr int not_executable = 126;
+    constexpr int not_found = 127;
+    constexpr int by_signal = 128;
+    const int status = process_->stop();
+    const auto not_started = [this](std::string_view why) {
+      return forfeit(Fault::not_started, fmt::format("could not be started: {}", why));
+    };
+    if (status == not_found && is_a_regular_file(bot_.command)) {
+      return not_started("its #! line names a missing program, or ends in a Windows line break");
+    }
+    if (status == not_found) return not_started("the command was not found");
+    if (status == not_executable) return not_started("make it executable, or name its interpreter");
+    if (status > by_signal && status < by_signal + NSIG) {
+      return forfeit(Fault::crashed, fmt::format("crashed ({})", ::strsignal(status - by_signal)));
+    }
+    if (status != 0)
+      return forfeit(Fault::crashed, fmt::format("crashed (exit status {})", status));
+    return forfeit(Fault::exited, "exited before the game was over");
+  }
+
+  /// Ends the program, and takes its last words.
+  Forfeit forfeit(Fault fault, const std::string& cause) {
+    process_->stop();
+    for (std::string rest; !(rest = Process::read_from(process_->errors)).empty();)
+      keep_errors(rest);
+    return {fault, cause, errors_};
+  }
+
+  Bot bot_;
+  Conditions conditions_;
+  std::mt19937_64 random_;
+  Diagnosis* diagnosis_;
+  std::optional<Process> process_;
+  protocol::LineFramer framer_{max_answer_bytes};
+  std::deque<std::string> answers_;  ///< Lines that are not blank, and not yet taken.
+  std::optional<Cell> last_played_;
+  bool line_is_unfinished_ = false;
+  std::string errors_;
+};
+
+std::vector<std::string> printable_lines_in(std::string_view text) {
+  protocol::LineFramer framer(text.size());
+  framer.feed(text);
+  framer.finish();
+  std::vector<std::string> lines;
+  while (auto line = framer.next()) {
+    std::ranges::replace(line->text, '\t', ' ');
+    lines.push_back(printable(line->text));
+  }
+  return lines;
+}
+
+std::string with_indent(std::string_view text, std::string_view indent) {
+  std::string all;
+  for (const std::string& line : printable_lines_in(text))
+    all += fmt::format("{}{}\n", indent, line);
+  return all;
+}
+
+/// The first line that names an error, or else the first that is not blank.
+std::string error_headline(const std::vector<std::string>& lines) {
+  const auto names_an_error = [](const std::string& line) {
+    const std::string words = lowercase(line);
+    const auto has = [&](std::string_view word) { return words.find(word) != std::string::npos; };
+    return !line.starts_with(' ') && (has("error") || has("exception") || has("undefined ref"));
+  };
+  auto found = std::ranges::find_if(lines, names_an_error);
+  if (found == lines.end()) {
+    found = std::ranges::find_if(lines, [](const auto& line) { return !trim(line).empty(); });
+  }
+  return found == lines.end() ? "" : std::string(first_characters(trim(*found), 160));
+}
+
+}  // namespace
+
+std::unique_ptr<engine::Strategy> Bot::start(std::uint64_t seed, const Conditions& conditions,
+                                             Diagnosis* diagnosis) const {
+  if (level) return engine::make_computer(*level, seed, conditions.move_time);
+  return std::make_unique<BotProgram>(*this, seed, conditions, diagnosis);
+}
+
+std::string row_and_column(Cell cell) { return fmt::format("{} {}", cell.row, cell.col); }
+
+std::string shell_command(const std::string& command) {
+  if (!is_a_regular_file(command)) return command;
+  return shell_word(command.starts_with('/') ? command : "./" + command);
+}
+
+FaultWords words_for(Fault fault) {
+  switch (fault) {
+    case Fault::not_compiled:
+      return {"did not compile",
+              "Mend the compiler's first error; the others often follow from it."};
+    case Fault::not_started:
+      return {"could not be started", "Try to start it from a shell in the same way."};
+    case Fault::crashed:
+      return {"crashed", ""};
+    case Fault::exited:
+      return {"exited early", "One process plays a whole game, so read turns in a loop."};
+    case Fault::late:
+      return {"was late", "Time runs by the wall clock, so leave a margin for a busy machine."};
+    case Fault::not_flushed:
+      return {"did not flush its output",
+              "Flush after each answer: print(..., flush=True) in Python, fflush(stdout) in C."};
+    case Fault::no_newline:
+      return {"left out the newline", "An answer is a whole line."};
+    case Fault::unreadable:
+      return {"gave an unreadable answer",
+              "Answer with two numbers, such as 0 2, and print all else to standard error."};
+    case Fault::illegal:
+      return {"made an illegal move", "Each turn lists the legal moves: choose one of them."};
+    case Fault::two_answers:
+      return {"answered twice", "Print one line for each turn, and all else to standard error."};
+    case Fault::machine:
+      break;
+  }
+  return {"could not be run on this machine", "Run it again with fewer --jobs."};
+}
+
+Forfeit::Forfeit(Fault kind, const std::string& cause, std::string_view error_output)
+    : std::runtime_error(cause), fault(kind), errors(with_indent(error_output, "")) {}
+
+Forfeit Forfeit::for_compiler(std::string_view words) {
+  return {Fault::not_compiled, "did not compile: " + error_headline(printable_lines_in(words)),
+          words};
+}
+
+bool Forfeit::expects_codingame() const {
+  return errors.find("ReferenceError: readline is not defined") != std::string::npos;
+}
+
+std::string_view Forfeit::advice() const {
+  return expects_codingame() ? "A bot that was written for CodinGame needs --codingame."
+                             : words_for(fault).advice;
+}
+
+std::string Forfeit::summary() const {
+  if (expects_codingame()) return "calls CodinGame's readline, which needs --codingame";
+  if (fault != Fault::crashed && fault != Fault::not_started) return what();
+  std::vector<std::string> lines = printable_lines_in(errors);
+  std::ranges::reverse(lines);  // A program's last words say most.
+  const std::string headline = error_headline(lines);
+  return headline.empty() ? what() : fmt::format("{} | {}", what(), headline);
+}
+
+std::string Forfeit::explanation(const std::string& name, const Position& position) const {
+  const std::string hint = with_indent(advice(), "  ");
+  if (fault == Fault::not_compiled) {
+    return fmt::format("{} did not compile.\n{}{}", name, hint, with_indent(errors, "    | "));
+  }
+  std::string text =
+      fmt::format("{} {}.\n{}  It was to move, as {}, in this position:\n{}", name, what(), hint,
+                  name_of(*position.turn()), with_indent(render(position, Style::grid), "    "));
+  if (errors.empty()) return text;
+  return fmt::format("{}  The end of its standard error:\n{}", text, with_indent(errors, "    | "));
+}
+
+}  // namespace ttt::client
