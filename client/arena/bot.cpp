@@ -53,24 +53,24 @@ class BotProgram final : public engine::Strategy {
 
   Cell choose(const Position& position, const std::stop_token& stop) override try {
     if (bot_.compile_error) throw Forfeit(*bot_.compile_error);
+    stop_ = stop;
     const bool is_first_turn = !process_;
-    const Milliseconds allowed = is_first_turn
-                                     ? std::max(10 * conditions_.move_time, least_first_move_time)
-                                     : conditions_.move_time;
+    Milliseconds allowed = conditions_.move_time;
+    if (is_first_turn) allowed = std::max(10 * allowed, least_first_move_time);
     if (is_first_turn) process_.emplace(shell_command(bot_.command));
-    const bool came_unasked = !is_first_turn && await_answer(Clock::now(), stop);
+    const bool came_unasked = !is_first_turn && await_answer(Clock::now());
     send_turn(position);
 
     auto asked = Clock::now();
-    if (is_first_turn && conditions_.lenient) asked = await_start(asked + allowed, stop);
-    if (await_answer(asked + allowed + (conditions_.lenient ? leniency : Milliseconds(0)), stop)) {
-      return take_answer(position, came_unasked, stop);
+    if (is_first_turn && conditions_.lenient) asked = await_start(asked + allowed);
+    if (await_answer(asked + allowed + (conditions_.lenient ? leniency : Milliseconds(0)))) {
+      return take_answer(position, came_unasked);
     }
-    if (stop.stop_requested()) return position.legal().front();
-    throw process_->output.is_open() ? blame_lateness(asked, allowed, stop) : blame_exit();
+    if (stop_.stop_requested()) return position.legal().front();
+    throw process_->output.is_open() ? blame_lateness(asked, allowed) : blame_exit();
   } catch (const std::system_error& error) {
     // That should cost one game, not the tournament.
-    throw Forfeit(Fault::machine,
+    throw Forfeit(fault::machine,
                   fmt::format("could not be run, through no fault of its own ({})", error.what()),
                   "");
   }
@@ -91,26 +91,25 @@ class BotProgram final : public engine::Strategy {
 
   /// The moment when the program reads its first turn, which is when its own stopwatch starts. If
   /// it does not by the deadline, its time has been running all along.
-  Clock::time_point await_start(Clock::time_point deadline, const std::stop_token& stop) {
+  Clock::time_point await_start(Clock::time_point deadline) {
     const auto sent = Clock::now();
     while (process_->has_unread_input()) {
-      if (await_answer(Clock::now() + Milliseconds(2), stop) || Clock::now() >= deadline ||
-          stop.stop_requested() || !process_->output.is_open()) {
+      if (await_answer(Clock::now() + Milliseconds(2)) || Clock::now() >= deadline ||
+          stop_.stop_requested() || !process_->output.is_open()) {
         return sent;
       }
     }
     return Clock::now();
   }
 
-  /// Whether there is an answer to take. Standard error is read meanwhile, so that it cannot fill
-  /// up.
-  bool await_answer(Clock::time_point deadline, const std::stop_token& stop) {
+  /// Whether there is an answer to take. Standard error is read meanwhile, or it would fill up.
+  bool await_answer(Clock::time_point deadline) {
     bool in_time = true;
-    while (answers_.empty() && in_time && !stop.stop_requested() && process_->output.is_open()) {
-      process_->await_output(deadline, stop);
+    while (answers_.empty() && in_time && !stop_.stop_requested() && process_->output.is_open()) {
+      process_->await_output(deadline, stop_);
       in_time = Clock::now() < deadline;
 
-      keep_errors(Process::read_from(process_->errors));
+      read_errors();
       const std::string bytes = Process::read_from(process_->output);
       framer_.feed(bytes);
       if (!bytes.empty()) line_is_unfinished_ = bytes.back() != '\n';
@@ -122,30 +121,29 @@ class BotProgram final : public engine::Strategy {
     return !answers_.empty();
   }
 
-  Cell take_answer(const Position& position, bool came_unasked, const std::stop_token& stop) {
+  Cell take_answer(const Position& position, bool came_unasked) {
     const std::string answer = std::move(answers_.front());
     answers_.pop_front();
     const std::optional<Cell> cell = answered_cell(answer);
     if (!cell) {
-      throw forfeit(Fault::unreadable,
+      throw forfeit(fault::unreadable,
                     fmt::format("answered \"{}\", which is not a row and a column",
                                 printable(first_characters(trim(answer), 40))));
     }
     if (const auto illegal = why_illegal(*cell, position)) {
       // If this turn's answer is still to come, then that line was left over from the turn before.
-      if (last_played_ &&
-          (came_unasked || await_answer(Clock::now() + wait_for_second_answer, stop))) {
-        throw forfeit(Fault::two_answers,
+      if (last_played_ && (came_unasked || await_answer(Clock::now() + wait_for_second_answer))) {
+        throw forfeit(fault::two_answers,
                       fmt::format("printed two answers in its previous turn: {}, and then {}",
                                   row_and_column(*last_played_), row_and_column(*cell)));
       }
-      throw forfeit(Fault::illegal,
+      throw forfeit(fault::illegal,
                     fmt::format("answered {}, which is {}", row_and_column(*cell), *illegal));
     }
     // A program that never reads may print its whole game in advance.
     const auto second = answers_.empty() ? std::nullopt : answered_cell(answers_.front());
     if (second && !process_->has_unread_input()) {
-      throw forfeit(Fault::two_answers,
+      throw forfeit(fault::two_answers,
                     fmt::format("printed two answers in one turn: {}, and then {}",
                                 row_and_column(*cell), row_and_column(*second)));
     }
@@ -153,43 +151,44 @@ class BotProgram final : public engine::Strategy {
     return *cell;
   }
 
-  void keep_errors(std::string_view bytes) {
+  /// Whether there was any more standard error to read.
+  bool read_errors() {
+    const std::string bytes = Process::read_from(process_->errors);
     errors_ += bytes;
-    if (errors_.size() > error_bytes_to_keep)
-      errors_.erase(0, errors_.size() - error_bytes_to_keep);
+    errors_.erase(0, errors_.size() - std::min(errors_.size(), error_bytes_to_keep));
+    return !bytes.empty();
   }
 
-  Forfeit blame_lateness(Clock::time_point asked, Milliseconds allowed,
-                         const std::stop_token& stop) {
+  Forfeit blame_lateness(Clock::time_point asked, Milliseconds allowed) {
     if (diagnosis_) {
       const std::scoped_lock lock(diagnosis_->mutex);
       std::optional<Forfeit>& found = diagnosis_->found;
-      if (!found) return found.emplace(diagnose(asked, allowed, stop));
-      if (found->fault == Fault::not_flushed || found->fault == Fault::no_newline) return *found;
+      if (!found) return found.emplace(diagnose(asked, allowed));
+      if (found->fault == fault::not_flushed || found->fault == fault::no_newline) return *found;
     }
-    return forfeit(Fault::late, fmt::format("gave no answer within {} ms", allowed.count()));
+    return forfeit(fault::late, fmt::format("gave no answer within {} ms", allowed.count()));
   }
 
-  Forfeit diagnose(Clock::time_point asked, Milliseconds allowed, const std::stop_token& stop) {
-    if (await_answer(Clock::now() + std::chrono::seconds(3), stop)) {
+  Forfeit diagnose(Clock::time_point asked, Milliseconds allowed) {
+    if (await_answer(Clock::now() + std::chrono::seconds(3))) {
       const auto taken = std::chrono::ceil<Milliseconds>(Clock::now() - asked);
-      return forfeit(Fault::late,
+      return forfeit(fault::late,
                      fmt::format("is too slow: it answered after {} ms, and the limit is {} ms",
                                  taken.count(), allowed.count()));
     }
     if (!process_->output.is_open()) return blame_exit();
     if (line_is_unfinished_) {
-      return forfeit(Fault::no_newline, "did not end its answer with a newline");
+      return forfeit(fault::no_newline, "did not end its answer with a newline");
     }
     // The end of input makes most programs exit, and exiting flushes what they held back.
     const std::string errors_until_now = errors_;
     process_->input = {};
-    if (await_answer(Clock::now() + std::chrono::seconds(1), stop)) {
-      return {Fault::not_flushed,
+    if (await_answer(Clock::now() + std::chrono::seconds(1))) {
+      return {fault::not_flushed,
               "never flushed its output: the answer came only when its input ended",
               errors_until_now};
     }
-    return {Fault::late,
+    return {fault::late,
             fmt::format("gave no answer within {} ms, nor in three more seconds: it is too slow, "
                         "stuck, or waiting for more input than a turn has",
                         allowed.count()),
@@ -202,7 +201,7 @@ class BotProgram final : public engine::Strategy {
     constexpr int by_signal = 128;
     const int status = process_->stop();
     const auto not_started = [this](std::string_view why) {
-      return forfeit(Fault::not_started, fmt::format("could not be started: {}", why));
+      return forfeit(fault::not_started, fmt::format("could not be started: {}", why));
     };
     if (status == not_found && is_a_regular_file(bot_.command)) {
       return not_started("its #! line names a missing program, or ends in a Windows line break");
@@ -210,18 +209,17 @@ class BotProgram final : public engine::Strategy {
     if (status == not_found) return not_started("the command was not found");
     if (status == not_executable) return not_started("make it executable, or name its interpreter");
     if (status > by_signal && status < by_signal + NSIG) {
-      return forfeit(Fault::crashed, fmt::format("crashed ({})", ::strsignal(status - by_signal)));
+      return forfeit(fault::crashed, fmt::format("crashed ({})", ::strsignal(status - by_signal)));
     }
-    if (status != 0)
-      return forfeit(Fault::crashed, fmt::format("crashed (exit status {})", status));
-    return forfeit(Fault::exited, "exited before the game was over");
+    if (status == 0) return forfeit(fault::exited, "exited before the game was over");
+    return forfeit(fault::crashed, fmt::format("crashed (exit status {})", status));
   }
 
   /// Ends the program, and takes its last words.
   Forfeit forfeit(Fault fault, const std::string& cause) {
     process_->stop();
-    for (std::string rest; !(rest = Process::read_from(process_->errors)).empty();)
-      keep_errors(rest);
+    while (read_errors()) {
+    }
     return {fault, cause, errors_};
   }
 
@@ -229,6 +227,7 @@ class BotProgram final : public engine::Strategy {
   Conditions conditions_;
   std::mt19937_64 random_;
   Diagnosis* diagnosis_;
+  std::stop_token stop_;  ///< This turn's.
   std::optional<Process> process_;
   protocol::LineFramer framer_{max_answer_bytes};
   std::deque<std::string> answers_;  ///< Lines that are not blank, and not yet taken.
@@ -251,8 +250,7 @@ std::vector<std::string> printable_lines_in(std::string_view text) {
 
 std::string with_indent(std::string_view text, std::string_view indent) {
   std::string all;
-  for (const std::string& line : printable_lines_in(text))
-    all += fmt::format("{}{}\n", indent, line);
+  for (const auto& line : printable_lines_in(text)) all += fmt::format("{}{}\n", indent, line);
   return all;
 }
 
@@ -285,42 +283,11 @@ std::string shell_command(const std::string& command) {
   return shell_word(command.starts_with('/') ? command : "./" + command);
 }
 
-FaultWords words_for(Fault fault) {
-  switch (fault) {
-    case Fault::not_compiled:
-      return {"did not compile",
-              "Mend the compiler's first error; the others often follow from it."};
-    case Fault::not_started:
-      return {"could not be started", "Try to start it from a shell in the same way."};
-    case Fault::crashed:
-      return {"crashed", ""};
-    case Fault::exited:
-      return {"exited early", "One process plays a whole game, so read turns in a loop."};
-    case Fault::late:
-      return {"was late", "Time runs by the wall clock, so leave a margin for a busy machine."};
-    case Fault::not_flushed:
-      return {"did not flush its output",
-              "Flush after each answer: print(..., flush=True) in Python, fflush(stdout) in C."};
-    case Fault::no_newline:
-      return {"left out the newline", "An answer is a whole line."};
-    case Fault::unreadable:
-      return {"gave an unreadable answer",
-              "Answer with two numbers, such as 0 2, and print all else to standard error."};
-    case Fault::illegal:
-      return {"made an illegal move", "Each turn lists the legal moves: choose one of them."};
-    case Fault::two_answers:
-      return {"answered twice", "Print one line for each turn, and all else to standard error."};
-    case Fault::machine:
-      break;
-  }
-  return {"could not be run on this machine", "Run it again with fewer --jobs."};
-}
-
 Forfeit::Forfeit(Fault kind, const std::string& cause, std::string_view error_output)
     : std::runtime_error(cause), fault(kind), errors(with_indent(error_output, "")) {}
 
 Forfeit Forfeit::for_compiler(std::string_view words) {
-  return {Fault::not_compiled, "did not compile: " + error_headline(printable_lines_in(words)),
+  return {fault::not_compiled, "did not compile: " + error_headline(printable_lines_in(words)),
           words};
 }
 
@@ -330,12 +297,12 @@ bool Forfeit::expects_codingame() const {
 
 std::string_view Forfeit::advice() const {
   return expects_codingame() ? "A bot that was written for CodinGame needs --codingame."
-                             : words_for(fault).advice;
+                             : fault.advice;
 }
 
 std::string Forfeit::summary() const {
   if (expects_codingame()) return "calls CodinGame's readline, which needs --codingame";
-  if (fault != Fault::crashed && fault != Fault::not_started) return what();
+  if (fault != fault::crashed && fault != fault::not_started) return what();
   std::vector<std::string> lines = printable_lines_in(errors);
   std::ranges::reverse(lines);  // A program's last words say most.
   const std::string headline = error_headline(lines);
@@ -344,7 +311,7 @@ std::string Forfeit::summary() const {
 
 std::string Forfeit::explanation(const std::string& name, const Position& position) const {
   const std::string hint = with_indent(advice(), "  ");
-  if (fault == Fault::not_compiled) {
+  if (fault == fault::not_compiled) {
     return fmt::format("{} did not compile.\n{}{}", name, hint, with_indent(errors, "    | "));
   }
   std::string text =

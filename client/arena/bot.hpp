@@ -3,40 +3,51 @@
 
 #include <chrono>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "client/arena/hand_in.hpp"
 #include "common/engine/strategy.hpp"
 
 namespace ttt::client {
 
-enum class Fault : std::uint8_t {
-  not_compiled,
-  not_started,
-  crashed,
-  exited,
-  late,
-  not_flushed,
-  no_newline,
-  unreadable,
-  illegal,
-  two_answers,
-  machine,  ///< The system had no process or descriptor to spare.
-};
-
-/// A fault in words that hold none of the bot's own output, and so may be shown to anyone.
-struct FaultWords {
-  std::string_view label;  ///< Goes on from the bot's name: "crashed".
+/// A kind of forfeit. Its words hold none of a bot's own output, and so may be shown to anyone.
+struct Fault {
+  int order;               ///< In a list of a bot's faults.
+  std::string_view label;  ///< Goes on from the bot's name.
   std::string_view advice;
+  auto operator<=>(const Fault&) const = default;
 };
 
-FaultWords words_for(Fault fault);
+namespace fault {
+inline constexpr Fault not_compiled{
+    0, "did not compile", "Mend the compiler's first error; the others often follow from it."};
+inline constexpr Fault not_started{1, "could not be started",
+                                   "Try to start it from a shell in the same way."};
+inline constexpr Fault crashed{2, "crashed", ""};
+inline constexpr Fault exited{3, "exited early",
+                              "One process plays a whole game, so read turns in a loop."};
+inline constexpr Fault late{4, "was late",
+                            "Time runs by the wall clock, so leave a margin for a busy machine."};
+inline constexpr Fault not_flushed{
+    5, "did not flush its output",
+    "Flush after each answer: print(..., flush=True) in Python, fflush(stdout) in C."};
+inline constexpr Fault no_newline{6, "left out the newline", "An answer is a whole line."};
+inline constexpr Fault unreadable{
+    7, "gave an unreadable answer",
+    "Answer with two numbers, such as 0 2, and print all else to standard error."};
+inline constexpr Fault illegal{8, "made an illegal move",
+                               "Each turn lists the legal moves: choose one of them."};
+inline constexpr Fault two_answers{9, "answered twice",
+                                   "Print one line for each turn, and all else to standard error."};
+/// The system had no process or descriptor to spare.
+inline constexpr Fault machine{10, "could not be run on this machine",
+                               "Run it again with fewer --jobs."};
+}  // namespace fault
 
 /// How much is kept of a bot's standard error, or of a compiler's words.
 inline constexpr std::size_t error_bytes_to_keep = 2000;
@@ -77,14 +88,6 @@ struct Conditions {
 struct Diagnosis {
   std::mutex mutex;
   std::optional<Forfeit> found;
-};
-
-/// A bot as it lies on disk: a source file or an executable, and perhaps a folder around it.
-struct HandIn {
-  std::filesystem::path file;
-  std::vector<std::filesystem::path> helpers;  ///< Sources in its folder that are no bots.
-  bool has_own_folder = false;
-  bool is_among_others = false;  ///< It lies loose in the class's folder.
 };
 
 /// A level of the computer, or else a program.

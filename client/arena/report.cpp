@@ -101,25 +101,23 @@ std::string page_around(std::string_view json) {
 
 // The mistakes.
 
-using PlayedGames = std::vector<const PlayedGame*>;
+using PlayedGames = std::vector<PlayedGame*>;
 
-/// A share of each bot's games, spread over its losses and draws if it has any.
-std::set<const PlayedGame*> sample_to_review(const std::vector<PlayedGames>& games_of) {
+/// Chooses a share of each bot's games, spread over its losses and draws if it has any.
+void choose_games_to_review(const std::vector<PlayedGames>& games_of) {
   const std::size_t share = std::clamp<std::size_t>(games_to_review / games_of.size(), 1, 20);
-  std::set<const PlayedGame*> sample;
   for (std::size_t bot = 0; bot < games_of.size(); ++bot) {
     PlayedGames played;
     PlayedGames not_won;
-    for (const PlayedGame* game : games_of[bot]) {
+    for (PlayedGame* game : games_of[bot]) {
       if (!game->has_moved(Mark::O)) continue;
       played.push_back(game);
       if (game->record.result.winner != game->side_of(bot)) not_won.push_back(game);
     }
     const PlayedGames& pool = not_won.empty() ? played : not_won;
     const std::size_t count = std::min(share, pool.size());
-    for (std::size_t at = 0; at < count; ++at) sample.insert(pool[at * pool.size() / count]);
+    for (std::size_t at = 0; at < count; ++at) pool[at * pool.size() / count]->is_sampled = true;
   }
-  return sample;
 }
 
 /// One mistake, and how often the bot made it in the same position.
@@ -204,7 +202,7 @@ void own_page_fields(protocol::Writer& field, const Results& results, std::size_
   std::vector<Tally::Forfeits> kinds;
   for (const auto& [fault, forfeits] : results.tallies()[bot].faults) kinds.push_back(forfeits);
   field("forfeits", kinds);
-  field("reviewedGames", std::ranges::count_if(games, &PlayedGame::is_reviewed));
+  field("reviewedGames", std::ranges::count_if(games, &PlayedGame::is_sampled));
   std::vector<Lesson> lessons = lessons_for(bot, games);
   field("lessonCount", lessons.size());
   lessons.resize(std::min(lessons.size(), lessons_to_show));
@@ -222,7 +220,7 @@ void fields(protocol::Writer& field, const PlayedGame* game) {
   field("moves", packed_squares(record.moves));
   field("winner", record.result.winner);
   if (!record.result.line.empty()) field("line", packed_squares(record.result.line));
-  if (game->forfeit) field("fault", words_for(game->forfeit->fault).label);
+  if (game->forfeit) field("fault", game->forfeit->fault.label);
   field.within("better", [&](protocol::Writer& move) {
     for (const engine::Mistake& mistake : game->mistakes) {
       move(std::to_string(mistake.move), game->variant().name_of(mistake.better));
@@ -239,17 +237,17 @@ void fields(protocol::Writer& field, const Tally& tally) {
   field("halfPoints", tally.half_points);
   std::vector<std::string_view> labels;
   labels.reserve(tally.faults.size());
-  for (const auto& [fault, forfeits] : tally.faults) labels.push_back(words_for(fault).label);
+  for (const auto& [fault, forfeits] : tally.faults) labels.push_back(fault.label);
   field("faults", labels);
 }
 
 /// These hold the bot's own output, and so are for its own page alone.
 void fields(protocol::Writer& field, const Tally::Forfeits& forfeits) {
   const Forfeit& forfeit = *forfeits.example.forfeit;
-  field("fault", words_for(forfeit.fault).label);
+  field("fault", forfeit.fault.label);
   field("games", forfeits.games);
   if (forfeits.games > 0) field("game", forfeits.example.record.id);
-  field("compiled", forfeit.fault != Fault::not_compiled);
+  field("compiled", forfeit.fault != fault::not_compiled);
   field("moves", packed_squares(forfeits.example.record.moves));
   field("cause", forfeit.what());
   field("advice", forfeit.advice());
@@ -260,23 +258,19 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
   const Tournament& tournament = results.tournament();
   PlayedGames all_games;
   std::vector<PlayedGames> games_of(tournament.bots.size());
-  for (const PlayedGame& game : games) {
+  for (PlayedGame& game : games) {
     all_games.push_back(&game);
     for (const Mark mark : both_marks) games_of[game.bots[mark]].push_back(&game);
   }
   if (!results.counts_mistakes()) {
-    const std::set<const PlayedGame*> sample = sample_to_review(games_of);
+    choose_games_to_review(games_of);
     in_parallel(games.size(), tournament.jobs, {}, [&](std::size_t index) {
-      if (sample.contains(&games[index])) games[index].review();
+      if (games[index].is_sampled) games[index].review();
       return FollowUp();
     });
   }
 
   const std::vector<std::string> names = page_names(tournament.bots, folder);
-  std::set<fs::path> stale;
-  for (const auto& file : fs::directory_iterator(folder)) {
-    if (is_a_report_page(file)) stale.insert(file.path().filename());
-  }
   const auto write_page = [&](const std::string& name, const PlayedGames& shown,
                               std::string_view key, const auto& list) {
     std::string json;
@@ -285,7 +279,6 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
       field.within(key, list);
     });
     OutputFile(folder / name).write(page_around(json));
-    stale.erase(name);
   };
   write_page("index.html", all_games, "index", [&](protocol::Writer& field) {
     field("tallies", results.tallies());
@@ -297,7 +290,11 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
       own_page_fields(field, results, bot, games_of[bot]);
     });
   }
-  for (const fs::path& name : stale) fs::remove(folder / name);
+  for (const auto& file : fs::directory_iterator(folder)) {
+    const std::string name = file.path().filename();
+    const bool is_new = name == "index.html" || std::ranges::count(names, name) > 0;
+    if (!is_new && is_a_report_page(file)) fs::remove(file);
+  }
 }
 
 }  // namespace ttt::client

@@ -2,159 +2,24 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <functional>
-#include <map>
 #include <set>
+#include <sstream>
 
-#include "client/arena/source.hpp"
+#include "client/arena/output_file.hpp"
+#include "client/arena/parallel.hpp"
+#include "client/arena/process.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
-#include "common/text/unicode.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
 
-// Finding the bots among the files that a class handed in.
-
 namespace fs = std::filesystem;
-using FilePaths = std::vector<fs::path>;
 
-constexpr int max_folder_depth = 10;
-
-bool is_hidden_file(const fs::path& path) {
-  const std::string name = path.filename().string();
-  return (name.starts_with('.') && name != "." && name != "..") || name == "__MACOSX";
-}
-
-/// A folder that a tool filled with code which is not the student's.
-bool is_generated(const fs::path& folder) {
-  const fs::path name = folder.filename();
-  std::error_code unreadable;
-  return name == "node_modules" || name == "CMakeFiles" ||
-         fs::exists(folder / "pyvenv.cfg", unreadable);
-}
-
-bool is_a_source(const fs::path& file) { return language_of(file).has_value(); }
-bool is_executable(const fs::path& file) { return ::access(file.c_str(), X_OK) == 0; }
-
-/// Throws fs::filesystem_error if the folder cannot be read.
-FilePaths visible_in(const fs::path& folder) {
-  FilePaths paths(fs::directory_iterator(folder), {});
-  std::erase_if(paths, is_hidden_file);
-  std::ranges::sort(paths);
-  return paths;
-}
-
-void collect_files(const fs::path& folder, int depth, FilePaths& files) {
-  for (const fs::path& path : visible_in(folder)) {
-    std::error_code broken_link;
-    if (fs::is_regular_file(path, broken_link)) {
-      files.push_back(path);
-    } else if (fs::is_directory(fs::symlink_status(path)) && depth > 0 && !is_generated(path)) {
-      collect_files(path, depth - 1, files);
-    }
-  }
-}
-
-FilePaths those_that(const std::function<bool(const fs::path&)>& test, FilePaths paths) {
-  std::erase_if(paths, [&](const fs::path& path) { return !test(path); });
-  return paths;
-}
-
-/// Those nearest to the top, since deeper ones are old copies and tests.
-FilePaths shallowest(const FilePaths& paths) {
-  if (paths.empty()) return {};
-  const auto depth = [](const fs::path& path) { return std::ranges::distance(path); };
-  const auto least = depth(std::ranges::min(paths, {}, depth));
-  return those_that([&](const fs::path& path) { return depth(path) == least; }, paths);
-}
-
-/// The sources that only serve another: those without `main`, and scripts that another loads.
-FilePaths helpers_among(const FilePaths& sources) {
-  std::map<fs::path, std::string> code;
-  for (const fs::path& source : sources) code[source] = read_source(source);
-  const auto is_helper = [&](const fs::path& source) {
-    const auto language = language_of(source);
-    if (is_compiled(language)) return !outline_of(code[source]).has_main;
-    const std::string stem = source.stem().string();
-    return stem == "__init__" || std::ranges::any_of(sources, [&](const fs::path& other) {
-             return other != source && language_of(other) == language && imports(code[other], stem);
-           });
-  };
-  const FilePaths helpers = those_that(is_helper, sources);
-  // Something was handed in, so let the compiler say what it lacks.
-  return helpers == sources ? FilePaths{} : helpers;
-}
-
-struct FoundBots : Roster {
-  std::vector<std::string> strays;  ///< Files that are no bots, and folders with none.
-
-  void add(const fs::path& name, HandIn hand_in) {
-    bots.push_back({.name = printable(trim_spaces(name.string())), .hand_in = std::move(hand_in)});
-  }
-};
-
-/// One student's folder: its `run`, or else its one source with a start, or else its one program.
-void find_in_folder(const fs::path& folder, FoundBots& found) {
-  FilePaths files;
-  collect_files(folder, max_folder_depth, files);
-  const FilePaths executables = those_that(is_executable, files);
-  FilePaths starts =
-      those_that([](const auto& file) { return file.filename() == "run"; }, executables);
-  FilePaths helpers;
-  if (starts.empty()) {
-    starts = those_that(is_a_source, files);
-    helpers = helpers_among(starts);
-    std::erase_if(starts, [&](const auto& file) { return std::ranges::count(helpers, file) > 0; });
-  }
-  if (starts.empty()) starts = those_that(looks_like_a_program, executables);
-  starts = shallowest(starts);
-
-  if (starts.empty()) {
-    found.strays.push_back(folder / "");
-  } else if (starts.size() == 1) {
-    found.add(folder.filename(),
-              {.file = starts.front(), .helpers = helpers, .has_own_folder = true});
-  } else {
-    found.notes.push_back(fmt::format(
-        "Left out {}, which holds {} bots, such as {} and {}. Keep one, add an executable \"run\" "
-        "that starts one, or name the folder itself to enter them all.",
-        folder.string(), starts.size(), starts[0].lexically_relative(folder).string(),
-        starts[1].lexically_relative(folder).string()));
-  }
-}
-
-void find_in_file(const fs::path& file, bool is_among_others, FoundBots& found) {
-  std::error_code broken_link;
-  const auto is_a_program = [&] {
-    const bool is_named_as_one = !is_among_others && !file.has_extension();
-    return is_executable(file) && (is_named_as_one || looks_like_a_program(file));
-  };
-  if (fs::is_regular_file(file, broken_link) && (is_a_source(file) || is_a_program())) {
-    found.add(file.stem(), {.file = file, .is_among_others = is_among_others});
-  } else {
-    found.strays.push_back(file);
-  }
-}
-
-void find_hand_ins(const fs::path& path, bool is_among_others, FoundBots& found) try {
-  std::error_code broken_link;
-  if (!fs::is_directory(path, broken_link)) {
-    find_in_file(path, is_among_others, found);
-  } else if (is_among_others) {
-    find_in_folder(path, found);
-  } else {
-    for (const fs::path& inner : visible_in(path)) find_hand_ins(inner, true, found);
-  }
-} catch (const fs::filesystem_error& error) {
-  found.notes.push_back(fmt::format("Left out {}, which cannot be read ({}).", path.string(),
-                                    error.code().message()));
-}
-
-// Naming them.
+// Naming the bots.
 
 Bot read_named_command(const std::string& word) {
   // From the second character, since a name may start with anything.
@@ -236,6 +101,66 @@ void settle_names(Roster& roster) {
   }
 }
 
+// Making them ready to play.
+
+constexpr std::chrono::seconds time_to_compile{60};
+
+constexpr std::string_view codingame_globals = R"(
+globalThis.print = console.log;
+globalThis.printErr = console.error;
+globalThis.readline = () => {
+  const line = [];
+  const byte = Buffer.alloc(1);
+  while (require("fs").readSync(0, byte) === 1 && byte[0] !== 10) line.push(byte[0]);
+  return Buffer.from(line).toString();
+};
+)";
+
+bool is_installed(const std::string& tool) {
+  if (tool.find('/') != std::string::npos) return ::access(tool.c_str(), X_OK) == 0;
+  std::istringstream folders(environment("PATH").value_or("/usr/bin:/bin"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (::access((fs::path(folder) / tool).c_str(), X_OK) == 0) return true;
+  }
+  return false;
+}
+
+/// Runs the compiler, and gives the start of what it said if it failed.
+std::optional<Forfeit> compile_error_of(const std::string& command, const std::stop_token& stop) {
+  Process compiler(fmt::format("exec 2>&1 </dev/null; {}", command));
+  const auto deadline = std::chrono::steady_clock::now() + time_to_compile;
+  std::string words;
+  while (compiler.output.is_open()) {
+    if (stop.stop_requested() || std::chrono::steady_clock::now() >= deadline) {
+      return Forfeit::for_compiler(
+          fmt::format("The compiler was stopped after {} s.\n", time_to_compile.count()));
+    }
+    compiler.await_output(deadline, stop);
+    words += Process::read_from(compiler.output);
+    words.resize(std::min(words.size(), error_bytes_to_keep));
+  }
+  return compiler.stop() == 0 ? std::nullopt : std::optional(Forfeit::for_compiler(words));
+}
+
+/// Gives a hand-in its command, or else names a tool that this machine lacks for it.
+std::optional<std::string> prepare_hand_in(Bot& bot, const fs::path& scratch,
+                                           const std::stop_token& stop) {
+  make_output_folder(scratch);
+  const Recipe recipe = recipe_for(*bot.hand_in, scratch);
+  const auto missing = std::ranges::find_if_not(recipe.tools, is_installed);
+  if (missing != recipe.tools.end()) return *missing;
+  if (!recipe.compile.empty()) bot.compile_error = compile_error_of(recipe.compile, stop);
+  bot.command = recipe.run;
+  return std::nullopt;
+}
+
+/// All by way of the environment, so that it holds for a bot that is given as a command too.
+std::string as_on_codingame(const std::string& command, const fs::path& globals) {
+  return fmt::format("PYTHONUNBUFFERED=1 NODE_OPTIONS={} exec /usr/bin/stdbuf -oL /bin/sh -c {}",
+                     shell_word(fmt::format("--require \"{}\"", globals.string())),
+                     shell_word(shell_command(command)));
+}
+
 }  // namespace
 
 bool is_a_path(const std::string& word) {
@@ -248,32 +173,66 @@ bool Roster::has_hand_ins() const {
 }
 
 Roster read_roster(const std::vector<std::string>& words) {
-  FoundBots found;
+  Roster roster;
+  std::vector<std::string> strays;
   int folders_with_one_bot = 0;
   for (const std::string& word : words) {
     if (const auto level = engine::level_named(lowercase(trim(word)))) {
-      found.bots.push_back({.name = std::string(name_of(*level)), .level = level});
+      roster.bots.push_back({.name = std::string(name_of(*level)), .level = level});
     } else if (is_a_path(word)) {
-      const std::size_t before = found.bots.size();
-      find_hand_ins(word, false, found);
-      if (found.bots.size() == before + 1 && found.bots.back().hand_in->is_among_others) {
-        ++folders_with_one_bot;
+      const HandIns found = find_hand_ins(word);
+      for (const HandIn& bot : found.bots) {
+        roster.bots.push_back({.name = printable(trim_spaces(bot.name)), .hand_in = bot});
       }
+      if (found.bots.size() == 1 && found.bots.front().is_among_others) ++folders_with_one_bot;
+      strays.insert(strays.end(), found.strays.begin(), found.strays.end());
+      roster.notes.insert(roster.notes.end(), found.doubts.begin(), found.doubts.end());
     } else {
-      found.bots.push_back(read_named_command(word));
+      roster.bots.push_back(read_named_command(word));
     }
   }
-  if (!found.strays.empty()) {
-    found.notes.push_back(fmt::format("Passed over, as no bot: {}", fmt::join(found.strays, ", ")));
+  if (!strays.empty()) {
+    roster.notes.push_back(fmt::format("Passed over, as no bot: {}", fmt::join(strays, ", ")));
   }
   if (folders_with_one_bot > 1) {
-    found.notes.emplace_back(
+    roster.notes.emplace_back(
         "Bots are named after their files. To name them after their folders, give the one folder "
         "that holds them all.");
   }
-  settle_names(found);
-  for (std::string& note : found.notes) note = printable(note);
-  return {.bots = found.bots, .notes = found.notes};
+  settle_names(roster);
+  for (std::string& note : roster.notes) note = printable(note);
+  return roster;
+}
+
+struct Roster::TemporaryFolder {
+  TemporaryFolder() {
+    make_output_folder(path);
+    fs::permissions(path, fs::perms::owner_all);
+  }
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  fs::path path = fs::absolute(environment("TMPDIR").value_or("/tmp")) / ("ttt-" + random_token());
+};
+
+void Roster::prepare(bool codingame, unsigned jobs, const std::stop_token& stop) {
+  if (!codingame && !has_hand_ins()) return;
+  folder = std::make_shared<const TemporaryFolder>();
+  const fs::path globals = folder->path / "codingame.cjs";
+  if (codingame) OutputFile(globals).write(codingame_globals);
+
+  std::vector<Bot> waiting = std::exchange(bots, {});
+  in_parallel(waiting.size(), jobs, stop, [&](std::size_t index) -> FollowUp {
+    Bot& bot = waiting[index];
+    const fs::path scratch = folder->path / std::to_string(index);
+    if (const auto missing = bot.hand_in ? prepare_hand_in(bot, scratch, stop) : std::nullopt) {
+      return [this, &bot, missing] { left_out[*missing].push_back(bot.name); };
+    }
+    if (codingame && !bot.level) bot.command = as_on_codingame(bot.command, globals);
+    return [this, &bot] { bots.push_back(bot); };
+  });
 }
 
 }  // namespace ttt::client

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -7,12 +10,23 @@
 
 namespace ttt::client {
 
-/// The bots that a command line names, each under a fit name of its own. Nothing has run yet.
+/// The bots that a command line names, each under a fit name of its own.
 struct Roster {
   std::vector<Bot> bots;
-  std::vector<std::string> notes;  ///< Printable sentences: what was left out, and who is who.
+  std::vector<std::string> notes;  ///< Printable sentences: what was passed over, and who is who.
+
+  /// For each interpreter or compiler that this machine lacks, the bots left out for want of it.
+  std::map<std::string, std::vector<std::string>> left_out;
+
+  /// Holds what `prepare` makes, so the bots can play only while some copy of the roster lasts.
+  struct TemporaryFolder;
+  std::shared_ptr<const TemporaryFolder> folder;
 
   bool has_hand_ins() const;
+
+  /// Finds each hand-in's interpreter, or compiles it. With `codingame`, programs get what they
+  /// have there: no need to flush, and `readline`. After a stop, the other bots are dropped.
+  void prepare(bool codingame, unsigned jobs, const std::stop_token& stop);
 };
 
 /// Reads words that are each a LEVEL, a PATH or NAME=COMMAND, and changes no file. Throws

@@ -50,11 +50,6 @@ std::vector<Position> PlayedGame::positions() const {
   return positions_in(variant(), record.first, {record.moves.begin(), record.moves.end()});
 }
 
-void PlayedGame::review() {
-  mistakes = engine::review(positions(), engine::quick)->mistakes;
-  is_reviewed = true;
-}
-
 std::optional<PlayedGame> play_trial(const Bot& bot, Mark side, const Conditions& conditions,
                                      std::uint64_t seed, const std::stop_token& stop) {
   Diagnosis diagnosis;

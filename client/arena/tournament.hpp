@@ -21,9 +21,9 @@ namespace ttt::client {
 struct PlayedGame {
   ByMark<std::size_t> bots;
   protocol::GameRecord record;
-  std::optional<Forfeit> forfeit;  ///< By the side that was to move next.
-  bool is_reviewed = false;        ///< In classic at once; in Ultimate only for a report.
-  std::vector<engine::Mistake> mistakes;
+  std::optional<Forfeit> forfeit;         ///< By the side that was to move next.
+  std::vector<engine::Mistake> mistakes;  ///< Found as the game ends, in classic alone.
+  bool is_sampled = false;                ///< In another variant, a report reviews a sample.
 
   const Variant& variant() const { return *find_variant(record.variant); }
   Mark side_of(std::size_t bot) const { return bots.x == bot ? Mark::X : Mark::O; }
@@ -31,7 +31,7 @@ struct PlayedGame {
 
   /// The empty board, and then the position after each move.
   std::vector<Position> positions() const;
-  void review();
+  void review() { mistakes = engine::review(positions(), engine::quick)->mistakes; }
 };
 
 /// One game outside any tournament, against random moves. Gives nothing if it was stopped.

@@ -10,9 +10,8 @@
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
-#include "client/arena/ready_bots.hpp"
 #include "client/arena/report.hpp"
-#include "client/arena/source.hpp"
+#include "client/arena/roster.hpp"
 #include "client/commands/commands.hpp"
 #include "client/system/loop.hpp"
 #include "common/game/typing.hpp"
@@ -55,33 +54,35 @@ struct ArenaOptions {
 }
 
 /// Prepares the bots, and says on standard error what there is to know about them.
-void get_bots_ready(ReadyBots& ready, const Roster& roster, bool codingame, unsigned jobs) {
+void get_bots_ready(Roster& roster, bool codingame, unsigned jobs) {
   if (roster.has_hand_ins()) {
     std::cerr
         << "Bots are not sandboxed: they run with your rights, so run only those you trust.\n";
   }
   for (const std::string& note : roster.notes) std::cerr << note << '\n';
   const auto to_compile = std::ranges::count_if(roster.bots, [](const Bot& bot) {
-    return bot.hand_in && is_compiled(language_of(bot.hand_in->file));
+    return bot.hand_in && needs_compiling(bot.hand_in->file);
   });
   if (to_compile > 0) std::cerr << fmt::format("Compiling {}...\n", count_of(to_compile, "bot"));
   raise_descriptor_limit();
 
   if (!run_until_interrupted(
-          [&](const std::stop_token& stop) { ready.prepare(roster, codingame, jobs, stop); })) {
+          [&](const std::stop_token& stop) { roster.prepare(codingame, jobs, stop); })) {
     throw std::runtime_error("Interrupted before the bots were ready.");
   }
-  for (const auto& [tool, names] : ready.left_out) {
+  for (const auto& [tool, names] : roster.left_out) {
     std::cerr << fmt::format("{} is not installed on this machine. Left out until it is: {}\n",
                              printable(tool), fmt::join(names, ", "));
   }
 }
 
-void fail_if_bots_were_left_out(const Roster& roster, const ReadyBots& ready) {
-  if (ready.left_out.empty()) return;
+void fail_if_bots_were_left_out(const Roster& roster) {
+  std::int64_t count = 0;
+  for (const auto& [tool, names] : roster.left_out) count += std::ssize(names);
+  if (count == 0) return;
   throw std::runtime_error(fmt::format(
       "This machine lacks what {} would need. Install what is named above, and run this again.",
-      count_of(std::ssize(roster.bots) - std::ssize(ready.bots), "bot")));
+      count_of(count, "bot")));
 }
 
 // The arena.
@@ -105,7 +106,7 @@ class ResultFiles {
   void open() {
     // "--csv class/*.py", with the file's name forgotten.
     for (const auto& path : {csv, record}) {
-      if (path && language_of(*path)) {
+      if (path && is_a_source(*path)) {
         throw std::invalid_argument(fmt::format(
             "{} is named like a bot's source; give the results another file.", path->string()));
       }
@@ -216,7 +217,7 @@ void print_results(const Results& results, bool has_report) {
 bool are_paths_of_bots(const CommandLine::Words& words) {
   const auto holds_bots = [](const std::string& word) {
     std::error_code no_such_path;
-    return language_of(word) || std::filesystem::is_directory(word, no_such_path);
+    return is_a_source(word) || std::filesystem::is_directory(word, no_such_path);
   };
   return std::ranges::all_of(words, is_a_path) && holds_bots(words.front()) &&
          (words.size() == 1 || std::ranges::count_if(words, holds_bots) > 1);
@@ -230,15 +231,15 @@ Roster roster_to_check(CommandLine::Words words) {
     return read_roster(words);
   }
   // One word is a whole command. Several were split by the user's shell, and are quoted again.
-  for (std::string& word : words)
-    word = words.size() == 1 ? std::string(trim(word)) : shell_word(word);
+  const bool is_split = words.size() > 1;
+  for (std::string& word : words) word = is_split ? shell_word(word) : std::string(trim(word));
   return {.bots = {{.name = "program", .command = fmt::to_string(fmt::join(words, " "))}}};
 }
 
 struct CheckedBot {
   int games = 0;
   std::optional<PlayedGame> forfeited;
-  std::string first_mistake;  ///< With its position and a better move. Empty if it made none.
+  std::optional<std::string> first_mistake;  ///< With its position and a better move.
 
   std::string verdict(const std::string& name) const {
     if (forfeited) return forfeited->forfeit->explanation(name, forfeited->positions().back());
@@ -258,14 +259,14 @@ std::optional<CheckedBot> check_bot(const Bot& bot, const ArenaOptions& options,
   std::mt19937_64 seeds(options.thinking.seed);
   CheckedBot checked;
   while (!checked.forfeited &&
-         checked.games < (checked.first_mistake.empty() ? most_games : games_after_a_mistake) &&
+         checked.games < (checked.first_mistake ? games_after_a_mistake : most_games) &&
          (checked.games < least_games || std::chrono::steady_clock::now() < deadline)) {
     const Mark side = checked.games++ % 2 == 0 ? Mark::X : Mark::O;
     const auto game = play_trial(bot, side, options.conditions(), seeds(), stop);
     if (!game) return std::nullopt;
     if (game->forfeit) checked.forfeited = game;
     const auto mistake = std::ranges::find(game->mistakes, side, &engine::Mistake::mover);
-    if (!checked.first_mistake.empty() || mistake == game->mistakes.end()) continue;
+    if (checked.first_mistake || mistake == game->mistakes.end()) continue;
     checked.first_mistake = fmt::format(
         "It goes wrong here, as {}:\n\n{}\nIt played {}, which throws away a {}. A right move is "
         "{}.\n",
@@ -275,51 +276,36 @@ std::optional<CheckedBot> check_bot(const Bot& bot, const ArenaOptions& options,
   return checked;
 }
 
-/// Checks several at a time, and tells of each in order.
-void check_bots(const std::vector<Bot>& bots, std::string_view who, const ArenaOptions& options,
-                std::chrono::seconds time,
-                const std::function<void(const Bot&, const CheckedBot&)>& tell) {
-  std::cout << fmt::format("Trying {} at {}, as X and as O...\n", who,
-                           options.conditions().variant->name)
-            << std::flush;
-  const auto work = [&](const std::stop_token& stop) {
+/// Checks several at a time, and tells of each in order. A bot that was named alone gets more time,
+/// and hears of its first mistake too.
+void check_bots(const std::vector<Bot>& bots, bool is_alone, const ArenaOptions& options) {
+  const Variant& variant = *options.conditions().variant;
+  const std::chrono::seconds time(is_alone ? 8 : 2);
+  const std::string who = is_alone ? "your bot" : count_of(std::ssize(bots), "bot");
+  std::cout << fmt::format("Trying {} at {}, as X and as O...\n", who, variant.name) << std::flush;
+
+  std::vector<std::string> failed;
+  const auto tell = [&](const std::string& name, const CheckedBot& checked) {
+    if (checked.forfeited) failed.push_back(name);
+    if (!is_alone) std::cout << (checked.forfeited ? "FAIL  " : "ok    ");
+    std::cout << checked.verdict(is_alone ? "Your bot" : name) << std::flush;
+    if (is_alone && !checked.forfeited && variant.is_classic()) {
+      std::cout << checked.first_mistake.value_or("It made no mistake in them.\n");
+    }
+  };
+  const bool is_done = run_until_interrupted([&](const std::stop_token& stop) {
     in_parallel(bots.size(), usable_cores(), stop, [&](std::size_t index) -> FollowUp {
       const auto checked = check_bot(bots[index], options, time, stop);
       if (!checked) return nullptr;
-      return [&, index, checked] { tell(bots[index], *checked); };
+      return [&, index, checked] { tell(bots[index].name, *checked); };
     });
-  };
-  if (!run_until_interrupted(work)) {
-    throw std::runtime_error("Interrupted before the check was done.");
-  }
-}
-
-void check_one_bot(const Bot& bot, const ArenaOptions& options) {
-  CheckedBot checked;
-  check_bots({bot}, "your bot", options, std::chrono::seconds(8),
-             [&](const Bot& /*bot*/, const CheckedBot& found) { checked = found; });
-  std::cout << checked.verdict("Your bot");
-  if (checked.forfeited) {
-    throw std::runtime_error(
-        "The bot would forfeit its games in an arena. Mend that, and check it again.");
-  }
-  if (!options.conditions().variant->is_classic()) return;
-  std::cout << (checked.first_mistake.empty() ? "It made no mistake in them.\n"
-                                              : checked.first_mistake);
-}
-
-void check_many_bots(const std::vector<Bot>& bots, const ArenaOptions& options) {
-  std::vector<std::string> failed;
-  const auto tell = [&](const Bot& bot, const CheckedBot& checked) {
-    std::cout << (checked.forfeited ? "FAIL  " : "ok    ") << checked.verdict(bot.name)
-              << std::flush;
-    if (checked.forfeited) failed.push_back(bot.name);
-  };
-  const std::string all = count_of(std::ssize(bots), "bot");
-  check_bots(bots, all, options, std::chrono::seconds(2), tell);
+  });
+  if (!is_done) throw std::runtime_error("Interrupted before the check was done.");
   if (failed.empty()) return;
-  throw std::runtime_error(fmt::format("{} of {} would forfeit games in an arena: {}",
-                                       failed.size(), all, fmt::join(failed, ", ")));
+  throw std::runtime_error(
+      is_alone ? "The bot would forfeit its games in an arena. Mend that, and check it again."
+               : fmt::format("{} of {} would forfeit games in an arena: {}", failed.size(), who,
+                             fmt::join(failed, ", ")));
 }
 
 }  // namespace
@@ -339,7 +325,7 @@ void command::arena(CommandLine& line) {
             "Write every game here for \"ttt replay --file\", replacing the file", files.record);
   line.read();
 
-  const Roster roster = read_roster(options.words);
+  Roster roster = read_roster(options.words);
   if (roster.bots.size() < 2) refuse_too_few_bots("A tournament needs two bots or more.", roster);
   tournament.bots = roster.bots;
   if (files.report && tournament.game_count() > max_games_in_a_report) {
@@ -349,11 +335,10 @@ void command::arena(CommandLine& line) {
   }
   files.open();
 
-  ReadyBots ready;
-  get_bots_ready(ready, roster, options.codingame, tournament.jobs);
-  if (ready.bots.size() < 2) fail_if_bots_were_left_out(roster, ready);
+  get_bots_ready(roster, options.codingame, tournament.jobs);
+  if (roster.bots.size() < 2) fail_if_bots_were_left_out(roster);
   files.say_what_is_replaced();
-  tournament.bots = ready.bots;
+  tournament.bots = roster.bots;
   tournament.conditions = options.conditions();
   tournament.seed = options.thinking.seed;
 
@@ -364,7 +349,7 @@ void command::arena(CommandLine& line) {
     throw std::runtime_error(fmt::format("Interrupted: these results are of {} of the {} games.",
                                          results.games_played(), tournament.game_count()));
   }
-  fail_if_bots_were_left_out(roster, ready);
+  fail_if_bots_were_left_out(roster);
 }
 
 void command::check(CommandLine& line) {
@@ -372,22 +357,16 @@ void command::check(CommandLine& line) {
   options.declare(line, "Files or folders, or one command (in quotes if it has options)");
   line.read();
 
-  const Roster roster = roster_to_check(options.words);
+  Roster roster = roster_to_check(options.words);
   if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
-
-  ReadyBots ready;
-  get_bots_ready(ready, roster, options.codingame, usable_cores());
   std::error_code not_a_path;
-  const bool is_one_bot = options.words.size() == 1
-                              ? !std::filesystem::is_directory(options.words.front(), not_a_path)
-                              : !roster.has_hand_ins();
-  if (ready.bots.empty()) fail_if_bots_were_left_out(roster, ready);
-  if (is_one_bot) {
-    check_one_bot(ready.bots.front(), options);
-  } else {
-    check_many_bots(ready.bots, options);
-  }
-  fail_if_bots_were_left_out(roster, ready);
+  const bool is_alone = options.words.size() == 1
+                            ? !std::filesystem::is_directory(options.words.front(), not_a_path)
+                            : !roster.has_hand_ins();
+
+  get_bots_ready(roster, options.codingame, usable_cores());
+  if (!roster.bots.empty()) check_bots(roster.bots, is_alone, options);
+  fail_if_bots_were_left_out(roster);
 }
 
 }  // namespace ttt::client

@@ -293,7 +293,9 @@ function drawOwnPage(own) {
     make("header", {},
       make("p", { class: "kicker" }, make("a", { href: "index.html" }, "Tournament results")),
       make("h1", {}, botName(own.bot)),
-      make("p", {}, ...(own.file ? [make("bdi", {}, own.file), " · "] : []), conditions())),
+      own.file
+        ? make("p", {}, make("bdi", {}, own.file), ` · ${conditions()}`)
+        : make("p", {}, conditions())),
     verdictOf(own),
     totalsOf(own),
     forfeitsSection(own),

@@ -34,7 +34,7 @@ Cell answer_of(const std::string& command, const Position& state = position({}))
 Forfeit forfeit_of(const std::string& command, std::chrono::milliseconds move_time = test::patience,
                    const Position& state = position({"CC"})) try {
   program(command, {.move_time = move_time})->choose(state, {});
-  return {Fault::machine, "did not forfeit", ""};
+  return {fault::machine, "did not forfeit", ""};
 } catch (const Forfeit& forfeit) {
   return forfeit;
 }

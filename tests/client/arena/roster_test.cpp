@@ -6,7 +6,6 @@
 
 #include <set>
 
-#include "client/arena/source.hpp"
 #include "common/text/unicode.hpp"
 #include "tests/support/class_folder.hpp"
 
@@ -137,18 +136,6 @@ TEST_F(HandedIn, EveryNameIsFitToShow) {
     EXPECT_EQ(text_fault(name, 32), std::nullopt) << name;
   }
   EXPECT_THAT(roster().notes, testing::Each(Not(HasSubstr("\x1B"))));
-}
-
-TEST(Outline, FindsJavasClassesPastCommentsStringsAndNesting) {
-  const Outline outline = outline_of(R"(
-    // public class Old {
-    package school . bots;
-    @SuppressWarnings({"public class No {"})
-    class Start { public class Inner {} char c = '}'; public static void main (String[] a) {} }
-    public final class Bot { /* } */ })");
-  EXPECT_EQ(outline.package, "school/bots/");
-  EXPECT_EQ(outline.file_class, "Bot");
-  EXPECT_EQ(outline.main_class, "Start");
 }
 
 }  // namespace

@@ -123,7 +123,7 @@ TEST(Standings, TallyEachBotAndPutTheBestFirst) {
   const Tournament tournament{.bots = {{"ada"}, {"lin"}, {"sam"}}};
   Results results(tournament);
   PlayedGame forfeited = won_by(Mark::O, {.x = 0, .o = 1});
-  forfeited.forfeit = Forfeit(Fault::crashed, "crashed", "");
+  forfeited.forfeit = Forfeit(fault::crashed, "crashed", "");
   PlayedGame blundered = won_by(Mark::X, {.x = 2, .o = 0});
   blundered.mistakes.push_back({.mover = Mark::O});
   results.add(forfeited);

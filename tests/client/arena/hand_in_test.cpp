@@ -1,10 +1,11 @@
 // Hand-ins in each language, run by the real interpreters and compilers.
-#include "client/arena/ready_bots.hpp"
+#include "client/arena/hand_in.hpp"
 
 #include <gmock/gmock.h>
 
 #include <csignal>
 
+#include "client/arena/roster.hpp"
 #include "tests/support/class_folder.hpp"
 #include "tests/support/eventually.hpp"
 
@@ -28,9 +29,10 @@ class Made : public testing::Test, protected test::ClassFolder {
       return std::ranges::distance(std::filesystem::recursive_directory_iterator(path()));
     };
     const auto files = count_files();
-    ready.prepare(read_roster({path()}), codingame, 2, {});
+    roster = read_roster({path()});
+    roster.prepare(codingame, 2, {});
     std::vector<std::string> moves;
-    for (const Bot& bot : ready.bots) {
+    for (const Bot& bot : roster.bots) {
       try {
         const Cell cell =
             bot.start(0, {.move_time = test::patience})->choose(Position(Match()), {});
@@ -43,7 +45,7 @@ class Made : public testing::Test, protected test::ClassFolder {
     return moves;
   }
 
-  ReadyBots ready;
+  Roster roster;
 };
 
 TEST_F(Made, ScriptsRunAsWindowsSavedThem) {
@@ -90,7 +92,7 @@ TEST_F(Made, AMissingInterpreterLeavesItsBotsOut) {
   add_executable("lin/run", "#!/usr/bin/env no-such-language\r\n");
   add("sam.sh", "echo 0 0");
   EXPECT_THAT(openings(), ElementsAre("TL"));
-  EXPECT_THAT(ready.left_out, ElementsAre(Pair("no-such-language", ElementsAre("ada", "lin"))));
+  EXPECT_THAT(roster.left_out, ElementsAre(Pair("no-such-language", ElementsAre("ada", "lin"))));
 }
 
 TEST_F(Made, JavaRunsThoughItsFileWasRenamed) {
@@ -99,8 +101,21 @@ TEST_F(Made, JavaRunsThoughItsFileWasRenamed) {
                                     "public static void main(String[] words) {\r\n"
                                     "System.out.println(\"1 1\"); } }\r\n"));
   const auto moves = openings();
-  if (!ready.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
+  if (!roster.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
   EXPECT_THAT(moves, ElementsAre("CC"));
+}
+
+TEST_F(Made, JavasClassesAreFoundPastCommentsStringsAndNesting) {
+  add("ada.java", R"(
+    // public class Old {
+    package school . bots;
+    @SuppressWarnings({"public class No {"})
+    class Start { public class Inner {} char c = '}'; public static void main (String[] a) {} }
+    public final class Bot { /* } */ })");
+  const test::TempFolder scratch;
+  const Recipe recipe = recipe_for({.file = path() / "ada.java"}, scratch.path());
+  EXPECT_THAT(recipe.compile, testing::EndsWith(" school/bots/Bot.java"));
+  EXPECT_THAT(recipe.run, testing::EndsWith(" school/bots/Start"));
 }
 
 TEST_F(Made, OnCodinGameNobodyNeedFlush) {
@@ -114,7 +129,7 @@ TEST_F(Made, OnCodinGameJavaScriptHasReadlineAndPrint) {
                   std::string("#!/usr/bin/env node\r\nreadline();\r\n"
                               "const count = +readline(); printErr(count); print(2, count - 7);"));
   const auto moves = openings(true);
-  if (!ready.left_out.empty()) GTEST_SKIP() << "Node is not installed.";
+  if (!roster.left_out.empty()) GTEST_SKIP() << "Node is not installed.";
   EXPECT_THAT(moves, ElementsAre("BR"));
 }
 
