@@ -35,8 +35,7 @@ std::optional<Language> language_of(const fs::path& file) {
   return found == extensions.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// The file's text without a byte-order mark, and with LF for CRLF or CR. Empty if it is
-/// unreadable.
+/// The file's text without a byte-order mark, and with LF for CRLF or CR. Empty if unreadable.
 std::string read_source(const fs::path& file) {
   std::string text;
   protocol::LineFramer framer(SIZE_MAX, protocol::LineFramer::Ending::lf_or_cr);
@@ -333,8 +332,7 @@ Recipe c_recipe(const HandIn& bot, const fs::path& scratch) {
           .run = "exec " + path_word(scratch / "bot")};
 }
 
-/// Java wants each file named after its class, and course sites rename files. So it compiles
-/// copies.
+/// Compiles copies, since Java wants a file named after its class, and course sites rename files.
 Recipe java_recipe(const HandIn& bot, const fs::path& scratch) {
   const auto copy = [&](const fs::path& source) {
     // javac refuses bytes that are not UTF-8, even in a comment.
@@ -379,17 +377,6 @@ Recipe executable_recipe(const HandIn& bot, const fs::path& scratch) {
                                                 : "exec " + interpreter + path_word(bot.file)};
 }
 
-Recipe recipe_by_language(const HandIn& bot, const fs::path& scratch) {
-  const auto language = language_of(bot.file);
-  if (language == Language::python) return python_recipe(bot);
-  if (language == Language::javascript) return node_recipe(bot, scratch);
-  if (language == Language::java) return java_recipe(bot, scratch);
-  if (language == Language::shell) {
-    return {.tools = {"/bin/bash"}, .run = shell_script_command(bot, "/bin/bash", scratch)};
-  }
-  return language ? c_recipe(bot, scratch) : executable_recipe(bot, scratch);
-}
-
 }  // namespace
 
 bool is_a_source(const fs::path& file) { return language_of(file).has_value(); }
@@ -406,11 +393,14 @@ HandIns find_hand_ins(const fs::path& path) {
 }
 
 Recipe recipe_for(const HandIn& bot, const fs::path& scratch) {
-  Recipe recipe = recipe_by_language(bot, scratch);
-  if (bot.has_own_folder) {
-    recipe.run = fmt::format("cd {} && {}", path_word(bot.file.parent_path()), recipe.run);
+  const auto language = language_of(bot.file);
+  if (language == Language::python) return python_recipe(bot);
+  if (language == Language::javascript) return node_recipe(bot, scratch);
+  if (language == Language::java) return java_recipe(bot, scratch);
+  if (language == Language::shell) {
+    return {.tools = {"/bin/bash"}, .run = shell_script_command(bot, "/bin/bash", scratch)};
   }
-  return recipe;
+  return language ? c_recipe(bot, scratch) : executable_recipe(bot, scratch);
 }
 
 }  // namespace ttt::client

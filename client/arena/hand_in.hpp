@@ -33,7 +33,7 @@ bool needs_compiling(const std::filesystem::path& file);
 struct Recipe {
   std::vector<std::string> tools;
   std::string compile;  ///< Empty if there is nothing to compile.
-  std::string run;
+  std::string run;      ///< In the folder of its main file, if it has a folder of its own.
 };
 
 /// `scratch` is an empty folder for this bot alone, which may get copies of its sources.

@@ -2,7 +2,6 @@
 #include "client/arena/report.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,7 @@
 #include <set>
 #include <sstream>
 #include <tuple>
+#include <unordered_map>
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
@@ -130,15 +130,12 @@ struct Lesson {
 /// The most frequent first, and then the costliest.
 std::vector<Lesson> lessons_for(std::size_t bot, const PlayedGames& games) {
   std::vector<Lesson> lessons;
-  std::map<std::pair<std::string, int>, std::size_t> by_position;
+  std::unordered_map<std::string, std::size_t> by_position;
   for (const PlayedGame* game : games) {
-    std::vector<Position> positions;
     for (const engine::Mistake& mistake : game->mistakes) {
       if (mistake.mover != game->side_of(bot)) continue;
-      if (positions.empty()) positions = game->positions();
-      const auto [found, is_new] = by_position.emplace(
-          std::pair(positions[mistake.move].game().cells(), mistake.played.index()),
-          lessons.size());
+      const auto [found, is_new] =
+          by_position.try_emplace(mistake.cells + game->record.moves[mistake.move], lessons.size());
       if (is_new) lessons.push_back({.game = game->record.id, .mistake = &mistake});
       ++lessons[found->second].times;
     }
@@ -166,7 +163,9 @@ void fields(protocol::Writer& field, const Lesson& lesson) {
 }
 
 std::string packed_squares(const std::vector<std::string>& squares) {
-  return fmt::to_string(fmt::join(squares, ","));
+  std::string list;
+  for (const std::string& square : squares) list.append(list.empty() ? "" : ",").append(square);
+  return list;
 }
 
 /// What every page has. Of other bots a student sees only names, moves and the kinds of faults.
@@ -265,7 +264,9 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
   if (!results.counts_mistakes()) {
     choose_games_to_review(games_of);
     in_parallel(games.size(), tournament.jobs, {}, [&](std::size_t index) {
-      if (games[index].is_sampled) games[index].review();
+      PlayedGame& game = games[index];
+      if (game.is_sampled)
+        game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
       return FollowUp();
     });
   }

@@ -150,7 +150,8 @@ std::optional<std::string> prepare_hand_in(Bot& bot, const fs::path& scratch,
   const auto missing = std::ranges::find_if_not(recipe.tools, is_installed);
   if (missing != recipe.tools.end()) return *missing;
   if (!recipe.compile.empty()) bot.compile_error = compile_error_of(recipe.compile, stop);
-  bot.command = recipe.run;
+  const std::string folder = shell_word(fs::absolute(bot.hand_in->file).parent_path().string());
+  bot.command = bot.hand_in->has_own_folder ? "cd " + folder + " && " + recipe.run : recipe.run;
   return std::nullopt;
 }
 

@@ -34,7 +34,10 @@ std::optional<PlayedGame> referee(const Variant& variant, const BotPlayers& play
   game.record = protocol::record_of(match, {});
   game.record.ended = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   if (game.forfeit) game.record.fault = game.forfeit->what();
-  if (variant.is_classic()) game.review();
+  if (variant.is_classic()) {
+    const std::vector<Move> moves(match.moves().begin(), match.moves().end());
+    game.mistakes = engine::review(positions_in(variant, Mark::X, moves))->mistakes;
+  }
   return game;
 }
 

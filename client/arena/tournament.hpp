@@ -31,7 +31,6 @@ struct PlayedGame {
 
   /// The empty board, and then the position after each move.
   std::vector<Position> positions() const;
-  void review() { mistakes = engine::review(positions(), engine::quick)->mistakes; }
 };
 
 /// One game outside any tournament, against random moves. Gives nothing if it was stopped.
@@ -73,6 +72,7 @@ struct Tally {
   bool has_moved = false;
 };
 
+/// What a tournament's games add up to.
 class Results {
  public:
   explicit Results(const Tournament& tournament);

@@ -104,10 +104,10 @@ std::optional<Review> review(const std::vector<Position>& positions, const Effor
     const Assessment& after = found.assessments[move + 1];
     const Cell played = *positions[move + 1].last();
     use_hindsight(before, mover, played, after);
-    const Mistake mistake{move, mover, played, *before.best, before, after};
-    if (mistake.played != mistake.better && mistake.cost() >= least_mistake) {
-      found.mistakes.insert(found.mistakes.begin(), mistake);
-    }
+    Mistake mistake{move, mover, played, *before.best, before, after};
+    if (mistake.played == mistake.better || mistake.cost() < least_mistake) continue;
+    mistake.cells = positions[move].game().cells();
+    found.mistakes.insert(found.mistakes.begin(), std::move(mistake));
   }
   if (!variant.is_classic()) keep_costliest(found.mistakes);
   return found;

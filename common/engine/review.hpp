@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <stop_token>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -50,6 +51,7 @@ struct Mistake {
   Cell better;
   Assessment before;
   Assessment after;
+  std::string cells;  ///< What the mover faced, as `Game::cells` gives it.
 
   /// In points of the mover's chances.
   int cost() const { return before.chances[mover] - after.chances[mover]; }

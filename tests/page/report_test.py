@@ -83,6 +83,18 @@ class ReportTest(unittest.TestCase):
                          ["best", "ada", "index", HOSTILE, "Zoë #1?"])
         self.assertEqual(self.all("img"), [])
 
+    def test_a_page_can_be_searched_for_a_name_and_holds_none_as_markup(self):
+        index = (self.folder / "out/index.html").read_text(encoding="utf-8")
+        self.assertIn("Zoë #1?", index)
+        self.assertNotIn("<img", index)
+
+    def test_without_scripts_a_page_says_that_it_needs_them(self):
+        switch = "Emulation.setScriptExecutionDisabled"
+        self.chromium.execute_cdp_cmd(switch, {"value": True})
+        self.addCleanup(self.chromium.execute_cdp_cmd, switch, {"value": False})
+        self.open("out/index.html")
+        self.assertIn("JavaScript", self.one("main").get_property("innerText"))
+
     def test_a_score_opens_its_games_to_step_through_and_back_closes_them(self):
         self.open("out/index.html")
         self.one("#cross tbody tr:first-child td a").click()
@@ -139,6 +151,7 @@ class ReportTest(unittest.TestCase):
 
     def test_a_mistake_shows_a_better_move_and_leads_to_its_game(self):
         self.open_bot("ada")
+        self.assertEqual(self.chromium.title, "ada: tournament results")
         self.assertIn("Your bot ran.", self.one("#verdict").text)
         for kind in ("played", "better"):
             square = SQUARES.index(self.one(f".lesson .square.{kind}").get_attribute("data-square"))
@@ -146,6 +159,12 @@ class ReportTest(unittest.TestCase):
         better = self.one(".lesson b.better").text
         self.one(".lesson a").click()
         self.until(lambda: self.one("#remark").text == f"A mistake: {better} was better.")
+
+    def test_the_seed_is_shown_whole(self):
+        subprocess.run([TTT, "arena", "--seed", str(2**64 - 1), "--report", "seed", "best", "best"],
+                       cwd=self.folder, check=True, capture_output=True)
+        self.open("seed/index.html")
+        self.assertIn(f"seed {2**64 - 1}", self.one("header").text)
 
     def test_ultimate_has_estimated_mistakes_and_fits_a_phone(self):
         games = self.arena("ultimate", "--variant", "ultimate", "class/ada.sh", "casual")

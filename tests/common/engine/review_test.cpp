@@ -93,6 +93,7 @@ TEST(Review, FindsEachDrawAndWinThrownAwayInClassic) {
   EXPECT_EQ(lost_draw.mover, Mark::X);
   EXPECT_EQ(lost_draw.played, classic_cell("TC"));
   EXPECT_EQ(lost_draw.better, classic_cell("CC"));
+  EXPECT_EQ(lost_draw.cells, "O........");
   EXPECT_EQ(lost_draw.before.chances, even);
   EXPECT_EQ(lost_draw.after.forced_winner(), Mark::O);
   EXPECT_EQ(lost_draw.thrown_away(), "draw");
