@@ -1,4 +1,4 @@
-#include "output_file.hpp"
+#include "client/arena/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -10,8 +10,6 @@
 #include <cstring>
 #include <stdexcept>
 #include <utility>
-
-#include "client/arena/output_file.hpp"
 
 namespace ttt::client {
 namespace {

@@ -2,6 +2,7 @@
 #include "client/arena/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -163,9 +164,7 @@ void fields(protocol::Writer& field, const Lesson& lesson) {
 }
 
 std::string packed_squares(const std::vector<std::string>& squares) {
-  std::string list;
-  for (const std::string& square : squares) list.append(list.empty() ? "" : ",").append(square);
-  return list;
+  return fmt::to_string(fmt::join(squares, ","));
 }
 
 /// What every page has. Of other bots a student sees only names, moves and the kinds of faults.
@@ -265,8 +264,8 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
     choose_games_to_review(games_of);
     in_parallel(games.size(), tournament.jobs, {}, [&](std::size_t index) {
       PlayedGame& game = games[index];
-      if (game.is_sampled)
-        game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
+      if (!game.is_sampled) return FollowUp();
+      game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
       return FollowUp();
     });
   }
@@ -274,12 +273,12 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
   const std::vector<std::string> names = page_names(tournament.bots, folder);
   const auto write_page = [&](const std::string& name, const PlayedGames& shown,
                               std::string_view key, const auto& list) {
-    std::string json;
-    protocol::Writer(json).write_object([&](protocol::Writer& field) {
+    protocol::Writer json;
+    json.write_object([&](protocol::Writer& field) {
       every_page_fields(field, results, shown);
       field.within(key, list);
     });
-    OutputFile(folder / name).write(page_around(json));
+    OutputFile(folder / name).write(page_around(json.text()));
   };
   write_page("index.html", all_games, "index", [&](protocol::Writer& field) {
     field("tallies", results.tallies());

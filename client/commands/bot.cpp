@@ -1,3 +1,4 @@
+// `ttt bot`: the computer, or a bot program, in a seat on a server.
 #include "client/arena/bot.hpp"
 
 #include <fmt/format.h>
@@ -6,12 +7,9 @@
 #include <random>
 #include <stdexcept>
 
-#include "client/commands/choosing.hpp"
-#include "client/commands/command.hpp"
-#include "client/commands/console.hpp"
+#include "client/commands/commands.hpp"
+#include "client/lobby/places.hpp"
 #include "client/net/remote_table.hpp"
-#include "client/plain/plain.hpp"
-#include "client/play/session.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 
@@ -57,8 +55,8 @@ class SeatedBot {
 
   void report(const Messages& messages) {
     const auto& state = session_.view().state;
-    const auto before = state ? std::exchange(moment_, Moment(*state)) : std::nullopt;
-    if (before && !before->is_same_turn(*moment_)) tries_ = 0;
+    const auto before = state ? std::exchange(reported_, state) : std::nullopt;
+    if (before && !before->is_same_turn(*state)) tries_ = 0;
     const bool is_a_move = before && before->ply < state->ply;
 
     std::vector<plain::Text> lines;
@@ -66,7 +64,7 @@ class SeatedBot {
       if (is_a_move && !message.is_trouble()) continue;
       lines.push_back({.is_error = message.is_trouble(), .text = message.text + '\n'});
     }
-    const bool was_reported = before && before->has_result && before->game == state->game;
+    const bool was_reported = before && before->result && before->game == state->game;
     if (state && state->result && !was_reported) {
       lines.push_back(
           {.text = fmt::format("Game {}: {}\n", state->game, result_text(*state->result))});
@@ -124,62 +122,48 @@ class SeatedBot {
   Session session_;
   std::mt19937_64 seeds_;
   std::unique_ptr<engine::Strategy> strategy_;  ///< A new one for each game.
-  std::optional<Moment> moment_;
+  std::optional<protocol::State> reported_;
   int tries_ = 0;  ///< At the current question.
-};
-
-class BotCommand final : public Command {
- public:
-  void declare(CommandLine& line) override {
-    declare_server(line, server_);
-    declare_level(line, "--level", "The computer", level_);
-    line.text("--exec", "COMMAND", "A bot program instead; it runs with your rights",
-              [this](const std::string& command) { exec_ = trim(command); });
-    declare_name(line, name_, "The bot's name");
-    declare_room(line, join_);
-    line.number("--games", "N", "Agree to rematches up to this many games (default: 100)",
-                options_.games, 1, INT32_MAX);
-    line.number("--pause-ms", "MS", "Pause between games (default: 200)", options_.pause_ms, 0,
-                3'600'000);
-    line.number("--pace-ms", "MS", "Take at least this long over each move, for an audience",
-                options_.pace_ms, 0, 600'000);
-    options_.thinking.declare(line, 1000);
-  }
-
-  void check() override {
-    if (level_.has_value() == exec_.has_value()) {
-      throw std::invalid_argument("Give either --level LEVEL or --exec COMMAND.");
-    }
-    options_.bot = level_ ? Bot{.name = std::string(name_of(*level_)), .level = level_}
-                          : Bot{.name = "program", .command = *exec_};
-  }
-
-  void run() override {
-    Console console;
-    if (!server_) {
-      const auto found = choose_server(console);
-      if (!found) return;
-      server_ = found->address;
-    }
-    const auto table = open_remote_table(
-        console.loop, {.server = *server_,
-                       .owner = {.name = name_.value_or("Bot/" + options_.bot.name)},
-                       .join = join_,
-                       .asks_rivalry = false});
-    SeatedBot(console.loop, options_, *table).run();
-  }
-
- private:
-  std::optional<net::Address> server_;
-  std::optional<engine::Level> level_;
-  std::optional<std::string> exec_;
-  std::optional<std::string> name_;
-  protocol::Join join_;
-  SeatedBotOptions options_;
 };
 
 }  // namespace
 
-void command::bot(CommandLine& line) { BotCommand().go(line); }
+void command::bot(CommandLine& line) {
+  std::optional<net::Address> address;
+  SeatedBotOptions options;
+  std::optional<std::string> exec;
+  std::optional<std::string> name;
+  protocol::Join join;
+  Bot& bot = options.bot;
+  declare_server(line, address);
+  declare_level(line, "--level", "The computer", bot.level);
+  line.text("--exec", "COMMAND", "A bot program instead; it runs with your rights",
+            [&](const std::string& command) { exec = trim(command); });
+  declare_name(line, name, "The bot's name");
+  declare_room(line, join);
+  line.number("--games", "N", "Agree to rematches up to this many games (default: 100)",
+              options.games, 1, INT32_MAX);
+  line.number("--pause-ms", "MS", "Pause between games (default: 200)", options.pause_ms, 0,
+              3'600'000);
+  line.number("--pace-ms", "MS", "Take at least this long over each move, for an audience",
+              options.pace_ms, 0, 600'000);
+  options.thinking.declare(line, 1000);
+  line.read();
+  if (bot.level.has_value() == exec.has_value()) {
+    throw std::invalid_argument("Give either --level LEVEL or --exec COMMAND.");
+  }
+  bot.name = bot.level ? name_of(*bot.level) : "program";
+  bot.command = exec.value_or("");
+
+  Console console;
+  const auto server = given_or_found(console, address);
+  if (!server) return;
+  const auto table =
+      open_remote_table(console.loop, {.server = server->address,
+                                       .owner = {.name = name.value_or("Bot/" + bot.name)},
+                                       .join = join,
+                                       .asks_rivalry = false});
+  SeatedBot(console.loop, options, *table).run();
+}
 
 }  // namespace ttt::client

@@ -77,7 +77,4 @@ void declare_room(CommandLine& line, protocol::Join& join);
 void declare_level(CommandLine& line, const std::string& option, const std::string& help,
                    std::optional<engine::Level>& level);
 
-/// The variant that `--variant` named, or the default one.
-const Variant& variant_or_default(const std::optional<std::string>& name);
-
 }  // namespace ttt::client

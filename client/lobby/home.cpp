@@ -1,27 +1,27 @@
+// The home screen, and the form that comes before a match.
 #include <fmt/format.h>
 
+#include <array>
 #include <fstream>
 #include <stdexcept>
 
-#include "client/lobby/forms.hpp"
+#include "client/lobby/hosted_server.hpp"
+#include "client/lobby/matches.hpp"
 #include "client/lobby/places.hpp"
-#include "client/lobby/wording.hpp"
+#include "client/play/narration.hpp"
 #include "common/game/typing.hpp"
-#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
-#include "common/text/unicode.hpp"
 
-namespace ttt::client::lobby {
+namespace ttt::client {
 namespace {
 
 std::filesystem::path name_file() { return state_folder() / "name"; }
 
-void change_name(Visitor& visitor) {
-  const auto name =
-      ask_name(visitor, "Your name", fmt::format("What should others call you? {}", names_are_open),
-               visitor.name);
+void change_name(Console& console) {
+  const auto name = console.ask_name(
+      "Your name", fmt::format("What should others call you? {}", names_are_open), console.name);
   if (!name) return;
-  visitor.name = *name;
+  console.name = *name;
   make_private_folder(state_folder());
   if (!(std::ofstream(name_file()) << *name << '\n' << std::flush)) {
     throw std::runtime_error(fmt::format("Cannot write {}, so this name lasts only until you quit.",
@@ -29,82 +29,120 @@ void change_name(Visitor& visitor) {
   }
 }
 
-void carry_on(Visitor& visitor, const std::vector<Matches::Unfinished>& unfinished) {
-  if (unfinished.size() == 1) {
-    visitor.play(unfinished.front().resume);
-    return;
+Item continue_line(Console& console) {
+  Item line{.id = "Continue", .cells = {"Continue", "Nothing is unfinished"}, .key = 'c'};
+  const Section unfinished{.heading = "Unfinished matches", .items = unfinished_matches(console)};
+  if (unfinished.items.size() == 1) {
+    line.cells.back() = unfinished.items.front().cells.front();
+    line.action = unfinished.items.front().action;
+  } else if (!unfinished.items.empty()) {
+    line.cells.back() = count_of(std::ssize(unfinished.items), "unfinished match");
+    line.action = [&console, unfinished] {
+      console.choose_once([&] { return Menu{.title = "Continue", .sections = {unfinished}}; });
+    };
   }
-  Section section{.heading = "Unfinished matches"};
-  for (const Matches::Unfinished& match : unfinished) {
-    section.items.push_back({.id = std::to_string(section.items.size()),
-                             .cells = {match.description},
-                             .action = [&] { visitor.play(match.resume); }});
-  }
-  visitor.choose_once(
-      [&](Time /*now*/) { return Menu{.title = "Continue", .sections = {section}}; });
+  return line;
 }
 
-void see_standings(Visitor& visitor) {
+/// A host's games are kept by a server that runs only while they host. To show them, it is started
+/// for this machine alone.
+void see_standings(Console& console) {
+  const std::filesystem::path database = host_database(protocol::default_port);
   const auto see_own = [&] {
-    visitor.matches.with_own_server(
-        [&](const net::Address& own) { visit_standings(visitor, {own, "hosted here"}); });
+    const HostedServer own(console.loop,
+                           {"--bind=127.0.0.1", "--port=0", "--db=" + database.string()});
+    visit_standings(console, {{.host = "127.0.0.1", .port = own.started().port}, "hosted here"});
   };
   std::vector<Item> others;
-  if (visitor.matches.has_hosted()) {
+  if (std::error_code unknown; exists(database, unknown)) {
     others.push_back({"own", {"The games that you have hosted"}, 'h', see_own});
   }
-  if (const auto server = pick_server(visitor, !others.empty(), others)) {
-    visit_standings(visitor, *server);
+  if (const auto server = pick_server(console, !others.empty(), others)) {
+    visit_standings(console, *server);
   }
 }
 
 /// Nothing here uses the network until it is chosen.
-Menu home_menu(Visitor& visitor) {
+Menu home_menu(Console& console) {
   const auto line = [](char key, const std::string& label, const std::string& about,
                        std::function<void()> action) {
     return Item{.id = label, .cells = {label, about}, .key = key, .action = std::move(action)};
   };
-  const auto starts = [&visitor](const std::string& title, Form form, auto match) {
-    return [=, &visitor] {
-      set_up_match(visitor, title, form, [&](const protocol::Join& join) {
-        return (visitor.matches.*match)(visitor.name, join);
-      });
+  const auto match = [&](char key, const std::string& label, const std::string& about, Form form) {
+    const auto start = [&console, form](const protocol::Join& join) {
+      if (form == Form::table) host_match(console, {.name = console.name, .join = join});
+      if (form == Form::computer) play_locally(console, console.name, join);
+      if (form == Form::two_here) play_locally(console, std::nullopt, join);
+    };
+    return line(key, label, about, [=, &console] { set_up_match(console, label, form, start); });
+  };
+  const auto on_a_server = [&console](auto visit) {
+    return [=, &console] {
+      if (const auto server = pick_server(console)) visit(console, *server);
     };
   };
-  const auto on_a_server = [&visitor](auto visit) {
-    return [=, &visitor] {
-      if (const auto server = pick_server(visitor)) visit(visitor, *server);
-    };
-  };
-
-  const auto unfinished = visitor.matches.unfinished();
-  Item resume = line('c', "Continue", "Nothing is unfinished", {});
-  if (!unfinished.empty()) {
-    resume.cells.back() = unfinished.size() == 1
-                              ? unfinished.front().description
-                              : count_of(std::ssize(unfinished), "unfinished match");
-    resume.action = [&visitor, unfinished] { carry_on(visitor, unfinished); };
-  }
   const Section section{
       .items = {
-          line('h', "Host a game", "A friend joins by phone or terminal",
-               starts("Host a game", Form::table, &Matches::host)),
+          match('h', "Host a game", "A friend joins by phone or terminal", Form::table),
           line('j', "Join a game", "See who is waiting on this network", on_a_server(visit_lobby)),
-          line('p', "Play the computer", "Pick its level, and your side",
-               starts("Play the computer", Form::computer, &Matches::play_here)),
-          line('t', "Two at this keyboard", "Take turns with someone beside you",
-               starts("Two at this keyboard", Form::two_here, &Matches::play_here)),
-          resume, line('w', "Watch", "Follow a game in play", on_a_server(visit_gallery)),
+          match('p', "Play the computer", "Pick its level, and your side", Form::computer),
+          match('t', "Two at this keyboard", "Take turns with someone beside you", Form::two_here),
+          continue_line(console),
+          line('w', "Watch", "Follow a game in play", on_a_server(visit_gallery)),
           line('s', "Standings", "Ratings, rivalries and games to replay",
-               [&visitor] { see_standings(visitor); }),
-          line('n', "Your name", visitor.name, [&visitor] { change_name(visitor); })}};
+               [&console] { see_standings(console); }),
+          line('n', "Your name", console.name, [&console] { change_name(console); })}};
   return {.title = "Home", .sections = {section}, .is_home = true};
+}
+
+// The form.
+
+constexpr std::array clock_seconds{5, 10, 30, 60, 300};
+
+Setting clock_setting() {
+  Setting clock{.label = "Clock", .options = {{"none", "Take as long as you like."}}};
+  for (const int seconds : clock_seconds) {
+    clock.options.push_back(
+        {std::to_string(seconds) + " s", "A move that takes longer loses the game."});
+  }
+  return clock;
+}
+
+std::string_view manner_of(engine::Level level) {
+  switch (level) {
+    case engine::Level::random:
+      return "Plays any legal move.";
+    case engine::Level::casual:
+      return "Takes a win, and misses some threats.";
+    case engine::Level::careful:
+      return "Looks one move and its reply ahead, and can be forked.";
+    case engine::Level::best:
+      return "Plays as well as it can.";
+  }
+  return "";
+}
+
+Setting level_setting() {
+  Setting setting{.label = "Level"};
+  for (const engine::Level level : engine::all_levels) {
+    if (level == engine::Level::casual) setting.chosen = setting.options.size();
+    setting.options.push_back({std::string(name_of(level)), std::string(manner_of(level))});
+  }
+  return setting;
+}
+
+Setting variant_setting() {
+  Setting setting{.label = "Game"};
+  for (const Variant& variant : all_variants()) {
+    setting.options.push_back({std::string(variant.name), std::string(variant.summary)});
+  }
+  return setting;
 }
 
 }  // namespace
 
-void visit_home(Visitor& visitor) {
-  visitor.stay([&](Time /*now*/) { return home_menu(visitor); });
+void visit_home(Console& console) {
+  console.stay([&] { return home_menu(console); });
 }
 
 std::optional<std::string> remembered_name() {
@@ -116,4 +154,44 @@ std::optional<std::string> remembered_name() {
                                                                          : std::optional(name);
 }
 
-}  // namespace ttt::client::lobby
+void set_up_match(Console& console, const std::string& title, Form form,
+                  const std::function<void(protocol::Join)>& start) {
+  Setting variant = variant_setting();
+  Setting clock = clock_setting();
+  Setting level = level_setting();
+  Setting side{"You play",
+               {{"X", "X opens the first game."}, {"O", "The computer opens the first game."}}};
+  Setting first{"Who opens",
+                {{"X", "X opens every game."}, {"by turns", "X and O open by turns."}}};
+  Setting privacy{"Table",
+                  {{"open", "Anyone on the network may sit down, or watch."},
+                   {"private", "Only by your link. It is not listed, and does not count."}}};
+
+  std::vector<Setting*> asked{&variant, &first};
+  if (form == Form::table) asked = {&variant, &clock, &first, &privacy};
+  if (form == Form::computer) asked = {&variant, &level, &side, &first};
+
+  const auto play = [&] {
+    protocol::Join join{.variant = variant.options[variant.chosen].name,
+                        .first = first.chosen == 0 ? First::x : First::alternate};
+    if (clock.chosen > 0) join.clock = clock_seconds.at(clock.chosen - 1);
+    if (privacy.chosen > 0) join.is_private = true;
+    if (form == Form::computer) {
+      join.computer = engine::all_levels.at(level.chosen);
+      join.mark = both_marks.at(side.chosen);
+    }
+    start(join);
+  };
+  console.choose_once([&] {
+    Section section;
+    for (Setting* setting : asked) {
+      section.items.push_back({.id = setting->label, .setting = setting});
+    }
+    return Menu{.title = title,
+                .sections = {section},
+                .buttons = {{.id = "start", .cells = {"Start"}, .action = play}},
+                .on_enter = "start"};
+  });
+}
+
+}  // namespace ttt::client

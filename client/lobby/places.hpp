@@ -1,43 +1,58 @@
-// The places outside a match. Each function returns when the person goes back from its place.
+// The places outside a match. Each `visit_` returns when the person goes back from its place.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "client/lobby/visitor.hpp"
+#include "client/lobby/console.hpp"
+#include "client/net/queries.hpp"
 
-namespace ttt::client::lobby {
+namespace ttt::client {
 
-struct Server {
-  net::Address address;
-  std::string title;                ///< "attic at 192.168.1.5"
-  std::optional<std::string> room;  ///< The one that a pasted link leads to.
-};
+/// Tells the menu how a question stands.
+template <typename Answer>
+void show_progress(Menu& menu, const Latest<Answer>& latest) {
+  menu.refresh_by(latest.due);
+  if (latest.is_loading()) menu.is_loading = true;
+  if (!latest.failure.empty()) menu.trouble = latest.failure;
+}
 
 // home.cpp
-void visit_home(Visitor& visitor);
+void visit_home(Console& console);
 
 /// The name that was last chosen on the home screen, if one was.
 std::optional<std::string> remembered_name();
 
+enum class Form : std::uint8_t { table, computer, two_here };
+
+/// Asks for the rules of a match, with the usual ones filled in, and then starts it.
+void set_up_match(Console& console, const std::string& title, Form form,
+                  const std::function<void(protocol::Join)>& start);
+
 // servers.cpp
 
-/// Searches the LAN, and lists who is on each server. It takes a lone one unasked, unless told to
-/// ask.
-/// The other choices are listed below the servers.
-std::optional<Server> pick_server(Visitor& visitor, bool always_ask = false,
+/// Searches the LAN, and lists who is on each server, above the other choices. It takes a lone
+/// server unasked, unless told to ask.
+std::optional<Server> pick_server(Console& console, bool always_ask = false,
                                   const std::vector<Item>& others = {});
 
+/// The server that a command was given. Failing that, the same search as one question in plain
+/// lines: it gives nothing if the person quits, and throws std::runtime_error if none answers.
+std::optional<Server> given_or_found(Console& console, const std::optional<net::Address>& given);
+
 // tables.cpp
-void visit_lobby(Visitor& visitor, Server server);
+void visit_lobby(Console& console, const Server& server);
 
 /// A server's games in play, to watch.
-void visit_gallery(Visitor& visitor, const Server& server);
+void visit_gallery(Console& console, const Server& server);
 
-/// Sitting at this table, by the rules that were listed for it.
-protocol::Join join_for(const protocol::RoomSummary& room);
+/// Before a command's quick match: offers the tables that wait on a server that it found, and asks
+/// a person before they are put on someone else's clock. False if they quit.
+bool choose_table(Console& console, const Server& server, protocol::Join& join, bool afresh);
 
 /// The table with a clock where a quick match would seat someone who asked for none, if any.
 const protocol::RoomSummary* clock_in_the_way(const std::vector<protocol::RoomSummary>& rooms,
@@ -48,14 +63,14 @@ std::string free_table_name(const std::vector<protocol::RoomSummary>& rooms,
                             std::string_view player);
 
 // scores.cpp
-void visit_standings(Visitor& visitor, const Server& server);
+void visit_standings(Console& console, const Server& server);
 
 /// A server's finished games: all, or one player's.
-void visit_history(Visitor& visitor, const Server& server,
+void visit_history(Console& console, const Server& server,
                    const std::optional<std::string>& player);
 
 /// A file's games, to choose from.
-void visit_games(Visitor& visitor, const std::string& title,
+void visit_games(Console& console, const std::string& title,
                  std::span<const protocol::GameRecord> games);
 
-}  // namespace ttt::client::lobby
+}  // namespace ttt::client

@@ -1,21 +1,18 @@
+// Finding a server on the LAN, and choosing among several.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
-#include <utility>
 
-#include "client/lobby/live.hpp"
 #include "client/lobby/places.hpp"
-#include "client/lobby/wording.hpp"
-#include "client/net/finder.hpp"
-#include "common/text/unicode.hpp"
+#include "client/play/narration.hpp"
+#include "common/net/lan.hpp"
 
-namespace ttt::client::lobby {
+namespace ttt::client {
 namespace {
 
-using namespace std::chrono_literals;
-
-std::optional<Server> ask_address(Visitor& visitor) {
+std::optional<Server> ask_address(Console& console) {
   const auto fault_of = [](const std::string& typed) -> std::optional<std::string> {
     try {
       const auto room = net::Link::parse(typed).room;
@@ -25,7 +22,7 @@ std::optional<Server> ask_address(Visitor& visitor) {
       return error.what();
     }
   };
-  const auto typed = visitor.interface.ask(
+  const auto typed = console.interface().ask(
       {.title = "A server's address",
        .text = "Type the address on the host's screen, such as 192.168.1.5, or paste their link.",
        .fault_of = fault_of});
@@ -34,70 +31,105 @@ std::optional<Server> ask_address(Visitor& visitor) {
   return Server{link.address, link.address.shortest(), link.room};
 }
 
-/// The servers that answer on the LAN, and who is on each.
+/// The servers that answer on the LAN, and who is on each. None of it waits.
 class ServerList {
  public:
-  ServerList(Visitor& visitor, bool always_ask, std::vector<Item> others)
-      : visitor_(visitor), always_ask_(always_ask), others_(std::move(others)) {}
+  explicit ServerList(Loop& loop) : loop_(loop), finder_(loop) {}
 
-  std::optional<Server> pick() {
-    while (!picked_ && visitor_.choose_once([this](Time now) { return menu(now); })) {
-    }
-    return picked_;
+  const Latest<std::vector<Server>>& servers() { return finder_.latest(); }
+
+  /// Each is asked by itself, so that one which fails does not hold up the others.
+  const Queries::Reply& rooms_on(const Server& server) {
+    const auto known =
+        queries_.try_emplace(server.address.with_port(), loop_, server.address).first;
+    return known->second.latest(protocol::ListRooms{}, std::chrono::seconds(3));
+  }
+
+  std::optional<std::string> who_is_on(const Server& server) {
+    const auto* list = rooms_on(server).as<protocol::RoomList>();
+    return list ? std::optional(who_is_there(list->rooms)) : std::nullopt;
   }
 
  private:
-  using Rooms = Live<std::vector<protocol::RoomSummary>>;
+  Loop& loop_;
+  Finder finder_;
+  std::map<std::string, Queries> queries_;
+};
 
-  Menu menu(Time now) {
+/// Each server, with who is there on a second line. All are asked at once, and none for long.
+std::vector<std::string> describe_servers(Loop& loop, const std::vector<Server>& servers) {
+  ServerList list(loop);
+  const auto is_silent = [&](const Server& server) { return list.rooms_on(server).is_loading(); };
+  const Time deadline = Clock::now() + std::chrono::seconds(2);
+  while (std::ranges::count_if(servers, is_silent) > 0 && Clock::now() < deadline) {
+    loop.wait({.deadline = deadline});
+  }
+  std::vector<std::string> lines;
+  for (const Server& server : servers) {
+    const std::string why_not =
+        is_silent(server) ? "It does not say who is there" : list.rooms_on(server).failure;
+    lines.push_back(
+        fmt::format("{}\n     {}", server.title, list.who_is_on(server).value_or(why_not)));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::optional<Server> pick_server(Console& console, bool always_ask,
+                                  const std::vector<Item>& others) {
+  ServerList list(console.loop);
+  std::optional<Server> picked;
+  const auto source = [&] {
     Menu menu{.title = "Servers on this network"};
-    found_.update(now, menu);
+    const auto& found = list.servers();
+    show_progress(menu, found);
     Section section{
         .columns = {"server", "who is there"},
-        .if_empty = found_.is_loading()
+        .if_empty = found.is_loading()
                         ? "Looking..."
                         : "No server has answered yet; still looking. Someone must host a "
                           "game first. Guest Wi-Fi and firewalls often block this search: "
                           "then type the address on the host's screen."};
-    for (const FoundServer& found : found_.answer().value_or(std::vector<FoundServer>())) {
-      const Server server{found.address,
-                          fmt::format("{} at {}", found.host_name, found.address.shortest())};
-      section.items.push_back({.id = found.server_id,
-                               .cells = {server.title, who_is_on(found.address, now, menu)},
-                               .action = [this, server] { picked_ = server; }});
+    for (const Server& server : found.answer.value_or(std::vector<Server>())) {
+      const Queries::Reply& rooms = list.rooms_on(server);
+      menu.refresh_by(rooms.due);
+      section.items.push_back(
+          {.id = *server.id,
+           .cells = {server.title, list.who_is_on(server).value_or(rooms.if_empty(""))},
+           .action = [&picked, server] { picked = server; }});
     }
-    if (section.items.size() == 1 && !always_ask_) menu.skip_to = section.items.front().action;
-    if (!found_.is_loading()) always_ask_ = true;  // A server that turns up later is only listed.
+    if (section.items.size() == 1 && !always_ask) menu.skip_to = section.items.front().action;
+    if (!found.is_loading()) always_ask = true;  // A server that turns up later is only listed.
     menu.sections = {section};
-    if (!others_.empty()) menu.sections.push_back({.items = others_});
-    menu.buttons = {
-        {"address", {"Type an address"}, 'a', [this] { picked_ = ask_address(visitor_); }}};
+    if (!others.empty()) menu.sections.push_back({.items = others});
+    menu.buttons = {{"address", {"Type an address"}, 'a', [&] { picked = ask_address(console); }}};
     return menu;
+  };
+  while (!picked && console.choose_once(source)) {
   }
-
-  /// One server that fails must not alarm, or hold up, the list of the others.
-  std::string who_is_on(const net::Address& address, Time now, Menu& menu) {
-    const auto ask = [this, address] { return fetch_rooms(visitor_.loop, address); };
-    Rooms& rooms = rooms_.try_emplace(address.with_port(), ask, 3s).first->second;
-    Menu own{.refresh_at = menu.refresh_at};
-    rooms.update(now, own);
-    menu.refresh_at = own.refresh_at;
-    return rooms.answer() ? who_is_there(*rooms.answer()) : rooms.if_empty("");
-  }
-
-  Visitor& visitor_;
-  bool always_ask_;
-  std::vector<Item> others_;
-  Live<std::vector<FoundServer>> found_{[this] { return find_servers(visitor_.loop); }, 2s};
-  std::map<std::string, Rooms> rooms_;
-  std::optional<Server> picked_;
-};
-
-}  // namespace
-
-std::optional<Server> pick_server(Visitor& visitor, bool always_ask,
-                                  const std::vector<Item>& others) {
-  return ServerList(visitor, always_ask, others).pick();
+  return picked;
 }
 
-}  // namespace ttt::client::lobby
+std::optional<Server> given_or_found(Console& console, const std::optional<net::Address>& given) {
+  if (given) return Server{*given, given->shortest()};
+  console.print("Looking for servers on the LAN...\n");
+  Finder finder(console.loop);
+  const auto servers = await_answer(console.loop, [&] { return finder.latest(); });
+  if (servers.empty()) {
+    throw std::runtime_error(fmt::format(
+        "No server answered. Check that your friend has run \"{0} host\", that you are both on the "
+        "same network, and that their firewall lets UDP port {1} in; or give the address in the "
+        "\"{0} join ADDRESS\" line on their screen.",
+        client_command(), net::discovery_port));
+  }
+  if (servers.size() > 1) {
+    const auto picked =
+        console.lines.pick("Several servers answered:", describe_servers(console.loop, servers));
+    return picked ? std::optional(servers[*picked]) : std::nullopt;
+  }
+  console.print(fmt::format("Found {}.\n", servers.front().title));
+  return servers.front();
+}
+
+}  // namespace ttt::client

@@ -1,62 +1,92 @@
+// A server's tables: its lobby, and what a command asks before it sits down at one.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "client/lobby/forms.hpp"
-#include "client/lobby/live.hpp"
+#include "client/lobby/matches.hpp"
 #include "client/lobby/places.hpp"
-#include "client/lobby/wording.hpp"
-#include "common/text/unicode.hpp"
+#include "client/play/narration.hpp"
 
-namespace ttt::client::lobby {
+namespace ttt::client {
 namespace {
 
 using protocol::RoomSummary;
 
 constexpr std::size_t max_tables_listed = 200;
+constexpr std::size_t max_tables_offered = 20;
+
+std::vector<RoomSummary> rooms_now(Loop& loop, const Server& server) {
+  return Queries(loop, server.address).ask<protocol::RoomList>(protocol::ListRooms{}).rooms;
+}
+
+/// Sitting at this table, by the rules that were listed for it.
+protocol::Join join_for(const RoomSummary& room) {
+  return {.room = room.room,
+          .variant = room.settings.variant,
+          .first = room.settings.first,
+          .clock = room.settings.clock};
+}
+
+bool has_saved_seat(const Server& server, const std::string& name, const protocol::Join& join) {
+  if (server.id) {
+    const SeatOwner owner{.server_id = *server.id, .name = name, .command = "join"};
+    return SeatFile::claim(seat_folder(), owner, join).has_value();
+  }
+  return std::ranges::any_of(SeatFile::list(seat_folder()), [&](const SavedSeat& seat) {
+    return seat.owner.name == name &&
+           (seat.address.empty() || seat.address == server.address.with_port());
+  });
+}
 
 /// A server's tables, kept current, and what can be done at them.
 class Lobby {
  public:
-  Lobby(Visitor& visitor, Server server) : visitor_(visitor), server_(std::move(server)) {}
+  Lobby(Console& console, Server server) : console_(console), server_(std::move(server)) {}
 
-  Menu whole(Time now) {
-    Menu menu{.title = fmt::format("Lobby · {} · you are {}", server_.title, visitor_.name)};
-    rooms_.update(now, menu);
+  Menu whole() {
+    Menu menu{.title = fmt::format("Lobby · {} · you are {}", server_.title, console_.name)};
+    const Queries::Reply& rooms = look(menu);
     if (const auto room = std::exchange(server_.room, std::nullopt)) {
       menu.skip_to = then_refresh([this, room] { enter(*room); });
     }
     if (!menu.trouble.empty()) return unreachable(std::move(menu));
-    menu.sections = {open_tables(), games_in_play()};
+    menu.sections = {open_tables(rooms), games_in_play(rooms)};
     menu.buttons = {
         button('m', "Quick match", [this] { quick_match(); }),
         button('n', "New table", [this] { new_table(); }),
         button('c', "Computer", [this] { play_the_computer(); }),
         button('r', "Room by name", [this] { enter_by_name(); }),
-        button('s', "Standings", [this] { visit_standings(visitor_, server_); }),
-        button('g', "Your games", [this] { visit_history(visitor_, server_, visitor_.name); }),
-        button('a', "All games", [this] { visit_history(visitor_, server_, std::nullopt); }),
+        button('s', "Standings", [this] { visit_standings(console_, server_); }),
+        button('g', "Your games", [this] { visit_history(console_, server_, console_.name); }),
+        button('a', "All games", [this] { visit_history(console_, server_, std::nullopt); }),
         other_server()};
     return menu;
   }
 
-  Menu gallery(Time now) {
+  Menu gallery() {
     Menu menu{.title = "Watch · " + server_.title};
-    rooms_.update(now, menu);
+    const Queries::Reply& rooms = look(menu);
     if (!menu.trouble.empty()) return unreachable(std::move(menu));
-    menu.sections = {games_in_play()};
+    menu.sections = {games_in_play(rooms)};
     menu.buttons = {
         button('f', "Follow one game after another", [this] { watch(std::nullopt); }),
-        button('a', "Finished games", [this] { visit_history(visitor_, server_, std::nullopt); })};
+        button('a', "Finished games", [this] { visit_history(console_, server_, std::nullopt); })};
     return menu;
   }
 
  private:
-  /// The list is old by the time that any choice is over.
+  const Queries::Reply& look(Menu& menu) {
+    if (!queries_) queries_.emplace(console_.loop, server_.address);
+    const Queries::Reply& rooms = queries_->latest(protocol::ListRooms{}, std::chrono::seconds(1));
+    show_progress(menu, rooms);
+    return rooms;
+  }
+
+  /// The list is old by the time that any choice is over, and the server may be another.
   std::function<void()> then_refresh(std::function<void()> action) {
     return [this, chosen = std::move(action)] {
-      rooms_.forget();
+      queries_.reset();
       chosen();
     };
   }
@@ -67,7 +97,7 @@ class Lobby {
 
   Item other_server() {
     return button('o', "Other server",
-                  [this] { server_ = pick_server(visitor_, true).value_or(server_); });
+                  [this] { server_ = pick_server(console_, true).value_or(server_); });
   }
 
   /// Nothing can be done at a server that does not answer, but it may only be restarting.
@@ -99,10 +129,10 @@ class Lobby {
     return {.id = in_columns({cells}), .cells = cells, .action = then_refresh(go)};
   }
 
-  std::vector<Item> tables(bool waiting) {
+  std::vector<Item> tables(const Queries::Reply& rooms, bool waiting) {
     std::vector<Item> items;
-    if (!rooms_.answer()) return items;
-    for (const RoomSummary& room : *rooms_.answer()) {
+    if (!rooms.answer) return items;
+    for (const RoomSummary& room : rooms.as<protocol::RoomList>()->rooms) {
       if ((room.status == Status::waiting) != waiting) continue;
       if (items.size() == max_tables_listed) {
         items.push_back({.id = "more", .cells = {"and more"}});
@@ -113,38 +143,37 @@ class Lobby {
     return items;
   }
 
-  Section open_tables() {
+  Section open_tables(const Queries::Reply& rooms) {
     return {
         .heading = "Waiting for an opponent",
         .columns = {"player", "game", "clock", "opens", "room"},
-        .items = tables(true),
-        .if_empty = rooms_.if_empty("Nobody is waiting. Open a new table, or play the computer.")};
+        .items = tables(rooms, true),
+        .if_empty = rooms.if_empty("Nobody is waiting. Open a new table, or play the computer.")};
   }
 
-  Section games_in_play() {
+  Section games_in_play(const Queries::Reply& rooms) {
     return {.heading = "In play",
             .columns = {"X", "O", "game", "clock", "room"},
-            .items = tables(false),
-            .if_empty = rooms_.if_empty("No game is in play.")};
+            .items = tables(rooms, false),
+            .if_empty = rooms.if_empty("No game is in play.")};
   }
 
   void sit(const protocol::Join& join) {
-    visitor_.play([&] { return visitor_.matches.join(server_.address, visitor_.name, join); });
+    join_match(console_, server_.address, console_.name, join);
   }
 
   void watch(const std::optional<std::string>& room) {
-    visitor_.play([&] { return visitor_.matches.watch(server_.address, visitor_.name, room); });
+    watch_match(console_, server_.address, console_.name, room);
   }
 
   void offer(const std::string& title, const std::string& note, const std::vector<Item>& choices) {
-    visitor_.choose_once([&](Time /*now*/) {
-      return Menu{.title = title, .note = note, .sections = {{.items = choices}}};
-    });
+    console_.choose_once(
+        [&] { return Menu{.title = title, .note = note, .sections = {{.items = choices}}}; });
   }
 
   void go_to_game(const RoomSummary& room) {
     const auto is_mine = [&](Mark mark) {
-      return fold_case(room.players[mark].value_or("")) == fold_case(visitor_.name);
+      return fold_case(room.players[mark].value_or("")) == fold_case(console_.name);
     };
     if (std::ranges::none_of(both_marks, is_mine)) {
       watch(room.room);
@@ -153,10 +182,6 @@ class Lobby {
     offer("Room " + room.room, "One of the players here has your name.",
           {button('t', "Take your seat back", [&] { sit({.room = room.room}); }),
            button('w', "Watch", [&] { watch(room.room); })});
-  }
-
-  std::vector<RoomSummary> rooms_now() const {
-    return fetch_rooms(visitor_.loop, server_.address).get();
   }
 
   /// Shows a table's rules before seating anyone there who has not seen them.
@@ -169,7 +194,7 @@ class Lobby {
   }
 
   void quick_match() {
-    const auto rooms = rooms_now();
+    const auto rooms = rooms_now(console_.loop, server_);
     if (const RoomSummary* room = clock_in_the_way(rooms, {})) {
       confirm(*room);
     } else {
@@ -178,13 +203,13 @@ class Lobby {
   }
 
   void enter_by_name() {
-    const auto name = ask_name(visitor_, "Room by name",
-                               "Which room? If there is none of that name, you open it.");
+    const auto name = console_.ask_name("Room by name",
+                                        "Which room? If there is none of that name, you open it.");
     if (name) enter(*name);
   }
 
   void enter(const std::string& name) {
-    for (const RoomSummary& room : rooms_now()) {
+    for (const RoomSummary& room : rooms_now(console_.loop, server_)) {
       if (fold_case(room.room) != fold_case(name)) continue;
       room.status == Status::waiting ? confirm(room) : go_to_game(room);
       return;
@@ -194,47 +219,82 @@ class Lobby {
 
   /// An open table gets a name, or it would be a quick match at whichever table was waiting.
   void new_table() {
-    set_up_match(visitor_, "New table", Form::table, [this](protocol::Join join) {
-      if (!join.is_private) join.room = free_table_name(rooms_now(), visitor_.name);
-      return visitor_.matches.join(server_.address, visitor_.name, join);
+    set_up_match(console_, "New table", Form::table, [this](protocol::Join join) {
+      if (!join.is_private)
+        join.room = free_table_name(rooms_now(console_.loop, server_), console_.name);
+      sit(join);
     });
   }
 
   void play_the_computer() {
-    set_up_match(visitor_, "Play the server's computer", Form::computer,
-                 [this](const protocol::Join& join) {
-                   return visitor_.matches.join(server_.address, visitor_.name, join);
-                 });
+    set_up_match(console_, "Play the server's computer", Form::computer,
+                 [this](const protocol::Join& join) { sit(join); });
   }
 
-  Visitor& visitor_;
+  Console& console_;
   Server server_;
-  Live<std::vector<RoomSummary>> rooms_{
-      [this] { return fetch_rooms(visitor_.loop, server_.address); }, std::chrono::seconds(1)};
+  std::optional<Queries> queries_;
 };
 
 }  // namespace
 
-void visit_lobby(Visitor& visitor, Server server) {
-  Lobby lobby(visitor, std::move(server));
-  visitor.stay([&](Time now) { return lobby.whole(now); });
+void visit_lobby(Console& console, const Server& server) {
+  Lobby lobby(console, server);
+  console.stay([&] { return lobby.whole(); });
 }
 
-void visit_gallery(Visitor& visitor, const Server& server) {
-  Lobby lobby(visitor, server);
-  visitor.stay([&](Time now) { return lobby.gallery(now); });
+void visit_gallery(Console& console, const Server& server) {
+  Lobby lobby(console, server);
+  console.stay([&] { return lobby.gallery(); });
 }
 
-protocol::Join join_for(const RoomSummary& room) {
-  return {.room = room.room,
-          .variant = room.settings.variant,
-          .first = room.settings.first,
-          .clock = room.settings.clock};
+bool choose_table(Console& console, const Server& server, protocol::Join& join, bool afresh) {
+  if (!join.is_quick()) return true;
+  // A script has no answer ready for a question that it does not expect.
+  const bool is_person = console.input.is_terminal();
+  const bool was_found = server.id.has_value();
+  const bool has_seat = (was_found || !afresh) && has_saved_seat(server, console.name, join);
+  if (!was_found && (!is_person || join.clock || has_seat)) return true;
+  const auto rooms = rooms_now(console.loop, server);
+  const RoomSummary* timed = clock_in_the_way(rooms, join);
+
+  std::vector<std::string> texts;
+  std::vector<protocol::Join> joins;
+  const auto offer = [&](const std::string& text, const protocol::Join& way) {
+    texts.push_back(text);
+    joins.push_back(way);
+  };
+  // Naming no room takes back a seat if the server still holds it, which only trying can tell.
+  if (has_seat) offer("Your last match, if it is still on; or else a quick match", join);
+  std::size_t tables = 0;
+  for (const RoomSummary& room : rooms) {
+    const bool is_wanted =
+        was_found ? room.status == Status::waiting && (!room.quick || (timed && is_person))
+                  : &room == timed;
+    if (!is_wanted || ++tables > max_tables_offered) continue;
+    offer(fmt::format("Room {}, where {} waits to play {}", room.room,
+                      room.players.x.value_or("someone"), rules_text(room.settings)),
+          join_for(room));
+  }
+  if (tables == 0) {
+    if (timed)
+      console.print(fmt::format("A table there has {}.\n", clock_text(timed->settings.clock)));
+    return true;
+  }
+  if (!has_seat) {
+    offer(timed ? "A table of your own, with no clock"
+                : "A quick match, with anyone who names no room",
+          join);
+    if (timed) joins.back().room = free_table_name(rooms, console.name);
+  }
+  const auto picked = console.lines.pick("Where would you like to play?", texts);
+  if (picked) join = joins[*picked];
+  return picked.has_value();
 }
 
 const RoomSummary* clock_in_the_way(const std::vector<RoomSummary>& rooms,
                                     const protocol::Join& join) {
-  if (join.room || join.clock || join.computer || join.is_private.value_or(false)) return nullptr;
+  if (!join.is_quick() || join.clock) return nullptr;
   const auto found = std::ranges::find_if(rooms, [&](const RoomSummary& room) {
     return room.status == Status::waiting && room.quick && room.settings.clock &&
            !room.settings.conflict_with(join);
@@ -254,4 +314,4 @@ std::string free_table_name(const std::vector<RoomSummary>& rooms, std::string_v
   return name;
 }
 
-}  // namespace ttt::client::lobby
+}  // namespace ttt::client

@@ -1,17 +1,37 @@
+// A connection to a server, from dialling to its loss.
 #pragma once
 
+#include <asio/awaitable.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+
+#include <chrono>
 #include <deque>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "client/net/dial.hpp"
+#include "client/net/task.hpp"
+#include "common/net/address.hpp"
+#include "common/protocol/codec.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/protocol/requests.hpp"
 #include "common/protocol/responses.hpp"
 
 namespace ttt::client {
+
+/// A connection could not be made, or has ended. `what()` says why, in a player's words.
+struct ConnectionLost : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Connects to the first of the server's addresses that answers. One that keeps silent does not
+/// hold up the others. Throws ConnectionLost.
+asio::awaitable<asio::ip::tcp::socket> connect_to_first(
+    std::vector<asio::ip::tcp::endpoint> endpoints, net::Address server,
+    std::chrono::seconds patience);
 
 /// The connection was given up because what answers there breaks the protocol.
 struct BrokenServer : ConnectionLost {
@@ -25,23 +45,26 @@ struct RefusalError : std::runtime_error {
   std::string code;
 };
 
-/// One connection to a server, from dialling to its loss. Its coroutines throw ConnectionLost.
-/// The heartbeat is kept while one of them is awaited.
+/// Its coroutines throw ConnectionLost. The heartbeat is kept while one of them is awaited.
 class Connection {
  public:
   static constexpr std::chrono::seconds time_to_answer{8};
 
   explicit Connection(net::Address server) : server_(std::move(server)) {}
 
-  asio::awaitable<void> connect();
-  asio::awaitable<protocol::Welcome> greet(std::string name);
+  /// Connects, and says hello.
+  asio::awaitable<protocol::Welcome> open(std::string name);
 
   /// Sends a request and waits for its answer, outside a room. Throws RefusalError.
   template <typename Answer>
   asio::awaitable<Answer> ask(const protocol::Request& request) {
-    write(request);
+    write(protocol::encode_request(request));
     return await<Answer>();
   }
+
+  /// Every page of a list, from a server that may never stop saying "more".
+  asio::awaitable<protocol::RoomList> ask_all(protocol::ListRooms query);
+  asio::awaitable<protocol::Standings> ask_all(protocol::ListStandings query);
 
   /// Skips messages of other types. Throws RefusalError.
   template <typename Answer>
@@ -58,11 +81,10 @@ class Connection {
   }
 
   /// Sends a request from inside a room, where its answer comes among other people's news.
-  void send(const protocol::Request& request);
+  void send(const protocol::Request& request) { ping_after(request); }
 
   /// The next message other than a pong, or nothing at the deadline.
-  asio::awaitable<std::optional<protocol::Response>> receive(
-      Clock::time_point deadline = Clock::time_point::max());
+  asio::awaitable<std::optional<protocol::Response>> receive(Time deadline = Time::max());
 
   /// Which of the requests given to `send` the refusal just received is of, if any.
   std::optional<protocol::Request> take_refused();
@@ -78,16 +100,17 @@ class Connection {
   BrokenServer broken(std::string_view how) const;
 
  private:
+  class ListLimit;
   struct Awaited {
-    Clock::time_point since;
+    Time since;
     std::chrono::seconds patience;
-    Clock::time_point due() const { return since + patience; }
+    Time due() const { return since + patience; }
   };
 
-  void write(const protocol::Request& request);
-  void ping(std::optional<protocol::Request> after);
-  Clock::time_point next_duty() const;
-  asio::awaitable<void> read_until(Clock::time_point time);
+  void write(const std::string& lines);
+  void ping_after(const std::optional<protocol::Request>& request);
+  Time next_duty() const;
+  asio::awaitable<void> read_until(Time time);
   std::optional<protocol::Response> next_message();
   void check_deadlines() const;
 
@@ -95,8 +118,8 @@ class Connection {
   std::shared_ptr<asio::ip::tcp::socket> socket_;
   protocol::LineFramer lines_{protocol::unsent_bytes_to_close};
   std::size_t bytes_received_ = 0;
-  Clock::time_point last_heard_;
-  Clock::time_point last_sent_;
+  Time last_heard_;
+  Time last_sent_;
   std::optional<Awaited> awaited_;
 
   /// An entry for each ping that has no pong yet: the request just before it, while that is open.

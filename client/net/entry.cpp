@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "client/net/lists.hpp"
 #include "common/system/os.hpp"
 
 namespace ttt::client {
@@ -43,8 +42,9 @@ asio::awaitable<std::optional<protocol::Joined>> Entry::enter(Connection& connec
 asio::awaitable<std::optional<protocol::Joined>> Entry::watch(Connection& connection) {
   if (!watched_) watched_ = options_.join.room;
   if (!watched_) {
-    const auto rooms = co_await read_rooms(connection);
-    watched_ = liveliest(rooms, passed_over_);
+    auto answer = connection.ask_all(protocol::ListRooms{});
+    const protocol::RoomList list = co_await std::move(answer);
+    watched_ = liveliest(list.rooms, passed_over_);
   }
   try {
     if (watched_) {

@@ -32,6 +32,7 @@ class Entry {
   bool has_token() const { return token_.has_value(); }
   bool has_match_to_lose() const { return token_ && has_begun_; }
   bool is_from_an_earlier_run() const { return from_an_earlier_run_; }
+  bool was_named() const { return from_an_earlier_run_ && !file_->seat().is_quick(); }
   bool follows_matches() const { return options_.watch && !options_.join.room; }
 
  private:

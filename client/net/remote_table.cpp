@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <random>
+
 #include "client/net/entry.hpp"
-#include "client/net/retries.hpp"
 #include "client/net/task.hpp"
 
 namespace ttt::client {
@@ -22,6 +24,79 @@ bool is_live(const protocol::State& state) {
   return state.status == Status::playing && (state.players.x->online || state.players.o->online);
 }
 
+/// Decides whether to connect again after a loss, and how soon.
+///
+/// An outage lasts until a connection has been steady for a while or the match has moved on, so a
+/// server that accepts and then fails each connection is given up like one that is down.
+class Retries {
+ public:
+  Retries(net::Address server, std::chrono::seconds give_up_after)
+      : server_(std::move(server)), give_up_after_(give_up_after) {}
+
+  /// The server has let the client in. True if the connection had been lost.
+  bool note_up() {
+    if (up_since_) return false;
+    up_since_ = Clock::now();
+    return std::exchange(has_been_up_, true);
+  }
+
+  void note_progress() { outage_.reset(); }
+
+  /// Throws std::runtime_error if trying again would be no use. True if the connection had been up.
+  /// A first connection is retried only for the sake of a seat that it may have taken.
+  bool note_loss(const ConnectionLost& loss, bool may_hold_a_seat) {
+    const auto now = Clock::now();
+    const auto was_up_since = std::exchange(up_since_, std::nullopt);
+    if (!outage_ || (was_up_since && now - *was_up_since > steady_connection)) {
+      outage_ = {.began = now, .backoff = first_retry, .broken_connections = 0};
+    }
+    const bool is_broken = dynamic_cast<const BrokenServer*>(&loss) != nullptr;
+    if (is_broken && ++outage_->broken_connections == max_broken_connections) {
+      throw std::runtime_error(loss.what());
+    }
+    if (!has_been_up_ && (is_broken || !may_hold_a_seat || now - outage_->began > time_to_get_in)) {
+      throw std::runtime_error(loss.what());
+    }
+    if (now - outage_->began >= give_up_after_) {
+      throw std::runtime_error(
+          fmt::format("Gave up on {}, which has not come back. When it does, run this command "
+                      "again to carry on.",
+                      server_.with_port()));
+    }
+    return was_up_since.has_value();
+  }
+
+  /// Twice as long each time, up to a limit. Jitter keeps the clients of a restarted server from
+  /// all returning in the same instant.
+  std::chrono::milliseconds next_pause() {
+    const auto longest = outage_->backoff.count();
+    outage_->backoff = std::min(2 * outage_->backoff, slowest_retry);
+    return std::chrono::milliseconds(std::uniform_int_distribution(longest / 2, longest)(jitter_));
+  }
+
+  bool in_outage() const { return outage_.has_value(); }
+
+ private:
+  static constexpr std::chrono::milliseconds first_retry{100};
+  static constexpr std::chrono::milliseconds slowest_retry{2000};
+  static constexpr std::chrono::seconds time_to_get_in{5};
+  static constexpr std::chrono::seconds steady_connection{10};
+  static constexpr int max_broken_connections = 3;
+
+  struct Outage {
+    Time began;
+    std::chrono::milliseconds backoff;
+    int broken_connections;  ///< Those given up because the server broke the protocol.
+  };
+
+  net::Address server_;
+  std::chrono::seconds give_up_after_;
+  bool has_been_up_ = false;
+  std::optional<Time> up_since_;
+  std::optional<Outage> outage_;
+  std::minstd_rand jitter_{std::random_device()()};
+};
+
 class RemoteTable final : public Table {
  public:
   RemoteTable(Loop& loop, RemoteOptions options)
@@ -32,7 +107,7 @@ class RemoteTable final : public Table {
 
   ~RemoteTable() override {  // NOLINT(bugprone-exception-escape): only if memory runs out.
     // Without a `leave`, the server would hold the seat and let a friend join an empty room.
-    if (!in_room_ || options_.watch || moment_->status != Status::waiting) return;
+    if (!in_room_ || options_.watch || state_->status != Status::waiting) return;
     if (!leaving_) leave(protocol::Leave{}, Next::stop);
     task_.join();
   }
@@ -61,13 +136,12 @@ class RemoteTable final : public Table {
   /// What follows when a room has been left.
   enum class Next : std::uint8_t { stop, another_match };
 
-  /// The life of the connection: connect, greet, enter, play, back off, again.
+  /// The life of the connection: open, enter, play, back off, again.
   asio::awaitable<void> stay_connected() {
     while (true) {
       try {
         Connection& connection = connection_.emplace(options_.server);
-        co_await connection.connect();
-        const protocol::Welcome welcome = co_await connection.greet(options_.owner.name);
+        const protocol::Welcome welcome = co_await connection.open(options_.owner.name);
         const protocol::State first = co_await enter(connection, welcome);
         const Next next = co_await play(connection, first);
         hang_up();
@@ -113,12 +187,13 @@ class RemoteTable final : public Table {
     }
     const protocol::State first = co_await connection.await<protocol::State>();
     note_up();
-    if (!moment_ || joined != joined_) {
-      moment_.reset();
+    if (!state_ || joined != joined_) {
+      state_.reset();
       post(Seated{.mine = {.x = joined->mark == Mark::X, .o = joined->mark == Mark::O},
                   .token = joined->token,
                   .grace = welcome.grace,
-                  .resumed = entry_.is_from_an_earlier_run()});
+                  .resumed = entry_.is_from_an_earlier_run(),
+                  .was_named = entry_.was_named()});
     }
     joined_ = joined;
     co_return first;
@@ -160,19 +235,19 @@ class RemoteTable final : public Table {
   }
 
   void on_state(const protocol::State& state) {
-    const Moment now(state);
-    const auto before = std::exchange(moment_, now);
+    const auto before = std::exchange(state_, state);
     if (!before || before->status == Status::waiting) entry_.remember(state);
-    const bool moved_on = before && !before->is_same_turn(now);
+    const bool moved_on = before && !before->is_same_turn(state);
     if (moved_on) retries_.note_progress();
     lull_since_ = is_live(state) ? std::nullopt : std::optional(Clock::now());
     if (!leaving_) {
       connection_->expect_no_answer();
-      if (unanswered_ && !(before && still_needed(*unanswered_, *before, now))) unanswered_.reset();
+      if (unanswered_ && !(before && still_needed(*unanswered_, *before, state)))
+        unanswered_.reset();
     }
 
     const bool just_met = !before || before->status == Status::waiting;
-    const bool just_ended = moved_on && now.has_result;
+    const bool just_ended = moved_on && state.result;
     if (options_.asks_rivalry && state.players.o && (just_met || just_ended)) {
       const Mark me = joined_->mark.value_or(Mark::X);
       connection_->send(protocol::AskRivalry{.name = state.players[me]->name,
@@ -189,23 +264,23 @@ class RemoteTable final : public Table {
     return std::exchange(held_, std::nullopt).has_value();
   }
 
-  Clock::time_point next_deadline() const {
+  Time next_deadline() const {
     if (held_) return Clock::now() + wait_for_rivalry;
     if (lull_since_ && entry_.follows_matches()) return *lull_since_ + longest_lull;
-    return Clock::time_point::max();
+    return Time::max();
   }
 
   /// A spectator gives up on a room where nothing happens.
   Next move_on() {
     entry_.pass_over(joined_->room);
     entry_.forget();
-    moment_.reset();
+    state_.reset();
     return Next::another_match;
   }
 
   Next on_closed(const protocol::State& state) {
     // A match that closed before this run began is shown, and then makes way for a new one.
-    if (entry_.is_from_an_earlier_run() && !moment_ && !leaving_) leaving_ = Next::another_match;
+    if (entry_.is_from_an_earlier_run() && !state_ && !leaving_) leaving_ = Next::another_match;
     const bool was_chosen = leaving_ == Next::another_match && unanswered_;
     if (was_chosen) {
       post(Message{Message::Kind::news, "You have left that match."});
@@ -213,7 +288,7 @@ class RemoteTable final : public Table {
       post(state);
     }
     entry_.forget();
-    moment_.reset();
+    state_.reset();
     unanswered_.reset();
     const Next usual = entry_.follows_matches() ? Next::another_match : Next::stop;
     return std::exchange(leaving_, std::nullopt).value_or(usual);
@@ -247,8 +322,8 @@ class RemoteTable final : public Table {
     connection_->expect_answer_within(leaving_ ? time_to_say_goodbye : Connection::time_to_answer);
   }
 
-  static bool still_needed(const protocol::Request& request, const Moment& asked_at,
-                           const Moment& now) {
+  static bool still_needed(const protocol::Request& request, const protocol::State& asked_at,
+                           const protocol::State& now) {
     if (now.game != asked_at.game || now.status != asked_at.status) return false;
     const auto* move = std::get_if<protocol::Play>(&request);
     return !move || (move->game == now.game && move->ply == now.ply);  // The rest can be repeated.
@@ -310,11 +385,11 @@ class RemoteTable final : public Table {
   bool in_room_ = false;  ///< On the present connection.
 
   std::optional<protocol::Joined> joined_;
-  std::optional<Moment> moment_;
+  std::optional<protocol::State> state_;
   std::optional<protocol::State> held_;          ///< Until the rivalry comes.
   std::optional<protocol::Request> unanswered_;  ///< The player's move or answer.
   std::optional<Next> leaving_;
-  std::optional<Clock::time_point> lull_since_;  ///< While no game is being played.
+  std::optional<Time> lull_since_;  ///< While no game is being played.
 
   Task task_;  ///< Last, so that the coroutine has ended before the rest is destroyed.
 };

@@ -24,7 +24,14 @@ struct SavedSeat {
   protocol::Join join;  ///< The room and its settings, or what was asked for until those are known.
   std::string address;  ///< Empty in the files of release 1.
   std::vector<std::string> server_options;  ///< How a host had started its server.
+
+  /// Whether nobody chose the room. The files of releases 1 and 2 tell it only by the room's name.
+  bool is_quick() const {
+    return !join.room || join.room->starts_with(protocol::quick_room_prefix);
+  }
 };
+
+inline std::filesystem::path seat_folder() { return state_folder() / "seats"; }
 
 /// A seat on disk, so that a client started again can take it back. No other client can claim it
 /// while this object lives.

@@ -1,64 +1,40 @@
 #include "client/plain/plain.hpp"
 
-#include <iostream>
+#include <fmt/format.h>
+#include <unistd.h>
 
-#include "client/plain/replay_lines.hpp"
+#include <algorithm>
+#include <iostream>
+#include <utility>
+
+#include "client/plain/menu_lines.hpp"
+#include "client/play/narration.hpp"
+#include "common/game/typing.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client::plain {
 namespace {
 
-class Dialogue {
- public:
-  Dialogue(Loop& loop, Session& session, LineInput& input)
-      : loop_(loop), session_(session), input_(input), transcript_(!input.is_terminal()) {}
+bool goes_back(const std::string& line) {
+  const std::string word = lowercase(line);
+  return word == "q" || word == "quit" || word == "exit" || word == "back";
+}
 
-  void run() {
-    while (!session_.ended() && !loop_.is_interrupted() && std::cout) {
-      catch_up();
-      if (session_.ended()) break;
-      transcript_.ask(session_.view());
-      print(loop_, transcript_.take());
+std::string prompt_of(const Menu& menu) {
+  return fmt::format("Choose a number or a letter (Enter {}, q {}): ",
+                     menu.on_enter.empty() ? "lists them again" : "starts",
+                     menu.is_home ? "quits" : "goes back");
+}
 
-      if (const auto line = is_listening() ? input_.next() : std::nullopt) {
-        transcript_.note_input(*line);
-        transcript_.show(session_.enter(*line), session_.view());
-      } else if (is_listening() && input_.has_ended()) {
-        if (input_.is_terminal() && terminal_has_vanished()) break;
-        session_.leave();
-      } else {
-        loop_.wait({.readable = is_listening() ? input_.descriptor() : -1});
-      }
-    }
-    if (loop_.is_interrupted() && input_.is_terminal()) transcript_.note_interruption();
-    transcript_.finish_line();
-    print(loop_, transcript_.take());
+std::string move_lines(const Replay& replay, const Replay::Step& step) {
+  std::string text = step.move;
+  if (replay.has_estimates() && !step.state.result) {
+    text += ' ' + chances_text(step.assessment, step.state);
   }
-
- private:
-  /// A script waits for its turn. A person is heard at once, so that what they type out of turn is
-  /// refused then, and never played later.
-  bool is_listening() const {
-    return !session_.is_leaving() &&
-           (input_.is_terminal() || session_.view().question() != Question::none);
-  }
-
-  void catch_up() {
-    while (const auto messages = session_.poll()) transcript_.show(*messages, session_.view());
-    if (const auto game = session_.take_review()) {
-      print(loop_, transcript_.take());
-      print_review(loop_, input_, *game, session_.view().style);
-    }
-  }
-
-  Loop& loop_;
-  Session& session_;
-  LineInput& input_;
-  Transcript transcript_;
-};
+  return text + '\n' + (step.mistake.empty() ? "" : step.mistake + '\n');
+}
 
 }  // namespace
-
-void play(Loop& loop, Session& session, LineInput& input) { Dialogue(loop, session, input).run(); }
 
 void print(Loop& loop, const std::vector<Text>& pieces) {
   if (pieces.empty()) return;
@@ -68,6 +44,209 @@ void print(Loop& loop, const std::vector<Text>& pieces) {
     }
   });
   if (loop.is_interrupted()) std::cout.clear();  // A write that Ctrl-C broke is no failure.
+}
+
+// A match.
+
+void LineInterface::play(Session& session) {
+  Transcript transcript(!input_.is_terminal());
+  while (!session.ended() && !loop_.is_interrupted() && std::cout) {
+    while (const auto messages = session.poll()) transcript.show(*messages, session.view());
+    if (const auto game = session.take_review()) {
+      print(loop_, transcript.take());
+      print_review(*game, session.view().style);
+    }
+    if (session.ended()) break;
+    transcript.ask(session.view());
+    print(loop_, transcript.take());
+
+    // A script waits for its turn. A person is heard at once, so that what they type out of turn is
+    // refused then, and never played later.
+    const bool listens = !session.is_leaving() &&
+                         (input_.is_terminal() || session.view().question() != Question::none);
+    if (const auto line = listens ? input_.next() : std::nullopt) {
+      transcript.note_input(*line);
+      transcript.show(session.enter(*line), session.view());
+    } else if (listens && input_.has_ended()) {
+      if (input_.is_terminal() && terminal_has_vanished()) break;
+      session.leave();
+    } else {
+      loop_.wait({.readable = listens ? input_.descriptor() : -1});
+    }
+  }
+  if (loop_.is_interrupted() && input_.is_terminal()) transcript.note_interruption();
+  transcript.finish_line();
+  print(loop_, transcript.take());
+}
+
+// Menus.
+
+std::function<void()> LineInterface::choose(const MenuSource& source, Visit& visit) {
+  if (!visit.failure.empty()) std::cerr << visit.failure << '\n';
+  if (!visit.news.empty()) say(visit.news + '\n');
+  if (input_.has_ended()) return {};
+
+  Menu menu = loaded(source);
+  if (menu.skip_to) return menu.skip_to;
+
+  MenuLines lines;
+  say('\n' + lines.list(menu) + prompt_of(menu));
+  while (true) {
+    const auto line = take_line();
+    if (line ? goes_back(*line) : input_.has_ended()) return {};
+    const Item* item = line ? lines.find(menu, *line) : nullptr;
+    if (item && item->action) return item->action;
+
+    if (item) change(*item->setting);
+    if (!line) wait(menu.refresh_at, true);
+    menu = source();
+    if (item || (line && line->empty())) {
+      say('\n' + lines.list(menu) + prompt_of(menu));
+    } else if (line) {
+      std::cerr << "That is not in the list, or it has gone.\n";
+      say(lines.changes(menu) + prompt_of(menu));
+    } else if (const std::string changes = lines.changes(menu); !changes.empty()) {
+      say('\n' + changes + prompt_of(menu));
+    }
+  }
+}
+
+std::optional<std::string> LineInterface::ask(const Prompt& prompt) {
+  const std::string usual =
+      prompt.suggestion.empty() ? "" : fmt::format(" (Enter for {})", prompt.suggestion);
+  while (const auto line = await_line(prompt.text + usual + "\n> ")) {
+    std::string answer(line->empty() ? prompt.suggestion : trim_spaces(*line));
+    const auto fault = prompt.fault_of(answer);
+    if (!fault) return answer;
+    if (answer.empty()) break;
+    std::cerr << printable(*fault) << '\n';
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> LineInterface::pick(const std::string& heading,
+                                               const std::vector<std::string>& choices,
+                                               std::size_t usual) {
+  std::string text = heading + '\n';
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    text += fmt::format("  {}. {}\n", i + 1, choices[i]);
+  }
+  say(text);
+  while (true) {
+    const auto line =
+        await_line(fmt::format("Choose 1-{} (Enter for {}): ", choices.size(), usual + 1));
+    if (!line || goes_back(*line)) return std::nullopt;
+    if (line->empty()) return usual;
+    const int number = parse_int(*line).value_or(0);
+    if (number >= 1 && number <= std::ssize(choices)) return static_cast<std::size_t>(number - 1);
+    std::cerr << "Type one of the numbers in the list, or quit.\n";
+  }
+}
+
+/// A script's answer must not be read before the list that it answers is there.
+Menu LineInterface::loaded(const MenuSource& source) {
+  while (true) {
+    Menu menu = source();
+    if (!menu.is_loading || menu.skip_to) return menu;
+    wait(menu.refresh_at, false);
+  }
+}
+
+/// Once nobody reads the output, there is no reason to go on.
+void LineInterface::say(const std::string& text) {
+  print(loop_, {{.text = printable_lines(text)}});
+  if (!std::cout) throw Interrupted();
+}
+
+void LineInterface::wait(std::optional<Time> deadline, bool for_input) {
+  if (!loop_.is_interrupted()) {
+    loop_.wait({.readable = for_input ? input_.descriptor() : -1, .deadline = deadline});
+  }
+  if (loop_.is_interrupted()) throw Interrupted();
+}
+
+/// A script's lines are echoed, as a terminal would echo a person's.
+std::optional<std::string> LineInterface::take_line() {
+  auto line = input_.next();
+  if (line ? !input_.is_terminal() : input_.has_ended()) say(line.value_or("") + '\n');
+  return line;
+}
+
+std::optional<std::string> LineInterface::await_line(const std::string& prompt) {
+  say(prompt);
+  auto line = take_line();
+  for (; !line && !input_.has_ended(); line = take_line()) wait(std::nullopt, true);
+  return line;
+}
+
+void LineInterface::change(Setting& setting) {
+  std::vector<std::string> choices;
+  choices.reserve(setting.options.size());
+  for (const Setting::Option& option : setting.options) {
+    choices.push_back(option.name + ": " + option.meaning);
+  }
+  setting.chosen = pick(setting.label + ":", choices, setting.chosen).value_or(setting.chosen);
+}
+
+// Replays.
+
+void LineInterface::replay(std::span<const protocol::GameRecord> games, std::size_t index,
+                           const ReplayOptions& options) {
+  Replay replay(games[index], options.style);
+  if (!options.plays_itself && !options.is_one_of_many) review_thoroughly(replay);
+  std::string text = replay.title() + "\n\n";
+  for (const Replay::Step& step : replay.steps()) {
+    if (step.move.empty()) continue;
+    if (options.plays_itself) {
+      print(loop_, {{.text = std::exchange(text, "")}});
+      if (std::cout) loop_.sleep_until(Clock::now() + options.step_time);
+      if (!std::cout || loop_.is_interrupted()) return;
+    }
+    text += move_lines(replay, step) + '\n' + board_text(step.state, options.style) + '\n';
+  }
+  for (const std::string& line : replay.ending()) text += line + '\n';
+  print(loop_, {{.text = text + result_text(*replay.steps().back().state.result) + '\n'}});
+}
+
+/// Improves the replay's estimates, if it has any. At a terminal it shows its progress, and Enter
+/// stops it.
+void LineInterface::review_thoroughly(Replay& replay) {
+  if (!replay.has_estimates()) return;
+  const bool is_watched = ::isatty(STDERR_FILENO) == 1;
+  const bool can_stop =
+      is_watched && input_.is_terminal() && ::tcgetpgrp(STDIN_FILENO) == ::getpgrp();
+  const auto tell = [&](const std::string& text) {
+    if (is_watched) std::cerr << text;
+  };
+  tell(can_stop ? "Reviewing (Enter stops it):" : "Reviewing:");
+
+  // The progress comes in quarters, which a screen reader can keep up with.
+  Reviewing reviewing(loop_, replay);
+  for (int quarters = 0; !reviewing.is_ready();) {
+    if (loop_.is_interrupted() || (can_stop && input_.next())) {
+      tell("Stopped, so these estimates are rough.\n");
+      return;
+    }
+    if (reviewing.percent() / 25 > quarters) tell(' ' + std::to_string(25 * ++quarters) + '%');
+    loop_.wait({.readable = can_stop ? input_.descriptor() : -1});
+  }
+  tell("\n");
+  replay.annotate(reviewing.take());
+}
+
+/// Reviews a game that has just been played, and prints the moves without their boards.
+void LineInterface::print_review(const protocol::GameRecord& game, Style style) {
+  Replay replay(game, style);
+  review_thoroughly(replay);
+  std::string text;
+  for (const Replay::Step& step : replay.steps()) {
+    if (!step.move.empty()) text += move_lines(replay, step);
+  }
+  if (std::ranges::all_of(replay.steps(), &std::string::empty, &Replay::Step::mistake)) {
+    text +=
+        replay.has_estimates() ? "No single move decided this game.\n" : "Nobody made a mistake.\n";
+  }
+  print(loop_, {{.text = text}});
 }
 
 }  // namespace ttt::client::plain

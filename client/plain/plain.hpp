@@ -4,16 +4,47 @@
 #include <vector>
 
 #include "client/plain/transcript.hpp"
-#include "client/play/session.hpp"
+#include "client/play/interface.hpp"
 #include "client/system/line_input.hpp"
-#include "client/system/loop.hpp"
 
 namespace ttt::client::plain {
 
-/// Runs until the session ends, or until a signal or a vanished terminal leaves it as it stands.
-void play(Loop& loop, Session& session, LineInput& input);
-
 /// Prints the pieces in order. The loop goes on, even if nobody reads them.
 void print(Loop& loop, const std::vector<Text>& pieces);
+
+/// In a menu, a choice is a number or a letter. What changes while it waits is told in further
+/// lines, and no number ever changes its meaning.
+class LineInterface final : public Interface {
+ public:
+  LineInterface(Loop& loop, LineInput& input) : loop_(loop), input_(input) {}
+
+  void play(Session& session) override;
+  std::function<void()> choose(const MenuSource& source, Visit& visit) override;
+  std::optional<std::string> ask(const Prompt& prompt) override;
+
+  /// Prints each move with its board, and stops early if the output fails or a signal comes. A
+  /// thorough review takes seconds, so only a game that is not one of a run gets one.
+  void replay(std::span<const protocol::GameRecord> games, std::size_t index,
+              const ReplayOptions& options) override;
+
+  /// Lists the choices and gives the index of the one picked; Enter picks `usual`. Gives nothing
+  /// after `quit`, or at the end of input.
+  std::optional<std::size_t> pick(const std::string& heading,
+                                  const std::vector<std::string>& choices, std::size_t usual = 0);
+
+ private:
+  Menu loaded(const MenuSource& source);
+  void change(Setting& setting);
+  void say(const std::string& text);
+  void wait(std::optional<Time> deadline, bool for_input);
+  std::optional<std::string> take_line();
+  std::optional<std::string> await_line(const std::string& prompt);
+
+  void review_thoroughly(Replay& replay);
+  void print_review(const protocol::GameRecord& game, Style style);
+
+  Loop& loop_;
+  LineInput& input_;
+};
 
 }  // namespace ttt::client::plain

@@ -13,7 +13,7 @@ namespace ttt::client::plain {
 void Transcript::show(const Messages& messages, const View& view) {
   inviting_ = false;
   for (const Message& message : messages) show(message, view);
-  if (view.state && view.state->players.o) {
+  if (view.has_begun()) {
     show_changes(view);
   } else {
     shown_.reset();
@@ -54,9 +54,9 @@ void Transcript::show(const Message& message, const View& view) {
 
 void Transcript::show_changes(const View& view) {
   const protocol::State& state = *view.state;
-  const auto before = std::exchange(shown_, Moment(state));
+  const auto before = std::exchange(shown_, state);
   const bool new_game = !before || before->game != state.game;
-  if (new_game || !before->is_same_turn(*shown_)) asked_ = Question::none;
+  if (new_game || !before->is_same_turn(state)) asked_ = Question::none;
 
   if (new_game || before->ply != state.ply) {
     write_paragraph(board_text(state, view.style));
@@ -64,7 +64,7 @@ void Transcript::show_changes(const View& view) {
       write(fmt::format("Waiting for {} to move...\n", who(state, *state.turn)));
     }
   }
-  if (state.result && (new_game || !before->has_result)) {
+  if (state.result && (new_game || !before->result)) {
     write_paragraph(result_text(*state.result) + '\n');
     write_paragraph(scoreboard(state.score));
   }

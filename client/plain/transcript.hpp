@@ -50,7 +50,7 @@ class Transcript {
   std::vector<Text> untaken_;
   bool echo_;
   int newlines_at_end_ = 2;  ///< Nothing written yet is as good as a blank line.
-  std::optional<Moment> shown_;
+  std::optional<protocol::State> shown_;
   Question asked_ = Question::none;
   bool inviting_ = false;
 };

@@ -1,18 +1,46 @@
+// A match at one keyboard, and the file that keeps it from one run to the next.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <random>
+#include <string>
 
-#include "client/play/local_match.hpp"
 #include "client/play/table.hpp"
-#include "client/system/job.hpp"
+#include "client/system/loop.hpp"
+#include "client/system/saved_file.hpp"
+#include "common/engine/level.hpp"
 #include "common/engine/strategy.hpp"
+#include "common/game/match.hpp"
 
 namespace ttt::client {
+
+/// A match at one keyboard, as plain data.
+struct LocalMatch {
+  const Variant* variant = &default_variant();
+  First first = First::x;
+  ByMark<std::string> names{.x = "Player X", .o = "Player O"};
+  std::optional<engine::Level> computer;  ///< Nothing for two people.
+  Mark person = Mark::X;                  ///< Who plays against the computer.
+  Progress progress;
+  bool resumed = false;  ///< An earlier run of the program began it.
+};
+
+/// A local match that was interrupted, and the file that holds it.
+struct ClaimedMatch {
+  LocalMatch match;
+  SavedFile file;
+};
+
+/// Throws std::system_error.
+void save(const LocalMatch& match, const SavedFile& file);
+
+/// The latest that no running client is playing.
+std::optional<ClaimedMatch> claim_saved_match(const std::filesystem::path& folder);
 
 /// How the computer thinks, about its own moves and about hints.
 struct ComputerOptions {

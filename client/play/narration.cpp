@@ -1,8 +1,11 @@
 #include "client/play/narration.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <ctime>
 
 #include "client/play/replay.hpp"
 #include "common/text/sentences.hpp"
@@ -11,27 +14,29 @@ namespace ttt::client {
 namespace {
 
 using protocol::State;
-using Lines = std::vector<std::string>;
 
-void tell_arrival(Lines& news, const View& view) {
+void tell(Messages& news, std::string text) { news.push_back({.text = std::move(text)}); }
+
+void tell_arrival(Messages& news, const View& view) {
   const State& state = *view.state;
   if (view.mine.x && view.mine.o) return;
   if (!state.players.o) {
-    if (state.status == Status::waiting) news.emplace_back("Waiting for an opponent...");
+    if (state.status != Status::waiting) return;
+    news.push_back({Message::Kind::waiting, "Waiting for an opponent..."});
   } else if (view.is_watching()) {
-    news.push_back(
-        fmt::format("Watching {} against {}.", who(state, Mark::X), who(state, Mark::O)));
+    tell(news, fmt::format("Watching {} against {}.", who(state, Mark::X), who(state, Mark::O)));
   } else {
     const Mark me = view.mine.x ? Mark::X : Mark::O;
-    news.push_back(
-        fmt::format("You are {}, playing against {}.", name_of(me), who(state, opponent(me))));
+    tell(news,
+         fmt::format("You are {}, playing against {}.", name_of(me), who(state, opponent(me))));
   }
   if (state.players.o && state.settings.clock) {
-    news.push_back(fmt::format("Each move must be made within {} s.", *state.settings.clock));
+    tell(news, fmt::format("Each move must be made within {} s.", *state.settings.clock));
   }
 }
 
-void tell_presence(Lines& news, const std::optional<State>& before, const View& view, Mark mark) {
+void tell_presence(Messages& news, const std::optional<State>& before, const View& view,
+                   Mark mark) {
   const State& state = *view.state;
   const auto& now = state.players[mark];
   if (!now) return;
@@ -39,42 +44,42 @@ void tell_presence(Lines& news, const std::optional<State>& before, const View& 
   const std::string name = who(state, mark);
   if (state.status == Status::closed) {
     const bool ending_says_so = state.result && state.result->reason == reason::left;
-    if (view.leaver == mark && !ending_says_so) news.push_back(name + " left the match.");
+    if (view.leaver == mark && !ending_says_so) tell(news, name + " left the match.");
   } else if (now->online && !was_online) {
-    news.push_back(name + " is back.");
+    tell(news, name + " is back.");
   } else if (!now->online && was_online) {
-    news.push_back(now->forfeit_ms ? fmt::format("{} is away, and has {} s to return.", name,
-                                                 (*now->forfeit_ms + 999) / 1000)
-                                   : name + " is away.");
+    tell(news, now->forfeit_ms ? fmt::format("{} is away, and has {} s to return.", name,
+                                             (*now->forfeit_ms + 999) / 1000)
+                               : name + " is away.");
   }
 }
 
-void tell_move(Lines& news, const State& before, const View& view) {
+void tell_move(Messages& news, const State& before, const View& view) {
   const State& state = *view.state;
   const auto last = last_move_label(state, view.style);
   if (!before.turn || !last || state.game != before.game || state.ply <= before.ply) return;
   const Mark mover = (state.ply - before.ply) % 2 == 1 ? *before.turn : opponent(*before.turn);
   if (view.mine[mover]) return;
-  news.push_back(fmt::format("{} played {}.", who(state, mover), *last));
+  tell(news, fmt::format("{} played {}.", who(state, mover), *last));
 }
 
 }  // namespace
 
-Lines news_since(const std::optional<State>& before, const View& view) {
+Messages news_since(const std::optional<State>& before, const View& view) {
   const State& state = *view.state;
-  Lines news;
+  Messages news;
   if (!before || before->players.o.has_value() != state.players.o.has_value()) {
     tell_arrival(news, view);
   }
   if (before) tell_move(news, *before, view);
   if (!before || !before->result || before->game != state.game) {
-    if (auto ending = explain_ending(state)) news.push_back(std::move(*ending));
+    if (auto ending = explain_ending(state)) tell(news, std::move(*ending));
   }
   for (const Mark mark : both_marks) {
     if (view.mine[mark]) continue;
     tell_presence(news, before, view, mark);
     if (state.status == Status::over && state.again[mark] && !(before && before->again[mark])) {
-      news.push_back(who(state, mark) + " wants another game.");
+      tell(news, who(state, mark) + " wants another game.");
     }
   }
   return news;
@@ -163,7 +168,7 @@ std::string score_in_words(const State& state) {
 }
 
 std::string summary_of(const View& view) {
-  if (!view.state || !view.state->players.o) return "";
+  if (!view.has_begun()) return "";
   const State& state = *view.state;
   const bool by_leaving = state.result && state.result->reason == reason::left;
   std::string text;
@@ -201,6 +206,77 @@ std::string hint_text(const engine::Assessment& hint, const View& view) {
   if (!hint.forced_winner()) return move + " It draws, with best play.";
   if (hint.forced_winner() == state.turn) return move + " It wins, with best play.";
   return move + " Every move loses against best play, and this one holds out longest.";
+}
+
+// Tables, finished games and standings.
+
+std::string clock_text(std::optional<int> seconds) {
+  return seconds ? fmt::format("{} s a move", *seconds) : "no clock";
+}
+
+std::string rules_text(const protocol::Settings& settings) {
+  return fmt::format("{}, {}{}{}", settings.variant, clock_text(settings.clock),
+                     settings.first == First::alternate ? ", opening by turns" : "",
+                     settings.is_private ? ", private" : "");
+}
+
+std::string who_is_there(const std::vector<protocol::RoomSummary>& rooms) {
+  constexpr std::size_t max_named = 3;
+  std::vector<std::string> names;
+  std::int64_t in_play = 0;
+  for (const protocol::RoomSummary& room : rooms) {
+    if (room.status == Status::waiting) names.push_back(room.players.x.value_or("someone"));
+    if (room.status != Status::waiting && !room.away) ++in_play;
+  }
+  std::string text = names.empty() ? "Nobody is waiting" : names.front() + " is waiting";
+  if (names.size() > 1) {
+    const std::size_t named = std::min(names.size() - 1, max_named - 1);
+    const std::size_t rest = names.size() - named;
+    const std::string last = rest == 1 ? names.back() : fmt::format("{} others", rest);
+    names.resize(named);
+    text = fmt::format("{} and {} are waiting", fmt::join(names, ", "), last);
+  }
+  return in_play == 0 ? text : fmt::format("{}, {} in play", text, count_of(in_play, "game"));
+}
+
+std::string local_time(const std::string& utc) {
+  std::tm parts{};
+  if (!::strptime(utc.c_str(), "%Y-%m-%dT%H:%M:%SZ", &parts)) return utc;
+  const std::time_t time = ::timegm(&parts);
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%F %R", ::localtime_r(&time, &parts))};
+}
+
+std::string outcome_text(const protocol::GameRecord& game) {
+  protocol::State state;
+  state.players = {.x = protocol::Occupant{game.players.x},
+                   .o = protocol::Occupant{game.players.o}};
+  state.result = game.result;
+  const std::string on_the_board = game.result.winner ? "Three in a row." : "No move was left.";
+  const std::string why = fault_text(game).value_or(explain_ending(state).value_or(on_the_board));
+  return fmt::format("{} {}", result_text(game.result), why);
+}
+
+std::string record_text(const protocol::Rivalry& rivalry) {
+  const std::string text = rivalry_text(rivalry);
+  return text.empty() ? fmt::format("No game between {} and {} has counted yet.", rivalry.name,
+                                    rivalry.against)
+                      : text + '.';
+}
+
+Row history_row(const protocol::GameRecord& game) {
+  return {std::to_string(game.id), local_time(game.ended), game.variant,
+          game.players.x,          game.players.o,         outcome_text(game)};
+}
+
+Row standings_row(std::size_t rank, const protocol::Standing& player) {
+  Row row{std::to_string(rank), player.name};
+  for (const std::int64_t figure :
+       {player.rating, player.games, player.wins, player.draws, player.losses}) {
+    row.push_back(std::to_string(figure));
+  }
+  return row;
 }
 
 }  // namespace ttt::client

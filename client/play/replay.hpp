@@ -1,14 +1,20 @@
+// Finished games: read from a file, stepped through, and reviewed.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
+#include "client/system/loop.hpp"
 #include "common/engine/review.hpp"
+#include "common/protocol/framing.hpp"
 #include "common/protocol/responses.hpp"
 #include "common/text/render.hpp"
 
@@ -18,6 +24,7 @@ struct ReplayOptions {
   Style style = Style::letters;
   bool plays_itself = false;
   std::chrono::milliseconds step_time{1000};
+  bool is_one_of_many = false;  ///< Plain mode prints others before or after it.
 };
 
 /// A finished game, position by position, with the engine's comments.
@@ -72,5 +79,51 @@ std::optional<std::string> fault_text(const protocol::GameRecord& game);
 
 /// "Estimated chances: X 62%, O 38%.", or what has been proved.
 std::string chances_text(const engine::Assessment& assessment, const protocol::State& state);
+
+/// A thorough review under way, off the loop's thread. Destroying it stops the search.
+class Reviewing {
+ public:
+  Reviewing(Loop& loop, const Replay& replay)
+      : job_(loop, [this, &loop, replay](const std::stop_token& stop) {
+          return replay.review_thoroughly(stop, [&](std::size_t done, std::size_t total) {
+            percent_ = static_cast<int>(100 * done / total);
+            loop.wake();
+          });
+        }) {}
+
+  int percent() const { return percent_; }
+  bool is_ready() const { return job_.is_ready(); }
+  engine::Review take() { return job_.get().value(); }
+
+ private:
+  std::atomic<int> percent_ = 0;
+  Job<std::optional<engine::Review>> job_;
+};
+
+/// Reads what `ttt arena --record` wrote, a game at a time. A line that is no game is passed over,
+/// so that it hides no other.
+class GameFile {
+ public:
+  static constexpr std::size_t max_line_bytes = std::size_t{64} * 1024;
+
+  explicit GameFile(std::filesystem::path path);
+
+  /// The next game that can be replayed. Throws std::runtime_error if the file cannot be read.
+  std::optional<protocol::GameRecord> next();
+
+  /// What was wrong with the lines passed over so far: the first few, and a count of the rest.
+  std::vector<std::string> faults() const;
+
+ private:
+  std::optional<protocol::LineFramer::Line> next_line();
+  void pass_over(const std::string& why);
+
+  std::filesystem::path path_;
+  std::ifstream file_;
+  protocol::LineFramer lines_{max_line_bytes, protocol::LineFramer::Ending::lf_or_cr};
+  std::size_t line_number_ = 0;
+  std::vector<std::string> faults_;
+  std::size_t unnamed_faults_ = 0;
+};
 
 }  // namespace ttt::client

@@ -1,16 +1,29 @@
-// What a session makes of the table's events. session_input.cpp has what it makes of typing.
 #include "client/play/session.hpp"
 
 #include <fmt/format.h>
 
 #include "client/play/narration.hpp"
+#include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
-
 namespace {
 
 using Kind = Message::Kind;
+
+/// Longer than any move, and short enough that a typo never nears the server's limit on a line.
+constexpr std::size_t max_move_characters = 64;
+
+Messages refuse(std::string text) { return {{Kind::refusal, std::move(text)}}; }
+
+/// Reads "1 2" or "1,2". Not "12", which may be a slip for a row, and must not cost a turn.
+std::optional<Cell> read_row_and_column(std::string_view text) {
+  const auto words = split_words(text);
+  const auto row = words.size() == 2 ? parse_int(words[0]) : std::nullopt;
+  const auto col = words.size() == 2 ? parse_int(words[1]) : std::nullopt;
+  return row && col ? std::optional(Cell{.row = *row, .col = *col}) : std::nullopt;
+}
 
 }  // namespace
 
@@ -19,6 +32,8 @@ Session::Session(Table& table, Style style, Invitation invitation, Audience audi
       invitation_(std::move(invitation)),
       audience_(audience),
       view_{.style = style, .is_local = table.is_local()} {}
+
+// What a session makes of the table's events.
 
 std::optional<Messages> Session::poll() {
   const auto event = table_.next_event();
@@ -37,7 +52,7 @@ Messages Session::on(const protocol::State& state) {
   const auto before = std::exchange(view_.state, state);
   state_received_ = Clock::now();
   view_.leaver = leaver_of(before, view_);
-  const bool moved_on = !before || !same_moment(*before, state);
+  const bool moved_on = !before || !before->is_same_turn(state);
   if (moved_on || before->again[me()] != state.again[me()]) {
     view_.awaiting_answer = false;
     view_.row.reset();
@@ -48,9 +63,7 @@ Messages Session::on(const protocol::State& state) {
   }
 
   Messages messages = before ? Messages() : invite();
-  for (std::string& line : news_since(before, view_)) {
-    messages.push_back({Kind::news, std::move(line)});
-  }
+  for (Message& news : news_since(before, view_)) messages.push_back(std::move(news));
   if (!before) tell_of_resuming(messages);
   if (moved_on) explain_boards(messages);
   return messages;
@@ -116,8 +129,7 @@ Messages Session::invite() {
   // After a space, a name that starts with a dash would be taken for another option.
   const std::string room =
       (state.room.starts_with('-') ? " --room=" : " --room ") + shell_word(state.room);
-  const bool waits_in_old_room =
-      seat_.resumed && state.status == Status::waiting && !state.room.starts_with("quick-");
+  const bool waits_in_old_room = seat_.was_named && state.status == Status::waiting;
   const bool names_room = invitation_.names_room || state.settings.is_private || waits_in_old_room;
 
   Messages messages;
@@ -163,6 +175,177 @@ bool Session::waiting_would_win() const {
   const auto& state = view_.state;
   return !view_.is_watching() && state && state->status == Status::playing &&
          state->players[opponent(me())]->forfeit_ms.has_value();
+}
+
+// What it makes of typing.
+
+Messages Session::enter(std::string_view line) {
+  line = trim_spaces(trim(line));
+  if (view_.question() == Question::confirm && confirm(line)) return {};
+  if (const auto word = word_in(line)) return obey(*word, line);
+  if (view_.question() == Question::again) return answer_again(line);
+  if (view_.question() == Question::move) return enter_move(line);
+  if (line.empty()) return {};
+  return refuse(is_prose(line) ? "That is not a command. " + advice_on(line, view_)
+                               : why_not_now());
+}
+
+Messages Session::choose(Cell cell) {
+  view_.prompt.clear();
+  return view_.question() == Question::move ? play(cell) : refuse(why_not_now());
+}
+
+void Session::quit() {
+  const bool was_warned = confirming_quit_ && view_.question() == Question::confirm;
+  if (was_warned || leaving_ || !waiting_would_win()) {
+    leave();
+    return;
+  }
+  const Mark rival = opponent(me());
+  const auto left = std::chrono::ceil<std::chrono::seconds>(
+      std::chrono::milliseconds(*view_.state->players[rival]->forfeit_ms) -
+      (Clock::now() - state_received_));
+  confirming_quit_ = true;
+  view_.prompt =
+      fmt::format("{} is away. Wait {} s and you win, unless they return. Quit and lose?",
+                  who(*view_.state, rival), std::max(left.count(), std::int64_t{1}));
+}
+
+void Session::leave() {
+  view_.prompt.clear();
+  if (!std::exchange(leaving_, true)) answer_with(protocol::Leave{});
+}
+
+/// False if the line is no answer to the prompt. Play then simply goes on with that line.
+bool Session::confirm(std::string_view line) {
+  view_.prompt.clear();
+  const auto answer = answer_in(line);
+  if (confirming_quit_ && (answer == true || word_in(line) == Word::quit)) {
+    leave();
+    return true;
+  }
+  if (!confirming_quit_ && answer == false) obey(Word::new_match, line);
+  return answer || line.empty();
+}
+
+Messages Session::obey(Word word, std::string_view line) {
+  if (auto why = why_unavailable(word, view_)) return refuse(std::move(*why));
+  const bool is_playing = !view_.is_watching() && view_.state;
+  switch (word) {
+    case Word::help:
+      return {{Kind::help, help_text(view_)}};
+    case Word::say:
+      return say(trim_spaces(line.substr(3)));
+    case Word::mute:
+    case Word::unmute:
+      view_.muted = word == Word::mute;
+      return {{Kind::news,
+               view_.muted ? "Chat is hidden, until you type unmute." : "Chat is shown again."}};
+    case Word::hint:
+      return perform_if(view_.question() == Question::move, Action::hint,
+                        "Ask for a hint on your turn.");
+    case Word::undo:
+      view_.row.reset();
+      return perform_if(is_playing, Action::undo, why_not_now());
+    case Word::review:
+      return perform_if(is_playing && view_.state->result, Action::review,
+                        "A game can be reviewed when it is over.");
+    case Word::new_match:
+      return perform_if(is_playing, Action::new_match, "You have no match to leave.");
+    case Word::resign:
+      if (!is_playing || view_.state->status != Status::playing) {
+        return refuse("You have no game in play to resign. To leave, type quit.");
+      }
+      answer_with(protocol::Resign{});
+      break;
+    case Word::quit:
+      quit();
+      break;
+  }
+  return {};
+}
+
+Messages Session::perform_if(bool allowed, Action action, std::string refusal) {
+  if (!allowed) return refuse(std::move(refusal));
+  if (action == Action::hint || action == Action::new_match) view_.awaiting_answer = true;
+  table_.perform(action);
+  return {};
+}
+
+Messages Session::say(std::string_view text) {
+  if (text.empty()) return refuse("Say what? For example: say good game");
+  if (const auto fault = text_fault(text, protocol::max_chat_characters)) {
+    return refuse(fmt::format("That line {}.", *fault));
+  }
+  table_.send(protocol::Say{std::string(text)});
+  return {};
+}
+
+Messages Session::answer_again(std::string_view line) {
+  if (const auto answer = answer_in(line)) {
+    answer_with(protocol::Again{*answer});
+    return {};
+  }
+  const std::string rule = "Type Y for another game, or N to stop.";
+  return refuse(is_prose(line) ? rule + " " + advice_on(line, view_) : rule);
+}
+
+Messages Session::enter_move(std::string_view line) {
+  const auto& position = view_.state->position;
+  // A script gives a grid move as two lines, so even a bad one must be taken as its half.
+  const bool is_half = view_.uses_grid() && !audience_.is_person;
+  if (position && is_prose(line)) {
+    Messages advice =
+        refuse(fmt::format("That is not a move, such as {}. {}",
+                           move_label(position->variant(), position->legal().front(), view_.style),
+                           advice_on(line, view_)));
+    if (!is_half) return advice;
+    for (Message& message : enter_numbers(line)) advice.push_back(std::move(message));
+    return advice;
+  }
+  if (view_.uses_grid()) return enter_numbers(line);
+  return play(std::string(first_characters(line, max_move_characters)));
+}
+
+/// A row and a column come on one line, or on a line each.
+Messages Session::enter_numbers(std::string_view line) {
+  const std::string rule = fmt::format("A row and a column are each a number from 0 to {}.",
+                                       view_.state->variant()->side - 1);
+  if (line.empty()) return refuse(rule);
+  if (!view_.row) {
+    if (const auto cell = read_row_and_column(line)) return play(*cell);
+    view_.row = line;
+    return {};
+  }
+  const auto row = parse_int(*std::exchange(view_.row, std::nullopt));
+  const auto col = parse_int(line);
+  if (!row || !col) return {{Kind::bad_move, rule}};
+  return play(Cell{.row = *row, .col = *col});
+}
+
+Messages Session::play(Move move) {
+  view_.row.reset();
+  // With its game and ply, a move that is sent twice can only be played once.
+  answer_with(
+      protocol::Play{.move = std::move(move), .game = view_.state->game, .ply = view_.state->ply});
+  return {};
+}
+
+std::string Session::why_not_now() const {
+  const auto& state = view_.state;
+  if (!state || state->status == Status::waiting) {
+    return "It is not your turn: the game has not begun.";
+  }
+  if (view_.is_watching()) return "You are watching. You can type say TEXT, or quit.";
+  if (!state->turn) return "It is not your turn: the game is over.";
+  if (view_.mine[*state->turn]) return "It is not your turn yet: one moment.";
+  return fmt::format("It is not your turn: wait for {}.", who(*state, *state->turn));
+}
+
+void Session::answer_with(const protocol::Request& request) {
+  view_.awaiting_answer = true;
+  answer_ = request;
+  table_.send(request);
 }
 
 }  // namespace ttt::client

@@ -58,9 +58,12 @@ class Session {
 
   const View& view() const { return view_; }
   const Seated& seat() const { return seat_; }
-  Clock::time_point state_received() const { return state_received_; }
+  Time state_received() const { return state_received_; }
   bool is_leaving() const { return leaving_; }
   const std::optional<Ended>& ended() const { return ended_; }
+
+  /// Whether the match has begun, and stands neither closed nor left.
+  bool is_unfinished() const { return !ended_ && !leaving_ && view_.has_begun(); }
 
   /// Whether the forced board of Ultimate has been explained.
   bool has_explained_boards() const { return explained_forced_; }
@@ -99,7 +102,7 @@ class Session {
   Audience audience_;
   Seated seat_;
   View view_;
-  Clock::time_point state_received_;
+  Time state_received_;
   std::optional<protocol::Request> answer_;  ///< What was sent for the current question.
   bool confirming_quit_ = false;             ///< Otherwise a prompt is about carrying on.
   bool explained_forced_ = false;

@@ -20,6 +20,7 @@ struct Seated {
   std::optional<std::string> token;
   std::optional<int> grace;  ///< The seconds that an absent player has to return, if known.
   bool resumed = false;      ///< An earlier run of the program began it.
+  bool was_named = false;    ///< That run had named its room, rather than take a quick match.
 };
 
 /// The answer to a request that was refused.

@@ -30,43 +30,29 @@ struct View {
   std::optional<Mark> leaver;           ///< Who closed the match.
 
   bool is_watching() const { return !mine.x && !mine.o; }
+  bool has_begun() const { return state && state->players.o; }
 
   /// What the person at this keyboard is being asked.
-  Question question() const;
+  Question question() const {
+    if (!prompt.empty()) return Question::confirm;
+    if (!state || awaiting_answer) return Question::none;
+    if (state->status == Status::playing && mine[*state->turn]) return Question::move;
+    for (const Mark mark : both_marks) {
+      if (state->status == Status::over && mine[mark] && !state->again[mark])
+        return Question::again;
+    }
+    return Question::none;
+  }
 
   /// Whether moves are typed as numbers. A variant that only the server knows has no grid.
   bool uses_grid() const { return style == Style::grid && state && state->variant(); }
 };
 
-/// How far a match has come. It is all that needs keeping of a state to tell what the next changes.
-struct Moment {
-  explicit Moment(const protocol::State& state)
-      : game(state.game),
-        ply(state.ply),
-        status(state.status),
-        has_result(state.result.has_value()),
-        again(state.again) {}
-
-  /// Whether both are at the same point of the same game, whoever wants another.
-  bool is_same_turn(const Moment& other) const {
-    return game == other.game && ply == other.ply && status == other.status;
-  }
-
-  std::int64_t game;
-  std::int64_t ply;
-  Status status;
-  bool has_result;
-  ByMark<bool> again;
-};
-
-inline bool same_moment(const protocol::State& a, const protocol::State& b) {
-  return Moment(a).is_same_turn(Moment(b));
-}
-
 /// A line for the person to read.
 struct Message {
   enum class Kind : std::uint8_t {
     news,
+    waiting,  ///< For an opponent.
     chat,
     hint,
     help,

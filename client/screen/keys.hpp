@@ -9,10 +9,9 @@
 #include <vector>
 
 #include "client/screen/canvas.hpp"
+#include "client/system/loop.hpp"
 
 namespace ttt::client::screen {
-
-using Time = std::chrono::steady_clock::time_point;
 
 struct Key {
   enum class Kind : std::uint8_t {

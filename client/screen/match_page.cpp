@@ -3,13 +3,212 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "client/play/narration.hpp"
-#include "client/screen/panel.hpp"
+#include "client/play/words.hpp"
+#include "client/screen/page.hpp"
+#include "client/screen/scene.hpp"
+#include "common/text/render.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
 namespace {
+
+// How a friend gets in: a link with its QR code, and a command.
+
+constexpr Look to_copy{.colour = Colour::x, .bold = true};
+
+/// Draws the line above row `y`, and gives its first row. It has the whole width, so that it stays
+/// in one piece for copying.
+int draw_line_to_copy(Canvas& canvas, Rect area, int y, std::string_view label,
+                      std::string_view text) {
+  if (text.empty()) return y;
+  const bool has_label = display_width(label) + display_width(text) <= area.width;
+  y = draw_above(canvas, {area.x + (has_label ? display_width(label) : 0), y}, text, to_copy);
+  if (has_label) canvas.write({area.x, y}, label);
+  return y;
+}
+
+/// Draws the code at the left of the area, and gives its size: nothing, if it does not fit whole.
+Size draw_qr_code(Canvas& canvas, Rect area, const std::string& link) {
+  if (link.empty() || !canvas.has_unicode()) return {};
+  const auto rows = qr_rows(link);
+  const Size size{static_cast<int>(rows.front().size()), static_cast<int>(rows.size())};
+  if (size.width > area.width || size.height > area.height) return {};
+  int y = area.y + (area.height - size.height) / 2;
+  for (const std::vector<QrBlock>& row : rows) {
+    int x = area.x;
+    for (const auto [glyph, reverse] : row) {
+      x = canvas.write({x, y}, glyph, {.colour = Colour::black_on_white, .reverse = reverse});
+    }
+    ++y;
+  }
+  return size;
+}
+
+std::string advice_for(const View& view, bool shows_code, bool could_show_code) {
+  if (view.link.empty()) return "Send your friend the command below.";
+  if (shows_code) {
+    return "Your friend scans this code with a phone on the same network, and plays in its "
+           "browser.";
+  }
+  return std::string("Send your friend the link or the command below.") +
+         (could_show_code ? " A larger window shows a QR code too." : "");
+}
+
+/// Fills the area while the other seat is empty. Gives the room that is left for the log.
+Rect draw_invitation(Canvas& canvas, Rect area, const Scene& scene) {
+  constexpr int min_words_width = 24;
+  constexpr int max_height = 24;
+  const View& view = scene.view;
+  area = area.below(std::max(0, area.height - max_height) / 2);
+  area.height = std::min(area.height, max_height);
+
+  int bottom = area.bottom() + (area.height > 21 ? 0 : 1);
+  bottom = draw_line_to_copy(canvas, area, bottom, "In a terminal: ", view.invitation.front());
+  bottom = draw_line_to_copy(canvas, area, bottom, "In a browser:  ", view.link);
+  area.height = bottom - area.y;
+
+  const Size code =
+      draw_qr_code(canvas, {area.x, area.y, area.width - min_words_width, area.height}, view.link);
+  const int indent = code.width > 0 ? code.width + 3 : 0;
+  const int width = area.width - indent;
+  Point at{area.x + indent, area.y + (code.height > 0 ? (area.height - code.height) / 2 : 0) + 1};
+  const auto say = [&](std::string_view text, Look look) {
+    at.y = draw_paragraph(canvas, at, width, text, look) + 1;
+  };
+  say("Waiting for an opponent...", bold);
+  say(advice_for(view, code.width > 0, canvas.has_unicode()), {});
+  say(rules_text(view.state->settings), dim);
+  if (!scene.alert.empty()) say("! " + scene.alert, trouble);
+  return {at.x, at.y, width, bottom - 1 - at.y};
+}
+
+/// A host's reminder once the match has begun: the command, and the link if one line holds both.
+std::string way_in(const View& view, int width) {
+  if (view.invitation.empty()) return "";
+  std::string text = view.invitation.front();
+  const auto fits_with = [&](const std::string& more) {
+    return display_width(text + more) <= width;
+  };
+  if (!view.link.empty() && fits_with(" or " + view.link)) text += " or " + view.link;
+  return fits_with("The way in: ") ? "The way in: " + text : text;
+}
+
+// What stands above and below the board.
+
+using protocol::State;
+
+constexpr int footer_height = 4;  // The headline, an alert, the line to type on, and the buttons.
+constexpr int footer_width = 79;
+
+std::string title_of(const View& view) {
+  if (!view.state) return "";
+  const State& state = *view.state;
+  std::string title = fmt::format("{} · game {}", state.settings.variant, state.game);
+  if (!state.room.empty()) title += " · room " + state.room;
+  if (view.is_watching()) title += " · watching";
+  return view.muted ? title + " · muted" : title;
+}
+
+std::string headline_of(const Scene& scene) {
+  const View& view = scene.view;
+  if (view.question() == Question::confirm) return view.prompt + " (Y/N)";
+  if (!view.state) return scene.log.empty() ? "Connecting..." : "Waiting...";
+  if (!view.connected) return "The connection is lost. Reconnecting...";
+  const State& state = *view.state;
+  if (state.result) {
+    const bool asked = view.question() == Question::again;
+    return fmt::format(
+        "{} {}", result_in_words(state),
+        asked ? "Would you like to play again? (Y/N)" : "Waiting to hear about another game...");
+  }
+  if (!state.turn) return "Waiting for an opponent...";
+  const auto where = where_to_play(state, view.style);
+  const std::string mover = who(state, *state.turn);
+  return fmt::format("{}{}.", view.mine[*state.turn] ? "Your move, " + mover : mover + " to move",
+                     where ? ", " + *where : "");
+}
+
+/// A button for each word that is of use now. Its id is the word.
+std::vector<Button> buttons_of(const Scene& scene) {
+  const View& view = scene.view;
+  if (scene.showing_help) return {{"back", "Enter", "Back to the game"}};
+  if (view.question() == Question::confirm) return {{"y", "y", "Yes"}, {"n", "n", "No"}};
+
+  std::vector<Button> buttons;
+  const auto offer = [&](const std::string& word, bool is_of_use) {
+    if (is_of_use) buttons.push_back({word, word, ""});
+  };
+  if (view.question() == Question::again) buttons = {{"y", "y", "Play again"}, {"n", "n", "Stop"}};
+  const bool is_playing = view.state && view.state->turn && !view.is_watching();
+  const bool can_chat = !view.is_local && view.has_begun();
+  offer("help", true);
+  offer("hint", view.is_local && is_playing);
+  offer("undo", view.is_local && is_playing);
+  offer("review", view.is_local && !is_playing);
+  offer("say", can_chat);
+  offer(view.muted ? "unmute" : "mute", can_chat);
+  offer("resign", is_playing);
+  offer("quit", true);
+  return buttons;
+}
+
+void draw_help(Canvas& canvas, Rect area, const View& view) {
+  std::istringstream text(help_text(view) +
+                          "\nMove with the arrow keys and Enter, or with a click.\n"
+                          "Page Up, Page Down and the wheel scroll the messages.");
+  bool was_in_list = false;
+  for (std::string line; std::getline(text, line);) {
+    const bool is_in_list = line.starts_with(' ');  // The list of words stands apart.
+    if (std::exchange(was_in_list, is_in_list) != is_in_list) ++area.y;
+    area.y = draw_paragraph(canvas, {area.x, area.y}, area.width, line);
+  }
+  if (view.link.empty()) return;
+  draw_paragraph(canvas, {area.x, area.y + 1}, area.width, "In a browser: " + view.link);
+}
+
+void draw_typing(Canvas& canvas, Point at, const Scene& scene) {
+  const View& view = scene.view;
+  at.x = canvas.write(at, view.row ? fmt::format("Row {}, column> ", shorten(*view.row, 8)) : "> ",
+                      bold);
+  const int width = canvas.size().width - at.x;
+  scene.typed.draw(canvas, at, width);
+  const bool awaits_move = scene.typed.empty() && !view.row && view.question() == Question::move;
+  if (!awaits_move || !view.state->position) return;
+  const Position& position = *view.state->position;
+  const std::string advice =
+      fmt::format("Type a move ({}), click a square, or use the arrows and Enter",
+                  move_label(position.variant(), position.legal().front(), view.style));
+  if (display_width(advice) < width) canvas.write({at.x + 1, at.y}, advice, dim);
+}
+
+/// Draws the buttons and the line to type on, and gives the row of that line.
+int draw_input(Canvas& canvas, int x, const Scene& scene) {
+  const Size size = canvas.size();
+  std::vector<Button> buttons = buttons_of(scene);
+  keep_one_row(buttons, size.width - x);
+  canvas.fill({0, size.height - 2, size.width, 2}, " ");
+  draw_buttons(canvas, {x, size.height - 1}, size.width - x, buttons);
+  draw_typing(canvas, {x, size.height - 2}, scene);
+  return size.height - 2;
+}
+
+/// Draws from the bottom up, so that a long line covers some of the board and is not lost.
+void draw_footer(Canvas& canvas, int x, const Scene& scene) {
+  int y = draw_input(canvas, x, scene);
+  y = draw_above(canvas, {x, y}, scene.alert.empty() ? "" : "! " + scene.alert, trouble);
+  y = draw_above(canvas, {x, y}, headline_of(scene), bold);
+  const std::string reminder = way_in(scene.view, canvas.size().width - x);
+  if (!reminder.empty()) draw_above(canvas, {x, y}, reminder, dim);
+}
+
+bool is_inviting(const View& view) {
+  return view.state && view.state->status == Status::waiting && view.connected &&
+         view.question() != Question::confirm && !view.invitation.empty();
+}
 
 constexpr std::size_t max_log = 1000;
 
@@ -22,11 +221,35 @@ Cell starting_point(const Position& position) {
 
 }  // namespace
 
+LogFit draw_scene(Canvas& canvas, const Scene& scene) {
+  const Size size = canvas.size();
+  const Rect middle{
+      .x = 1, .y = 1, .width = size.width - 2, .height = size.height - 2 - footer_height};
+  draw_title_bar(canvas, title_of(scene.view));
+
+  if (scene.showing_help) {
+    draw_help(canvas, middle.below(1), scene.view);
+    draw_input(canvas, 1, scene);
+    return {};
+  }
+  if (is_inviting(scene.view)) {
+    const int x = std::max(1, (size.width - footer_width) / 2);
+    const int bottom = draw_input(canvas, x, scene);
+    const Rect area{x, 1, size.width - 2 * x, bottom - 1};
+    return draw_log(canvas, draw_invitation(canvas, area, scene), scene);
+  }
+  MatchLayout layout{.left = 1, .log = middle};
+  if (scene.view.state) layout = draw_match(canvas, middle, scene);
+  const LogFit fit = draw_log(canvas, layout.log, scene);
+  draw_footer(canvas, std::clamp(size.width - footer_width, 1, layout.left), scene);
+  return fit;
+}
+
 std::optional<Time> MatchPage::update(Time now) {
   while (const auto messages = session_.poll()) {
     const auto before = std::exchange(scene_.view, session_.view()).state;
     const auto& state = scene_.view.state;
-    if (before && state && !same_moment(*before, *state)) {
+    if (before && state && !before->is_same_turn(*state)) {
       scene_.cursor.reset();  // It shows only when asked for, so a stray Enter plays nothing.
       scene_.alert.clear();
     }
@@ -108,20 +331,21 @@ void MatchPage::click(const Target& target) {
     take(session_.choose(*cell));
     return;
   }
-  const auto& word = std::get<std::string>(target);
+  const auto& button = std::get<std::string>(target);
+  const auto word = word_in(button);
   const View& view = session_.view();
-  const bool loses_game =
-      (word == "resign" || word == "quit") && view.state && view.state->turn && !view.is_watching();
-  if (word == "say") {
-    if (!scene_.typed.text().starts_with("say ")) {
-      scene_.typed = LineEditor("say " + scene_.typed.text());
-    }
-  } else if (loses_game && scene_.typed.text() != word) {
-    scene_.typed = LineEditor(word);
-    scene_.alert = fmt::format("To {}, click again or press Enter. Esc carries on.", word);
+  const bool loses_game = (word == Word::resign || word == Word::quit) && view.state &&
+                          view.state->turn && !view.is_watching();
+  if (word == Word::say) {
+    const std::string start = button + ' ';
+    if (!scene_.typed.text().starts_with(start))
+      scene_.typed = LineEditor(start + scene_.typed.text());
+  } else if (loses_game && scene_.typed.text() != button) {
+    scene_.typed = LineEditor(button);
+    scene_.alert = fmt::format("To {}, click again or press Enter. Esc carries on.", button);
   } else {
     if (loses_game) scene_.typed = {};
-    take(session_.enter(word));
+    take(session_.enter(button));
   }
 }
 
@@ -160,7 +384,7 @@ void MatchPage::take(const Messages& messages) {
       if (message.text != session_.view().invitation.front()) {
         log({Kind::news, "Or: " + message.text});
       }
-    } else if (message.kind != Kind::link && message.text != "Waiting for an opponent...") {
+    } else if (message.kind != Kind::link && message.kind != Kind::waiting) {
       log(message);
     }
   }

@@ -8,6 +8,9 @@
 
 namespace ttt::client::screen {
 
+/// The whole page of a match.
+LogFit draw_scene(Canvas& canvas, const Scene& scene);
+
 /// A match on the full screen: what keys, clicks and the session's events do to its scene.
 class MatchPage final : public Page {
  public:

@@ -3,8 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "client/lobby/menu.hpp"
-#include "client/screen/line_editor.hpp"
+#include "client/play/interface.hpp"
 #include "client/screen/page.hpp"
 
 namespace ttt::client::screen {
@@ -12,8 +11,7 @@ namespace ttt::client::screen {
 /// A menu on the full screen. It is done once the person has chosen something, or gone back.
 class MenuPage final : public Page {
  public:
-  MenuPage(lobby::MenuSource source, lobby::Visit& visit)
-      : source_(std::move(source)), visit_(visit) {}
+  MenuPage(MenuSource source, Visit& visit) : source_(std::move(source)), visit_(visit) {}
 
   std::optional<Time> update(Time now) override;
   void draw(Canvas& canvas) override;
@@ -24,26 +22,25 @@ class MenuPage final : public Page {
   const std::function<void()>& action() const { return action_; }
 
  private:
-  const lobby::Item* find(std::string_view id) const;
-  const lobby::Item* selected() const { return find(visit_.selected.value_or("")); }
+  const Item* find(std::string_view id) const;
+  const Item* selected() const { return find(visit_.selected.value_or("")); }
   void click(const std::string& target);
-  void choose(const lobby::Item* item);
+  void choose(const Item* item);
   void step(int items);
   void step_sideways(int direction);
 
-  lobby::MenuSource source_;
-  lobby::Visit& visit_;
-  lobby::Menu menu_;
+  MenuSource source_;
+  Visit& visit_;
+  Menu menu_;
   int scrolled_ = 0;  ///< Rows hidden above the window.
   std::function<void()> action_;
   bool done_ = false;
 };
 
 /// Asks for a line of text.
-class QuestionPage final : public Page {
+class PromptPage final : public Page {
  public:
-  explicit QuestionPage(lobby::Question question)
-      : question_(std::move(question)), line_(question_.suggestion) {}
+  explicit PromptPage(Prompt prompt) : prompt_(std::move(prompt)), line_(prompt_.suggestion) {}
 
   std::optional<Time> update(Time /*now*/) override { return std::nullopt; }
   void draw(Canvas& canvas) override;
@@ -54,7 +51,7 @@ class QuestionPage final : public Page {
   const std::optional<std::string>& answer() const { return answer_; }
 
  private:
-  lobby::Question question_;
+  Prompt prompt_;
   LineEditor line_;
   std::string fault_;
   std::optional<std::string> answer_;

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "client/play/replay.hpp"
-#include "client/play/reviewing.hpp"
 #include "client/screen/page.hpp"
 
 namespace ttt::client::screen {

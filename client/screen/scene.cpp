@@ -3,15 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
-#include <utility>
 
 #include "client/play/narration.hpp"
-#include "client/play/words.hpp"
-#include "client/screen/boards.hpp"
-#include "client/screen/invitation.hpp"
-#include "client/screen/panel.hpp"
-#include "client/screen/widgets.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
@@ -19,113 +14,334 @@ namespace {
 
 using protocol::State;
 
-constexpr int footer_height = 4;  // The headline, an alert, the line to type on, and the buttons.
-constexpr int footer_width = 79;
-
-std::string title_of(const View& view) {
-  if (!view.state) return "";
-  const State& state = *view.state;
-  std::string title = fmt::format("{} · game {}", state.settings.variant, state.game);
-  if (!state.room.empty()) title += " · room " + state.room;
-  if (view.is_watching()) title += " · watching";
-  return view.muted ? title + " · muted" : title;
+/// Whether a mark covers the point (u, v) of a square that runs from -1 to 1 each way.
+bool has_ink(Mark mark, double u, double v, double stroke) {
+  if (mark == Mark::X) return std::abs(std::abs(u) - std::abs(v)) < 0.7 * stroke;
+  const double radius = std::hypot(u, v);
+  return radius < 1.08 && radius > 1.08 - 1.02 * stroke;
 }
 
-std::string headline_of(const Scene& scene) {
-  const View& view = scene.view;
-  if (view.question() == Question::confirm) return view.prompt + " (Y/N)";
-  if (!view.state) return scene.log.empty() ? "Connecting..." : "Waiting...";
-  if (!view.connected) return "The connection is lost. Reconnecting...";
-  const State& state = *view.state;
-  if (state.result) {
-    const bool asked = view.question() == Question::again;
-    return fmt::format(
-        "{} {}", result_in_words(state),
-        asked ? "Would you like to play again? (Y/N)" : "Waiting to hear about another game...");
+/// Draws a mark `height` rows tall. Half blocks serve as pixels, since they are about square.
+void draw_mark(Canvas& canvas, Point centre, int height, Mark mark, Look look) {
+  if (height < 2) {
+    canvas.write(centre, name_of(mark), look);
+    return;
   }
-  if (!state.turn) return "Waiting for an opponent...";
-  const auto where = where_to_play(state, view.style);
-  const std::string mover = who(state, *state.turn);
-  return fmt::format("{}{}.", view.mine[*state.turn] ? "Your move, " + mover : mover + " to move",
-                     where ? ", " + *where : "");
-}
-
-/// A button for each word that is of use now. Its id is the word.
-std::vector<Button> buttons_of(const Scene& scene) {
-  const View& view = scene.view;
-  if (scene.showing_help) return {{"back", "Enter", "Back to the game"}};
-  if (view.question() == Question::confirm) return {{"y", "y", "Yes"}, {"n", "n", "No"}};
-
-  std::vector<Button> buttons;
-  const auto offer = [&](const std::string& word, bool is_of_use) {
-    if (is_of_use) buttons.push_back({word, word, ""});
+  const double stroke = 0.2 + 0.85 / std::max(height, 3);
+  const auto ink = [&](int x, double rows_down) {
+    const double v = 2 * rows_down / height;
+    return std::abs(v) < 1 && has_ink(mark, x / (height + 0.5), v, stroke);
   };
-  if (view.question() == Question::again) buttons = {{"y", "y", "Play again"}, {"n", "n", "Stop"}};
-  const bool is_playing = view.state && view.state->turn && !view.is_watching();
-  const bool can_chat = !view.is_local && view.state && view.state->players.o;
-  offer("help", true);
-  offer("hint", view.is_local && is_playing);
-  offer("undo", view.is_local && is_playing);
-  offer("review", view.is_local && !is_playing);
-  offer("say", can_chat);
-  offer(view.muted ? "unmute" : "mute", can_chat);
-  offer("resign", is_playing);
-  offer("quit", true);
-  return buttons;
-}
-
-void draw_help(Canvas& canvas, Rect area, const View& view) {
-  std::istringstream text(help_text(view) +
-                          "\nMove with the arrow keys and Enter, or with a click.\n"
-                          "Page Up, Page Down and the wheel scroll the messages.");
-  bool was_in_list = false;
-  for (std::string line; std::getline(text, line);) {
-    const bool is_in_list = line.starts_with(' ');  // The list of words stands apart.
-    if (std::exchange(was_in_list, is_in_list) != is_in_list) ++area.y;
-    area.y = draw_paragraph(canvas, {area.x, area.y}, area.width, line);
+  using Blocks = std::array<std::string_view, 4>;  // No half, the lower, the upper, and both.
+  const Blocks blocks =
+      canvas.has_unicode() ? Blocks{" ", "▄", "▀", "█"} : Blocks{" ", ".", "'", name_of(mark)};
+  for (int y = -height / 2; y <= height / 2; ++y) {
+    for (int x = -height; x <= height; ++x) {
+      const std::size_t halves = (ink(x, y - 0.25) ? 2 : 0) + (ink(x, y + 0.25) ? 1 : 0);
+      canvas.write({centre.x + x, centre.y + y}, blocks.at(halves), look);
+    }
   }
-  if (view.link.empty()) return;
-  draw_paragraph(canvas, {area.x, area.y + 1}, area.width, "In a browser: " + view.link);
 }
 
-void draw_typing(Canvas& canvas, Point at, const Scene& scene) {
-  const View& view = scene.view;
-  at.x = canvas.write(at, view.row ? fmt::format("Row {}, column> ", shorten(*view.row, 8)) : "> ",
-                      bold);
-  const int width = canvas.size().width - at.x;
-  scene.typed.draw(canvas, at, width);
-  const bool awaits_move = scene.typed.empty() && !view.row && view.question() == Question::move;
-  if (!awaits_move || !view.state->position) return;
-  const Position& position = *view.state->position;
-  const std::string advice =
-      fmt::format("Type a move ({}), click a square, or use the arrows and Enter",
-                  move_label(position.variant(), position.legal().front(), view.style));
-  if (display_width(advice) < width) canvas.write({at.x + 1, at.y}, advice, dim);
+bool is_in_winning_line(const State& state, Square square) {
+  return state.result && std::ranges::count(state.result->line, square.name()) > 0;
 }
 
-/// Draws the buttons and the line to type on, and gives the row of that line.
-int draw_input(Canvas& canvas, int x, const Scene& scene) {
-  const Size size = canvas.size();
-  std::vector<Button> buttons = buttons_of(scene);
-  keep_one_row(buttons, size.width - x);
-  canvas.fill({0, size.height - 2, size.width, 2}, " ");
-  draw_buttons(canvas, {x, size.height - 1}, size.width - x, buttons);
-  draw_typing(canvas, {x, size.height - 2}, scene);
-  return size.height - 2;
+/// Two characters either side of a point: brackets for the cursor, parentheses for the last move.
+void flank(Canvas& canvas, Point centre, int distance, std::string_view pair, Look look) {
+  canvas.write({centre.x - distance, centre.y}, pair.substr(0, 1), look);
+  canvas.write({centre.x + distance, centre.y}, pair.substr(1), look);
 }
 
-/// Draws from the bottom up, so that a long line covers some of the board and is not lost.
-void draw_footer(Canvas& canvas, int x, const Scene& scene) {
-  int y = draw_input(canvas, x, scene);
-  y = draw_above(canvas, {x, y}, scene.alert.empty() ? "" : "! " + scene.alert, trouble);
-  y = draw_above(canvas, {x, y}, headline_of(scene), bold);
-  const std::string reminder = way_in(scene.view, canvas.size().width - x);
-  if (!reminder.empty()) draw_above(canvas, {x, y}, reminder, dim);
+/// The top or bottom edge, a side, and the four corners of a box.
+using Border = std::array<std::string_view, 6>;
+constexpr Border light_border{"─", "│", "┌", "┐", "└", "┘"};
+constexpr Border double_border{"═", "║", "╔", "╗", "╚", "╝"};
+
+void draw_box(Canvas& canvas, Rect box, const Border& border, Look look) {
+  const auto& [edge, side, top_left, top_right, bottom_left, bottom_right] = border;
+  for (const int y : {box.y, box.bottom()}) canvas.fill({box.x, y, box.width, 1}, edge, look);
+  for (const int x : {box.x, box.right()}) canvas.fill({x, box.y, 1, box.height}, side, look);
+  canvas.write({box.x, box.y}, top_left, look);
+  canvas.write({box.right(), box.y}, top_right, look);
+  canvas.write({box.x, box.bottom()}, bottom_left, look);
+  canvas.write({box.right(), box.bottom()}, bottom_right, look);
 }
 
-bool is_inviting(const View& view) {
-  return view.state && view.state->status == Status::waiting && view.connected &&
-         view.question() != Question::confirm && !view.invitation.empty();
+std::string label(const Scene& scene, std::string_view letters, int index) {
+  return scene.view.style == Style::grid ? std::to_string(index)
+                                         : std::string(1, letters[index % 3]);
+}
+
+// One board. The scale is the height of a square, which is odd so that it has a middle.
+
+Size one_board_size(int scale) {
+  return {.width = 2 + 3 * (2 * scale + 1) + 2, .height = 1 + 3 * scale + 2};
+}
+
+void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
+  const State& state = *scene.view.state;
+  const Position& position = *state.position;
+  const Point centre = area.centre();
+  const bool roomy = area.height >= 5;
+  const bool wins = is_in_winning_line(state, cell.square());
+  Look look = bold;
+  if (const auto mark = position.game().mark_at(cell)) {
+    look = {.colour = colour_of(*mark), .bold = !wins, .reverse = wins};
+    canvas.fill(area, " ", look);
+    draw_mark(canvas, centre, area.height - (area.height > 9 ? 4 : 2), *mark, look);
+  } else if (area.height > 1) {
+    const std::string name = move_label(position.variant(), cell, scene.view.style);
+    canvas.write({centre.x - 1, centre.y}, name, dim);
+  }
+
+  if (scene.cursor == cell && area.height > 1) {
+    draw_box(canvas, area, double_border, bold);
+  } else if (scene.cursor == cell) {
+    flank(canvas, centre, 1, "[]", bold);
+  } else if (roomy && (wins || position.last() == cell)) {
+    canvas.write({centre.x - (wins ? 1 : 2), area.bottom()}, wins ? "win" : "last",
+                 wins ? look : dim);
+  } else if (wins || position.last() == cell) {
+    flank(canvas, centre, 1, wins ? "**" : "()", look);
+  }
+  canvas.set_target(area, cell);
+}
+
+void draw_one_board(Canvas& canvas, Point origin, const Scene& scene, int scale) {
+  const Size step{.width = 2 * scale + 2, .height = scale + 1};
+  const Rect grid{origin.x + 2, origin.y + 1, 3 * step.width - 1, 3 * step.height - 1};
+  for (const int i : {1, 2}) {
+    canvas.fill({grid.x + i * step.width - 1, grid.y, 1, grid.height}, "│");
+  }
+  for (const int i : {1, 2}) {
+    const int y = grid.y + i * step.height - 1;
+    canvas.fill({grid.x, y, grid.width, 1}, "─");
+    for (const int j : {1, 2}) canvas.write({grid.x + j * step.width - 1, y}, "┼");
+  }
+  for (const Square square : all_squares) {
+    const Rect area{grid.x + square.col() * step.width, grid.y + square.row() * step.height,
+                    step.width - 1, scale};
+    canvas.write({area.centre().x, origin.y}, label(scene, column_letters, square.col()), bold);
+    canvas.write({origin.x, area.centre().y}, label(scene, row_letters, square.row()), bold);
+    draw_square(canvas, area, scene, Cell::at(square.index()));
+  }
+}
+
+// Nine boards. The scale is the height of a small board inside its frame, which is odd too.
+
+/// From one square of a small board to the next. From scale 9 there is room for drawn marks.
+Size square_step(int scale) {
+  const int height = scale < 9 ? scale / 2 : (scale + 1) / 3;
+  return {.width = std::min(scale, 2 * height + 3), .height = height};
+}
+
+int mark_height(int scale) { return scale < 9 ? 1 : square_step(scale).height - 1; }
+
+Size frame_size(int scale) {
+  return {.width = 3 * square_step(scale).width + 4, .height = scale + 2};
+}
+
+Size nine_boards_size(int scale) {
+  return {.width = 2 + 3 * frame_size(scale).width, .height = 1 + 3 * frame_size(scale).height};
+}
+
+/// A board that may be played has a double frame, and a closed one says how it ended.
+void draw_frame(Canvas& canvas, Rect frame, const Scene& scene, Square name, bool playable) {
+  const State& state = *scene.view.state;
+  const Game& game = state.position->game();
+  const Look look = playable ? Look{.colour = colour_of(*state.turn), .bold = true} : dim;
+  draw_box(canvas, frame, playable ? double_border : light_border, look);
+
+  std::string title = scene.view.style == Style::letters ? " " + std::string(name.name()) : "";
+  if (!game.is_open(name) && !game.holder(name)) title += " draw";
+  if (is_in_winning_line(state, name)) title += " win";
+  if (!title.empty()) canvas.write({frame.x + 1, frame.y}, title + " ", {.bold = playable});
+}
+
+void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square name) {
+  const State& state = *scene.view.state;
+  const Position& position = *state.position;
+  const bool playable = position.turn() && position.game().is_playable(name);
+  const Rect inside{frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2};
+  const Size step = square_step(inside.height);
+  const int height = mark_height(inside.height);
+  const int reach = height == 1 ? 1 : height + 1;
+  draw_frame(canvas, frame, scene, name, playable);
+
+  const auto winner = position.game().holder(name);
+  if (winner) {
+    const bool wins = is_in_winning_line(state, name);
+    const Look look{.colour = colour_of(*winner), .bold = !wins, .reverse = wins};
+    canvas.fill(inside, " ", look);
+    draw_mark(canvas, inside.centre(), inside.height - (inside.height < 9 ? 0 : 2), *winner, look);
+  }
+  for (const Square square : all_squares) {
+    const Cell cell = Cell::of(name, square);
+    const Point at{inside.centre().x + (square.col() - 1) * step.width,
+                   inside.centre().y + (square.row() - 1) * step.height};
+    if (const auto mark = position.game().mark_at(cell); mark && !winner) {
+      const Look look{.colour = colour_of(*mark), .bold = true};
+      draw_mark(canvas, at, height, *mark, look);
+      if (position.last() == cell) flank(canvas, at, reach, "()", look);
+    } else if (!winner) {
+      canvas.write(at, "·", playable ? bold : dim);
+    }
+    if (scene.cursor == cell) flank(canvas, at, reach, "[]", {.bold = true, .reverse = true});
+    canvas.set_target(
+        {at.x - step.width / 2, at.y - (step.height - 1) / 2, step.width, step.height}, cell);
+  }
+}
+
+void draw_nine_boards(Canvas& canvas, Point origin, const Scene& scene, int scale) {
+  const Size size = frame_size(scale);
+  const Size step = square_step(scale);
+  for (const Square name : all_squares) {
+    const Rect frame{origin.x + 2 + name.col() * size.width,
+                     origin.y + 1 + name.row() * size.height, size.width, size.height};
+    for (int i = 0; i < 3; ++i) {
+      canvas.write({frame.centre().x + (i - 1) * step.width, origin.y},
+                   label(scene, column_letters, 3 * name.col() + i));
+      canvas.write({origin.x, frame.centre().y + (i - 1) * step.height},
+                   label(scene, row_letters, 3 * name.row() + i));
+    }
+    draw_small_board(canvas, frame, scene, name);
+  }
+}
+
+/// A way to draw a grid, at any odd scale from its smallest.
+struct Drawing {
+  Size (*size)(int scale);
+  void (*draw)(Canvas& canvas, Point origin, const Scene& scene, int scale);
+  int min_scale;
+
+  int scale_for(Size room) const {
+    int scale = min_scale;
+    while (size(scale + 2).width <= room.width && size(scale + 2).height <= room.height) scale += 2;
+    return scale;
+  }
+};
+
+Drawing drawing_of(const Variant& variant) {
+  return variant.has_one_board() ? Drawing{one_board_size, draw_one_board, 1}
+                                 : Drawing{nine_boards_size, draw_nine_boards, 3};
+}
+
+/// The server's own picture of the board, for a variant that this client does not know.
+std::vector<std::string> rendered_lines(const State& state) {
+  std::vector<std::string> lines;
+  std::istringstream rendering(state.rendering);
+  for (std::string line; std::getline(rendering, line);) lines.push_back(line);
+  return lines;
+}
+
+/// The largest drawing of the scene's board that fits, with its labels; failing that, the smallest.
+Size board_size(const Scene& scene, Size room) {
+  const State& state = *scene.view.state;
+  if (!state.position) return room;
+  const Drawing drawing = drawing_of(state.position->variant());
+  return drawing.size(drawing.scale_for(room));
+}
+
+/// Draws the board at the largest size that fits the area.
+void draw_board(Canvas& canvas, Rect area, const Scene& scene) {
+  const State& state = *scene.view.state;
+  if (!state.position) {
+    for (const std::string& line : rendered_lines(state)) canvas.write({area.x, area.y++}, line);
+    return;
+  }
+  const Drawing drawing = drawing_of(state.position->variant());
+  drawing.draw(canvas, {area.x, area.y}, scene, drawing.scale_for({area.width, area.height}));
+}
+
+// What stands beside the board: the players, their score and countdowns, and the log.
+
+/// "1:05", rounded up so that 0:00 means that time has run out.
+std::string countdown(std::int64_t sent_ms, const Scene& scene) {
+  const std::int64_t seconds =
+      (std::max<std::int64_t>(0, sent_ms - scene.age.count()) + 999) / 1000;
+  return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+}
+
+bool clock_runs(const State& state) {
+  return state.clock_ms && state.turn && (state.players.x->online || state.players.o->online);
+}
+
+/// What a player's line says besides their name and score.
+std::string remark_on(const Scene& scene, Mark mark) {
+  const State& state = *scene.view.state;
+  const auto& player = state.players[mark];
+  std::string remark;
+  if (player && !player->online) {
+    remark = player->forfeit_ms ? "away " + countdown(*player->forfeit_ms, scene) : "away";
+  } else if (state.again[mark]) {
+    remark = "ready";
+  }
+  if (state.turn == mark && clock_runs(state)) {
+    remark += (remark.empty() ? "clock " : ", clock ") + countdown(*state.clock_ms, scene);
+  }
+  return remark;
+}
+
+void draw_player(Canvas& canvas, Rect line, const Scene& scene, Mark mark,
+                 std::string_view remark) {
+  const State& state = *scene.view.state;
+  const bool is_you = scene.view.mine[mark] && !scene.view.mine[opponent(mark)];
+  const std::string note =
+      fmt::format("{}{}{}", is_you ? " (you)" : "", remark.empty() ? "" : " ", remark);
+  const std::string wins = scene.shows_score ? std::to_string(state.score.wins[mark]) : "";
+  const std::string name = state.players[mark] ? state.players[mark]->name : "...";
+
+  if (state.turn == mark) canvas.write({line.x, line.y}, "▸", bold);
+  int x =
+      canvas.write({line.x + 2, line.y}, name_of(mark), {.colour = colour_of(mark), .bold = true});
+  const int name_width = line.width - 5 - display_width(note) - display_width(wins);
+  x = canvas.write({x + 1, line.y}, shorten(name, name_width), {.bold = state.turn == mark});
+  canvas.write({x, line.y}, note);
+  canvas.write({line.right() + 1 - display_width(wins), line.y}, wins, bold);
+}
+
+/// A line for each player, for a window too narrow for the panel.
+void draw_players(Canvas& canvas, Rect area, const Scene& scene) {
+  for (const Mark mark : both_marks) {
+    draw_player(canvas, {area.x, area.y++, area.width, 1}, scene, mark, remark_on(scene, mark));
+  }
+}
+
+/// The players, their score and the last move. Gives the room that is left below them.
+Rect draw_panel(Canvas& canvas, Rect area, const Scene& scene) {
+  const State& state = *scene.view.state;
+  int y = area.y + 1;
+  for (const Mark mark : both_marks) {
+    draw_player(canvas, {area.x, y++, area.width, 1}, scene, mark, "");
+    canvas.write({area.x + 4, y++}, remark_on(scene, mark), bold);
+  }
+  if (const auto last = last_move_label(state, scene.view.style)) {
+    canvas.write({area.x + 2, y}, "Last: " + *last);
+  }
+  if (scene.shows_score) {
+    const std::string draws = fmt::format("Draws {}", state.score.draws);
+    canvas.write({area.right() + 1 - display_width(draws), y}, draws);
+  }
+  canvas.fill({area.x, ++y, area.width, 1}, "─", dim);
+  return area.below(y + 1 - area.y);
+}
+
+struct LogLine {
+  std::string text;
+  Look look;
+};
+
+/// All but a message's first line are indented, so that chat cannot pass for news.
+std::vector<LogLine> log_lines(const Message& message, int width) {
+  const Look look{
+      .colour = message.is_trouble() ? Colour::alert : Colour::none,
+      .bold = message.kind == Message::Kind::chat || message.kind == Message::Kind::hint};
+  std::vector<LogLine> lines;
+  for (const std::string& line : wrap(message.text, width - 2)) {
+    lines.push_back({lines.empty() ? line : "  " + line, look});
+  }
+  return lines;
 }
 
 }  // namespace
@@ -158,28 +374,53 @@ MatchLayout draw_match(Canvas& canvas, Rect area, const Scene& scene) {
   return {area.x, area.below(small.height)};
 }
 
-LogFit draw_scene(Canvas& canvas, const Scene& scene) {
-  const Size size = canvas.size();
-  const Rect middle{
-      .x = 1, .y = 1, .width = size.width - 2, .height = size.height - 2 - footer_height};
-  draw_title_bar(canvas, title_of(scene.view));
+LogFit draw_log(Canvas& canvas, Rect area, const Scene& scene) {
+  const Messages& log = scene.log;
+  if (area.height <= 0) return {};
 
-  if (scene.showing_help) {
-    draw_help(canvas, middle.below(1), scene.view);
-    draw_input(canvas, 1, scene);
-    return {};
+  // The log scrolls back until its first message is at the top.
+  LogFit fit{.max_scrolled_back = log.size()};
+  std::ptrdiff_t rows = 0;
+  for (const Message& message : log) {
+    rows += std::ssize(log_lines(message, area.width));
+    if (rows > area.height - 1 && fit.max_scrolled_back < log.size()) break;
+    --fit.max_scrolled_back;
   }
-  if (is_inviting(scene.view)) {
-    const int x = std::max(1, (size.width - footer_width) / 2);
-    const int bottom = draw_input(canvas, x, scene);
-    const Rect area{x, 1, size.width - 2 * x, bottom - 1};
-    return draw_log(canvas, draw_invitation(canvas, area, scene), scene);
+  const std::size_t hidden = std::min(scene.scrolled_back, fit.max_scrolled_back);
+  if (hidden > 0) {
+    canvas.write({area.x, area.bottom()},
+                 shorten(fmt::format("↓ {} more (Page Down)", hidden), area.width), dim);
+    --area.height;
   }
-  MatchLayout layout{.left = 1, .log = middle};
-  if (scene.view.state) layout = draw_match(canvas, middle, scene);
-  const LogFit fit = draw_log(canvas, layout.log, scene);
-  draw_footer(canvas, std::clamp(size.width - footer_width, 1, layout.left), scene);
+
+  std::vector<LogLine> lines;
+  for (std::size_t i = log.size() - hidden; i > 0 && std::ssize(lines) < area.height;
+       --i, ++fit.shown) {
+    const auto older = log_lines(log[i - 1], area.width);
+    lines.insert(lines.begin(), older.begin(), older.end());
+  }
+  const int skipped = std::max(0, static_cast<int>(lines.size()) - area.height);
+  for (int i = skipped; i < std::ssize(lines); ++i) {
+    canvas.write({area.x, area.y + i - skipped}, lines[i].text, lines[i].look);
+  }
   return fit;
+}
+
+std::optional<std::chrono::milliseconds> time_to_next_change(const Scene& scene) {
+  if (!scene.view.state) return std::nullopt;
+  const State& state = *scene.view.state;
+  std::optional<std::chrono::milliseconds> soonest;
+  const auto consider = [&](std::optional<std::int64_t> sent_ms) {
+    const std::int64_t left = sent_ms.value_or(0) - scene.age.count();
+    if (left <= 0) return;
+    const std::chrono::milliseconds wait((left - 1) % 1000 + 1);
+    soonest = std::min(wait, soonest.value_or(wait));
+  };
+  if (clock_runs(state)) consider(state.clock_ms);
+  for (const Mark mark : both_marks) {
+    if (state.players[mark]) consider(state.players[mark]->forfeit_ms);
+  }
+  return soonest;
 }
 
 }  // namespace ttt::client::screen

@@ -8,7 +8,7 @@
 
 #include "client/play/view.hpp"
 #include "client/screen/canvas.hpp"
-#include "client/screen/line_editor.hpp"
+#include "client/screen/page.hpp"
 
 namespace ttt::client::screen {
 
@@ -31,7 +31,10 @@ struct LogFit {
   std::size_t max_scrolled_back = 0;
 };
 
-LogFit draw_scene(Canvas& canvas, const Scene& scene);
+LogFit draw_log(Canvas& canvas, Rect area, const Scene& scene);
+
+/// How long until a countdown in the scene shows another number, if one is running.
+std::optional<std::chrono::milliseconds> time_to_next_change(const Scene& scene);
 
 /// Where `draw_match` put things.
 struct MatchLayout {

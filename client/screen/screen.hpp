@@ -1,32 +1,36 @@
-// The full-screen interface.
 #pragma once
 
-#include "client/play/session.hpp"
+#include <optional>
+
+#include "client/play/interface.hpp"
 #include "client/screen/page.hpp"
 #include "client/screen/terminal.hpp"
-#include "client/system/loop.hpp"
 
 namespace ttt::client::screen {
 
-/// The full screen on the loop, for as long as this lives. It looks after resizing and Ctrl-Z, and
-/// gives the terminal back however it ends.
-class Screen {
+/// The full-screen interface. It takes the terminal for its first page, looks after resizing and
+/// Ctrl-Z, and gives the terminal back after a match, or however else it ends.
+class Screen final : public Interface {
  public:
-  explicit Screen(Loop& loop);
-  ~Screen();
+  explicit Screen(Loop& loop) : loop_(loop) {}
+  ~Screen() override { give_back(); }
   Screen(const Screen&) = delete;
   Screen& operator=(const Screen&) = delete;
 
-  /// Shows the page until it is done. False if a signal or a vanished terminal ends it first.
-  bool run(Page& page);
+  /// The last board and the score stay on the ordinary screen.
+  void play(Session& session) override;
+  std::function<void()> choose(const MenuSource& source, Visit& visit) override;
+  std::optional<std::string> ask(const Prompt& prompt) override;
+  void replay(std::span<const protocol::GameRecord> games, std::size_t index,
+              const ReplayOptions& options) override;
 
  private:
-  Loop& loop_;
-  Terminal terminal_;
-};
+  bool run(Page& page);
+  Terminal& take_over();
+  void give_back();
 
-/// Runs until the session ends, or until a signal or a vanished terminal leaves it as it stands.
-/// The last board and the score stay on the ordinary screen.
-void play(Loop& loop, Session& session);
+  Loop& loop_;
+  std::optional<Terminal> terminal_;
+};
 
 }  // namespace ttt::client::screen

@@ -12,8 +12,6 @@
 #include <csignal>
 #include <set>
 
-#include "client/system/job.hpp"
-
 namespace ttt::client {
 namespace {
 
@@ -72,13 +70,13 @@ void Loop::wait(const Interest& interest) {
           ? add_to(epoll, interest.readable, EPOLLIN | EPOLLOUT)
           : add_to(epoll, interest.readable, EPOLLIN) && add_to(epoll, interest.writable, EPOLLOUT);
   epoll.async_wait(asio::posix::descriptor_base::wait_read, [](asio::error_code) {});
-  if (may_block) io().run_one_until(interest.deadline.value_or(Clock::time_point::max()));
+  if (may_block) io().run_one_until(interest.deadline.value_or(Time::max()));
 
   epoll.close();  // Its handler must run now, or it would end the next wait at once.
   for (int count = 0; count < max_handlers_in_a_turn && io().poll_one() > 0;) ++count;
 }
 
-void Loop::sleep_until(Clock::time_point deadline) {
+void Loop::sleep_until(Time deadline) {
   while (!is_interrupted() && Clock::now() < deadline) wait({.deadline = deadline});
 }
 

@@ -3,10 +3,13 @@
 
 #include <chrono>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <stop_token>
+#include <thread>
+#include <utility>
 
 namespace asio {
 class io_context;  // NOLINT(readability-identifier-naming)
@@ -15,12 +18,13 @@ class io_context;  // NOLINT(readability-identifier-naming)
 namespace ttt::client {
 
 using Clock = std::chrono::steady_clock;
+using Time = Clock::time_point;
 
 /// What a caller of Loop::wait is waiting for. A descriptor of -1 is left out.
 struct Interest {
   int readable = -1;
   int writable = -1;
-  std::optional<Clock::time_point> deadline;
+  std::optional<Time> deadline;
 };
 
 /// Thrown where a signal has asked the program to end and there is no result to give.
@@ -47,7 +51,7 @@ class Loop {
   void wait(const Interest& interest = {});
 
   /// Waits for the whole time, unless interrupted.
-  void sleep_until(Clock::time_point deadline);
+  void sleep_until(Time deadline);
 
   /// Does slow work on another thread, and runs the loop until it ends. The work is asked to stop
   /// if the program is interrupted. Throws what the work threw.
@@ -76,5 +80,34 @@ class Loop {
 
 /// Runs the work on a loop of its own, and asks it to stop on Ctrl-C. Gives false if it did so.
 bool run_until_interrupted(const std::function<void(const std::stop_token&)>& work);
+
+/// Work on a thread of its own, which wakes the loop when it ends. Destroying the job asks the work
+/// to stop, and waits until it has.
+template <typename Result>
+class Job {
+ public:
+  template <typename Work>
+  Job(Loop& loop, Work work) {
+    std::packaged_task<Result(const std::stop_token&)> task(std::move(work));
+    result_ = task.get_future();
+    thread_ = std::jthread([&loop, run = std::move(task)](const std::stop_token& stop) mutable {
+      run(stop);
+      loop.wake();
+    });
+  }
+
+  bool is_ready() const {
+    return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  }
+
+  /// Gives what the work returned, or throws what it threw. It may be called once.
+  Result get() { return result_.get(); }
+
+  std::jthread& thread() { return thread_; }
+
+ private:
+  std::future<Result> result_;
+  std::jthread thread_;
+};
 
 }  // namespace ttt::client

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "client/lobby/menu_lines.hpp"
 #include "client/lobby/places.hpp"
-#include "client/lobby/wording.hpp"
+#include "client/plain/menu_lines.hpp"
+#include "client/play/narration.hpp"
 
-namespace ttt::client::lobby {
+namespace ttt::client {
 namespace {
 
 protocol::RoomSummary table_of(const std::string& player, std::optional<int> clock = {}) {
@@ -57,7 +57,7 @@ Menu waiting(const std::vector<std::string>& players) {
 }
 
 TEST(MenuLines, ANumberNeverChangesItsMeaning) {
-  MenuLines lines;
+  plain::MenuLines lines;
   EXPECT_EQ(lines.list(waiting({"Ada", "Lin"})),
             "Lobby\n\nWaiting:\n  1.  Ada  classic\n  2.  Lin  classic\n\n  n.  New table\n");
   const Menu later = waiting({"Eve", "Lin"});
@@ -71,7 +71,7 @@ TEST(MenuLines, ANumberNeverChangesItsMeaning) {
 }
 
 TEST(MenuLines, ALostServerIsToldOfOnce) {
-  MenuLines lines;
+  plain::MenuLines lines;
   lines.list(waiting({"Ada"}));
   Menu lost = waiting({});
   lost.trouble = "No answer.";
@@ -81,4 +81,4 @@ TEST(MenuLines, ALostServerIsToldOfOnce) {
 }
 
 }  // namespace
-}  // namespace ttt::client::lobby
+}  // namespace ttt::client

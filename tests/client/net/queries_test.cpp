@@ -3,8 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "client/net/dial.hpp"
-#include "client/net/task.hpp"
+#include "client/net/connection.hpp"
 #include "tests/client/net/mock_server.hpp"
 
 namespace ttt::client {
@@ -14,20 +13,20 @@ using testing::HasSubstr;
 
 class Query : public testing::Test {
  protected:
-  template <typename Result>
-  Result answer_to(const Pending<Result>& pending) {
-    if (!server.serve_until(loop, [&] { return pending.is_ready(); })) {
+  Queries::Reply reply_to(const protocol::Request& question) {
+    const auto look = [&] { return queries.latest(question, std::chrono::hours(1)); };
+    if (!server.serve_until(loop, [&] { return !look().is_loading(); }))
       throw std::logic_error("Hung.");
-    }
-    return pending.get();
+    return look();
   }
 
-  template <typename Result>
-  std::string failure_of(const Pending<Result>& pending) try {
-    answer_to(pending);
-    return "none";
-  } catch (const std::runtime_error& error) {
-    return error.what();
+  std::string failure_of(const protocol::Request& question) { return reply_to(question).failure; }
+
+  void answer_every_question() {
+    server.on_request = [&](const protocol::Request& request) {
+      if (std::holds_alternative<protocol::ListRooms>(request)) server.say(page_of("den", false));
+      if (std::holds_alternative<protocol::ListGames>(request)) server.say(protocol::GameList{});
+    };
   }
 
   static protocol::RoomList page_of(const std::string& room, bool more) {
@@ -36,6 +35,7 @@ class Query : public testing::Test {
 
   Loop loop;
   test::MockServer server;
+  Queries queries{loop, server.address()};
 };
 
 TEST_F(Query, ReadsEveryPage) {
@@ -43,13 +43,13 @@ TEST_F(Query, ReadsEveryPage) {
     const bool is_first = !std::get<protocol::ListRooms>(request).after;
     server.say(page_of(is_first ? "attic" : "den", is_first));
   };
-  EXPECT_EQ(answer_to(fetch_rooms(loop, server.address())).size(), 2U);
+  EXPECT_EQ(reply_to(protocol::ListRooms{}).as<protocol::RoomList>()->rooms.size(), 2U);
   EXPECT_EQ(server.heard<protocol::ListRooms>().back().after, "attic");
 }
 
 TEST_F(Query, AListThatNeverMovesOnIsGivenUp) {
   server.on_request = [&](const auto& /*request*/) { server.say(page_of("den", true)); };
-  EXPECT_THAT(failure_of(fetch_rooms(loop, server.address())), HasSubstr("does not end"));
+  EXPECT_THAT(failure_of(protocol::ListRooms{}), HasSubstr("does not end"));
   EXPECT_EQ(server.heard<protocol::ListRooms>().size(), 2U);
 }
 
@@ -58,8 +58,7 @@ TEST_F(Query, AListThatAlwaysHasMoreIsGivenUp) {
     server.say(
         protocol::Standings{.variant = "classic", .players = {{.name = "Lin"}}, .more = true});
   };
-  EXPECT_THAT(failure_of(fetch_standings(loop, server.address(), "classic")),
-              HasSubstr("does not end"));
+  EXPECT_THAT(failure_of(protocol::ListStandings{}), HasSubstr("does not end"));
   EXPECT_EQ(server.heard<protocol::ListStandings>().size(), 1000U);
 }
 
@@ -67,29 +66,53 @@ TEST_F(Query, AServerOfReleaseOneIsCalledTooOld) {
   server.on_request = [&](const auto& /*request*/) {
     server.say(Refusal(code::unknown_type, "?"));
   };
-  EXPECT_THAT(failure_of(fetch_rivalry(loop, server.address(), "Ada", "Lin")),
-              HasSubstr("too old"));
+  EXPECT_THAT(failure_of(protocol::AskRivalry{"Ada", "Lin"}), HasSubstr("too old"));
 }
 
 TEST_F(Query, ALineWithoutEndIsGivenUp) {
   server.on_request = [&](const auto& /*request*/) { server.say_bytes(std::string(300'000, 'x')); };
-  EXPECT_THAT(failure_of(fetch_games(loop, server.address(), {})), HasSubstr("too long"));
+  EXPECT_THAT(failure_of(protocol::ListGames{}), HasSubstr("too long"));
 }
 
-TEST_F(Query, CanBeDroppedAtAnyPoint) {
-  fetch_rooms(loop, server.address());
-  {
-    const auto pending = fetch_rooms(loop, server.address());
-    ASSERT_TRUE(
-        server.serve_until(loop, [&] { return !server.heard<protocol::ListRooms>().empty(); }));
-  }
+TEST_F(Query, QuestionsShareOneConnectionAndAreRepeatedWhenDue) {
+  answer_every_question();
+  EXPECT_TRUE(reply_to(protocol::ListGames{}).answer);
+  EXPECT_TRUE(server.serve_until(loop, [&] {
+    queries.latest(protocol::ListGames{}, std::chrono::hours(1));
+    queries.latest(protocol::ListRooms{}, std::chrono::seconds(0));
+    return server.heard<protocol::ListRooms>().size() == 3;
+  }));
+  EXPECT_EQ(server.heard<protocol::ListGames>().size(), 1U);
   EXPECT_EQ(server.connections, 1);
 }
 
-asio::awaitable<std::uint16_t> port_reached(std::vector<asio::ip::tcp::endpoint> endpoints) {
+TEST_F(Query, AKeptConnectionThatWasClosedIsNoFailure) {
+  answer_every_question();
+  EXPECT_TRUE(reply_to(protocol::ListGames{}).answer);
+  server.hang_up();
+  server.serve();
+  EXPECT_EQ(failure_of(protocol::ListRooms{}), "");
+  EXPECT_EQ(server.connections, 2);
+}
+
+TEST_F(Query, CanBeDroppedAtAnyPoint) {
+  Queries(loop, server.address()).latest(protocol::ListRooms{}, std::chrono::seconds(1));
+  queries.latest(protocol::ListRooms{}, std::chrono::seconds(1));
+  ASSERT_TRUE(
+      server.serve_until(loop, [&] { return !server.heard<protocol::ListRooms>().empty(); }));
+  queries.forget();
+  EXPECT_EQ(server.connections, 1);
+
+  // The answer to the dropped question must not be taken for the next one's.
+  server.say(page_of("attic", false));
+  answer_every_question();
+  EXPECT_EQ(reply_to(protocol::ListRooms{}).as<protocol::RoomList>()->rooms.front().room, "den");
+}
+
+asio::awaitable<void> reach(std::vector<asio::ip::tcp::endpoint> endpoints, std::uint16_t& port) {
   const net::Address server{.host = "pc"};
   const auto socket = co_await connect_to_first(endpoints, server, std::chrono::seconds(10));
-  co_return socket.remote_endpoint().port();
+  port = socket.remote_endpoint().port();
 }
 
 TEST_F(Query, ASilentFirstAddressDoesNotHideTheNext) {
@@ -98,9 +121,9 @@ TEST_F(Query, ASilentFirstAddressDoesNotHideTheNext) {
   ::listen(silent.descriptor(), 0);
   const Descriptor filler = test::connect_to(silent.number());
   const auto here = asio::ip::address_v4::loopback();
-  EXPECT_EQ(
-      answer_to(start(loop, port_reached({{here, silent.number()}, {here, server.port.number()}}))),
-      server.port.number());
+  std::uint16_t reached = 0;
+  Task(loop, reach({{here, silent.number()}, {here, server.port.number()}}, reached)).join();
+  EXPECT_EQ(reached, server.port.number());
 }
 
 }  // namespace

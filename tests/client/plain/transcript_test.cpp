@@ -192,7 +192,7 @@ TEST(Review, IsOfferedOnlyWhenTheGameIsOver) {
               ElementsAre("TR", "TL", "CR", "CL", "BR"));
 }
 
-TEST(SavedMatch, ComesBackWholeAndTheDamagedAreSkipped) {
+TEST(ClaimedMatch, ComesBackWholeAndTheDamagedAreSkipped) {
   const test::TempFolder home;
   Match match(*find_variant("ultimate"), First::alternate, {.game = 2, .score = {.draws = 1}});
   match.play(Mark::O, "CC TL");

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "client/screen/line_editor.hpp"
+#include "client/screen/page.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {

@@ -12,7 +12,7 @@ using testing::Not;
 
 class MenuPageTest : public testing::Test {
  protected:
-  lobby::Item item(const std::string& name, char key = 0) {
+  Item item(const std::string& name, char key = 0) {
     return {.id = name, .cells = {name}, .key = key, .action = [this, name] { chosen = name; }};
   }
 
@@ -44,11 +44,11 @@ class MenuPageTest : public testing::Test {
   }
 
   std::string chosen;
-  lobby::Menu menu{.title = "Lobby",
-                   .sections = {{.heading = "Waiting", .items = {item("Ada"), item("Lin")}}},
-                   .buttons = {item("New table", 'n')}};
-  lobby::Visit visit;
-  MenuPage page{[this](Time) { return menu; }, visit};
+  Menu menu{.title = "Lobby",
+            .sections = {{.heading = "Waiting", .items = {item("Ada"), item("Lin")}}},
+            .buttons = {item("New table", 'n')}};
+  Visit visit;
+  MenuPage page{[this] { return menu; }, visit};
 };
 
 TEST_F(MenuPageTest, ArrowsAndEnterChoose) {
@@ -91,7 +91,7 @@ TEST_F(MenuPageTest, EscGoesBackButNeverOutOfHome) {
 }
 
 TEST_F(MenuPageTest, AFormIsFilledInByKeysOrMouseAndEnterStartsIt) {
-  lobby::Setting level{"Level", {{"random"}, {"casual"}, {"best"}}};
+  Setting level{"Level", {{"random"}, {"casual"}, {"best"}}};
   menu = {.sections = {{.items = {{.id = "level", .setting = &level}}}},
           .buttons = {item("Start")},
           .on_enter = "Start"};
@@ -125,11 +125,11 @@ TEST_F(MenuPageTest, OtherPeoplesNamesStayTextAtAnySize) {
   EXPECT_THAT(canvas({20, 12}).to_string(), HasSubstr("?[2J林小姐林小…"));
 }
 
-TEST(QuestionPage, AsksAgainUntilTheAnswerWillDo) {
-  QuestionPage page({.suggestion = "Ad", .fault_of = [](const std::string& answer) {
-                       return answer == "Ada" ? std::nullopt
-                                              : std::optional<std::string>("Not quite.");
-                     }});
+TEST(PromptPage, AsksAgainUntilTheAnswerWillDo) {
+  PromptPage page({.suggestion = "Ad", .fault_of = [](const std::string& answer) {
+                     return answer == "Ada" ? std::nullopt
+                                            : std::optional<std::string>("Not quite.");
+                   }});
   page.press({Key::Kind::enter});
   Canvas canvas({80, 24}, true);
   page.draw(canvas);

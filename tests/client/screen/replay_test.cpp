@@ -1,10 +1,11 @@
+#include "client/play/replay.hpp"
+
 #include <gmock/gmock.h>
 
 #include <fstream>
 #include <random>
 
-#include "client/plain/replay_lines.hpp"
-#include "client/play/game_file.hpp"
+#include "client/plain/plain.hpp"
 #include "client/screen/replay_page.hpp"
 #include "common/protocol/codec.hpp"
 #include "tests/support/temp_folder.hpp"
@@ -124,8 +125,9 @@ TEST(Replay, MarksEachMoveThatThrewAwayADrawOrAWin) {
 TEST(Replay, FollowsWhoOpenedAndEndsWithTheRecordedResult) {
   Loop loop;
   testing::internal::CaptureStdout();
-  plain::print_replay(loop, Replay(resigned_after({"CC"}, Mark::O), Style::grid),
-                      {.style = Style::grid});
+  LineInput input;
+  const std::array games{resigned_after({"CC"}, Mark::O)};
+  plain::LineInterface(loop, input).replay(games, 0, {.style = Style::grid});
   EXPECT_THAT(testing::internal::GetCapturedStdout(),
               AllOf(HasSubstr("1. Lin (O) played 1 1.\n"),
                     testing::EndsWith("Lin (O) resigned.\nX wins!\n")));

@@ -1,10 +1,8 @@
-#include "client/screen/scene.hpp"
-
 #include <gmock/gmock.h>
 
 #include <set>
 
-#include "client/screen/panel.hpp"
+#include "client/screen/match_page.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {

@@ -5,7 +5,6 @@
 
 #include <csignal>
 
-#include "client/system/job.hpp"
 #include "common/system/os.hpp"
 #include "tests/support/eventually.hpp"
 

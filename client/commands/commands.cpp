@@ -1,9 +1,10 @@
+#include "client/commands/commands.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <stdexcept>
 
-#include "client/commands/commands.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/text/unicode.hpp"
@@ -66,10 +67,6 @@ void declare_level(CommandLine& line, const std::string& option, const std::stri
   const CommandLine::Words names(engine::level_names.begin(), engine::level_names.end());
   line.choice(option, "LEVEL", fmt::format("{}: {}", help, fmt::join(names, ", ")), names,
               [&level](const std::string& value) { level = engine::level_named(value); });
-}
-
-const Variant& variant_or_default(const std::optional<std::string>& name) {
-  return name ? *find_variant(*name) : default_variant();
 }
 
 }  // namespace ttt::client

@@ -1,4 +1,4 @@
-#include "client/lobby/menu_lines.hpp"
+#include "client/plain/menu_lines.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,7 +8,7 @@
 
 #include "common/game/typing.hpp"
 
-namespace ttt::client::lobby {
+namespace ttt::client::plain {
 namespace {
 
 Row shown_cells(const Item& item) {
@@ -101,4 +101,4 @@ std::map<std::string, std::string> MenuLines::lines_of(const Menu& menu) {
   return lines;
 }
 
-}  // namespace ttt::client::lobby
+}  // namespace ttt::client::plain

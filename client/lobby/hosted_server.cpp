@@ -1,4 +1,4 @@
-#include "client/commands/hosted_server.hpp"
+#include "client/lobby/hosted_server.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -3,9 +3,9 @@
 #include <map>
 #include <string>
 
-#include "client/lobby/menu.hpp"
+#include "client/play/interface.hpp"
 
-namespace ttt::client::lobby {
+namespace ttt::client::plain {
 
 /// One menu as lines of text, from when it is first listed. It gives each item a number for good.
 class MenuLines {
@@ -29,4 +29,4 @@ class MenuLines {
   int numbers_given_ = 0;
 };
 
-}  // namespace ttt::client::lobby
+}  // namespace ttt::client::plain

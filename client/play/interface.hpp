@@ -1,17 +1,18 @@
-// A place outside a match, as data. The full screen and plain mode both show these.
+// The places outside a match as data, and the interface that shows them and matches alike.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "client/play/replay.hpp"
+#include "client/play/session.hpp"
+#include "client/system/loop.hpp"
 #include "common/text/unicode.hpp"
 
-namespace ttt::client::lobby {
-
-using Time = std::chrono::steady_clock::time_point;
+namespace ttt::client {
 
 /// One question of a form, and its answer so far.
 struct Setting {
@@ -57,12 +58,25 @@ struct Menu {
   std::optional<Time> refresh_at;  ///< When to ask for it again, if nothing else happens first.
   std::function<void()> skip_to;   ///< Set when there is only one way on, which is taken unasked.
 
+  void refresh_by(std::optional<Time> time) {
+    if (time && (!refresh_at || time < refresh_at)) refresh_at = time;
+  }
+
   /// What can be chosen, in reading order.
-  std::vector<const Item*> choices() const;
+  std::vector<const Item*> choices() const {
+    std::vector<const Item*> all;
+    for (const Section& section : sections) {
+      for (const Item& item : section.items) {
+        if (item.can_be_chosen()) all.push_back(&item);
+      }
+    }
+    for (const Item& button : buttons) all.push_back(&button);
+    return all;
+  }
 };
 
 /// Gives a menu as it is now. It is called again whenever anything has happened.
-using MenuSource = std::function<Menu(Time now)>;
+using MenuSource = std::function<Menu()>;
 
 /// What a menu remembers while the person is away in a match or another menu.
 struct Visit {
@@ -71,8 +85,8 @@ struct Visit {
   std::string news;     ///< How it went, if it did not fail.
 };
 
-/// A question whose answer is typed.
-struct Question {
+/// Asks for a line of text.
+struct Prompt {
   std::string title;
   std::string text;
   std::string suggestion;
@@ -81,4 +95,23 @@ struct Question {
   std::function<std::optional<std::string>(const std::string&)> fault_of;
 };
 
-}  // namespace ttt::client::lobby
+/// The full screen, or plain lines. The first three throw Interrupted if a signal ends the program.
+class Interface {
+ public:
+  virtual ~Interface() = default;
+
+  /// Keeps the menu current until something is chosen, and gives its action: empty for going back.
+  virtual std::function<void()> choose(const MenuSource& source, Visit& visit) = 0;
+
+  /// Gives nothing if the person goes back.
+  virtual std::optional<std::string> ask(const Prompt& prompt) = 0;
+
+  /// Replays one of the games.
+  virtual void replay(std::span<const protocol::GameRecord> games, std::size_t index,
+                      const ReplayOptions& options) = 0;
+
+  /// Runs until the session ends, or until a signal or a vanished terminal leaves it as it stands.
+  virtual void play(Session& session) = 0;
+};
+
+}  // namespace ttt::client

@@ -1,0 +1,174 @@
+// The commands that lead to a match.
+#include <stdexcept>
+
+#include "client/commands/commands.hpp"
+#include "client/lobby/matches.hpp"
+#include "client/lobby/places.hpp"
+
+namespace ttt::client {
+namespace {
+
+/// `--vs` and `--as`
+void declare_opponent(CommandLine& line, const std::string& help, protocol::Join& join) {
+  declare_level(line, "--vs", help, join.computer);
+  line.choice("--as", "SIDE", "Your side against the computer: x (default) or o", {"x", "o"},
+              [&join](const std::string& side) { join.mark = side == "o" ? Mark::O : Mark::X; });
+}
+
+void check_opponent(const protocol::Join& join) {
+  if (join.mark && !join.computer) {
+    throw std::invalid_argument("--as picks your side against the computer; add --vs LEVEL.");
+  }
+}
+
+void declare_afresh(CommandLine& line, bool& afresh) {
+  line.flag("--new", "Leave your unfinished match, instead of carrying it on", afresh);
+}
+
+}  // namespace
+
+void command::home(CommandLine& line) {
+  std::optional<std::string> name;
+  Display display;
+  declare_name(line, name);
+  display.declare(line);
+  line.read();
+
+  Console console(display.style, display.plain);
+  console.name = player_name(name ? name : remembered_name());
+  until_interrupted([&] { visit_home(console); });
+}
+
+void command::host(CommandLine& line) {
+  HostSettings settings;
+  std::optional<std::string> name;
+  Display display;
+  std::optional<std::string> bind;
+  std::optional<std::filesystem::path> database;
+  CommandLine::Words allowed_hosts;
+  std::vector<std::string>& options = settings.server_options;
+  declare_name(line, name);
+  declare_room(line, settings.join);
+  declare_afresh(line, settings.afresh);
+  line.flag("--keep-serving", "Serve other players after your own match, until stopped",
+            settings.keep_serving);
+  display.declare(line);
+  line.ip_address("--bind", "Listen on this address alone (default: all)", bind);
+  line.number("--port", "N", "TCP port; 0 takes a free one (default: 7753)", settings.port,
+              std::uint16_t{0}, std::uint16_t{UINT16_MAX});
+  line.path("--db", "PATH", "Database (default: $XDG_STATE_HOME/ttt/host-PORT.db)", database);
+  line.words("--allow-host", "NAME", "Let browsers reach the page by this name too; repeatable",
+             allowed_hosts);
+  line.flag("--no-web", "Serve no page to browsers", [&] { options.emplace_back("--no-web"); });
+  line.read();
+
+  if (bind) options.push_back("--bind=" + *bind);
+  if (database) options.push_back("--db=" + absolute(*database).string());
+  for (const std::string& host : allowed_hosts) options.push_back("--allow-host=" + host);
+  settings.name = player_name(name);
+  Console console(display.style, display.plain);
+  host_match(console, settings);
+}
+
+void command::join(CommandLine& line) {
+  std::optional<net::Link> link;
+  std::optional<std::string> name;
+  protocol::Join join;
+  bool afresh = false;
+  Display display;
+  line.text("HOST", "",
+            "The server, with :PORT unless it is 7753, or a link to it (default: search the LAN)",
+            [&](const std::string& typed) { link = net::Link::parse(typed); });
+  declare_name(line, name);
+  declare_room(line, join);
+  declare_opponent(line, "Play the server's computer", join);
+  declare_afresh(line, afresh);
+  display.declare(line);
+  line.read();
+
+  check_opponent(join);
+  if (link && link->room && !join.room) {
+    if (const auto fault = text_fault(*link->room, protocol::max_name_characters)) {
+      throw std::invalid_argument("HOST: the name of the room in that link " + *fault);
+    }
+    join.room = link->room;
+  }
+  if (join.computer && join.room) {
+    throw std::invalid_argument("The computer plays in a room of its own; leave out --room.");
+  }
+
+  Console console(display.style, display.plain);
+  console.name = player_name(name);
+  const auto server = given_or_found(console, link ? std::optional(link->address) : std::nullopt);
+  if (server && choose_table(console, *server, join, afresh)) {
+    join_match(console, server->address, console.name, join, afresh);
+  }
+}
+
+void command::local(CommandLine& line) {
+  protocol::Join join;
+  std::optional<std::string> name;
+  bool continues = false;
+  Display display;
+  Thinking thinking;
+  declare_opponent(line, "Play the computer", join);
+  declare_name(line, name, "Your name; with two people, the name of X");
+  declare_rules(line, join);
+  line.flag("--continue", "Carry on the interrupted game, with its own rules and players",
+            continues);
+  display.declare(line);
+  thinking.declare(line, 1000);
+  line.read();
+  check_opponent(join);
+
+  Console console(display.style, display.plain);
+  const ComputerOptions computer{
+      .seed = thinking.seed,
+      .move_time = std::chrono::milliseconds(thinking.move_ms.value_or(1000))};
+  continues ? continue_locally(console, computer) : play_locally(console, name, join, computer);
+}
+
+void command::lobby(CommandLine& line) {
+  std::optional<net::Address> address;
+  std::optional<std::string> name;
+  Display display;
+  declare_server(line, address);
+  declare_name(line, name);
+  display.declare(line);
+  line.read();
+
+  Console console(display.style, display.plain);
+  console.name = player_name(name ? name : remembered_name());
+  std::optional<Server> server;
+  // A script cannot wait for a server to turn up, so for it finding none is a failure.
+  if (address || !console.input.is_terminal()) {
+    server = given_or_found(console, address);
+    if (!server) return;
+    server->title = server->address.shortest();
+    // A wrong address fails at once.
+    Queries(console.loop, server->address).ask<protocol::RoomList>(protocol::ListRooms{});
+  }
+  until_interrupted([&] {
+    if (!server) server = pick_server(console);
+    if (server) visit_lobby(console, *server);
+  });
+}
+
+void command::watch(CommandLine& line) {
+  std::optional<net::Address> address;
+  std::optional<std::string> room;
+  std::optional<std::string> name;
+  Display display;
+  declare_server(line, address);
+  declare_name(line, room, "The room (default: one live match after another)", "--room");
+  declare_name(line, name);
+  display.declare(line);
+  line.read();
+
+  Console console(display.style, display.plain);
+  if (const auto server = given_or_found(console, address)) {
+    watch_match(console, server->address, player_name(name), room);
+  }
+}
+
+}  // namespace ttt::client

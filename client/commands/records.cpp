@@ -1,0 +1,207 @@
+// The commands that show what a server or a file knows.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <iostream>
+#include <stdexcept>
+
+#include "client/arena/output_file.hpp"
+#include "client/commands/commands.hpp"
+#include "client/lobby/places.hpp"
+#include "client/play/narration.hpp"
+#include "common/game/typing.hpp"
+#include "common/text/sentences.hpp"
+
+namespace ttt::client {
+namespace {
+
+/// A spreadsheet numbers its own rows, so the file has no rank.
+void write_standings(const std::filesystem::path& path, std::vector<Row> rows) {
+  for (Row& row : rows) row.erase(row.begin());
+  OutputFile file(path);
+  if (file.holds_something()) std::cerr << "Replacing " << printable(path.string()) << ".\n";
+  file.write(as_csv(std::move(rows)));
+}
+
+std::int64_t game_id_in(std::string_view word) {
+  const std::string_view digits = trim(word);
+  std::int64_t id = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), id);
+  if (error == std::errc{} && end == digits.end() && id >= 1) return id;
+  throw std::invalid_argument(
+      fmt::format("ID: \"{}\" is not a whole number from 1 to {}", digits, INT64_MAX));
+}
+
+void replay_from_server(const net::Address& server, std::int64_t id, const Display& display,
+                        const ReplayOptions& options) {
+  Console console(display.style, display.plain);
+  const auto games =
+      Queries(console.loop, server).ask<protocol::GameList>(protocol::ListGames{.id = id}).games;
+  if (games.empty()) {
+    throw std::runtime_error(
+        fmt::format("The server has no game {}. \"{} history {}\" lists those that it has.", id,
+                    client_command(), server.shortest()));
+  }
+  until_interrupted([&] { console.interface().replay(std::span(games).first(1), 0, options); });
+}
+
+/// A person gets all the games to choose from. A pipe gets each as it is read, and may close first.
+void replay_from_file(const std::filesystem::path& path, std::optional<std::int64_t> id,
+                      const Display& display, ReplayOptions options) {
+  const bool is_for_a_person = ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1;
+  GameFile file(path);
+  const auto next_game = [&] {
+    auto game = file.next();
+    while (game && id && game->id != id) game = file.next();
+    return game;
+  };
+  std::vector<protocol::GameRecord> games;
+  while (auto game = is_for_a_person || games.size() < 2 ? next_game() : std::nullopt) {
+    games.push_back(std::move(*game));
+  }
+
+  if (!games.empty()) {
+    Console console(display.style, display.plain);
+    until_interrupted([&] {
+      if (is_for_a_person && games.size() > 1 && !options.plays_itself) {
+        if (!file.faults().empty()) console.news = file.faults().front();
+        visit_games(console, path.string(), games);
+      } else if (console.uses_screen) {
+        console.interface().replay(games, 0, options);
+      } else {
+        options.is_one_of_many = games.size() > 1;
+        for (std::size_t i = 0; std::cout && !console.loop.is_interrupted(); ++i) {
+          const auto game = i < games.size() ? games[i] : next_game();
+          if (!game) break;
+          if (i > 0) console.print("\n");
+          console.lines.replay(std::span(&*game, 1), 0, options);
+        }
+      }
+    });
+  }
+  for (const std::string& fault : file.faults()) std::cerr << "ttt: " << printable(fault) << '\n';
+  if (!games.empty()) return;
+  throw std::runtime_error(
+      id ? fmt::format("{} has no game {}.", path.string(), *id)
+         : fmt::format("{} has no games. Give a file that \"{} arena --record\" wrote.",
+                       path.string(), client_command()));
+}
+
+}  // namespace
+
+void command::rooms(CommandLine& line) {
+  std::optional<net::Address> address;
+  declare_server(line, address);
+  line.read();
+
+  Console console;
+  const auto server = given_or_found(console, address);
+  if (!server) return;
+  const auto list =
+      Queries(console.loop, server->address).ask<protocol::RoomList>(protocol::ListRooms{});
+  std::vector<Row> rows{{"room", "variant", "status", "X", "O", "clock", "first"}};
+  for (const protocol::RoomSummary& room : list.rooms) {
+    rows.push_back({room.room, room.settings.variant,
+                    std::string(room.away ? "away" : name_of(room.status)),
+                    room.players.x.value_or(""), room.players.o.value_or(""),
+                    room.settings.clock ? std::to_string(*room.settings.clock) + " s" : "none",
+                    std::string(name_of(room.settings.first))});
+  }
+  console.print(rows.size() > 1 ? in_columns(rows) : "Nobody is waiting or playing.\n");
+}
+
+void command::standings(CommandLine& line) {
+  std::optional<net::Address> address;
+  std::optional<std::string> variant;
+  std::optional<std::filesystem::path> csv;
+  std::optional<std::string> name;
+  std::optional<std::string> against;
+  declare_server(line, address);
+  declare_variant(line, variant);
+  line.path("--csv", "FILE", "Write the standings here too", csv);
+  declare_name(line, against, "Show the rivalry with this player instead, over all variants",
+               "--against");
+  declare_name(line, name, "Whose rivalry (default: yours)");
+  line.read();
+  if (name && !against) throw std::invalid_argument("--name goes with --against.");
+  if (against && (variant || csv)) {
+    throw std::invalid_argument("--against shows one rivalry, so it takes no --variant or --csv.");
+  }
+
+  Console console;
+  const auto server = given_or_found(console, address);
+  if (!server) return;
+  Queries queries(console.loop, server->address);
+  if (against) {
+    const protocol::AskRivalry question{player_name(name ? name : remembered_name()), *against};
+    console.print(record_text(queries.ask<protocol::Rivalry>(question)) + '\n');
+    return;
+  }
+  const protocol::ListStandings question{variant.value_or(std::string(default_variant().name))};
+  std::vector<Row> rows{standings_columns};
+  for (const protocol::Standing& player : queries.ask<protocol::Standings>(question).players) {
+    rows.push_back(standings_row(rows.size(), player));
+  }
+  if (csv) write_standings(*csv, rows);
+  console.print(rows.size() > 1
+                    ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_open)
+                    : fmt::format("No game of {} has counted yet.\n", question.variant));
+}
+
+void command::history(CommandLine& line) {
+  std::optional<net::Address> address;
+  protocol::ListGames wanted;
+  declare_server(line, address);
+  declare_name(line, wanted.player, "Only this player's games", "--player");
+  line.number("--before", "ID", "Only games older than this one", wanted.before, std::int64_t{1},
+              INT64_MAX);
+  line.read();
+
+  Console console;
+  const auto server = given_or_found(console, address);
+  if (!server) return;
+  const auto page = Queries(console.loop, server->address).ask<protocol::GameList>(wanted);
+  std::vector<Row> rows{history_columns};
+  for (const protocol::GameRecord& game : page.games) rows.push_back(history_row(game));
+  std::string text = page.games.empty() ? "No finished games.\n" : in_columns(rows, "r");
+  if (page.more && !page.games.empty()) {
+    text += fmt::format("For older games: {} history {}{} --before {}\n", client_command(),
+                        server->address.shortest(),
+                        wanted.player ? " --player=" + shell_word(*wanted.player) : "",
+                        page.games.back().id);
+  }
+  console.print(text);
+}
+
+void command::replay(CommandLine& line) {
+  CommandLine::Words words;
+  std::optional<std::filesystem::path> path;
+  ReplayOptions options;
+  std::optional<int> step_ms;
+  Display display;
+  const auto keep = [&](const std::string& word) { words.push_back(word); };
+  line.text("HOST", "", "The server; left out with --file", keep);
+  line.text("ID", "", "The game, as \"ttt history\" lists it; with --file, all by default", keep);
+  line.path("--file", "FILE", "Games that \"ttt arena --record\" wrote", path);
+  line.flag("--auto", "Play the moves by themselves, game after game", options.plays_itself);
+  line.number("--step-ms", "MS", "Time between those moves (default: 1000); implies --auto",
+              step_ms, 0, 3'600'000);
+  display.declare(line);
+  line.read();
+  if (path ? words.size() == 2 : words.size() < 2) {
+    throw std::invalid_argument("Give HOST and ID, or --file FILE and perhaps an ID.");
+  }
+
+  options.style = display.style;
+  if (step_ms) options = {display.style, true, std::chrono::milliseconds(*step_ms)};
+  if (path) {
+    const auto id = words.empty() ? std::nullopt : std::optional(game_id_in(words.back()));
+    replay_from_file(*path, id, display, options);
+  } else {
+    const auto server = net::Address::parse(words.front());
+    replay_from_server(server, game_id_in(words.back()), display, options);
+  }
+}
+
+}  // namespace ttt::client

@@ -1,0 +1,83 @@
+#include "client/lobby/console.hpp"
+
+#include <fstream>
+#include <stdexcept>
+#include <utility>
+
+#include "client/play/narration.hpp"
+#include "common/system/os.hpp"
+
+namespace ttt::client {
+namespace {
+
+/// It exists once this user has been told how a move in Ultimate picks the next board.
+std::filesystem::path ultimate_marker() { return state_folder() / "ultimate-explained"; }
+
+bool is_new_to_ultimate() try {
+  return !std::filesystem::exists(ultimate_marker());
+} catch (const std::runtime_error&) {
+  return true;
+}
+
+void note_ultimate_was_explained() try {
+  make_private_folder(state_folder());
+  const std::ofstream marker(ultimate_marker());
+} catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it is explained again.
+}
+
+}  // namespace
+
+/// A choice that fails leads back to the menu, which says why.
+bool Console::choose(const MenuSource& source, Visit& visit) {
+  while (true) {
+    visit.news = std::exchange(news, "");
+    const std::function<void()> action = interface().choose(source, visit);
+    if (!action) return false;
+    try {
+      visit.failure.clear();
+      action();
+      if (loop.is_interrupted()) throw Interrupted();
+      return true;
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      visit.failure = printable(error.what());
+    }
+  }
+}
+
+std::optional<std::string> Console::ask_name(const std::string& title, const std::string& text,
+                                             const std::string& suggestion) {
+  const auto fault_of = [](const std::string& typed) -> std::optional<std::string> {
+    if (typed.empty()) return "Type a name.";
+    const auto fault = text_fault(typed, protocol::max_name_characters);
+    return fault ? std::optional("That name " + *fault + ".") : std::nullopt;
+  };
+  return interface().ask({title, text, suggestion, fault_of});
+}
+
+Session Console::play(Table& table, Invitation invitation) {
+  Session session(table, style, std::move(invitation),
+                  {.is_person = input.is_terminal(), .is_new_to_ultimate = is_new_to_ultimate()});
+  interface().play(session);
+  if (session.has_explained_boards()) note_ultimate_was_explained();
+  if (session.ended() && session.ended()->failure) {
+    throw std::runtime_error(*session.ended()->failure);
+  }
+  // A menu on the full screen covers the match's last lines, so it repeats them.
+  if (uses_screen) news = summary_of(session.view());
+  return session;
+}
+
+void Console::add_note(const std::string& note) {
+  plain::print(loop, {{.is_error = true, .text = note + '\n'}});
+  if (uses_screen) news += (news.empty() ? "" : " ") + note;
+}
+
+std::string player_name(const std::optional<std::string>& typed) {
+  if (typed) return *typed;
+  const std::string user = printable(environment("USER").value_or("Guest"));
+  return std::string(first_characters(user, protocol::max_name_characters));
+}
+
+}  // namespace ttt::client

@@ -1,0 +1,267 @@
+#include "client/lobby/matches.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "client/lobby/hosted_server.hpp"
+#include "client/play/narration.hpp"
+#include "common/text/sentences.hpp"
+
+namespace ttt::client {
+namespace {
+
+// A seat on a server.
+
+/// Options for a seat that is kept from one run to the next. `command` is "host" or "join".
+RemoteOptions seat_at(const net::Address& server, const std::string& name,
+                      const protocol::Join& join, const std::string& command, bool afresh) {
+  const char* terminal = ::ttyname(STDIN_FILENO);
+  return {.server = server,
+          .owner = {.name = name, .command = command, .terminal = terminal ? terminal : ""},
+          .join = join,
+          .afresh = afresh,
+          .seat_folder = seat_folder()};
+}
+
+std::string how_long_seat_is_kept(const Session& session, bool against_computer) {
+  if (against_computer) {
+    return "Your seat is kept for an hour: run the same command again to carry on.";
+  }
+  const protocol::State& state = *session.view().state;
+  const Mark rival = session.view().mine.x ? Mark::O : Mark::X;
+  std::string time = session.seat().grace ? count_of(*session.seat().grace, "second")
+                                          : "2 minutes, unless the server is set otherwise";
+  if (!state.players[rival]->online) {
+    time = fmt::format("an hour, or, once {} is back, for {}", who(state, rival), time);
+  }
+  const bool clock_runs = state.settings.clock && state.status == Status::playing;
+  return fmt::format("Your seat is kept for {}: run the same command again to carry on.{}", time,
+                     clock_runs ? " The move clock does not wait." : "");
+}
+
+Item unfinished_at(Console& console, const SavedSeat& seat) {
+  const std::string variant = protocol::Settings::from(seat.join).variant;
+  const std::string& name = seat.owner.name;
+  const net::Address server = net::Address::parse(seat.address);
+  // The room's name picks the seat. Naming it to the server would turn a quick match into a room.
+  protocol::Join join = seat.join;
+  if (join.computer || seat.is_quick()) join.room.reset();
+
+  if (seat.owner.command == "host") {
+    const HostSettings settings{name, join, server.port, seat.server_options};
+    return {.cells = {fmt::format("The match of {} that {} was hosting", variant, name)},
+            .action = [&console, settings] { host_match(console, settings); }};
+  }
+  return {.cells = {fmt::format("{}'s match of {} {}at {}", name, variant,
+                                join.computer ? "against the computer " : "", server.shortest())},
+          .action = [&console, server, name, join] { join_match(console, server, name, join); }};
+}
+
+// Hosting.
+
+using protocol::hosted::Others;
+using protocol::hosted::Started;
+
+/// The options that were given, with a port and a database unless they name their own.
+std::vector<std::string> server_options_for(const HostSettings& settings) {
+  std::vector<std::string> options = settings.server_options;
+  const auto lacks = [&](std::string_view name) {
+    return std::ranges::none_of(options,
+                                [&](const auto& given) { return given.starts_with(name); });
+  };
+  if (lacks("--port=")) options.push_back(fmt::format("--port={}", settings.port));
+  if (lacks("--db=")) {
+    options.push_back("--db=" + host_database(settings.port).string());
+  }
+  return options;
+}
+
+Invitation invitation_to(const Started& server, const protocol::Join& join) {
+  Invitation invitation{
+      .warnings = server.warnings, .names_room = join.room.has_value(), .from_host = true};
+  for (const std::string& host : server.addresses) {
+    const net::Address address{.host = host, .port = server.port};
+    invitation.commands.push_back(fmt::format("{} join {}", client_command(), address.shortest()));
+    if (server.serves_page && !invitation.page) invitation.page = address;
+  }
+  return invitation;
+}
+
+/// "1 other match in play and 2 players waiting", or nothing if there is nobody.
+std::string describe(const Others& others) {
+  std::vector<std::string> parts;
+  if (others.playing > 0) parts.push_back(count_of(others.playing, "other match") + " in play");
+  if (others.waiting > 0) parts.push_back(count_of(others.waiting, "player") + " waiting");
+  return fmt::format("{}", fmt::join(parts, " and "));
+}
+
+bool agrees_to_keep_serving(Console& console, const std::string& others) {
+  while (true) {
+    console.print(fmt::format("Your server has {}. Keep serving them? (Y/N) ", others));
+    const auto line = console.input.await(console.loop);
+    if (!line || word_in(*line) == Word::quit) return false;
+    if (const auto answer = line->empty() ? true : answer_in(*line)) return *answer;
+  }
+}
+
+void serve_until_stopped(Console& console, HostedServer& server, const Invitation& invitation) {
+  std::string text = "Still serving. Type quit, or press Ctrl-C, to stop. The way in is:\n";
+  for (const std::string& command : invitation.commands) text += fmt::format("  {}\n", command);
+  if (invitation.page) text += fmt::format("  {}\n", invitation.page->link());
+  console.print(text);
+
+  LineInput& input = console.input;
+  while (!console.loop.is_interrupted()) {
+    if (const auto& failure = server.failure()) throw std::runtime_error(*failure);
+    if (const auto line = input.next()) {
+      if (word_in(*line) == Word::quit) return;
+    } else if (input.has_ended() && input.is_terminal()) {
+      return;
+    } else {
+      console.loop.wait(
+          {.readable = input.descriptor(), .deadline = Clock::now() + std::chrono::seconds(1)});
+    }
+  }
+}
+
+// At this keyboard.
+
+std::filesystem::path local_match_folder() { return state_folder() / "local"; }
+
+/// The match is saved after each change, so that it outlasts any kind of interruption.
+void play_saving(Console& console, const LocalMatch& match, const ComputerOptions& computer,
+                 std::optional<SavedFile> file) {
+  std::string fault;
+  LocalTable table(console.loop, match, computer, [&](const LocalMatch& changed) {
+    if (!file && changed.progress == Progress()) return;
+    try {
+      if (!file) file.emplace(local_match_folder());
+      save(changed, *file);
+      fault.clear();
+    } catch (const std::runtime_error& error) {
+      fault = error.what();
+    }
+  });
+  if (!console.play(table).is_unfinished()) {
+    if (file) file->remove();
+  } else if (!fault.empty()) {
+    console.add_note(fmt::format("Your game could not be saved ({}).", fault));
+  } else if (file) {
+    console.add_note(fmt::format("Your game is kept: run \"{} local --continue\" to carry on.",
+                                 client_command()));
+  }
+}
+
+}  // namespace
+
+void host_match(Console& console, const HostSettings& settings) {
+  const std::vector<std::string> server_options = server_options_for(settings);
+  HostedServer server(console.loop, server_options);
+  const Started& started = server.started();
+  const Invitation invitation = invitation_to(started, settings.join);
+
+  RemoteOptions options = seat_at({.host = started.own_address, .port = started.port},
+                                  settings.name, settings.join, "host", settings.afresh);
+  options.server_options = server_options;
+  options.server_is_gone = [&] { return server.failure(); };
+  auto table = open_remote_table(console.loop, std::move(options));
+  const Session session = console.play(*table, invitation);
+  // A host who steps away stays until the server stops, or the guest would see a forfeit coming.
+  if (!session.is_unfinished()) table.reset();
+
+  const auto others = [&] { return describe(server.others(session.seat().token.value_or(""))); };
+  if (!console.loop.is_interrupted() && !session.is_unfinished()) {
+    const std::string present = console.input.is_terminal() ? others() : "";
+    if (settings.keep_serving || (!present.empty() && agrees_to_keep_serving(console, present))) {
+      serve_until_stopped(console, server, invitation);
+    }
+  }
+
+  const std::string cut_off = others();
+  server.stop();
+  table.reset();
+  if (!cut_off.empty()) {
+    console.add_note(
+        fmt::format("Warning: your server has stopped with {}. Nothing is lost: run "
+                    "this command again, and they carry on.",
+                    cut_off));
+  }
+  if (session.is_unfinished()) {
+    console.add_note(
+        "Your seat is kept for as long as your server is stopped: run the same "
+        "command again to carry on.");
+  }
+}
+
+void join_match(Console& console, const net::Address& server, const std::string& name,
+                const protocol::Join& join, bool afresh) {
+  Invitation invitation;
+  if (join.room || join.is_private) {
+    invitation = {.commands = {fmt::format("{} join {}", client_command(), server.shortest())},
+                  .names_room = true};
+  }
+  const Session session = console.play(
+      *open_remote_table(console.loop, seat_at(server, name, join, "join", afresh)), invitation);
+  if (session.is_unfinished()) {
+    console.add_note(how_long_seat_is_kept(session, join.computer.has_value()));
+  }
+}
+
+void watch_match(Console& console, const net::Address& server, const std::string& name,
+                 const std::optional<std::string>& room) {
+  console.play(*open_remote_table(
+      console.loop,
+      {.server = server, .owner = {.name = name}, .join = {.room = room}, .watch = true}));
+}
+
+void play_locally(Console& console, const std::optional<std::string>& name,
+                  const protocol::Join& join, const ComputerOptions& computer) {
+  const auto settings = protocol::Settings::from(join);
+  LocalMatch match{.variant = find_variant(settings.variant),
+                   .first = settings.first,
+                   .computer = join.computer,
+                   .person = join.mark.value_or(Mark::X)};
+  if (match.computer) {
+    match.names[match.person] = player_name(name);
+    match.names[opponent(match.person)] = engine::player_name_of(*match.computer);
+  } else if (name) {
+    match.names.x = *name;
+  }
+  play_saving(console, match, computer, std::nullopt);
+}
+
+void continue_locally(Console& console, const ComputerOptions& computer) {
+  auto saved = claim_saved_match(local_match_folder());
+  if (!saved) {
+    throw std::runtime_error(
+        fmt::format("There is no interrupted game to continue. Run \"{} local\" for a new one.",
+                    client_command()));
+  }
+  play_saving(console, saved->match, computer, std::move(saved->file));
+}
+
+std::vector<Item> unfinished_matches(Console& console) {
+  std::vector<Item> matches;
+  if (const auto saved = claim_saved_match(local_match_folder())) {
+    const LocalMatch& match = saved->match;
+    matches.push_back(
+        {.cells = {printable(fmt::format("{} against {} at {}, on this machine", match.names.x,
+                                         match.names.o, match.variant->name))},
+         .action = [&console] { continue_locally(console); }});
+  }
+  for (const SavedSeat& seat : SeatFile::list(seat_folder())) {
+    try {
+      matches.push_back(unfinished_at(console, seat));
+    } catch (const std::invalid_argument&) {
+      continue;  // Release 1 saved no address. Running its command again still resumes the seat.
+    }
+  }
+  for (std::size_t i = 0; i < matches.size(); ++i) matches[i].id = std::to_string(i);
+  return matches;
+}
+
+}  // namespace ttt::client

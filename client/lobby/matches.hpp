@@ -1,0 +1,44 @@
+// The ways into a match, for the commands and the menus alike. Each returns when the match is over
+// or a signal has come, and throws std::runtime_error, in a player's words, if it fails.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/lobby/console.hpp"
+#include "client/net/remote_table.hpp"
+#include "client/play/local_table.hpp"
+
+namespace ttt::client {
+
+struct HostSettings {
+  std::string name;
+  protocol::Join join;
+  std::uint16_t port = protocol::default_port;
+  std::vector<std::string> server_options;  ///< For ttt-server. They win over the port.
+  bool afresh = false;                      ///< Leave a match from an earlier run, unasked.
+  bool keep_serving = false;                ///< Go on serving after the match, unasked.
+};
+
+void host_match(Console& console, const HostSettings& settings);
+void join_match(Console& console, const net::Address& server, const std::string& name,
+                const protocol::Join& join, bool afresh = false);
+
+/// With no room, it follows one live match after another.
+void watch_match(Console& console, const net::Address& server, const std::string& name,
+                 const std::optional<std::string>& room);
+
+/// Against `join.computer`, or else between two people. With no name, the person who plays the
+/// computer has the user's, and two people are Player X and Player O.
+void play_locally(Console& console, const std::optional<std::string>& name,
+                  const protocol::Join& join, const ComputerOptions& computer = {});
+void continue_locally(Console& console, const ComputerOptions& computer = {});
+
+/// A line for each match that an earlier run left, whose action carries it on. They are read from
+/// disk, and no server is asked whether it still has them.
+std::vector<Item> unfinished_matches(Console& console);
+
+}  // namespace ttt::client
