@@ -158,7 +158,8 @@ TEST_F(ScoresTest, AnUpgradeGivesTheScoresThatPlayingWouldHave) {
         game_between(any(names), any(names), any(winners), number % 3 ? "classic" : "ultimate");
     if (number % 7 == 0) game.moves.pop_back();
     add(game);
-    sql::run(insert, game.variant, game.players.x, game.players.o, sql::joined(game.moves), game.result.winner);
+    sql::run(insert, game.variant, game.players.x, game.players.o, sql::joined(game.moves),
+             game.result.winner);
   }
   old.exec("COMMIT");
 
