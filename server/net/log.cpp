@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include "common/text/sentences.hpp"
@@ -34,46 +35,56 @@ void write_whole(int descriptor, std::string_view text) {
 
 }  // namespace
 
-class Log::Queue : public spdlog::sinks::base_sink<std::mutex> {
+class Log::Queue : public spdlog::sinks::base_sink<std::mutex>,
+                   public std::enable_shared_from_this<Queue> {
  public:
+  explicit Queue(int descriptor) : descriptor_(descriptor) {}
+
   void add(std::string_view text) {
     const std::scoped_lock lock(mutex_);
     note_dropped();
     text_ += text;
-    changed_.notify_all();
+    start_writing();
   }
 
-  /// Waits for text and takes all of it. Gives none once the queue is closed and empty.
-  std::string take() {
+  void wait_until_written(std::chrono::seconds patience) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !text_.empty() || closed_; });
-    note_dropped();
-    finished_ = text_.empty();
-    if (finished_) changed_.notify_all();
-    return std::exchange(text_, {});
-  }
-
-  /// Whether the writer has finished in time.
-  bool close(std::chrono::seconds patience) {
-    std::unique_lock lock(mutex_);
-    closed_ = true;
-    changed_.notify_all();
-    return changed_.wait_for(lock, patience, [&] { return finished_; });
+    written_.wait_for(lock, patience, [&] { return !is_writing_; });
   }
 
  protected:
   void sink_it_(const spdlog::details::log_msg& line) override {
     if (text_.size() < max_queued_bytes) {
       append(line);
-      changed_.notify_all();
     } else {
       ++dropped_;
     }
+    start_writing();
   }
 
   void flush_() override {}
 
  private:
+  /// The thread lasts only while there is text, since every system call costs more in a process
+  /// that has two. One that is stuck in a write ends with the process.
+  void start_writing() {
+    if (is_writing_) return;
+    std::thread([self = shared_from_this()] {
+      for (std::string text = self->take(); !text.empty(); text = self->take()) {
+        write_whole(self->descriptor_, text);
+      }
+    }).detach();
+    is_writing_ = true;
+  }
+
+  std::string take() {
+    const std::scoped_lock lock(mutex_);
+    note_dropped();
+    is_writing_ = !text_.empty();
+    if (!is_writing_) written_.notify_all();
+    return std::exchange(text_, {});
+  }
+
   void append(const spdlog::details::log_msg& line) {
     spdlog::memory_buf_t formatted;
     formatter_->format(line, formatted);
@@ -87,34 +98,25 @@ class Log::Queue : public spdlog::sinks::base_sink<std::mutex> {
     append({"", spdlog::level::warn, note});
   }
 
-  std::condition_variable changed_;
+  int descriptor_;
   std::string text_;
   std::int64_t dropped_ = 0;
-  bool closed_ = false;
-  bool finished_ = false;
+  bool is_writing_ = false;
+  std::condition_variable written_;
 };
 
 Log::Log(spdlog::level::level_enum level, int descriptor)
-    : queue_(std::make_shared<Queue>()), previous_logger_(spdlog::default_logger()) {
+    : queue_(std::make_shared<Queue>(descriptor)), previous_logger_(spdlog::default_logger()) {
   const auto logger = std::make_shared<spdlog::logger>("ttt", queue_);
   logger->set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
   logger->set_level(level);
   spdlog::set_default_logger(logger);
-  writer_ = std::thread([queue = queue_, descriptor] {
-    for (std::string text = queue->take(); !text.empty(); text = queue->take()) {
-      write_whole(descriptor, text);
-    }
-  });
 }
 
 Log::~Log() {
   spdlog::set_default_logger(previous_logger_);
   spdlog::drop("ttt");
-  if (queue_->close(std::chrono::seconds(1))) {
-    writer_.join();
-  } else {
-    writer_.detach();  // It is stuck in a write, and ends with the process.
-  }
+  queue_->wait_until_written(std::chrono::seconds(1));
 }
 
 void Log::write_last(std::string_view text) { queue_->add(text); }

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <memory>
 #include <string_view>
-#include <thread>
 
 namespace ttt::server {
 
@@ -36,7 +35,6 @@ class Log {
 
   std::shared_ptr<Queue> queue_;  ///< Shared with the writer, which may outlive this object.
   std::shared_ptr<spdlog::logger> previous_logger_;
-  std::thread writer_;
 };
 
 }  // namespace ttt::server
