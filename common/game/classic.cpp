@@ -53,6 +53,6 @@ class Classic final : public Game {
 
 std::unique_ptr<Game> start() { return std::make_unique<Classic>(); }
 
-std::string name_of(Cell cell) { return std::string(cell.square().name()); }
+std::string name_of(Cell cell) { return {row_letters[cell.row % 3], column_letters[cell.col % 3]}; }
 
 }  // namespace ttt::classic

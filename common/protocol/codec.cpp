@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <type_traits>
 
@@ -24,16 +25,26 @@ constexpr std::string_view type_of<Refusal> = "error";
 
 // Writing.
 
+/// For each byte, whether it stands for itself in a JSON string.
+constexpr auto is_plain = [] {
+  std::array<bool, 256> plain{};
+  for (std::size_t byte = ' '; byte < 0x80; ++byte) plain[byte] = byte != '"' && byte != '\\';
+  return plain;
+}();
+
+/// With every call inlined, each key is a constant that takes a few instructions to write.
+template <typename Message>
+[[gnu::flatten]] void write_message(Writer& writer, const Message& message) {
+  writer.write_object([&](Writer& field) {
+    field("type", type_of<Message>);
+    if constexpr (!std::is_empty_v<Message>) fields(field, message);
+  });
+}
+
 template <typename... Messages>
 std::string_view write_line(Writer& writer, const std::variant<Messages...>& any) {
-  const auto write = [&writer]<typename Message>(const Message& message) {
-    writer.write_object([&](Writer& field) {
-      field("type", type_of<Message>);
-      if constexpr (!std::is_empty_v<Message>) fields(field, message);
-    });
-  };
   writer.clear();
-  std::visit(write, any);
+  std::visit([&writer](const auto& message) { write_message(writer, message); }, any);
   writer.end_line();
   return writer.text();
 }
@@ -53,16 +64,16 @@ enum class Sender : bool { client, server };
 /// integers.
 class Reader {
  public:
-  Reader(const json& object, Sender sender) : object_(object), sender_(sender) {}
+  Reader(const json& object, Sender sender)
+      : object_(object.get_ref<const json::object_t&>()), sender_(sender) {}
 
   void operator()(std::string_view key, auto& value, const auto&... rule) const {
-    read(key, required(key), value);
-    (check(key, rule(value)), ...);
+    take(key, required(key), value, rule...);
   }
 
   template <typename T>
   void operator()(std::string_view key, std::optional<T>& value, const auto&... rule) const {
-    if (has(key)) (*this)(key, value.emplace(T()), rule...);
+    if (const json* from = find(key)) take(key, *from, value.emplace(T()), rule...);
   }
 
   void operator()(Move& move) const {
@@ -80,7 +91,7 @@ class Reader {
   void nullable(std::string_view key, auto& value) const { (*this)(key, value); }
 
   void defaulted(std::string_view key, auto& value, const auto&... rule) const {
-    if (has(key)) (*this)(key, value, rule...);
+    if (const json* from = find(key)) take(key, *from, value, rule...);
   }
 
   void flag(std::string_view key, bool& value) const { defaulted(key, value); }
@@ -102,15 +113,22 @@ class Reader {
     if (fault) reject(key, *fault);
   }
 
-  bool has(std::string_view key) const {
-    const auto found = object_.find(key);
-    return found != object_.end() && !(sender_ == Sender::server && found->is_null());
+  void take(std::string_view key, const json& from, auto& value, const auto&... rule) const {
+    read(key, from, value);
+    (check(key, rule(value)), ...);
+  }
+
+  /// Null if the field is left out.
+  const json* find(std::string_view key) const {
+    const auto found = std::ranges::find(object_, key, &json::object_t::value_type::first);
+    if (found == object_.end()) return nullptr;
+    return sender_ == Sender::server && found->second.is_null() ? nullptr : &found->second;
   }
 
   const json& required(std::string_view key) const {
-    const auto found = object_.find(key);
+    const auto found = std::ranges::find(object_, key, &json::object_t::value_type::first);
     if (found == object_.end()) reject(key, "is missing");
-    return *found;
+    return found->second;
   }
 
   /// A server's text is made harmless in a terminal. Only a board's rendering keeps its line
@@ -194,7 +212,7 @@ class Reader {
     list(field);
   }
 
-  const json& object_;
+  const json::object_t& object_;
   Sender sender_;
 };
 
@@ -262,13 +280,15 @@ Position position_in(const State& state, const Variant& variant) try {
 
 }  // namespace
 
+void Writer::grow() { json_.resize(2 * size_); }
+
 void Writer::write_text(std::string_view text) {
   constexpr std::size_t longest_escape = 6;
   char* place = extend(2 + longest_escape * text.size());
   *place++ = '"';
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
-    if (byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\') {
+    if (is_plain[byte]) {
       *place++ = text[at];
     } else if (byte == '"' || byte == '\\' || byte == '\n') {
       *place++ = '\\';
@@ -283,7 +303,7 @@ void Writer::write_text(std::string_view text) {
     }
   }
   *place++ = '"';
-  json_.resize(static_cast<std::size_t>(place - json_.data()));
+  size_ = static_cast<std::size_t>(place - json_.data());
 }
 
 std::string encode_request(const Request& request) { return line_of(request); }

@@ -20,6 +20,7 @@
 #include <fmt/format.h>
 
 #include <concepts>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,11 +43,11 @@ using Fault = std::optional<std::string>;
 /// are. In any other text, a byte that is not UTF-8 becomes U+FFFD.
 class Writer {
  public:
-  std::string_view text() const { return {json_.data(), json_.size()}; }
-  void end_line() { json_.push_back('\n'); }
+  std::string_view text() const { return {json_.data(), size_}; }
+  void end_line() { append("\n"); }
 
   /// Keeps the buffer's memory, for the next text.
-  void clear() { json_.clear(); }
+  void clear() { size_ = 0; }
 
   void operator()(std::string_view key, const auto& value, const auto&... /*rule*/) {
     write_key(key);
@@ -92,9 +93,9 @@ class Writer {
 
   /// Writes the object whose fields `list` gives, when it is called with this writer.
   void write_object(const auto& list) {
-    json_.push_back('{');
+    append("{");
     list(*this);
-    json_.push_back('}');
+    append("}");
   }
 
   template <typename T>
@@ -105,7 +106,7 @@ class Writer {
       const fmt::format_int digits(value);
       append({digits.data(), digits.size()});
     } else if constexpr (std::is_enum_v<T>) {
-      write_text(name_of(value));
+      write_word(name_of(value));
     } else if constexpr (std::convertible_to<T, std::string_view>) {
       write_text(value);
     } else {
@@ -124,50 +125,58 @@ class Writer {
 
   template <typename T>
   void write(const std::vector<T>& items) {
-    json_.push_back('[');
+    append("[");
     for (const T& item : items) {
       separate();
       write(item);
     }
-    json_.push_back(']');
+    append("]");
   }
 
   /// Some of the marks, as a list of them.
   void write(const ByMark<bool>& marks) {
-    json_.push_back('[');
+    append("[");
     for (const Mark mark : both_marks) {
       if (!marks[mark]) continue;
       separate();
       write(mark);
     }
-    json_.push_back(']');
+    append("]");
   }
 
  private:
   /// No value ends with an opening bracket, so one there means that nothing has come yet.
   void separate() {
-    if (text().back() != '{' && text().back() != '[') json_.push_back(',');
+    if (const char last = json_[size_ - 1]; last != '{' && last != '[') append(",");
   }
 
   void write_key(std::string_view key) {
     separate();
-    char* const place = extend(key.size() + 3);
-    place[0] = place[key.size() + 1] = '"';
-    key.copy(place + 1, key.size());
-    place[key.size() + 2] = ':';
+    write_word(key);
+    append(":");
   }
 
-  void append(std::string_view json) { json.copy(extend(json.size()), json.size()); }
+  /// For a word of the program's own, which needs no escapes.
+  void write_word(std::string_view word) {
+    char* const place = extend(word.size() + 2);
+    place[0] = place[word.size() + 1] = '"';
+    std::memcpy(place + 1, word.data(), word.size());
+  }
+
+  void append(std::string_view json) { std::memcpy(extend(json.size()), json.data(), json.size()); }
 
   /// Gives the place of that many more bytes.
   char* extend(std::size_t bytes) {
-    json_.resize(json_.size() + bytes);
-    return json_.end() - bytes;
+    size_ += bytes;
+    if (size_ > json_.size()) grow();
+    return json_.data() + size_ - bytes;
   }
 
-  void write_text(std::string_view text);
+  [[gnu::noinline]] void grow();
+  [[gnu::noinline]] void write_text(std::string_view text);
 
-  fmt::memory_buffer json_;
+  std::string json_;  ///< The text, and then room for more.
+  std::size_t size_ = 0;
 };
 
 }  // namespace ttt::protocol

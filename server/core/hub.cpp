@@ -204,7 +204,7 @@ void Hub::publish(Room& room) {
 
 /// A `closed` state is the last: it puts everyone out of the room.
 void Hub::broadcast_state(const Room& room) {
-  effects_.sends.push_back({.to = room.audience(), .response = room.state(now_)});
+  effects_.sends.emplace_back(room.audience(), room.state(now_));
   if (room.status() != Status::closed) return;
   for (const ConnectionId id : room.audience()) peers_.at(id).room = nullptr;
 }
@@ -294,8 +294,9 @@ Refused Hub::check_outside(const Peer& peer) {
 
 /// Whether the peer may start a match against the computer, or return to one.
 Refused Hub::check_computer_is_free(const Peer& peer) const {
-  if (!policy_.computer)
+  if (!policy_.computer) {
     return Refusal(code::no_computer, "The computer is turned off on this server.");
+  }
   if (computer_matches_.size() >= max_computer_matches) {
     return Refusal(code::no_computer,
                    "The computer has all the games it can play; try again later.");

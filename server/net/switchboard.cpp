@@ -26,8 +26,8 @@ Switchboard::Switchboard(Hub& hub, Store& store, const web::Site& site, std::siz
 
 ConnectionId Switchboard::attach(const std::shared_ptr<Stream>& stream, std::string address) {
   const ConnectionId id = ++last_id_;
-  Client& client =
-      clients_.emplace(id, Client{id, {stream, site_}, std::move(address)}).first->second;
+  Client arrival{id, {stream, site_}, std::move(address), std::pmr::string(&outbox_memory_)};
+  Client& client = clients_.emplace(id, std::move(arrival)).first->second;
   stream->wake = [this, &client] { wake(client); };
   wake(client);
   return id;
@@ -225,13 +225,16 @@ bool Switchboard::commit(bool is_retry) {
 
 void Switchboard::send_queued() {
   for (Client* client : recipients_) {
-    if (!client->outbox.empty()) client->transport.send(std::exchange(client->outbox, {}));
+    if (!client->outbox.empty()) client->transport.send(client->outbox);
+    client->outbox.clear();
+    client->outbox.shrink_to_fit();
     if (client->phase != Phase::closing) continue;
     client->transport.close();
     if (client->is_ready) std::erase(ready_, client);
     clients_.erase(ConnectionId{client->id});
   }
   recipients_.clear();
+  outbox_memory_.release();
 }
 
 // The limits.

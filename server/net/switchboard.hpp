@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <memory>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -82,7 +84,7 @@ class Switchboard {
     ConnectionId id = 0;
     Transport transport;
     std::string address;
-    std::string outbox;  ///< Lines that wait for the commit.
+    std::pmr::string outbox;  ///< Lines that wait for the commit.
     Phase phase = Phase::arriving;
     bool is_ready = false;
   };
@@ -110,6 +112,12 @@ class Switchboard {
   Store& store_;
   const web::Site& site_;
   Admission admission_;
+
+  // The outboxes borrow from this for one turn, so a move allocates none and an idle player has
+  // none.
+  std::array<std::byte, std::size_t{128} * 1024> outbox_bytes_;
+  std::pmr::monotonic_buffer_resource outbox_memory_{outbox_bytes_.data(), outbox_bytes_.size()};
+
   ConnectionId last_id_ = 0;
   std::unordered_map<ConnectionId, Client> clients_;  ///< Its nodes never move.
   std::vector<Client*> ready_;

@@ -24,10 +24,12 @@ std::optional<Transport::Message> Transport::receive() {
 
 void Transport::send(std::string_view lines) {
   settle_on(Speaks::lines);  // For a client that has to be told something before it has spoken.
-  if (speaks_ == Speaks::lines) stream_->write(lines);
-  if (speaks_ != Speaks::websocket) return;
-  websocket_->send(lines);
-  send_frames();
+  if (speaks_ == Speaks::lines) {
+    stream_->write(lines);
+  } else if (speaks_ == Speaks::websocket) {
+    websocket_->send(lines);
+    send_frames();
+  }
 }
 
 void Transport::close() {

@@ -266,7 +266,10 @@ std::vector<std::string> list(const Statement& row, const char* column) {
 
 std::string joined(const std::vector<std::string>& list) {
   std::string text;
-  for (const std::string& item : list) text.append(text.empty() ? 0 : 1, ',') += item;
+  for (const std::string& item : list) {
+    if (!text.empty()) text += ',';
+    text += item;
+  }
   return text;
 }
 

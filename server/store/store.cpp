@@ -6,9 +6,6 @@
 #include <ctime>
 #include <limits>
 
-#include "server/store/database.hpp"
-#include "server/store/scores.hpp"
-
 namespace ttt::server {
 namespace {
 
@@ -79,6 +76,8 @@ Store::Store(const std::filesystem::path& path) try
       commit_(file_.sql(), "COMMIT"),
       save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
+      save_game_in_play_(file_.sql(),
+                         "REPLACE INTO progress VALUES (?,?,?,?,?,?,NULL,'','',0,0,0,NULL)"),
       forget_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
       forget_progress_(file_.sql(), "DELETE FROM progress WHERE id = ?"),
       add_game_(file_.sql(), "INSERT INTO games VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)"),
@@ -116,8 +115,9 @@ bool Store::commit(std::span<const Change> changes) try {
 
 protocol::Response Store::answer(const Query& query) try {
   if (const auto* games = std::get_if<protocol::ListGames>(&query)) return list_games(*games);
-  if (const auto* rivalry = std::get_if<protocol::AskRivalry>(&query))
+  if (const auto* rivalry = std::get_if<protocol::AskRivalry>(&query)) {
     return scores_.answer(*rivalry);
+  }
   return scores_.answer(std::get<protocol::ListStandings>(query));
 } catch (const SQLite::Exception& error) {
   throw StoreError(file_.path(), error);
@@ -149,6 +149,11 @@ void Store::write(const MatchSetup& setup) {
 
 void Store::write(const MatchProgress& change) {
   const Progress& progress = change.progress;
+  if (!progress.result && !progress.closed) {  // The usual case has half the values to pass.
+    sql::run(save_game_in_play_, change.id, progress.game, progress.score.wins.x,
+             progress.score.wins.o, progress.score.draws, joined(progress.moves));
+    return;
+  }
   const Result result = progress.result.value_or(Result{});
   sql::run(save_progress_, change.id, progress.game, progress.score.wins.x, progress.score.wins.o,
            progress.score.draws, joined(progress.moves), result.winner, result.reason,

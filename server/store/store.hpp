@@ -46,6 +46,7 @@ class Store {
   SQLite::Statement commit_;
   SQLite::Statement save_match_;
   SQLite::Statement save_progress_;
+  SQLite::Statement save_game_in_play_;
   SQLite::Statement forget_match_;
   SQLite::Statement forget_progress_;
   SQLite::Statement add_game_;
