@@ -220,8 +220,9 @@ class Lobby {
   /// An open table gets a name, or it would be a quick match at whichever table was waiting.
   void new_table() {
     set_up_match(console_, "New table", Form::table, [this](protocol::Join join) {
-      if (!join.is_private)
+      if (!join.is_private) {
         join.room = free_table_name(rooms_now(console_.loop, server_), console_.name);
+      }
       sit(join);
     });
   }
@@ -277,8 +278,9 @@ bool choose_table(Console& console, const Server& server, protocol::Join& join, 
           join_for(room));
   }
   if (tables == 0) {
-    if (timed)
+    if (timed) {
       console.print(fmt::format("A table there has {}.\n", clock_text(timed->settings.clock)));
+    }
     return true;
   }
   if (!has_seat) {

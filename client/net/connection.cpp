@@ -133,7 +133,7 @@ asio::awaitable<protocol::Welcome> Connection::open(std::string name) {
 
 /// A state does not say which request it answers, so a ping goes in the same write, and its pong
 /// marks the end of the answer.
-void Connection::ping_after(const std::optional<protocol::Request>& request) {
+void Connection::send(const std::optional<protocol::Request>& request) {
   write((request ? protocol::encode_request(*request) : "") +
         protocol::encode_request(protocol::Ping{}));
   asked_.push_back(request);
@@ -153,7 +153,7 @@ asio::awaitable<std::optional<protocol::Response>> Connection::receive(Time dead
     if (auto message = next_message()) co_return message;
     check_deadlines();
     if (Clock::now() >= deadline) co_return std::nullopt;
-    if (Clock::now() >= last_sent_ + heartbeat) ping_after(std::nullopt);
+    if (Clock::now() >= last_sent_ + heartbeat) send(std::nullopt);
     co_await read_until(std::min(deadline, next_duty()));
   }
 }

@@ -80,8 +80,9 @@ class Connection {
     }
   }
 
-  /// Sends a request from inside a room, where its answer comes among other people's news.
-  void send(const protocol::Request& request) { ping_after(request); }
+  /// Sends a request from inside a room, where its answer comes among other people's news. With
+  /// none, it sends a heartbeat.
+  void send(const std::optional<protocol::Request>& request);
 
   /// The next message other than a pong, or nothing at the deadline.
   asio::awaitable<std::optional<protocol::Response>> receive(Time deadline = Time::max());
@@ -108,7 +109,6 @@ class Connection {
   };
 
   void write(const std::string& lines);
-  void ping_after(const std::optional<protocol::Request>& request);
   Time next_duty() const;
   asio::awaitable<void> read_until(Time time);
   std::optional<protocol::Response> next_message();

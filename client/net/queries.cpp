@@ -39,12 +39,15 @@ bool take_turn(Latest<Answer>& latest, const std::shared_ptr<Task>& task) {
 
 asio::awaitable<protocol::Response> answer_to(protocol::Request question, Connection& connection) {
   using namespace protocol;
-  if (auto* rooms = std::get_if<ListRooms>(&question))
+  if (auto* rooms = std::get_if<ListRooms>(&question)) {
     co_return co_await connection.ask_all(*rooms);
-  if (auto* table = std::get_if<ListStandings>(&question))
+  }
+  if (auto* table = std::get_if<ListStandings>(&question)) {
     co_return co_await connection.ask_all(*table);
-  if (std::holds_alternative<ListGames>(question))
+  }
+  if (std::holds_alternative<ListGames>(question)) {
     co_return co_await connection.ask<GameList>(question);
+  }
   co_return co_await connection.ask<Rivalry>(question);
 }
 

@@ -242,8 +242,9 @@ class RemoteTable final : public Table {
     lull_since_ = is_live(state) ? std::nullopt : std::optional(Clock::now());
     if (!leaving_) {
       connection_->expect_no_answer();
-      if (unanswered_ && !(before && still_needed(*unanswered_, *before, state)))
+      if (unanswered_ && !(before && still_needed(*unanswered_, *before, state))) {
         unanswered_.reset();
+      }
     }
 
     const bool just_met = !before || before->status == Status::waiting;

@@ -38,8 +38,9 @@ struct View {
     if (!state || awaiting_answer) return Question::none;
     if (state->status == Status::playing && mine[*state->turn]) return Question::move;
     for (const Mark mark : both_marks) {
-      if (state->status == Status::over && mine[mark] && !state->again[mark])
+      if (state->status == Status::over && mine[mark] && !state->again[mark]) {
         return Question::again;
+      }
     }
     return Question::none;
   }

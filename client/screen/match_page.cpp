@@ -338,8 +338,9 @@ void MatchPage::click(const Target& target) {
                           view.state->turn && !view.is_watching();
   if (word == Word::say) {
     const std::string start = button + ' ';
-    if (!scene_.typed.text().starts_with(start))
+    if (!scene_.typed.text().starts_with(start)) {
       scene_.typed = LineEditor(start + scene_.typed.text());
+    }
   } else if (loses_game && scene_.typed.text() != button) {
     scene_.typed = LineEditor(button);
     scene_.alert = fmt::format("To {}, click again or press Enter. Esc carries on.", button);

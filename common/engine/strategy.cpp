@@ -110,16 +110,18 @@ class Computer final : public Strategy {
   Cell classic_move(const Position& position) {
     const Board board(position.game().cells());
     const Mark mover = *position.turn();
-    if (level_ == Level::best)
+    if (level_ == Level::best) {
       return Cell::at(random_among(best_moves(board, mover), random_).index());
+    }
     // `careful` misses no win or threat, but it does not see a fork coming.
     const double attention = level_ == Level::careful ? 1.0 : casual_attention;
     return casual_move(classic_options(board, mover), attention, random_);
   }
 
   Cell ultimate_move(const Grid& grid, const std::stop_token& stop) {
-    if (level_ == Level::casual)
+    if (level_ == Level::casual) {
       return casual_move(ultimate_options(grid), casual_attention, random_);
+    }
     return search_.run(grid, effort_, stop).move.cell();
   }
 

@@ -96,8 +96,9 @@ Room& Rooms::add(Room room) {
   }
   quick_queue_.update(added, !added.has_begun());
   for (const Mark mark : both_marks) {
-    if (added.is_taken(mark) && mark != added.quitter())
+    if (added.is_taken(mark) && mark != added.quitter()) {
       by_token_.emplace(added.setup().tokens[mark], &added);
+    }
   }
   return added;
 }

@@ -113,8 +113,7 @@ class Switchboard {
   const web::Site& site_;
   Admission admission_;
 
-  // The outboxes borrow from this for one turn, so a move allocates none and an idle player has
-  // none.
+  // Outboxes borrow from this for one turn, so none is allocated for a move or kept while idle.
   std::array<std::byte, std::size_t{128} * 1024> outbox_bytes_;
   std::pmr::monotonic_buffer_resource outbox_memory_{outbox_bytes_.data(), outbox_bytes_.size()};
 

@@ -15,8 +15,9 @@ class Query : public testing::Test {
  protected:
   Queries::Reply reply_to(const protocol::Request& question) {
     const auto look = [&] { return queries.latest(question, std::chrono::hours(1)); };
-    if (!server.serve_until(loop, [&] { return !look().is_loading(); }))
+    if (!server.serve_until(loop, [&] { return !look().is_loading(); })) {
       throw std::logic_error("Hung.");
+    }
     return look();
   }
 
