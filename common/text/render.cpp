@@ -29,8 +29,11 @@ std::string render_letters(const Board& board) {
       "C    |   |  \n"
       "  ---+---+---\n"
       "B    |   |  \n";
-  for (std::size_t square = 9; square-- > 0;) {
-    const std::size_t place = 16 + 27 * (square / 3) + 4 * (square % 3);
+  constexpr std::size_t top_left = 16;
+  constexpr std::size_t to_next_row = 27;
+  constexpr std::size_t to_next_column = 4;
+  for (std::size_t square = 9; square-- > 0;) {  // Backwards, since erasing moves what follows.
+    const std::size_t place = top_left + to_next_row * (square / 3) + to_next_column * (square % 3);
     if (const char mark = board.cells()[square]; mark != no_mark) {
       text[place] = mark;
     } else if (square % 3 == 2) {

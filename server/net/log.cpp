@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -47,8 +48,9 @@ class Log::Queue : public spdlog::sinks::base_sink<std::mutex>,
     start_writing();
   }
 
-  void wait_until_written(std::chrono::seconds patience) {
+  void finish(std::chrono::seconds patience) {
     std::unique_lock lock(mutex_);
+    if (!is_writing_) write_whole(descriptor_, text_);
     written_.wait_for(lock, patience, [&] { return !is_writing_; });
   }
 
@@ -67,7 +69,7 @@ class Log::Queue : public spdlog::sinks::base_sink<std::mutex>,
  private:
   /// The thread lasts only while there is text, since every system call costs more in a process
   /// that has two. One that is stuck in a write ends with the process.
-  void start_writing() {
+  void start_writing() try {
     if (is_writing_) return;
     std::thread([self = shared_from_this()] {
       for (std::string text = self->take(); !text.empty(); text = self->take()) {
@@ -75,6 +77,8 @@ class Log::Queue : public spdlog::sinks::base_sink<std::mutex>,
       }
     }).detach();
     is_writing_ = true;
+  } catch (const std::system_error&) {
+    return;  // The system has no thread to spare. The text waits for the next line, or the end.
   }
 
   std::string take() {
@@ -116,7 +120,7 @@ Log::Log(spdlog::level::level_enum level, int descriptor)
 Log::~Log() {
   spdlog::set_default_logger(previous_logger_);
   spdlog::drop("ttt");
-  queue_->wait_until_written(std::chrono::seconds(1));
+  queue_->finish(std::chrono::seconds(1));
 }
 
 void Log::write_last(std::string_view text) { queue_->add(text); }

@@ -42,8 +42,12 @@ void Switchboard::take_turn(Time now) {
   now_ = now;
   const std::size_t busy_clients = ready_.size();
   const bool is_retry = waits_for_store();
-  if (!is_retry) handle_news();
-  check_file();
+  if (is_retry) {
+    store_.check_in_place();
+  } else {
+    handle_news();
+    check_file();
+  }
   if (!commit(is_retry)) return;
   send_queued();
 
@@ -225,13 +229,11 @@ bool Switchboard::commit(bool is_retry) {
 
 void Switchboard::send_queued() {
   for (Client* client : recipients_) {
-    if (!client->outbox.empty()) client->transport.send(client->outbox);
-    client->outbox.clear();
-    client->outbox.shrink_to_fit();
+    if (!client->outbox.empty()) client->transport.send(std::exchange(client->outbox, {}));
     if (client->phase != Phase::closing) continue;
     client->transport.close();
     if (client->is_ready) std::erase(ready_, client);
-    clients_.erase(ConnectionId{client->id});
+    clients_.erase(clients_.find(client->id));
   }
   recipients_.clear();
   outbox_memory_.release();

@@ -90,7 +90,7 @@ void set(Statement& statement, int index, const std::optional<T>& value) {
 /// all of its rows: one that is left part way would keep the database's log from being emptied.
 Statement& start(Statement& statement, const auto&... values) {
   statement.tryReset();
-  int index = 0;
+  int index = 0;  // NOLINT(misc-const-correctness): it is constant only with no values.
   (set(statement, ++index, values), ...);
   return statement;
 }

@@ -2,10 +2,13 @@
 
 #include <gmock/gmock.h>
 #include <poll.h>
+#include <pthread.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <stdexcept>
+#include <system_error>
+#include <thread>
 
 #include "common/system/os.hpp"
 #include "tests/support/eventually.hpp"
@@ -49,6 +52,35 @@ class Logging : public testing::Test {
 
   Pipe pipe;
 };
+
+/// While it lives, a new thread asks for a stack that no machine can give.
+class NoThreads {
+ public:
+  NoThreads() {
+    ::pthread_getattr_default_np(&usual_);
+    pthread_attr_t huge;
+    ::pthread_attr_init(&huge);
+    ::pthread_attr_setstacksize(&huge, std::size_t{1} << 60U);
+    ::pthread_setattr_default_np(&huge);
+  }
+  ~NoThreads() { ::pthread_setattr_default_np(&usual_); }
+  NoThreads(const NoThreads&) = delete;
+  NoThreads& operator=(const NoThreads&) = delete;
+
+ private:
+  pthread_attr_t usual_{};
+};
+
+TEST_F(Logging, NothingIsLostWhenNoThreadCanBeStarted) {
+  {
+    const NoThreads no_threads;
+    EXPECT_THROW(std::thread([] {}).join(), std::system_error);
+    Log log(spdlog::level::warn, pipe.writer.get());
+    spdlog::warn("loud");
+    log.write_last("the end\n");
+  }
+  EXPECT_THAT(read_through("end\n"), EndsWith("warning: loud\nthe end\n"));
+}
 
 TEST_F(Logging, LinesOfTheLevelAreWrittenBeforeTheEnd) {
   {

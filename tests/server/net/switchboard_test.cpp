@@ -388,6 +388,17 @@ TEST_F(SwitchboardTest, NothingIsSentWhileAnotherProgramLocksTheDatabase) {
   EXPECT_EQ(ada.news(), "state state");
 }
 
+TEST_F(SwitchboardTest, AMovedDatabaseIsNoticedWhileItIsLockedThoughTimeStandsStill) {
+  for (int commits = 0; commits < 150; ++commits) begin();
+  const auto [ada, lin] = begin();
+  SQLite::Database other = open_database();
+  other.exec("BEGIN IMMEDIATE");
+  ada.ask(Play{.move = "CC"});
+  take_turn();
+  move_database();
+  EXPECT_THROW(take_turn(), StoreError);
+}
+
 TEST_F(SwitchboardTest, StandingsAndRivalriesComeFromTheStoreAfterHello) {
   Wire& sam = connect();
   EXPECT_EQ(ask(sam, ListStandings{}), "hello_required");
