@@ -73,7 +73,7 @@ class Reader {
 
   template <typename T>
   void operator()(std::string_view key, std::optional<T>& value, const auto&... rule) const {
-    if (const json* from = find(key)) take(key, *from, value.emplace(T()), rule...);
+    if (const json* from = find(key)) take(key, *from, value.emplace(), rule...);
   }
 
   void operator()(Move& move) const {

@@ -124,8 +124,8 @@ struct State {
   Score score;
   std::optional<std::int64_t> clock_ms;
 
-  // The position, in the words that are sent. They serve even for a variant that only the server
-  // knows.
+  // The position, in the words that are sent. Of a variant that only the server knows, just `last`
+  // and `rendering` are read.
   std::string board;
   std::optional<std::string> last;
   std::vector<std::string> legal;
@@ -156,12 +156,14 @@ void fields(auto& field, Is<State> auto& state) {
   field.within("players", [&](auto& player) {
     for (const Mark mark : both_marks) player.nullable(name_of(mark), state.players[mark]);
   });
-  field.defaulted("board", state.board);
+  const bool is_known = find_variant(state.settings.variant) != nullptr;
+  if (is_known) field("board", state.board);
   field.nullable("last", state.last);
   field.nullable("turn", state.turn);
-  field.defaulted("legal", state.legal);
+  if (is_known) field("legal", state.legal);
   field("again", state.again);
   field.defaulted("rendering", state.rendering);
+  field.forbid(!is_known && state.rendering.empty(), R"(the field "rendering" is missing)");
   field.nullable("result", state.result);
   field.within("score", [&](auto& count) {
     for (const Mark mark : both_marks) count(name_of(mark), state.score.wins[mark]);

@@ -331,7 +331,9 @@ TEST(Responses, WhatALaterServerAddsIsTolerated) {
       read_state(replaced(won_line, R"("reason":"line")", R"("reason":"new")")).result->reason,
       "new");
 
-  const State unknown = read_state(replaced(replaced(won_line, "classic", "4x4"), "XXXOO", "#"));
+  const std::string other_game = replaced(won_line, "classic", "4x4");
+  const State unknown = read_state(
+      replaced(replaced(other_game, R"("XXXOO....")", "[[1]]"), R"("legal":[])", R"("legal":[7])"));
   EXPECT_EQ(unknown.variant(), nullptr);
   EXPECT_EQ(unknown.rendering, render(*won_state().position, Style::letters));
 }
@@ -358,7 +360,8 @@ TEST(Responses, WhatNoServerWouldSendIsMalformed) {
        R"({"type":"welcome","protocol":1e999})"s, R"({"type":"joined","room":"a","mark":"Z"})"s,
        replaced(won_line, "XXXOO....", "XXX"), replaced(won_line, "XXXOO....", "XXXOO...?"),
        replaced(opening, R"("TL")", R"("ZZ")"), replaced(opening, ".........", "X........"),
-       replaced(opening, R"("turn":"X")", R"("turn":null)"),
+       replaced(opening, R"("turn":"X")", R"("turn":null)"), replaced(opening, "legal", "other"),
+       replaced(replaced(won_line, "classic", "4x4"), "rendering", "other"),
        R"({"type":"state","room":"a","variant":"classic","first":"x","game":1,"ply":0,"status":"waiting",)"
        R"("players":{"X":null,"O":{"name":"Lin","online":true}},"board":".........","legal":[],"again":[],)"
        R"("score":{"X":0,"O":0,"draws":0}})"s}) {
