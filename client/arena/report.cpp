@@ -110,7 +110,7 @@ void choose_games_to_review(const std::vector<PlayedGames>& games_of) {
   for (std::size_t bot = 0; bot < games_of.size(); ++bot) {
     PlayedGames played;
     PlayedGames not_won;
-    for (PlayedGame* game : games_of[bot]) {
+    for (PlayedGame* game : games_of[bot]) {  // NOLINT(misc-const-correctness): the pools mark it.
       if (!game->has_moved(Mark::O)) continue;
       played.push_back(game);
       if (game->record.result.winner != game->side_of(bot)) not_won.push_back(game);
@@ -210,6 +210,7 @@ void own_page_fields(protocol::Writer& field, const Results& results, std::size_
 }  // namespace
 
 // The writer looks for these beside their types, so they cannot be in the unnamed namespace.
+// NOLINTBEGIN(misc-use-internal-linkage)
 
 void fields(protocol::Writer& field, const PlayedGame* game) {
   const protocol::GameRecord& record = game->record;
@@ -251,6 +252,8 @@ void fields(protocol::Writer& field, const Tally::Forfeits& forfeits) {
   field("advice", forfeit.advice());
   field("errors", forfeit.errors);
 }
+
+// NOLINTEND(misc-use-internal-linkage)
 
 void write_report(const fs::path& folder, const Results& results, std::vector<PlayedGame> games) {
   const Tournament& tournament = results.tournament();

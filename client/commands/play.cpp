@@ -125,7 +125,11 @@ void command::local(CommandLine& line) {
   const ComputerOptions computer{
       .seed = thinking.seed,
       .move_time = std::chrono::milliseconds(thinking.move_ms.value_or(1000))};
-  continues ? continue_locally(console, computer) : play_locally(console, name, join, computer);
+  if (continues) {
+    continue_locally(console, computer);
+  } else {
+    play_locally(console, name, join, computer);
+  }
 }
 
 void command::lobby(CommandLine& line) {

@@ -46,39 +46,49 @@ void replay_from_server(const net::Address& server, std::int64_t id, const Displ
   until_interrupted([&] { console.interface().replay(std::span(games).first(1), 0, options); });
 }
 
+using NextGame = std::function<std::optional<protocol::GameRecord>()>;
+
+/// Prints the games that have been read, and then each of the rest as it is read.
+void print_replays(Console& console, std::span<const protocol::GameRecord> games,
+                   const NextGame& next_game, ReplayOptions options) {
+  options.is_one_of_many = games.size() > 1;
+  for (std::size_t i = 0; std::cout && !console.loop.is_interrupted(); ++i) {
+    const auto game = i < games.size() ? games[i] : next_game();
+    if (!game) break;
+    if (i > 0) console.print("\n");
+    console.lines.replay(std::span(&*game, 1), 0, options);
+  }
+}
+
 /// A person gets all the games to choose from. A pipe gets each as it is read, and may close first.
 void replay_from_file(const std::filesystem::path& path, std::optional<std::int64_t> id,
-                      const Display& display, ReplayOptions options) {
+                      const Display& display, const ReplayOptions& options) {
   const bool is_for_a_person = ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1;
   GameFile file(path);
-  const auto next_game = [&] {
+  const NextGame next_game = [&] {
     auto game = file.next();
     while (game && id && game->id != id) game = file.next();
     return game;
   };
   std::vector<protocol::GameRecord> games;
-  while (auto game = is_for_a_person || games.size() < 2 ? next_game() : std::nullopt) {
+  while (auto game = next_game()) {
     games.push_back(std::move(*game));
+    if (!is_for_a_person && games.size() == 2) break;
   }
 
+  const auto show = [&](Console& console) {
+    if (is_for_a_person && games.size() > 1 && !options.plays_itself) {
+      if (!file.faults().empty()) console.news = file.faults().front();
+      visit_games(console, path.string(), games);
+    } else if (console.uses_screen) {
+      console.interface().replay(games, 0, options);
+    } else {
+      print_replays(console, games, next_game, options);
+    }
+  };
   if (!games.empty()) {
     Console console(display.style, display.plain);
-    until_interrupted([&] {
-      if (is_for_a_person && games.size() > 1 && !options.plays_itself) {
-        if (!file.faults().empty()) console.news = file.faults().front();
-        visit_games(console, path.string(), games);
-      } else if (console.uses_screen) {
-        console.interface().replay(games, 0, options);
-      } else {
-        options.is_one_of_many = games.size() > 1;
-        for (std::size_t i = 0; std::cout && !console.loop.is_interrupted(); ++i) {
-          const auto game = i < games.size() ? games[i] : next_game();
-          if (!game) break;
-          if (i > 0) console.print("\n");
-          console.lines.replay(std::span(&*game, 1), 0, options);
-        }
-      }
-    });
+    until_interrupted([&] { show(console); });
   }
   for (const std::string& fault : file.faults()) std::cerr << "ttt: " << printable(fault) << '\n';
   if (!games.empty()) return;
@@ -194,7 +204,10 @@ void command::replay(CommandLine& line) {
   }
 
   options.style = display.style;
-  if (step_ms) options = {display.style, true, std::chrono::milliseconds(*step_ms)};
+  if (step_ms) {
+    options.plays_itself = true;
+    options.step_time = std::chrono::milliseconds(*step_ms);
+  }
   if (path) {
     const auto id = words.empty() ? std::nullopt : std::optional(game_id_in(words.back()));
     replay_from_file(*path, id, display, options);

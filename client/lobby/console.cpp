@@ -56,7 +56,7 @@ std::optional<std::string> Console::ask_name(const std::string& title, const std
   return interface().ask({title, text, suggestion, fault_of});
 }
 
-Session Console::play(Table& table, Invitation invitation) {
+SessionEnd Console::play(Table& table, Invitation invitation) {
   Session session(table, style, std::move(invitation),
                   {.is_person = input.is_terminal(), .is_new_to_ultimate = is_new_to_ultimate()});
   interface().play(session);
@@ -66,7 +66,9 @@ Session Console::play(Table& table, Invitation invitation) {
   }
   // A menu on the full screen covers the match's last lines, so it repeats them.
   if (uses_screen) news = summary_of(session.view());
-  return session;
+  return {.view = session.view(),
+          .seat = session.seat(),
+          .is_unfinished = !session.ended() && !session.is_leaving() && session.view().has_begun()};
 }
 
 void Console::add_note(const std::string& note) {

@@ -8,6 +8,13 @@
 
 namespace ttt::client {
 
+/// How things stood when the person left a table.
+struct SessionEnd {
+  View view;
+  Seated seat;
+  bool is_unfinished = false;  ///< The match has begun, and was neither closed nor given up.
+};
+
 /// The person at this keyboard, and the loop and interface that serve them. A process has one.
 class Console {
  public:
@@ -33,8 +40,8 @@ class Console {
   std::optional<std::string> ask_name(const std::string& title, const std::string& text,
                                       const std::string& suggestion = "");
 
-  /// Plays at the table, and gives the session as it was left. Throws if the table fails.
-  Session play(Table& table, Invitation invitation = {});
+  /// Plays at the table. Throws if the table fails.
+  SessionEnd play(Table& table, Invitation invitation = {});
 
   /// Says something after a match, such as how long its seat is kept.
   void add_note(const std::string& note);

@@ -27,14 +27,14 @@ RemoteOptions seat_at(const net::Address& server, const std::string& name,
           .seat_folder = seat_folder()};
 }
 
-std::string how_long_seat_is_kept(const Session& session, bool against_computer) {
+std::string how_long_seat_is_kept(const SessionEnd& end, bool against_computer) {
   if (against_computer) {
     return "Your seat is kept for an hour: run the same command again to carry on.";
   }
-  const protocol::State& state = *session.view().state;
-  const Mark rival = session.view().mine.x ? Mark::O : Mark::X;
-  std::string time = session.seat().grace ? count_of(*session.seat().grace, "second")
-                                          : "2 minutes, unless the server is set otherwise";
+  const protocol::State& state = *end.view.state;
+  const Mark rival = end.view.mine.x ? Mark::O : Mark::X;
+  std::string time = end.seat.grace ? count_of(*end.seat.grace, "second")
+                                    : "2 minutes, unless the server is set otherwise";
   if (!state.players[rival]->online) {
     time = fmt::format("an hour, or, once {} is back, for {}", who(state, rival), time);
   }
@@ -146,7 +146,7 @@ void play_saving(Console& console, const LocalMatch& match, const ComputerOption
       fault = error.what();
     }
   });
-  if (!console.play(table).is_unfinished()) {
+  if (!console.play(table).is_unfinished) {
     if (file) file->remove();
   } else if (!fault.empty()) {
     console.add_note(fmt::format("Your game could not be saved ({}).", fault));
@@ -169,12 +169,12 @@ void host_match(Console& console, const HostSettings& settings) {
   options.server_options = server_options;
   options.server_is_gone = [&] { return server.failure(); };
   auto table = open_remote_table(console.loop, std::move(options));
-  const Session session = console.play(*table, invitation);
+  const SessionEnd end = console.play(*table, invitation);
   // A host who steps away stays until the server stops, or the guest would see a forfeit coming.
-  if (!session.is_unfinished()) table.reset();
+  if (!end.is_unfinished) table.reset();
 
-  const auto others = [&] { return describe(server.others(session.seat().token.value_or(""))); };
-  if (!console.loop.is_interrupted() && !session.is_unfinished()) {
+  const auto others = [&] { return describe(server.others(end.seat.token.value_or(""))); };
+  if (!console.loop.is_interrupted() && !end.is_unfinished) {
     const std::string present = console.input.is_terminal() ? others() : "";
     if (settings.keep_serving || (!present.empty() && agrees_to_keep_serving(console, present))) {
       serve_until_stopped(console, server, invitation);
@@ -190,7 +190,7 @@ void host_match(Console& console, const HostSettings& settings) {
                     "this command again, and they carry on.",
                     cut_off));
   }
-  if (session.is_unfinished()) {
+  if (end.is_unfinished) {
     console.add_note(
         "Your seat is kept for as long as your server is stopped: run the same "
         "command again to carry on.");
@@ -204,10 +204,10 @@ void join_match(Console& console, const net::Address& server, const std::string&
     invitation = {.commands = {fmt::format("{} join {}", client_command(), server.shortest())},
                   .names_room = true};
   }
-  const Session session = console.play(
+  const SessionEnd end = console.play(
       *open_remote_table(console.loop, seat_at(server, name, join, "join", afresh)), invitation);
-  if (session.is_unfinished()) {
-    console.add_note(how_long_seat_is_kept(session, join.computer.has_value()));
+  if (end.is_unfinished) {
+    console.add_note(how_long_seat_is_kept(end, join.computer.has_value()));
   }
 }
 

@@ -58,16 +58,18 @@ void visit_standings(Console& console, const Server& server) {
   Pager pager;
   Queries queries(console.loop, server.address);
   const auto next_variant = [&] { return (variant + 1) % variants.size(); };
+  const auto question = [&] {
+    return protocol::ListStandings{std::string(variants[variant].name)};
+  };
   const auto show_next_variant = [&] {
+    queries.forget(question());
     variant = next_variant();
     pager = {};
-    queries.forget();
   };
 
   console.stay([&] {
     Menu menu{.title = "Standings · " + server.title, .note = std::string(names_are_open)};
-    const Queries::Reply& standings =
-        queries.latest(protocol::ListStandings{std::string(variants[variant].name)}, scores_period);
+    const Queries::Reply& standings = queries.latest(question(), scores_period);
     show_progress(menu, standings);
     const auto* table = standings.as<protocol::Standings>();
     Section section{.heading = fmt::format("Elo ratings in {}: choose a player to see their games",
@@ -103,6 +105,9 @@ void visit_history(Console& console, const Server& server,
   std::vector<std::optional<std::int64_t>> pages{std::nullopt};
   Queries queries(console.loop, server.address);
   const bool is_a_rival = player && fold_case(*player) != fold_case(console.name);
+  const auto question = [&] {
+    return protocol::ListGames{.before = pages.back(), .player = player};
+  };
 
   console.stay([&] {
     Menu menu{.title = fmt::format("{} · {}", player ? "Games of " + *player : "Finished games",
@@ -113,8 +118,7 @@ void visit_history(Console& console, const Server& server,
       show_progress(menu, rivalry);
       if (rivalry.answer) menu.note = record_text(*rivalry.as<protocol::Rivalry>());
     }
-    const auto& history = queries.latest(
-        protocol::ListGames{.before = pages.back(), .player = player}, scores_period);
+    const auto& history = queries.latest(question(), scores_period);
     show_progress(menu, history);
 
     Section section = game_section(history.if_empty("No finished games."));
@@ -131,14 +135,14 @@ void visit_history(Console& console, const Server& server,
     menu.sections = {section};
     if (list->more && !list->games.empty()) {
       menu.buttons.push_back({"older", {"Older games"}, 'o', [&, list] {
+                                queries.forget(question());
                                 pages.emplace_back(list->games.back().id);
-                                queries.forget();
                               }});
     }
     if (pages.size() > 1) {
       menu.buttons.push_back({"newer", {"Newer games"}, 'n', [&] {
+                                queries.forget(question());
                                 pages.pop_back();
-                                queries.forget();
                               }});
     }
     return menu;

@@ -59,6 +59,7 @@ class Connection {
   template <typename Answer>
   asio::awaitable<Answer> ask(const protocol::Request& request) {
     write(protocol::encode_request(request));
+    last_heard_ = Clock::now();  // While nothing was asked, silence was no fault of the server's.
     return await<Answer>();
   }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "client/net/connection.hpp"
 #include "common/net/lan.hpp"
@@ -56,8 +57,7 @@ asio::awaitable<protocol::Response> inquire(protocol::Request question, net::Add
                                             std::shared_ptr<Connection>& kept) {
   const std::string name = "Guest";
   for (auto connection = std::exchange(kept, nullptr);; connection.reset()) {
-    // The server may have closed a kept connection meanwhile. That shows at once, and is no
-    // failure.
+    // The server may have closed a kept connection. That shows at once, and is no failure.
     const Time retry_until = connection ? Clock::now() + std::chrono::seconds(1) : Time();
     try {
       if (!connection) {
@@ -108,7 +108,8 @@ void note_answer(std::vector<Server>& found, std::string_view datagram,
   const net::Address address{.host = sender.address().to_string(), .port = answer->port};
   found.push_back({.address = address,
                    .title = fmt::format("{} at {}", answer->host_name, address.shortest()),
-                   .id = answer->server_id});
+                   .id = answer->server_id,
+                   .host_name = answer->host_name});
 }
 
 asio::awaitable<std::vector<Server>> search_lan() {
@@ -129,7 +130,9 @@ asio::awaitable<std::vector<Server>> search_lan() {
       if (!error) note_answer(found, {datagram.data(), size}, sender);
     }
   }
-  std::ranges::sort(found, {}, &Server::title);
+  std::ranges::sort(found, {}, [](const Server& server) {
+    return std::tie(server.host_name, server.address.host, server.address.port);
+  });
   co_return found;
 }
 
@@ -145,10 +148,9 @@ const Queries::Reply& Queries::latest(const protocol::Request& question,
   return reply;
 }
 
-void Queries::forget() {
+void Queries::forget(const protocol::Request& question) {
   task_.reset();
-  connection_.reset();
-  replies_.clear();
+  replies_.erase(protocol::encode_request(question));
 }
 
 const Latest<std::vector<Server>>& Finder::latest() {

@@ -67,8 +67,8 @@ class Queries {
         await_answer(loop_, [&] { return latest(question, std::chrono::seconds(1)); }));
   }
 
-  /// Drops the answers, which are known to be old, and the connection.
-  void forget();
+  /// Drops its answer, which would be old if it were asked again, and stops any question under way.
+  void forget(const protocol::Request& question);
 
  private:
   Loop& loop_;
@@ -83,7 +83,10 @@ struct Server {
   net::Address address;
   std::string title;                ///< "attic at 192.168.1.5"
   std::optional<std::string> room;  ///< The one that a pasted link leads to.
-  std::optional<std::string> id;    ///< Known if it was found on the LAN.
+
+  // Known if it was found on the LAN.
+  std::optional<std::string> id;
+  std::string host_name;
 };
 
 /// Broadcasts on every interface, and lists each server that answers within a second, once.

@@ -30,7 +30,7 @@ class Task {
                    asio::bind_cancellation_slot(cancellation_.slot(), on_done));
   }
 
-  ~Task() {
+  ~Task() {  // NOLINT(bugprone-exception-escape): only if memory runs out.
     if (!done_) cancel();
     join();
   }

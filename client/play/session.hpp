@@ -62,9 +62,6 @@ class Session {
   bool is_leaving() const { return leaving_; }
   const std::optional<Ended>& ended() const { return ended_; }
 
-  /// Whether the match has begun, and stands neither closed nor left.
-  bool is_unfinished() const { return !ended_ && !leaving_ && view_.has_begun(); }
-
   /// Whether the forced board of Ultimate has been explained.
   bool has_explained_boards() const { return explained_forced_; }
 

@@ -36,12 +36,14 @@ class Machine {
   Home home{{"ip", "netns", "exec", name}};
 };
 
-/// A ttt-server on a free port of a machine.
+/// A ttt-server on a machine, by default on a free port.
 class LanServer : public Child {
  public:
-  explicit LanServer(const Machine& machine, const Words& options = {})
+  explicit LanServer(const Machine& machine, const Words& options = {},
+                     const std::string& wanted_port = "0")
       : Child(machine.home.command(
-            Words{server_program, "--port", "0", "--db", machine.home / random_token()} + options)),
+            Words{server_program, "--port", wanted_port, "--db", machine.home / random_token()} +
+            options)),
         port(std::to_string(port_of(await("listening on ")))) {}
 
   std::string port;
@@ -103,10 +105,11 @@ TEST_F(Lan, TwoMachinesPlayWithNoAddressTyped) {
 
 TEST_F(Lan, TwoServersOnOneMachineGiveAChoice) {
   wire("192.168.7");
-  const LanServer one(adas);
-  const LanServer other(adas);
+  const LanServer one(adas, {}, "10000");
+  const LanServer other(adas, {}, "9000");
   Child lin = search();
   const std::string second = lin.await("  2. ");
+  EXPECT_THAT(second, testing::EndsWith(":10000"));
   EXPECT_THAT(lin.out(), AllOf(HasSubstr(":" + one.port), HasSubstr(":" + other.port)));
   lin.type("3\n2\n");
   lin.await("Waiting for an opponent");

@@ -96,12 +96,32 @@ TEST_F(Query, AKeptConnectionThatWasClosedIsNoFailure) {
   EXPECT_EQ(server.connections, 2);
 }
 
+TEST_F(Query, TheTimeBetweenQuestionsDoesNotCountAsTheServersSilence) {
+  answer_every_question();
+  EXPECT_TRUE(reply_to(protocol::ListGames{}).answer);
+  loop.sleep_until(Clock::now() + std::chrono::milliseconds(12'100));
+  EXPECT_TRUE(reply_to(protocol::ListRooms{}).answer);
+  EXPECT_EQ(server.connections, 1);
+}
+
+TEST_F(Query, ForgettingOneAnswerKeepsTheOthersAndTheConnection) {
+  answer_every_question();
+  reply_to(protocol::ListGames{});
+  reply_to(protocol::ListRooms{});
+  queries.forget(protocol::ListGames{});
+  reply_to(protocol::ListGames{});
+  reply_to(protocol::ListRooms{});
+  EXPECT_EQ(server.heard<protocol::ListGames>().size(), 2U);
+  EXPECT_EQ(server.heard<protocol::ListRooms>().size(), 1U);
+  EXPECT_EQ(server.connections, 1);
+}
+
 TEST_F(Query, CanBeDroppedAtAnyPoint) {
   Queries(loop, server.address()).latest(protocol::ListRooms{}, std::chrono::seconds(1));
   queries.latest(protocol::ListRooms{}, std::chrono::seconds(1));
   ASSERT_TRUE(
       server.serve_until(loop, [&] { return !server.heard<protocol::ListRooms>().empty(); }));
-  queries.forget();
+  queries.forget(protocol::ListRooms{});
   EXPECT_EQ(server.connections, 1);
 
   // The answer to the dropped question must not be taken for the next one's.
