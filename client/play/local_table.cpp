@@ -50,7 +50,7 @@ std::optional<LocalMatch> match_in(const std::vector<std::string>& lines) try {
 
 void save(const LocalMatch& match, const SavedFile& file) {
   const Progress& progress = match.progress;
-  const auto winner = progress.result ? progress.result->winner : std::nullopt;
+  const std::optional<Mark> winner = progress.result.value_or(Result{}).winner;
   std::vector<std::string> lines{
       match.names.x, match.names.o,
       fmt::format("{} {} {} {} {} {} {} {} {}", match.variant->name, name_of(match.first),
