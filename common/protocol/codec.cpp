@@ -32,13 +32,17 @@ constexpr auto is_plain = [] {
   return plain;
 }();
 
-/// With every call inlined, each key is a constant that takes a few instructions to write.
 template <typename Message>
-[[gnu::flatten]] void write_message(Writer& writer, const Message& message) {
+void write_message(Writer& writer, const Message& message) {
   writer.write_object([&](Writer& field) {
     field("type", type_of<Message>);
     if constexpr (!std::is_empty_v<Message>) fields(field, message);
   });
+}
+
+/// Every move writes a state. With each call inlined, its keys are constants that cost little.
+[[gnu::flatten]] void write_message(Writer& writer, const State& state) {
+  write_message<State>(writer, state);
 }
 
 template <typename... Messages>
