@@ -78,9 +78,10 @@ function(add_part name)
 endfunction()
 
 include(common/embed.cmake)
-add_subdirectory(common)
+# Units are built in this order. With the largest first, no core is left idle at the end.
 add_subdirectory(server)
 add_subdirectory(client)
+add_subdirectory(common)
 
 include(common/package/package.cmake)
 

@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources})
-target_link_libraries(benchmarks PRIVATE ttt_client ttt_server_core benchmark::benchmark_main)
+target_link_libraries(benchmarks PRIVATE ttt_client ttt_server benchmark::benchmark_main)
 target_compile_definitions(benchmarks PRIVATE TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                               TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
 set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
