@@ -186,6 +186,7 @@ std::optional<protocol::Response> Connection::next_message() try {
     if (line->too_long) throw protocol::Malformed("a line is far too long");
     auto response = trim(line->text).empty() ? std::nullopt : protocol::decode_response(line->text);
     if (!response) continue;
+    // A chat line is answered when it comes back, and any other request by the pong after it.
     const auto* chat = std::get_if<protocol::Chat>(&*response);
     const auto* said = asked_.empty() ? nullptr : chat_in(asked_.front());
     if (chat && said && chat->text == said->text) asked_.front().reset();

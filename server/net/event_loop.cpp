@@ -91,7 +91,7 @@ void run_turns(asio::io_context& io, Switchboard& switchboard, Hub& hub) {
   constexpr int max_handlers_in_a_turn = 256;
 
   Searchers searchers(io, switchboard);
-  Time now;
+  Time now;  // Each turn adds the real time that has passed, but no more than its longest step.
   for (auto last_turn = std::chrono::steady_clock::now();;) {
     Time::duration longest_step = Time::duration::max();
     if (switchboard.waits_for_store()) {

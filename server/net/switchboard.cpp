@@ -214,6 +214,7 @@ void Switchboard::check_file() {
   if (!owes_file_check_ || now_ < next_file_check_) return;
   store_.check_in_place();
   owes_file_check_ = false;
+  // Each check uses up 10 ms, and a quiet server saves up a second at most.
   next_file_check_ = std::max(next_file_check_, now_ - 1s) + 10ms;
 }
 
