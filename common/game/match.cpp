@@ -73,9 +73,7 @@ Refused Match::concede(Mark loser, std::string_view why) {
 }
 
 Refused Match::answer(Mark mark, bool again) {
-  if (status() != Status::over) {
-    return Refusal(code::not_over, "The game is not over; finish it, or resign.");
-  }
+  if (Refused refused = check_over()) return refused;
   again_[mark] = again;
   if (!again) close();
   if (again_.x && again_.o) {
@@ -85,6 +83,12 @@ Refused Match::answer(Mark mark, bool again) {
     result_.reset();
     again_ = {};
   }
+  return std::nullopt;
+}
+
+Refused Match::withdraw(Mark mark) {
+  if (Refused refused = check_over()) return refused;
+  again_[mark] = false;
   return std::nullopt;
 }
 
@@ -122,6 +126,11 @@ Progress Match::progress() const {
 Refused Match::check_playing() const {
   if (status() == Status::playing) return std::nullopt;
   return Refusal(code::not_playing, "The game is over; say whether you want another.");
+}
+
+Refused Match::check_over() const {
+  if (status() == Status::over) return std::nullopt;
+  return Refusal(code::not_over, "The game is not over; finish it, or resign.");
 }
 
 void Match::finish(Result result) {

@@ -64,6 +64,9 @@ class Match {
   /// Answers "another game?". Two yeses start it; one no closes the match.
   Refused answer(Mark mark, bool again);
 
+  /// Takes back a yes, if there was one.
+  Refused withdraw(Mark mark);
+
   /// Closes the match. A game in play goes to the other side.
   void leave(Mark mark);
 
@@ -88,6 +91,7 @@ class Match {
 
  private:
   Refused check_playing() const;
+  Refused check_over() const;
   void finish(Result result);
 
   const Variant* variant_;

@@ -21,6 +21,7 @@ inline constexpr int max_clock_seconds = 86'400;
 inline constexpr std::size_t rooms_per_page = 100;
 inline constexpr std::size_t games_per_page = 50;
 inline constexpr std::size_t standings_per_page = 100;
+inline constexpr std::size_t lines_per_recap = 10;
 
 inline constexpr std::chrono::seconds time_to_say_hello{60};
 inline constexpr int missed_heartbeats = 3;

@@ -17,17 +17,17 @@ Fault tidy_text(std::string& text, std::size_t max_characters) {
   return text_fault(text, max_characters);
 }
 
-Fault check_seconds(int seconds, int most) {
-  if (seconds >= 1 && seconds <= most) return std::nullopt;
-  return fmt::format("must be from 1 to {} seconds", most);
+Fault check_seconds(int seconds, int least, int most) {
+  if (seconds >= least && seconds <= most) return std::nullopt;
+  return fmt::format("must be from {} to {} seconds", least, most);
 }
 
 }  // namespace
 
 Fault rule::name(std::string& text) { return tidy_text(text, max_name_characters); }
 Fault rule::chat(std::string& text) { return tidy_text(text, max_chat_characters); }
-Fault rule::heartbeat(int seconds) { return check_seconds(seconds, max_heartbeat_seconds); }
-Fault rule::clock(int seconds) { return check_seconds(seconds, max_clock_seconds); }
+Fault rule::heartbeat(int seconds) { return check_seconds(seconds, 1, max_heartbeat_seconds); }
+Fault rule::clock(int seconds) { return check_seconds(seconds, 0, max_clock_seconds); }
 Fault rule::count(std::int64_t number) { return number < 0 ? "must be 0 or more" : Fault(); }
 
 Fault rule::name_or_empty(std::string& text) {
@@ -56,7 +56,7 @@ Settings Settings::from(const Join& join) {
   return {.variant = join.variant.value_or(defaults.variant),
           .first = join.first.value_or(defaults.first),
           .is_private = join.is_private.value_or(defaults.is_private),
-          .clock = join.clock};
+          .clock = join.clock == 0 ? std::nullopt : join.clock};
 }
 
 Join Settings::as_join(std::string room) const {
@@ -73,7 +73,7 @@ std::optional<std::string> Settings::conflict_with(const Join& join) const {
   if (join.is_private && join.is_private != is_private) {
     return is_private ? "is private" : "is not private";
   }
-  if (join.clock && join.clock != clock) {
+  if (join.clock && join.clock != clock.value_or(0)) {
     return clock ? fmt::format("has a clock of {} s", *clock) : "has no clock";
   }
   return std::nullopt;

@@ -46,10 +46,11 @@ struct Join {
   std::optional<std::string> variant;
   std::optional<First> first;
   std::optional<bool> is_private;
-  std::optional<int> clock;
+  std::optional<int> clock;               ///< 0 states that there is none.
   std::optional<std::string> token;       ///< The seat's token, if the client chooses it.
   std::optional<engine::Level> computer;  ///< Play the server's computer, in a new room.
   std::optional<Mark> mark;               ///< The person's side against the computer.
+  bool existing = false;                  ///< Never make the room.
 
   /// Whether it asks to play whoever else asks so.
   bool is_quick() const { return !room && !is_private.value_or(false) && !computer; }
@@ -67,6 +68,8 @@ void fields(auto& field, Is<Join> auto& join) {
   field.forbid(join.computer && join.room,
                R"(the computer plays in a new room, so leave "room" out)");
   if (join.computer) field("mark", join.mark);
+  field.flag("existing", join.existing);
+  field.forbid(join.existing && !join.room, R"("existing" needs the name of a "room")");
 }
 
 /// What is fixed when a room is made.
@@ -114,6 +117,31 @@ struct Again {
 
 void fields(auto& field, Is<Again> auto& again) { field("answer", again.answer); }
 
+/// Takes back a yes to another game.
+struct Withdraw {
+  static constexpr std::string_view type = "withdraw";
+  bool operator==(const Withdraw&) const = default;
+};
+
+/// Whether the person is looking. A phone may keep its connection while it shows another app.
+struct Presence {
+  static constexpr std::string_view type = "presence";
+  bool here = true;
+  bool operator==(const Presence&) const = default;
+};
+
+void fields(auto& field, Is<Presence> auto& presence) { field("here", presence.here); }
+
+struct Rename {
+  static constexpr std::string_view type = "rename";
+  std::string name;
+  bool operator==(const Rename&) const = default;
+};
+
+void fields(auto& field, Is<Rename> auto& rename) {
+  field("name", rename.name, rule::name_or_empty);
+}
+
 struct Resign {
   static constexpr std::string_view type = "resign";
   bool operator==(const Resign&) const = default;
@@ -152,6 +180,11 @@ struct Say {
 };
 
 void fields(auto& field, Is<Say> auto& say) { field("text", say.text, rule::chat); }
+
+struct AskRecap {
+  static constexpr std::string_view type = "recap";
+  bool operator==(const AskRecap&) const = default;
+};
 
 struct ListRooms {
   static constexpr std::string_view type = "rooms";
@@ -202,7 +235,8 @@ void fields(auto& field, Is<AskRivalry> auto& query) {
   field("against", query.against, rule::name);
 }
 
-using Request = std::variant<Hello, Join, Play, Again, Resign, Leave, Ping, Resume, Watch, Say,
-                             ListRooms, ListGames, ListStandings, AskRivalry>;
+using Request =
+    std::variant<Hello, Join, Play, Again, Resign, Leave, Ping, Resume, Watch, Say, ListRooms,
+                 ListGames, ListStandings, AskRivalry, Withdraw, Presence, Rename, AskRecap>;
 
 }  // namespace ttt::protocol

@@ -26,6 +26,7 @@ inline constexpr std::string_view no_such_room = "no_such_room";
 inline constexpr std::string_view bad_token = "bad_token";
 inline constexpr std::string_view not_in_room = "not_in_room";
 inline constexpr std::string_view not_a_player = "not_a_player";
+inline constexpr std::string_view in_match = "in_match";
 inline constexpr std::string_view stale_move = "stale_move";
 inline constexpr std::string_view chat_off = "chat_off";
 inline constexpr std::string_view rate_limited = "rate_limited";
@@ -123,6 +124,7 @@ struct State {
   std::optional<Result> result;
   Score score;
   std::optional<std::int64_t> clock_ms;
+  bool held = false;  ///< O has come while X was away, so the first game has not begun.
 
   // The position, in the words that are sent. Of a variant that only the server knows, just `last`
   // and `rendering` are read.
@@ -173,6 +175,7 @@ void fields(auto& field, Is<State> auto& state) {
   field.flag("private", state.settings.is_private);
   field("clock", state.settings.clock, rule::duration);
   field("clock_ms", state.clock_ms, rule::duration);
+  field.flag("held", state.held);
 
   field.forbid(state.status == Status::playing && !state.turn, "a game in play has no turn");
   const bool has_begun = state.turn || state.result || state.players.o;
@@ -203,6 +206,15 @@ void fields(auto& field, Is<Chat> auto& chat) {
   field.nullable("mark", chat.mark);
   field("text", chat.text);
 }
+
+/// The last lines that a room's players said, oldest first.
+struct Recap {
+  static constexpr std::string_view type = "recap";
+  std::vector<Chat> lines;
+  bool operator==(const Recap&) const = default;
+};
+
+void fields(auto& field, Is<Recap> auto& recap) { field("lines", recap.lines); }
 
 struct RoomSummary {
   std::string room;
@@ -335,6 +347,6 @@ void fields(auto& field, Is<Rivalry> auto& rivalry) {
 
 /// A Refusal is sent with the type "error".
 using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList,
-                              Standings, Rivalry>;
+                              Standings, Rivalry, Recap>;
 
 }  // namespace ttt::protocol

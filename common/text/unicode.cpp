@@ -48,6 +48,11 @@ bool is_control(CodePoint code) {
          category == UTF8PROC_CATEGORY_ZP;
 }
 
+bool shows_nothing(CodePoint code) {
+  constexpr CodePoint blank_braille_cell = 0x2800;
+  return code != invalid && (utf8proc_get_property(code)->ignorable || code == blank_braille_cell);
+}
+
 std::string replace_controls(std::string_view text, bool keep_line_breaks) {
   std::string clean;
   for (const auto [code, bytes] : decode(text)) {
@@ -96,6 +101,18 @@ std::string fold_case(std::string_view text) {
                    static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));  // NOLINT
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
   return size < 0 ? std::string(text) : std::string(folded, folded + size);
+}
+
+std::string name_key(std::string_view name) {
+  std::string shown;
+  for (const auto [code, bytes] : decode(name)) {
+    if (!shows_nothing(code)) shown += bytes == "’" ? "'" : bytes;
+  }
+  return fold_case(trim_spaces(shown));
+}
+
+std::string name_or_guest(std::string_view name) {
+  return std::string(name_key(name).empty() ? "Guest" : name);
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

@@ -24,6 +24,13 @@ std::string_view trim_spaces(std::string_view text);
 /// A form that is equal for two texts that differ only in letter case or composition.
 std::string fold_case(std::string_view text);
 
+/// A form that is equal for two names, of people or of rooms, that read the same. Case, characters
+/// that show nothing, spaces at either end and the shape of an apostrophe do not count.
+std::string name_key(std::string_view name);
+
+/// The name, or "Guest" if it shows nothing.
+std::string name_or_guest(std::string_view name);
+
 /// The first `count` characters.
 std::string_view first_characters(std::string_view text, std::size_t count);
 

@@ -44,7 +44,7 @@ struct ComputerSeat {
   bool operator==(const ComputerSeat&) const = default;
 };
 
-/// The part of a match that is fixed once both players sit. Until then O has no name or token.
+/// The part of a match that is fixed once it has begun. Until O sits, O has no name or token.
 struct MatchSetup {
   RoomId id = 0;
   std::string room;
@@ -54,6 +54,7 @@ struct MatchSetup {
   ByMark<std::string> tokens;
   std::string address;  ///< Of the player who made the room.
   std::optional<ComputerSeat> computer;
+  bool held = false;  ///< O sat down while X was away, and the match begins when X is back.
   bool operator==(const MatchSetup&) const = default;
 };
 

@@ -2,18 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
+#include "common/text/unicode.hpp"
 
 namespace ttt::server {
-namespace {
-
-/// How the log names a room. A private room's name is its key, so it stays out.
-std::string log_name(const Room& room) {
-  if (room.setup().settings.is_private) return fmt::format("match {} (private)", room.id());
-  return fmt::format("match {} in {:?}", room.id(), room.name());
-}
-
-}  // namespace
 
 Hub::Hub(Policy policy, std::string server_id, TokenSource new_token)
     : policy_(policy),
@@ -113,6 +104,18 @@ Refused Hub::handle(Peer& peer, const protocol::Again& again) {
   return std::nullopt;
 }
 
+Refused Hub::handle(Peer& peer, const protocol::Withdraw& /*withdraw*/) {
+  if (Refused refused = check_seated(peer)) return refused;
+  const bool had_offered = peer.room->match().again()[*peer.mark];
+  if (Refused refused = peer.room->withdraw(*peer.mark)) return refused;
+  if (had_offered) {
+    save_and_publish(*peer.room, peer.id);
+  } else {
+    send(peer, peer.room->state(now_));
+  }
+  return std::nullopt;
+}
+
 Refused Hub::handle(Peer& peer, const protocol::Resign& /*resign*/) {
   if (Refused refused = check_seated(peer)) return refused;
   if (Refused refused = peer.room->resign(*peer.mark)) return refused;
@@ -127,10 +130,12 @@ Refused Hub::handle(Peer& peer, const protocol::Leave& /*leave*/) {
     room.remove_spectator(peer.id, peer.address, peer.chat, now_);
     peer.room = nullptr;
     send(peer, room.state(now_));
-    return std::nullopt;
+  } else if (room.is_held() && peer.mark == Mark::O) {
+    give_up_second_seat(peer, room);
+  } else {
+    room.leave(*peer.mark);
+    save_and_publish(room, peer.id);
   }
-  room.leave(*peer.mark);
-  save_and_publish(room, peer.id);
   return std::nullopt;
 }
 
@@ -146,10 +151,17 @@ Refused Hub::handle(Peer& peer, const protocol::Say& say) {
   }
   peer.chat.count_line(now_);
   if (of_seat) of_seat->count_line(now_);
+  const protocol::Chat line{.name = peer.name, .mark = peer.mark, .text = say.text};
+  if (peer.mark) peer.room->add_to_recap(line);
   // Spectators talk among themselves, so that they cannot coach or heckle.
   effects_.sends.push_back(
-      {.to = peer.mark ? peer.room->audience() : peer.room->spectators(),
-       .response = protocol::Chat{.name = peer.name, .mark = peer.mark, .text = say.text}});
+      {.to = peer.mark ? peer.room->audience() : peer.room->spectators(), .response = line});
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::AskRecap& /*recap*/) {
+  if (Refused refused = check_inside(peer)) return refused;
+  send(peer, peer.room->recap());
   return std::nullopt;
 }
 
@@ -176,7 +188,7 @@ void Hub::save_and_publish(Room& room, ConnectionId cause) {
   }
   if (room.has_begun() && room.status() == Status::closed) {
     const Score score = room.match().score();
-    spdlog::info("{} closed: X {}, O {}, drawn {}", log_name(room), score.wins.x, score.wins.o,
+    spdlog::info("{} closed: X {}, O {}, drawn {}", room.log_name(), score.wins.x, score.wins.o,
                  score.draws);
   }
   publish(room);
@@ -211,175 +223,12 @@ void Hub::broadcast_state(const Room& room) {
 
 void Hub::discard(Room& room) {
   if (room.status() != Status::closed) {
-    if (room.has_begun()) spdlog::info("{} dropped: nobody came back", log_name(room));
+    if (room.has_begun()) spdlog::info("{} dropped: nobody came back", room.log_name());
     room.close();
     broadcast_state(room);
   }
   if (room.is_stored()) effects_.changes.emplace_back(ForgetMatch{room.id()});
   rooms_.erase(room);
-}
-
-// Requests that lead into a room.
-
-Refused Hub::handle(Peer& peer, const protocol::Join& join) {
-  if (Refused refused = check_outside(peer)) return refused;
-  if (join.token && rooms_.find_by_token(*join.token)) {
-    return Refusal(code::bad_token, "That token is in use; resume with it, or choose another.");
-  }
-  std::string token = join.token ? *join.token : new_token_();
-  if (Refused refused = join.computer ? check_computer_is_free(peer) : std::nullopt) return refused;
-  Room* room = join.room ? rooms_.find_by_name(*join.room) : rooms_.find_quick_match(join);
-  if (room && !room->has_begun()) return take_second_seat(peer, *room, join, std::move(token));
-
-  // A new room may take the name of a match that both players are away from.
-  const bool is_invited =
-      join.room && is_invitation_name(*join.room) && !join.is_private.value_or(false);
-  if (room && (is_invited || !room->is_empty())) {
-    return Refusal(
-        code::room_full,
-        fmt::format("Room \"{}\" has two players already; choose another room, or watch.",
-                    room->name()));
-  }
-  if (is_invited) {
-    return Refusal(code::no_such_room, "That invitation's room has closed; ask for a new one.");
-  }
-  make_room(peer, join, std::move(token));
-  return std::nullopt;
-}
-
-Refused Hub::handle(Peer& peer, const protocol::Resume& resume) {
-  if (Refused refused = check_outside(peer)) return refused;
-  Room* room = rooms_.find_by_token(resume.token);
-  const auto mark = room ? room->mark_of(resume.token) : std::nullopt;
-  if (!mark) return Refusal(code::bad_token, "No seat is held for that token; join anew.");
-  if (room->setup().computer && room->is_empty() && room->status() != Status::closed) {
-    if (Refused refused = check_computer_is_free(peer)) return refused;
-  }
-
-  admit(peer, *room, mark);
-  if (room->status() == Status::closed) {
-    send(peer, room->state(now_));
-    peer.room = nullptr;
-    return std::nullopt;
-  }
-  const std::optional<ConnectionId> older = std::exchange(room->connection(*mark), peer.id);
-  if (!older) {
-    publish(*room);
-    return std::nullopt;
-  }
-  send(peer, room->state(now_));  // To everyone else, nothing has changed.
-  Peer& replaced = peers_.at(*older);
-  replaced.room = nullptr;
-  expel(replaced, {code::replaced, "Your seat was resumed from another connection."});
-  return std::nullopt;
-}
-
-Refused Hub::handle(Peer& peer, const protocol::Watch& watch) {
-  if (Refused refused = check_outside(peer)) return refused;
-  Room* room = rooms_.find_by_name(watch.room);
-  if (!room) {
-    return Refusal(code::no_such_room,
-                   fmt::format("There is no room \"{}\"; see the list of rooms.", watch.room));
-  }
-  room->add_spectator(peer.id, peer.address, peer.chat, now_);
-  admit(peer, *room, std::nullopt);
-  send(peer, room->state(now_));
-  return std::nullopt;
-}
-
-Refused Hub::check_outside(const Peer& peer) {
-  if (!peer.room) return std::nullopt;
-  return Refusal(code::already_in_room, "You are in a room already; leave it first.");
-}
-
-/// Whether the peer may start a match against the computer, or return to one.
-Refused Hub::check_computer_is_free(const Peer& peer) const {
-  if (!policy_.computer) {
-    return Refusal(code::no_computer, "The computer is turned off on this server.");
-  }
-  if (computer_matches_.size() >= max_computer_matches) {
-    return Refusal(code::no_computer,
-                   "The computer has all the games it can play; try again later.");
-  }
-  const auto held = static_cast<std::size_t>(std::ranges::count_if(
-      computer_matches_, [&](const auto& match) { return match.second == peer.address; }));
-  if (held >= max_computer_matches_per_address && !is_loopback(peer.address)) {
-    return Refusal(
-        code::no_computer,
-        fmt::format("Your address has {} games against the computer; leave one first.", held));
-  }
-  return std::nullopt;
-}
-
-void Hub::make_room(Peer& peer, const protocol::Join& join, std::string token) {
-  MatchSetup setup{.id = rooms_.next_id(),
-                   .settings = protocol::Settings::from(join),
-                   .quick = join.is_quick(),
-                   .address = peer.address};
-  if (join.computer) setup.settings.is_private = true;
-  setup.room = join.room ? *join.room : unused_room_name(setup.settings.is_private);
-  const Mark mark = join.computer ? join.mark.value_or(Mark::X) : Mark::X;
-  setup.names[mark] = peer.name;
-  setup.tokens[mark] = std::move(token);
-  if (join.computer) {
-    setup.computer = {.mark = opponent(mark), .level = *join.computer};
-    setup.names[opponent(mark)] = engine::player_name_of(*join.computer);
-    setup.tokens[opponent(mark)] = new_token_();  // Nobody is ever told it.
-  }
-
-  Room& room = rooms_.add(Room(std::move(setup)));
-  if (join.token && !join.is_quick()) room.hold();
-  if (room.is_stored()) effects_.charges.push_back(peer.id);
-  if (join.computer) {
-    spdlog::info("{} began: {:?} from {} against the computer", log_name(room), peer.name,
-                 peer.address);
-  }
-  seat(peer, room, mark);
-}
-
-Refused Hub::take_second_seat(Peer& peer, Room& room, const protocol::Join& join,
-                              std::string token) {
-  if (const auto conflict = room.setup().settings.conflict_with(join)) {
-    return Refusal(code::room_mismatch,
-                   fmt::format("Room \"{}\" {}; leave that setting out, or choose another room.",
-                               room.name(), *conflict));
-  }
-  if (!room.is_stored()) effects_.charges.push_back(peer.id);
-  rooms_.begin(room, peer.name, std::move(token));
-  spdlog::info("{} began: {:?} from {} against {:?} from {}", log_name(room), room.setup().names.x,
-               room.setup().address, peer.name, peer.address);
-  seat(peer, room, Mark::O);
-  return std::nullopt;
-}
-
-std::string Hub::unused_room_name(bool is_private) {
-  std::string name;
-  do {
-    const std::string digits = new_token_();
-    name = is_private ? invitation_name(digits)
-                      : std::string(protocol::quick_room_prefix) + digits.substr(0, 6);
-  } while (rooms_.find_by_name(name));
-  return name;
-}
-
-/// Gives the peer a seat that has just been taken, and stores that and tells of it.
-void Hub::seat(Peer& peer, Room& room, Mark mark) {
-  room.connection(mark) = peer.id;
-  if (room.is_stored()) {
-    effects_.changes.emplace_back(room.setup());
-    effects_.changes.emplace_back(room.progress());
-  }
-  admit(peer, room, mark);
-  publish(room);
-}
-
-void Hub::admit(Peer& peer, Room& room, std::optional<Mark> mark) {
-  peer.room = &room;
-  peer.mark = mark;
-  send(peer,
-       protocol::Joined{.room = room.name(),
-                        .mark = mark,
-                        .token = mark ? std::optional(room.setup().tokens[*mark]) : std::nullopt});
 }
 
 // Connections, and the requests that need no room.
@@ -391,13 +240,25 @@ Refused Hub::handle(Peer& peer, const protocol::Hello& hello) {
         code::unsupported_protocol,
         fmt::format("This server speaks protocol {}, not {}.", protocol::version, *hello.protocol));
   }
-  peer.name = hello.name && !hello.name->empty() ? *hello.name : "Guest";
   peer.patience = std::chrono::seconds(protocol::missed_heartbeats * hello.heartbeat.value_or(0));
   peer_deadlines_.set(peer.id,
                       hello.heartbeat ? std::optional(now_ + peer.patience) : std::nullopt);
-  send(peer, protocol::Welcome{.name = peer.name,
-                               .server_id = server_id_,
-                               .grace = static_cast<int>(policy_.grace.count())});
+  welcome(peer, hello.name.value_or(""));
+  return std::nullopt;
+}
+
+Refused Hub::handle(Peer& peer, const protocol::Rename& rename) {
+  Room* const room = peer.mark ? peer.room : nullptr;
+  if (room && room->is_full()) {
+    return Refusal(code::in_match,
+                   "A match's games and score are kept under the name that it began with. Change "
+                   "your name when the match is over.");
+  }
+  welcome(peer, rename.name);
+  if (!room) return std::nullopt;
+  room->rename_maker(peer.name);
+  if (room->is_stored()) effects_.changes.emplace_back(room->setup());
+  publish(*room);
   return std::nullopt;
 }
 
@@ -414,6 +275,13 @@ Refused Hub::handle(Peer& peer, const protocol::ListRooms& query) {
 Refused Hub::handle(Peer& /*peer*/, const Query& query) {
   effects_.query = query;
   return std::nullopt;
+}
+
+void Hub::welcome(Peer& peer, std::string_view name) {
+  peer.name = name_or_guest(name);
+  send(peer, protocol::Welcome{.name = peer.name,
+                               .server_id = server_id_,
+                               .grace = static_cast<int>(policy_.grace.count())});
 }
 
 void Hub::begin_event(Time now) {
@@ -456,7 +324,7 @@ void Hub::expel(Peer& peer, const Refusal& why) {
   drop(peer);
 }
 
-/// Forgets a connection. Its seat is held for it, unless it only waited in a room that is not held.
+/// Forgets a connection. Its seat is kept for it, unless it only waited in a room that keeps none.
 void Hub::drop(Peer& peer) {
   const Peer gone = std::move(peer);
   spdlog::debug("connection {} closed", gone.id);

@@ -72,9 +72,11 @@ class Hub {
 
   Refused handle(Peer& peer, const protocol::Play& play);
   Refused handle(Peer& peer, const protocol::Again& again);
+  Refused handle(Peer& peer, const protocol::Withdraw& withdraw);
   Refused handle(Peer& peer, const protocol::Resign& resign);
   Refused handle(Peer& peer, const protocol::Leave& leave);
   Refused handle(Peer& peer, const protocol::Say& say);
+  Refused handle(Peer& peer, const protocol::AskRecap& recap);
   static Refused check_inside(const Peer& peer);
   static Refused check_seated(const Peer& peer);
 
@@ -83,21 +85,27 @@ class Hub {
   void broadcast_state(const Room& room);
   void discard(Room& room);
 
+  // In seating.cpp.
   Refused handle(Peer& peer, const protocol::Join& join);
   Refused handle(Peer& peer, const protocol::Resume& resume);
   Refused handle(Peer& peer, const protocol::Watch& watch);
+  Refused handle(Peer& peer, const protocol::Presence& presence);
   static Refused check_outside(const Peer& peer);
   Refused check_computer_is_free(const Peer& peer) const;
   void make_room(Peer& peer, const protocol::Join& join, std::string token);
   Refused take_second_seat(Peer& peer, Room& room, const protocol::Join& join, std::string token);
+  void give_up_second_seat(Peer& peer, Room& room);
+  bool set_presence(Room& room, Mark mark, bool is_here);
   std::string unused_room_name(bool is_private);
   void seat(Peer& peer, Room& room, Mark mark);
   void admit(Peer& peer, Room& room, std::optional<Mark> mark);
 
   Refused handle(Peer& peer, const protocol::Hello& hello);
+  Refused handle(Peer& peer, const protocol::Rename& rename);
   Refused handle(Peer& peer, const protocol::Ping& ping);
   Refused handle(Peer& peer, const protocol::ListRooms& query);
   Refused handle(Peer& peer, const Query& query);
+  void welcome(Peer& peer, std::string_view name);
   void begin_event(Time now);
   Peer& hear(ConnectionId id, Time now);
   void refuse(Peer& peer, const Refusal& why);

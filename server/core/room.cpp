@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <stdexcept>
+#include <utility>
 
 namespace ttt::server {
 namespace {
@@ -30,14 +31,30 @@ Room::Room(MatchSetup setup)
 Room::Room(const SavedMatch& saved) : Room(saved.setup) {
   match_ = Match(match_.variant(), setup_.settings.first, saved.latest.progress);
   quitter_ = saved.latest.quitter;
-  is_held_ = true;
+  keeps_seat_ = true;
   has_had_moves_ = match_.game_number() > 1 || !match_.moves().empty();
   if (match_.result()) last_recorded_game_ = match_.game_number();
 }
 
-void Room::begin(std::string o_name, std::string o_token) {
-  setup_.names.o = std::move(o_name);
-  setup_.tokens.o = std::move(o_token);
+void Room::seat_second(std::string name, std::string token) {
+  setup_.names.o = std::move(name);
+  setup_.tokens.o = std::move(token);
+  setup_.held = !is_online(Mark::X);
+}
+
+void Room::unseat_second() {
+  setup_.names.o.clear();
+  setup_.tokens.o.clear();
+  setup_.held = false;
+  connections_.o.reset();
+  recap_ = {};
+}
+
+bool Room::set_presence(Mark mark, bool is_here) {
+  if (mark != Mark::X || !keeps_seat_ || has_begun()) return false;
+  const bool begins = is_here && std::exchange(setup_.held, false);
+  const bool was_here = !std::exchange(looks_away_.x, !is_here);
+  return begins || was_here != is_here;
 }
 
 void Room::add_spectator(ConnectionId connection, const std::string& address, ChatLimit& chat,
@@ -83,6 +100,11 @@ Refused Room::answer(Mark mark, bool again) {
   return std::nullopt;
 }
 
+Refused Room::withdraw(Mark mark) {
+  if (Refused refused = check_begun(code::not_over)) return refused;
+  return match_.withdraw(mark);
+}
+
 void Room::leave(Mark mark) {
   if (has_begun()) {
     match_.leave(mark);
@@ -90,6 +112,11 @@ void Room::leave(Mark mark) {
     match_.close();
   }
   quitter_ = mark;
+}
+
+void Room::add_to_recap(const protocol::Chat& line) {
+  if (recap_.lines.size() == protocol::lines_per_recap) recap_.lines.erase(recap_.lines.begin());
+  recap_.lines.push_back(line);
 }
 
 void Room::let_computer_answer() {
@@ -112,7 +139,7 @@ void Room::run_countdowns(Time now, std::chrono::seconds grace) {
 void Room::run_clock(Time now) {
   if (timeout_at_) clock_left_ = *timeout_at_ - now;
   if (status() != Status::playing) clock_left_ = full_clock(setup_.settings);
-  const bool runs = status() == Status::playing && !is_empty();
+  const bool runs = has_begun() && status() == Status::playing && !is_empty();
   timeout_at_ = runs ? std::optional(now + clock_left_) : std::nullopt;
 }
 
@@ -127,7 +154,7 @@ void Room::pass_deadline() {
 }
 
 Status Room::status() const {
-  return has_begun() || match_.status() == Status::closed ? match_.status() : Status::waiting;
+  return is_full() || match_.status() == Status::closed ? match_.status() : Status::waiting;
 }
 
 std::optional<Mark> Room::mark_of(std::string_view token) const {
@@ -152,12 +179,13 @@ protocol::State Room::state(Time now) const {
   state.room = setup_.room;
   state.settings = setup_.settings;
   state.status = status();
+  state.held = is_held();
   for (const Mark mark : both_marks) {
     protocol::Occupant& player = *state.players[mark];
     player.online = is_online(mark) && mark != quitter_;
     if (forfeit_at_ && !connections_[mark]) player.forfeit_ms = to_milliseconds(*forfeit_at_ - now);
   }
-  if (!has_begun()) {
+  if (!is_full()) {
     state.players.o.reset();
     state.halt();
   }
@@ -172,18 +200,24 @@ protocol::RoomSummary Room::summary() const {
           .settings = setup_.settings,
           .status = status(),
           .players = {.x = setup_.names.x,
-                      .o = has_begun() ? std::optional(setup_.names.o) : std::nullopt},
+                      .o = is_full() ? std::optional(setup_.names.o) : std::nullopt},
           .quick = setup_.quick,
-          .away = is_empty()};
+          .away = is_empty() || (looks_away_.x && !connections_.o)};
 }
 
 MatchProgress Room::progress() const {
   return {.id = id(), .progress = match_.progress(), .quitter = quitter_};
 }
 
+std::string Room::log_name() const {
+  if (setup_.settings.is_private) return fmt::format("match {} (private)", id());
+  return fmt::format("match {} in {:?}", id(), name());
+}
+
 Refused Room::check_begun(std::string_view code) const {
   if (has_begun()) return std::nullopt;
-  return Refusal(code, "The game has not begun; wait for an opponent.");
+  return Refusal(code, fmt::format("The game has not begun; wait for {}.",
+                                   is_held() ? setup_.names.x + " to come back" : "an opponent"));
 }
 
 }  // namespace ttt::server

@@ -43,7 +43,18 @@ class Room {
   explicit Room(const SavedMatch& saved);
 
   // Coming and going.
-  void begin(std::string o_name, std::string o_token);
+
+  /// The match begins, unless the room's maker is away: then it is held for them.
+  void seat_second(std::string name, std::string token);
+
+  /// Makes a held room wait for a second player again.
+  void unseat_second();
+
+  /// Notes whether a player who is connected is also looking, and says if that changed anything.
+  /// It counts only for a maker whose seat is kept, before the match begins.
+  bool set_presence(Mark mark, bool is_here);
+
+  void rename_maker(std::string name) { setup_.names.x = std::move(name); }
 
   /// Nothing while that seat's player is away.
   std::optional<ConnectionId>& connection(Mark mark) { return connections_[mark]; }
@@ -56,13 +67,15 @@ class Room {
                         Time now);
 
   /// Keeps a waiting room, and stores it, even if its player's connection drops.
-  void hold() { is_held_ = true; }
+  void keep_seat() { keeps_seat_ = true; }
 
   // What a player can do.
   Refused play(Mark mark, const protocol::Play& request);
   Refused resign(Mark mark);
   Refused answer(Mark mark, bool again);
+  Refused withdraw(Mark mark);
   void leave(Mark mark);
+  void add_to_recap(const protocol::Chat& line);
   ChatLimit& chat_limit(Mark mark) { return chat_of_seats_[mark]; }
 
   /// The computer agrees to every rematch. Call it after every change to the match.
@@ -90,9 +103,11 @@ class Room {
   const std::vector<ConnectionId>& spectators() const { return spectators_; }
   bool is_computer(Mark mark) const { return setup_.computer && setup_.computer->mark == mark; }
   std::optional<Mark> quitter() const { return quitter_; }
-  bool has_begun() const { return is_taken(Mark::O); }
+  bool is_full() const { return is_taken(Mark::O); }
+  bool is_held() const { return setup_.held; }
+  bool has_begun() const { return is_full() && !is_held(); }
   bool is_taken(Mark mark) const { return !setup_.tokens[mark].empty(); }
-  bool is_stored() const { return has_begun() || is_held_; }
+  bool is_stored() const { return has_begun() || keeps_seat_; }
   bool has_had_moves() const { return has_had_moves_; }
   Status status() const;
 
@@ -101,6 +116,9 @@ class Room {
   bool is_empty() const {
     return status() == Status::closed || (!connections_.x && !connections_.o);
   }
+
+  /// Whether its time is running out. Before the match begins, only its maker can stop that.
+  bool is_abandoned() const { return has_begun() ? is_empty() : !connections_.x; }
 
   /// The seat that this token opens.
   std::optional<Mark> mark_of(std::string_view token) const;
@@ -111,14 +129,22 @@ class Room {
   protocol::State state(Time now) const;
   protocol::RoomSummary summary() const;
   MatchProgress progress() const;
+  const protocol::Recap& recap() const { return recap_; }
+
+  /// How the log names it. A private room's name is its key, so that stays out.
+  std::string log_name() const;
 
  private:
-  bool is_online(Mark mark) const { return connections_[mark] || is_computer(mark); }
+  bool is_online(Mark mark) const {
+    return (connections_[mark] && !looks_away_[mark]) || is_computer(mark);
+  }
+
   Refused check_begun(std::string_view code) const;
   void run_clock(Time now);
 
   MatchSetup setup_;
-  bool is_held_ = false;
+  bool keeps_seat_ = false;
+  ByMark<bool> looks_away_;
   bool has_had_moves_ = false;
   Match match_;
   ByMark<std::optional<ConnectionId>> connections_;
@@ -127,6 +153,7 @@ class Room {
   std::vector<ConnectionId> spectators_;
   ByMark<ChatLimit> chat_of_seats_;
   std::map<std::string, ChatLimit> chat_of_departed_;  ///< By address.
+  protocol::Recap recap_;
 
   std::optional<Time> forfeit_at_;  ///< Set while exactly one player is away.
   std::optional<Time> timeout_at_;  ///< Set while the clock runs.

@@ -9,7 +9,7 @@ namespace ttt::server {
 namespace {
 
 template <typename Setting>
-std::array<std::optional<Setting>, 2> stated_or_not(const std::optional<Setting>& setting) {
+std::array<std::optional<Setting>, 2> stated_or_not(const Setting& setting) {
   return {setting, std::nullopt};
 }
 
@@ -20,9 +20,9 @@ constexpr std::size_t invitation_digits = 16;
 void QuickQueue::update(const Room& room, bool waits) {
   if (!room.setup().quick) return;
   const protocol::Settings& settings = room.setup().settings;
-  for (const auto& variant : stated_or_not<std::string>(settings.variant)) {
-    for (const auto first : stated_or_not<First>(settings.first)) {
-      for (const auto clock : stated_or_not(settings.clock)) {
+  for (const auto& variant : stated_or_not(settings.variant)) {
+    for (const auto first : stated_or_not(settings.first)) {
+      for (const auto clock : stated_or_not(settings.clock.value_or(0))) {
         const std::pair entry(Wish{.variant = variant, .first = first, .clock = clock}, room.id());
         if (waits) {
           rooms_.insert(entry);
@@ -77,10 +77,10 @@ std::string invitation_name(std::string_view digits) {
 }
 
 bool is_invitation_name(std::string_view name) {
-  const std::string folded = fold_case(name);
-  return folded.starts_with(protocol::private_room_prefix) &&
-         folded.size() == protocol::private_room_prefix.size() + invitation_digits &&
-         folded.find_first_not_of("0123456789abcdef", protocol::private_room_prefix.size()) ==
+  const std::string key = name_key(name);
+  return key.starts_with(protocol::private_room_prefix) &&
+         key.size() == protocol::private_room_prefix.size() + invitation_digits &&
+         key.find_first_not_of("0123456789abcdef", protocol::private_room_prefix.size()) ==
              std::string::npos;
 }
 
@@ -92,7 +92,7 @@ Room& Rooms::add(Room room) {
       release_name(*former);
       nameless_.insert(former->id());
     }
-    names_for(added).emplace(fold_case(added.name()), &added);
+    names_for(added).emplace(name_key(added.name()), &added);
   }
   quick_queue_.update(added, !added.has_begun());
   for (const Mark mark : both_marks) {
@@ -103,10 +103,15 @@ Room& Rooms::add(Room room) {
   return added;
 }
 
-void Rooms::begin(Room& room, std::string o_name, std::string o_token) {
-  room.begin(std::move(o_name), std::move(o_token));
+void Rooms::seat_second(Room& room, std::string name, std::string token) {
+  room.seat_second(std::move(name), std::move(token));
   by_token_.emplace(room.setup().tokens.o, &room);
   quick_queue_.update(room, false);
+}
+
+void Rooms::unseat_second(Room& room) {
+  release_token(room, Mark::O);
+  room.unseat_second();
 }
 
 void Rooms::refile(Room& room, Time now) {
@@ -114,13 +119,13 @@ void Rooms::refile(Room& room, Time now) {
     release_name(room);
     if (room.quitter()) release_token(room, *room.quitter());
     closed_.add(room, now, now + time_to_keep(room));
-  } else if (room.is_empty()) {
+  } else if (room.is_abandoned()) {
     abandoned_.add(room, now, now + time_to_keep(room));
   } else {
     abandoned_.remove(room.id());
     if (nameless_.contains(room.id()) && !find_by_name(room.name())) {
       nameless_.erase(room.id());
-      names_for(room).emplace(fold_case(room.name()), &room);
+      names_for(room).emplace(name_key(room.name()), &room);
     }
   }
 }
@@ -137,9 +142,9 @@ void Rooms::erase(const Room& room) {
 }
 
 Room* Rooms::find_by_name(std::string_view name) {
-  const std::string folded = fold_case(name);
+  const std::string key = name_key(name);
   for (const ByName* names : {&public_names_, &private_names_}) {
-    if (const auto found = names->find(folded); found != names->end()) return found->second;
+    if (const auto found = names->find(key); found != names->end()) return found->second;
   }
   return nullptr;
 }
@@ -174,7 +179,8 @@ Room* Rooms::find_surplus() {
 
 protocol::RoomList Rooms::list(const std::optional<std::string>& after) const {
   protocol::RoomList page;
-  auto next = after ? public_names_.upper_bound(fold_case(*after)) : public_names_.begin();
+  const std::string key = name_key(after.value_or(""));
+  auto next = key.empty() ? public_names_.begin() : public_names_.upper_bound(key);
   for (; next != public_names_.end() && page.rooms.size() < protocol::rooms_per_page; ++next) {
     page.rooms.push_back(next->second->summary());
   }
@@ -200,7 +206,7 @@ Rooms::ByName& Rooms::names_for(const Room& room) {
 }
 
 void Rooms::release_name(const Room& room) {
-  if (find_by_name(room.name()) == &room) names_for(room).erase(fold_case(room.name()));
+  if (find_by_name(room.name()) == &room) names_for(room).erase(name_key(room.name()));
 }
 
 void Rooms::release_token(const Room& room, Mark mark) {

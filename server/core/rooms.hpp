@@ -39,7 +39,7 @@ class QuickQueue {
   std::set<std::pair<Wish, RoomId>> rooms_;  ///< Ids grow, so the least has waited longest.
 };
 
-/// Rooms with nobody in them: when each expires, and which to give up when there are too many.
+/// Abandoned or closed rooms: when each expires, and which to give up when there are too many.
 ///
 /// Rooms with no move go first, and then those of the address that has most, oldest first. So
 /// whoever floods the server with rooms pushes out only their own.
@@ -110,10 +110,11 @@ class Rooms {
   /// The new room takes its name from any other that has it, which lives on for its tokens.
   Room& add(Room room);
 
-  /// Seats the second player.
-  void begin(Room& room, std::string o_name, std::string o_token);
+  /// As Room's, and they keep track of the token.
+  void seat_second(Room& room, std::string name, std::string token);
+  void unseat_second(Room& room);
 
-  /// Shelves the room if it is empty, and takes it back if it is not. Call it after every change.
+  /// Shelves the room if it is abandoned, and else takes it back. Call it after every change.
   void refile(Room& room, Time now);
 
   void erase(const Room& room);
@@ -138,7 +139,7 @@ class Rooms {
   Census census(std::string_view except_token = {}) const;
 
  private:
-  using ByName = std::map<std::string, Room*>;  ///< The names are folded.
+  using ByName = std::map<std::string, Room*>;  ///< By `name_key`.
 
   ByName& names_for(const Room& room);
   void release_name(const Room& room);

@@ -135,7 +135,48 @@ CREATE TABLE rivalries (
 ) STRICT, WITHOUT ROWID;
 )sql";
 
-constexpr std::array upgrades{to_format_1, to_format_2};
+constexpr const char* to_format_3 = R"sql(
+ALTER TABLE matches ADD held INTEGER NOT NULL DEFAULT 0;  -- O sits, and waits for X to come back
+
+-- Fewer things tell two names apart. Here is each key that changes, and each that another joins.
+-- Old games may have been deleted, so the totals are merged, and not counted again.
+CREATE TEMP TABLE keys (was TEXT PRIMARY KEY, now TEXT NOT NULL);
+INSERT INTO keys
+  SELECT key, key_of(key)
+  FROM (SELECT key FROM players UNION SELECT x_key FROM games UNION SELECT o_key FROM games)
+  WHERE key != key_of(key);
+INSERT OR IGNORE INTO keys SELECT now, now FROM keys WHERE now != 'guest';
+
+-- The spelling of the latest game is written last, so it stays.
+REPLACE INTO players
+  SELECT now, name FROM keys JOIN players ON key = was WHERE now != 'guest'
+  ORDER BY max((SELECT ifnull(max(id), 0) FROM games WHERE x_key = was),
+               (SELECT ifnull(max(id), 0) FROM games WHERE o_key = was));
+
+REPLACE INTO standings
+  SELECT variant, now, first_value(rating) OVER same,
+         sum(wins) OVER same, sum(draws) OVER same, sum(losses) OVER same
+  FROM standings JOIN keys ON key = was WHERE now != 'guest'
+  WINDOW same AS (PARTITION BY variant, now ORDER BY wins + draws + losses DESC, rating DESC
+                  ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING);
+
+REPLACE INTO rivalries
+  SELECT min(one, other), max(one, other),
+         sum(iif(one < other, wins, losses)), sum(draws), sum(iif(one < other, losses, wins))
+  FROM (SELECT key_of(key) AS one, key_of(against) AS other, wins, draws, losses FROM rivalries
+        WHERE key IN (SELECT was FROM keys) OR against IN (SELECT was FROM keys))
+  WHERE one != other AND 'guest' NOT IN (one, other) GROUP BY 1, 2;
+
+DELETE FROM keys WHERE was = now;
+DELETE FROM players WHERE key IN (SELECT was FROM keys);
+DELETE FROM standings WHERE key IN (SELECT was FROM keys);
+DELETE FROM rivalries WHERE key IN (SELECT was FROM keys) OR against IN (SELECT was FROM keys);
+UPDATE games SET x_key = key_of(x_key) WHERE x_key IN (SELECT was FROM keys);
+UPDATE games SET o_key = key_of(o_key) WHERE o_key IN (SELECT was FROM keys);
+DROP TABLE keys;
+)sql";
+
+constexpr std::array upgrades{to_format_1, to_format_2, to_format_3};
 static_assert(upgrades.size() == current_format);
 
 /// `key_of`, as a function for SQL.

@@ -5,7 +5,7 @@
 
 namespace ttt::server {
 
-inline constexpr unsigned current_format = 2;
+inline constexpr unsigned current_format = 3;
 
 /// 0 for an empty file.
 unsigned format_of(SQLite::Database& database);

@@ -25,7 +25,7 @@ inline constexpr double first_rating = 1500;
 inline constexpr double k_factor = 32;  ///< The most that one game can move a rating.
 
 /// A name is a player's only identity. Two spellings with the same key are the same player.
-inline std::string key_of(std::string_view name) { return fold_case(trim_spaces(name)); }
+inline std::string key_of(std::string_view name) { return name_key(name_or_guest(name)); }
 
 /// A game counts if two different players, each with a name of their own, both moved in it.
 inline bool counts(const ByMark<std::string>& keys, std::size_t moves) {

@@ -24,7 +24,8 @@ MatchSetup read_setup(const Statement& row) {
                    .quick = flag(row, "quick"),
                    .names = {.x = text(row, "x_name"), .o = text(row, "o_name")},
                    .tokens = {.x = text(row, "x_token"), .o = text(row, "o_token")},
-                   .address = text(row, "address")};
+                   .address = text(row, "address"),
+                   .held = flag(row, "held")};
   if (!row.isColumnNull("clock")) setup.settings.clock = row.getColumn("clock").getInt();
   if (const auto seat = mark(row, "computer")) {
     // A level that a later release has added is played as the best that this one has.
@@ -74,7 +75,7 @@ Store::Store(const std::filesystem::path& path) try
     : file_(path),
       begin_(file_.sql(), "BEGIN IMMEDIATE"),
       commit_(file_.sql(), "COMMIT"),
-      save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
+      save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_game_in_play_(file_.sql(),
                          "REPLACE INTO progress VALUES (?,?,?,?,?,?,NULL,'','',0,0,0,NULL)"),
@@ -147,7 +148,8 @@ void Store::write(const MatchSetup& setup) {
            std::string(name_of(settings.first)), settings.is_private, settings.clock, setup.quick,
            setup.names.x, setup.names.o, setup.tokens.x, setup.tokens.o, setup.address,
            computer ? std::optional(computer->mark) : std::nullopt,
-           computer ? std::optional<std::string>(name_of(computer->level)) : std::nullopt);
+           computer ? std::optional<std::string>(name_of(computer->level)) : std::nullopt,
+           setup.held);
 }
 
 void Store::write(const MatchProgress& change) {
