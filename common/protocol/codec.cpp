@@ -192,6 +192,14 @@ class Reader {
     level = *named;
   }
 
+  template <Worded Enum>
+  void read(std::string_view key, const json& from, Enum& value) const {
+    const auto words = words_for(value);
+    const auto found = std::find(words.begin(), words.end(), read_word(key, from));
+    if (found == words.end()) reject(key, fmt::format("must be one of {}", fmt::join(words, ", ")));
+    value = static_cast<Enum>(found - words.begin());
+  }
+
   template <typename T>
   void read(std::string_view key, const json& from, std::vector<T>& items) const {
     if (!from.is_array()) reject(key, "must be a list");
@@ -282,6 +290,12 @@ Position position_in(const State& state, const Variant& variant) try {
   throw Malformed(error.what());
 }
 
+void read_position(State& state) {
+  if (const Variant* variant = find_variant(state.settings.variant)) {
+    state.position = position_in(state, *variant);
+  }
+}
+
 }  // namespace
 
 void Writer::grow() { json_.resize(2 * size_); }
@@ -345,9 +359,9 @@ std::variant<Request, Refusal> decode_request(std::string_view line) try {
 std::optional<Response> decode_response(std::string_view line) {
   Response response;
   if (!read_line(line, Sender::server, response)) return std::nullopt;
-  auto* state = std::get_if<State>(&response);
-  if (const Variant* variant = state ? find_variant(state->settings.variant) : nullptr) {
-    state->position = position_in(*state, *variant);
+  if (auto* state = std::get_if<State>(&response)) read_position(*state);
+  if (auto* party = std::get_if<PartyState>(&response); party && party->boards) {
+    std::ranges::for_each(*party->boards, read_position);
   }
   return response;
 }

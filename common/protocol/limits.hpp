@@ -23,6 +23,19 @@ inline constexpr std::size_t games_per_page = 50;
 inline constexpr std::size_t standings_per_page = 100;
 inline constexpr std::size_t lines_per_recap = 10;
 
+inline constexpr int max_party_clock_seconds = 600;
+inline constexpr int min_party_seconds = 5;
+inline constexpr int max_party_seconds = 14'400;
+inline constexpr std::size_t max_party_players = 200;
+inline constexpr std::size_t max_open_parties = 100;
+inline constexpr std::size_t max_open_parties_per_address = 4;
+inline constexpr std::size_t boards_per_party = 24;
+inline constexpr std::chrono::milliseconds party_news_interval{500};
+inline constexpr std::chrono::days time_to_keep_gathering{1};
+inline constexpr std::chrono::days time_to_keep_finished{30};
+
+inline constexpr std::size_t max_waiting_reviews = 64;
+
 inline constexpr std::chrono::seconds time_to_say_hello{60};
 inline constexpr int missed_heartbeats = 3;
 inline constexpr int max_refusals_in_a_row = 200;

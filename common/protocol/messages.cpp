@@ -30,6 +30,12 @@ Fault rule::heartbeat(int seconds) { return check_seconds(seconds, 1, max_heartb
 Fault rule::clock(int seconds) { return check_seconds(seconds, 0, max_clock_seconds); }
 Fault rule::count(std::int64_t number) { return number < 0 ? "must be 0 or more" : Fault(); }
 
+Fault rule::party_clock(int seconds) { return check_seconds(seconds, 1, max_party_clock_seconds); }
+
+Fault rule::party_length(int seconds) {
+  return check_seconds(seconds, min_party_seconds, max_party_seconds);
+}
+
 Fault rule::name_or_empty(std::string& text) {
   const Fault fault = name(text);
   return text.empty() ? std::nullopt : fault;
@@ -110,6 +116,10 @@ State state_of(const Match& match, const ByMark<std::string>& names) {
   state.again = match.again();
   state.result = match.result();
   state.score = match.score();
+  if (state.result) {
+    state.moves = match.progress().moves;
+    state.opener = match.opener();
+  }
   return state;
 }
 

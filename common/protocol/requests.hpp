@@ -1,11 +1,13 @@
 // What a client sends. docs/protocol.md gives the meaning of each field.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "common/engine/level.hpp"
 #include "common/protocol/limits.hpp"
@@ -22,6 +24,8 @@ Fault variant(std::string& text);
 Fault token(const std::string& text);
 Fault heartbeat(int seconds);
 Fault clock(int seconds);
+Fault party_clock(int seconds);
+Fault party_length(int seconds);
 Fault count(std::int64_t number);
 }  // namespace rule
 
@@ -235,8 +239,90 @@ void fields(auto& field, Is<AskRivalry> auto& query) {
   field("against", query.against, rule::name);
 }
 
+// Learning.
+
+struct AskReview {
+  static constexpr std::string_view type = "review";
+  std::string variant;
+  Mark first = Mark::X;
+  std::vector<std::string> moves;
+  bool operator==(const AskReview&) const = default;
+};
+
+void fields(auto& field, Is<AskReview> auto& game) {
+  field("variant", game.variant, rule::variant);
+  field("first", game.first);
+  field("moves", game.moves);
+}
+
+struct AskHint {
+  static constexpr std::string_view type = "hint";
+  bool operator==(const AskHint&) const = default;
+};
+
+struct Undo {
+  static constexpr std::string_view type = "undo";
+  bool operator==(const Undo&) const = default;
+};
+
+// Parties.
+
+struct OpenParty {
+  static constexpr std::string_view type = "open_party";
+  std::string variant = "ultimate";
+  int clock = 20;     ///< Seconds for each move.
+  int seconds = 900;  ///< From the start until the last pairing.
+  bool operator==(const OpenParty&) const = default;
+};
+
+void fields(auto& field, Is<OpenParty> auto& party) {
+  field.defaulted("variant", party.variant, rule::variant);
+  field.defaulted("clock", party.clock, rule::party_clock);
+  field.defaulted("seconds", party.seconds, rule::party_length);
+}
+
+struct Enter {
+  static constexpr std::string_view type = "enter";
+  std::string party;
+  std::string token;
+  bool operator==(const Enter&) const = default;
+};
+
+void fields(auto& field, Is<Enter> auto& enter) {
+  field("party", enter.party, rule::name);
+  field("token", enter.token, rule::token);
+}
+
+struct Follow {
+  static constexpr std::string_view type = "follow";
+  std::string party;
+  bool operator==(const Follow&) const = default;
+};
+
+void fields(auto& field, Is<Follow> auto& follow) { field("party", follow.party, rule::name); }
+
+enum class Action : std::uint8_t { start, end, remove };
+constexpr auto words_for(Action /*any*/) { return std::array{"start", "end", "remove"}; }
+
+struct Steer {
+  static constexpr std::string_view type = "steer";
+  std::string party;
+  std::string key;
+  Action action = Action::start;
+  std::string name;  ///< Whom to remove.
+  bool operator==(const Steer&) const = default;
+};
+
+void fields(auto& field, Is<Steer> auto& steer) {
+  field("party", steer.party, rule::name);
+  field("key", steer.key);
+  field("action", steer.action);
+  if (steer.action == Action::remove) field("name", steer.name, rule::name);
+}
+
 using Request =
     std::variant<Hello, Join, Play, Again, Resign, Leave, Ping, Resume, Watch, Say, ListRooms,
-                 ListGames, ListStandings, AskRivalry, Withdraw, Presence, Rename, AskRecap>;
+                 ListGames, ListStandings, AskRivalry, Withdraw, Presence, Rename, AskRecap,
+                 AskReview, AskHint, Undo, OpenParty, Enter, Follow, Steer>;
 
 }  // namespace ttt::protocol

@@ -32,6 +32,12 @@ inline constexpr std::string_view chat_off = "chat_off";
 inline constexpr std::string_view rate_limited = "rate_limited";
 inline constexpr std::string_view history_unavailable = "history_unavailable";
 inline constexpr std::string_view no_computer = "no_computer";
+inline constexpr std::string_view not_practice = "not_practice";
+inline constexpr std::string_view nothing_to_undo = "nothing_to_undo";
+inline constexpr std::string_view no_such_party = "no_such_party";
+inline constexpr std::string_view name_taken = "name_taken";
+inline constexpr std::string_view party_over = "party_over";
+inline constexpr std::string_view party_full = "party_full";
 inline constexpr std::string_view too_long = "too_long";
 inline constexpr std::string_view too_many_errors = "too_many_errors";
 inline constexpr std::string_view server_full = "server_full";
@@ -87,6 +93,7 @@ struct Joined {
   std::string room;
   std::optional<Mark> mark;
   std::optional<std::string> token;
+  std::optional<std::string> party;  ///< The one whose game this is.
   bool operator==(const Joined&) const = default;
 };
 
@@ -94,6 +101,7 @@ void fields(auto& field, Is<Joined> auto& joined) {
   field("room", joined.room);
   field.nullable("mark", joined.mark);
   field.nullable("token", joined.token);
+  field("party", joined.party);
 }
 
 struct Occupant {
@@ -125,6 +133,10 @@ struct State {
   Score score;
   std::optional<std::int64_t> clock_ms;
   bool held = false;  ///< O has come while X was away, so the first game has not begun.
+
+  // The whole game, once it has a result. An older server gives no opener, and no moves.
+  std::vector<std::string> moves;
+  std::optional<Mark> opener;
 
   // The position, in the words that are sent. Of a variant that only the server knows, just `last`
   // and `rendering` are read.
@@ -172,6 +184,8 @@ void fields(auto& field, Is<State> auto& state) {
     count("draws", state.score.draws);
     if (state.result) count.derived("text", scoreboard(state.score));
   });
+  field("opener", state.opener);
+  if (state.opener) field("moves", state.moves);
   field.flag("private", state.settings.is_private);
   field("clock", state.settings.clock, rule::duration);
   field("clock_ms", state.clock_ms, rule::duration);
@@ -239,16 +253,41 @@ void fields(auto& field, Is<RoomSummary> auto& room) {
   field.flag("away", room.away);
 }
 
+enum class PartyStatus : std::uint8_t { gathering, running, ending, over };
+
+constexpr auto words_for(PartyStatus /*any*/) {
+  return std::array{"gathering", "running", "ending", "over"};
+}
+
+struct PartySummary {
+  std::string party;
+  std::string variant;
+  int clock = 0;
+  PartyStatus status = PartyStatus::gathering;
+  std::int64_t players = 0;
+  bool operator==(const PartySummary&) const = default;
+};
+
+void fields(auto& field, Is<PartySummary> auto& party) {
+  field("party", party.party);
+  field("variant", party.variant);
+  field("clock", party.clock, rule::duration);
+  field("status", party.status);
+  field("players", party.players);
+}
+
 struct RoomList {
   static constexpr std::string_view type = "rooms";
   std::vector<RoomSummary> rooms;
   bool more = false;
+  std::vector<PartySummary> parties;  ///< All that are not over, on every page.
   bool operator==(const RoomList&) const = default;
 };
 
 void fields(auto& field, Is<RoomList> auto& list) {
   field("rooms", list.rooms);
   field("more", list.more);
+  field.defaulted("parties", list.parties);
 }
 
 /// A finished game.
@@ -345,8 +384,117 @@ void fields(auto& field, Is<Rivalry> auto& rivalry) {
   field("losses", rivalry.losses);
 }
 
+// Learning. Chances are X's, in percent, where a draw counts half. Only a proof gives 100 or 0.
+
+struct Mistake {
+  std::int64_t ply = 0;  ///< How many moves came before it.
+  std::string played;
+  std::string better;
+  std::vector<std::string> good;  ///< The legal moves that would have been no mistake.
+  std::vector<std::string> legal;
+  bool proved = false;  ///< The chances before it and after it are both those of perfect play.
+  bool operator==(const Mistake&) const = default;
+};
+
+void fields(auto& field, Is<Mistake> auto& mistake) {
+  field("ply", mistake.ply);
+  field("played", mistake.played);
+  field("better", mistake.better);
+  field("good", mistake.good);
+  field("legal", mistake.legal);
+  field("proved", mistake.proved);
+}
+
+struct Review {
+  static constexpr std::string_view type = "review";
+  std::vector<int> chances;  ///< For the empty board, and then after each move.
+  std::vector<Mistake> mistakes;
+  bool operator==(const Review&) const = default;
+};
+
+void fields(auto& field, Is<Review> auto& review) {
+  field("chances", review.chances);
+  field("mistakes", review.mistakes);
+}
+
+struct Hint {
+  static constexpr std::string_view type = "hint";
+  std::string square;
+  int chances = 50;
+  bool proved = false;
+  bool operator==(const Hint&) const = default;
+};
+
+void fields(auto& field, Is<Hint> auto& hint) {
+  field("square", hint.square);
+  field("chances", hint.chances);
+  field("proved", hint.proved);
+}
+
+// Parties.
+
+struct PartyOpened {
+  static constexpr std::string_view type = "party_opened";
+  std::string party;
+  std::string key;  ///< The host's secret.
+  bool operator==(const PartyOpened&) const = default;
+};
+
+void fields(auto& field, Is<PartyOpened> auto& opened) {
+  field("party", opened.party);
+  field("key", opened.key);
+}
+
+enum class Doing : std::uint8_t { ready, playing, resting };
+constexpr auto words_for(Doing /*any*/) { return std::array{"ready", "playing", "resting"}; }
+
+struct PartyPlayer {
+  std::string name;
+  std::int64_t points = 0;
+  std::int64_t games = 0;
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  Doing doing = Doing::resting;
+  bool operator==(const PartyPlayer&) const = default;
+};
+
+void fields(auto& field, Is<PartyPlayer> auto& player) {
+  field("name", player.name);
+  field("points", player.points);
+  field("games", player.games);
+  field("wins", player.wins);
+  field("draws", player.draws);
+  field("losses", player.losses);
+  field("doing", player.doing);
+}
+
+struct PartyState {
+  static constexpr std::string_view type = "party";
+  std::string party;
+  std::string variant;
+  int clock = 0;
+  PartyStatus status = PartyStatus::gathering;
+  std::int64_t left_ms = 0;
+  std::vector<PartyPlayer> players;          ///< The leader first.
+  std::optional<std::string> you;            ///< For one who entered: their name in `players`.
+  std::optional<std::vector<State>> boards;  ///< For one who follows.
+  bool operator==(const PartyState&) const = default;
+};
+
+void fields(auto& field, Is<PartyState> auto& party) {
+  field("party", party.party);
+  field("variant", party.variant);
+  field("clock", party.clock, rule::duration);
+  field("status", party.status);
+  field("left_ms", party.left_ms, rule::duration);
+  field("players", party.players);
+  field("you", party.you);
+  field("boards", party.boards);
+}
+
 /// A Refusal is sent with the type "error".
 using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList,
-                              Standings, Rivalry, Recap>;
+                              Standings, Rivalry, Recap, Review, Hint, PartyOpened, PartyState>;
 
 }  // namespace ttt::protocol

@@ -36,6 +36,16 @@ namespace ttt::protocol {
 template <typename T, typename Type>
 concept Is = std::same_as<std::remove_const_t<T>, Type>;
 
+/// An enum whose `words_for` lists what its values are called, in their order.
+template <typename T>
+concept Worded = requires(T value) { words_for(value); };
+
+using ttt::name_of;
+
+constexpr std::string_view name_of(Worded auto value) {
+  return words_for(value).at(static_cast<std::size_t>(value));
+}
+
 /// What is wrong with a field, such as "is empty", if anything is.
 using Fault = std::optional<std::string>;
 
@@ -110,7 +120,10 @@ class Writer {
     } else if constexpr (std::convertible_to<T, std::string_view>) {
       write_text(value);
     } else {
-      write_object([&value](Writer& field) { fields(field, value); });
+      write_object([&value](Writer& field) {
+        if constexpr (requires { T::type; }) field("type", T::type);  // A message inside another.
+        fields(field, value);
+      });
     }
   }
 

@@ -105,6 +105,11 @@ class Hub {
   Refused handle(Peer& peer, const protocol::Ping& ping);
   Refused handle(Peer& peer, const protocol::ListRooms& query);
   Refused handle(Peer& peer, const Query& query);
+  template <typename Message>
+    requires(!std::convertible_to<Message, Query>)
+  static Refused handle(Peer& /*peer*/, const Message& /*message*/) {
+    return Refusal(code::unknown_type, "This server does not handle that message.");
+  }
   void welcome(Peer& peer, std::string_view name);
   void begin_event(Time now);
   Peer& hear(ConnectionId id, Time now);

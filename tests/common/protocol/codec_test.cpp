@@ -60,7 +60,27 @@ TEST(Requests, EveryTypeIsReadAndSurvivesARoundTrip) {
        Join{.computer = engine::Level::best, .mark = Mark::O}},
       {R"({"type":"standings"})", ListStandings{"classic", 0}},
       {R"({"type":"standings","variant":"ULTIMATE","skip":100})", ListStandings{"ultimate", 100}},
-      {R"({"type":"rivalry","name":"Ada","against":"Lin"})", AskRivalry{"Ada", "Lin"}}};
+      {R"({"type":"rivalry","name":"Ada","against":"Lin"})", AskRivalry{"Ada", "Lin"}},
+      {R"({"type":"join","room":"den","existing":true,"clock":0})",
+       Join{.room = "den", .clock = 0, .existing = true}},
+      {R"({"type":"withdraw"})", Withdraw{}},
+      {R"({"type":"presence","here":false})", Presence{false}},
+      {R"({"type":"rename","name":" Ada"})", Rename{"Ada"}},
+      {R"({"type":"recap"})", AskRecap{}},
+      {R"({"type":"review","variant":"Classic","first":"o","moves":["CC","TL"]})",
+       AskReview{"classic", Mark::O, {"CC", "TL"}}},
+      {R"({"type":"hint"})", AskHint{}},
+      {R"({"type":"undo"})", Undo{}},
+      {R"({"type":"open_party"})", OpenParty{"ultimate", 20, 900}},
+      {R"({"type":"open_party","variant":"classic","clock":1,"seconds":5})",
+       OpenParty{"classic", 1, 5}},
+      {R"({"type":"enter","party":"fox ","token":"0123456789abcdef0123456789abcdef"})",
+       Enter{"fox", "0123456789abcdef0123456789abcdef"}},
+      {R"({"type":"follow","party":"fox"})", Follow{"fox"}},
+      {R"({"type":"steer","party":"fox","key":"k","action":"End"})",
+       Steer{"fox", "k", Action::end}},
+      {R"({"type":"steer","party":"fox","key":"k","action":"remove","name":"Ada"})",
+       Steer{"fox", "k", Action::remove, "Ada"}}};
   std::set<std::size_t> types;
   for (const auto& [line, meaning] : examples) {
     EXPECT_EQ(request(line), meaning) << line;
@@ -119,16 +139,18 @@ TEST(Requests, ALargeNumberDoesNotWrapOntoTheBoard) {
 }
 
 TEST(Requests, SecondsHaveARange) {
-  const auto expect_range = [](const std::string& start, int most) {
+  const auto expect_range = [](const std::string& start, int least, int most) {
     const auto with = [&](std::int64_t n) { return verdict(start + std::to_string(n) + "}"); };
-    EXPECT_EQ(with(0), "bad_message");
-    EXPECT_EQ(with(1), "accepted");
+    EXPECT_EQ(with(least - 1), "bad_message");
+    EXPECT_EQ(with(least), "accepted");
     EXPECT_EQ(with(most), "accepted");
     EXPECT_EQ(with(most + 1), "bad_message");
     EXPECT_EQ(with(4'294'967'300), "bad_message");
   };
-  expect_range(R"({"type":"hello","heartbeat":)", 3'600);
-  expect_range(R"({"type":"join","clock":)", 86'400);
+  expect_range(R"({"type":"hello","heartbeat":)", 1, 3'600);
+  expect_range(R"({"type":"join","clock":)", 0, 86'400);
+  expect_range(R"({"type":"open_party","clock":)", 1, 600);
+  expect_range(R"({"type":"open_party","seconds":)", 5, 14'400);
 }
 
 TEST(Requests, ARefusalNamesTheFieldThatIsWrong) {
@@ -142,6 +164,11 @@ TEST(Requests, ARefusalNamesTheFieldThatIsWrong) {
            {R"({"type":"standings","skip":1.5})", "skip"},
            {R"({"type":"standings","variant":"chess"})", "variant"},
            {R"({"type":"rivalry","name":"Ada"})", "against"},
+           {R"({"type":"join","existing":true})", "room"},
+           {R"({"type":"review","variant":"classic","first":"X","moves":"CC"})", "moves"},
+           {R"({"type":"enter","party":"fox","token":"abc"})", "token"},
+           {R"({"type":"steer","party":"fox","key":"k","action":"pause"})", "action"},
+           {R"({"type":"steer","party":"fox","key":"k","action":"remove"})", "name"},
            {R"({"type":"history","player":" "})", "player"}}) {
     const auto refusal = std::get<Refusal>(decode_request(line));
     EXPECT_EQ(refusal.code, code::bad_message) << line;
@@ -179,7 +206,8 @@ const std::string won_line =
     R"("legal":[],"again":[],"rendering":"   L   C   R\nT  X | X | X\n  ---+---+---\n)"
     R"(C  O | O |\n  ---+---+---\nB    |   |\n","result":{"winner":"X","reason":"line",)"
     R"("line":["TL","TC","TR"],"text":"X wins!"},"score":{"X":1,"O":0,"draws":0,)"
-    R"("text":"Scoreboard:\nPlayer X has won 1 game.\nPlayer O has won 0 games.\n"}})"
+    R"("text":"Scoreboard:\nPlayer X has won 1 game.\nPlayer O has won 0 games.\n"},)"
+    R"("opener":"X","moves":["TL","CL","TC","CC","TR"]})"
     "\n";
 
 State won_state() {
@@ -244,11 +272,28 @@ TEST(Responses, EveryTypeSurvivesARoundTrip) {
   std::set<std::size_t> types;
   for (const Response& response : std::vector<Response>{
            Welcome{.name = "\"林\\", .server_id = "id", .grace = 120},
-           Joined{"den", Mark::O, "abc"}, Joined{.room = "den"}, offered, timed,
-           Refusal("room_full", "It is full."), Pong{}, Chat{"Ada", Mark::X, "hi"},
-           Chat{.name = "Sam", .text = "hi"}, RoomList{}, RoomList{{room, left}, true}, GameList{},
-           GameList{{game, game}, true}, Standings{"classic", {{"Ada", 1516, 6, 3, 2, 1}}, true},
-           Rivalry{"Ada", "Lin", 12, 4, 9}}) {
+           Joined{"den", Mark::O, "abc"},
+           Joined{.room = "den"},
+           offered,
+           timed,
+           Refusal("room_full", "It is full."),
+           Pong{},
+           Chat{"Ada", Mark::X, "hi"},
+           Chat{.name = "Sam", .text = "hi"},
+           RoomList{},
+           RoomList{{room, left}, true},
+           GameList{},
+           GameList{{game, game}, true},
+           Standings{"classic", {{"Ada", 1516, 6, 3, 2, 1}}, true},
+           Rivalry{"Ada", "Lin", 12, 4, 9},
+           Recap{{Chat{"Ada", Mark::X, "hi"}}},
+           Joined{"den", Mark::O, "abc", "fox"},
+           RoomList{.parties = {{"fox", "ultimate", 20, PartyStatus::ending, 31}}},
+           Review{{50, 0}, {{0, "TL", "CC", {"CC"}, {"TL", "CC"}, true}}},
+           Hint{"CC", 61, false},
+           PartyOpened{"fox", "key"},
+           PartyState{.players = {{"Ada", 5, 4, 2, 1, 1, Doing::playing}}, .you = "Ada"},
+           PartyState{.status = PartyStatus::running, .boards = {{timed}}}}) {
     const std::string line = encode_response(response);
     EXPECT_EQ(line.find('\n'), line.size() - 1) << line;
     EXPECT_EQ(decode_response(line), response) << line;
@@ -310,7 +355,8 @@ TEST(Writing, AKeptWriterGivesEachLineAlone) {
 TEST(Requests, AnUnknownTypeIsToldOfAllTheOthers) {
   EXPECT_EQ(std::get<Refusal>(decode_request(R"({"type":"dance"})")).text,
             "No message has that type. Try hello, join, move, again, resign, leave, ping, resume, "
-            "watch, chat, rooms, history, standings or rivalry.");
+            "watch, chat, rooms, history, standings, rivalry, withdraw, presence, rename, recap, "
+            "review, hint, undo, open_party, enter, follow or steer.");
 }
 
 TEST(Notices, SurviveARoundTrip) {
