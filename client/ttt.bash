@@ -25,9 +25,17 @@ _ttt() {
   --first) _ttt_reply -W 'x alternate' -- "$word" ;;
   --as) _ttt_reply -W 'x o' -- "$word" ;;
   --style) _ttt_reply -W 'letters grid' -- "$word" ;;
-  --vs | --level) _ttt_reply -W "$levels" -- "$word" ;;
+  --level) _ttt_reply -W "$levels" -- "$word" ;;
+  --vs | --against)
+    # Files would bury the levels, so they are offered once something is typed.
+    if [[ $word && ${command[0]} =~ ^(local|arena)$ ]]; then
+      _ttt_paths -f -W "$levels" -- "$word"
+    elif [[ ${command[0]} != standings ]]; then
+      _ttt_reply -W "$levels" -- "$word"
+    fi
+    ;;
   --log-level) _ttt_reply -W 'debug info warn error off' -- "$word" ;;
-  --db | --csv | --record | --file | --exec) _ttt_paths -f -- "$word" ;;
+  --db | --csv | --record | --file | --exec | --main) _ttt_paths -f -- "$word" ;;
   --report) _ttt_paths -d -- "$word" ;;
   *)
     if [[ $previous == --* && $help == *"  $previous "[[:upper:]]* ]]; then

@@ -97,6 +97,7 @@ struct Bot {
   std::string command;  ///< For the shell. A hand-in has none until it is made ready.
   std::optional<HandIn> hand_in;
   std::optional<Forfeit> compile_error;
+  bool is_opponent = false;  ///< The others are marked against it, and it is not marked itself.
 
   /// A player for one game. A program starts on its first turn, and its `choose` throws Forfeit.
   /// Without a diagnosis, a late answer forfeits at once and is not looked into.

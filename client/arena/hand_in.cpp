@@ -221,7 +221,7 @@ FilePaths helpers_among(const FilePaths& sources) {
 }
 
 /// One student's folder: its `run`, or else its one source with a start, or else its one program.
-void find_in_folder(const fs::path& folder, HandIns& found) {
+void find_in_folder(const fs::path& folder, const std::vector<std::string>& mains, HandIns& found) {
   constexpr int max_folder_depth = 10;
   FilePaths files;
   collect_files(folder, max_folder_depth, files);
@@ -234,6 +234,10 @@ void find_in_folder(const fs::path& folder, HandIns& found) {
     helpers = helpers_among(starts);
     std::erase_if(starts, [&](const auto& file) { return std::ranges::count(helpers, file) > 0; });
   }
+  const FilePaths named = those_that(
+      [&](const auto& file) { return std::ranges::count(mains, file.filename().string()) > 0; },
+      files);
+  if (!named.empty()) starts = named;
   if (starts.empty()) starts = those_that(looks_like_a_program, executables);
   starts = shallowest(starts);
 
@@ -266,14 +270,15 @@ void find_in_file(const fs::path& file, bool is_among_others, HandIns& found) {
   }
 }
 
-void find_in_path(const fs::path& path, bool is_among_others, HandIns& found) try {
+void find_in_path(const fs::path& path, bool is_among_others, const std::vector<std::string>& mains,
+                  HandIns& found) try {
   std::error_code broken_link;
   if (!fs::is_directory(path, broken_link)) {
     find_in_file(path, is_among_others, found);
   } else if (is_among_others) {
-    find_in_folder(path, found);
+    find_in_folder(path, mains, found);
   } else {
-    for (const fs::path& inner : visible_in(path)) find_in_path(inner, true, found);
+    for (const fs::path& inner : visible_in(path)) find_in_path(inner, true, mains, found);
   }
 } catch (const fs::filesystem_error& error) {
   found.doubts.push_back(fmt::format("Left out {}, which cannot be read ({}).", path.string(),
@@ -386,9 +391,16 @@ bool needs_compiling(const fs::path& file) {
   return language == Language::c || language == Language::cpp || language == Language::java;
 }
 
-HandIns find_hand_ins(const fs::path& path) {
+HandIns find_hand_ins(const fs::path& path, const std::vector<std::string>& mains) {
   HandIns found;
-  find_in_path(path, false, found);
+  find_in_path(path, false, mains, found);
+  return found;
+}
+
+HandIns find_one_hand_in(const fs::path& path) {
+  HandIns found;
+  const bool is_a_folder = fs::is_directory(path);
+  find_in_path(is_a_folder ? fs::canonical(path) : path, is_a_folder, {}, found);
   return found;
 }
 

@@ -23,7 +23,10 @@ struct HandIns {
 };
 
 /// The bot that a file is, or those that a folder holds, in order of name. Changes nothing.
-HandIns find_hand_ins(const std::filesystem::path& path);
+HandIns find_hand_ins(const std::filesystem::path& path, const std::vector<std::string>& mains);
+
+/// The bot that a file is, or that one student's folder holds.
+HandIns find_one_hand_in(const std::filesystem::path& path);
 
 // These go by the file's extension, in any letter case.
 bool is_a_source(const std::filesystem::path& file);

@@ -99,6 +99,40 @@ void settle_names(Roster& roster) {
       roster.notes.push_back(fmt::format("{} plays as {}.", bot.hand_in->file.string(), name));
     }
   }
+  for (std::string& note : roster.notes) note = printable(note);
+}
+
+void enter_hand_ins(const HandIns& found, Roster& roster) {
+  for (const HandIn& bot : found.bots) {
+    roster.bots.push_back({.name = printable(trim_spaces(bot.name)), .hand_in = bot});
+  }
+  roster.notes.insert(roster.notes.end(), found.doubts.begin(), found.doubts.end());
+}
+
+void enter_words(const std::vector<std::string>& words, const std::vector<std::string>& mains,
+                 Roster& roster) {
+  std::vector<std::string> strays;
+  int folders_with_one_bot = 0;
+  for (const std::string& word : words) {
+    if (const auto level = engine::level_named(lowercase(trim(word)))) {
+      roster.bots.push_back({.name = std::string(name_of(*level)), .level = level});
+    } else if (is_a_path(word)) {
+      const HandIns found = find_hand_ins(word, mains);
+      enter_hand_ins(found, roster);
+      if (found.bots.size() == 1 && found.bots.front().is_among_others) ++folders_with_one_bot;
+      strays.insert(strays.end(), found.strays.begin(), found.strays.end());
+    } else {
+      roster.bots.push_back(read_named_command(word));
+    }
+  }
+  if (!strays.empty()) {
+    roster.notes.push_back(fmt::format("Passed over, as no bot: {}", fmt::join(strays, ", ")));
+  }
+  if (folders_with_one_bot > 1) {
+    roster.notes.emplace_back(
+        "Bots are named after their files. To name them after their folders, give the one folder "
+        "that holds them all.");
+  }
 }
 
 // Making them ready to play.
@@ -173,35 +207,20 @@ bool Roster::has_hand_ins() const {
   return std::ranges::any_of(bots, [](const Bot& bot) { return bot.hand_in.has_value(); });
 }
 
-Roster read_roster(const std::vector<std::string>& words) {
+Roster read_roster(const std::vector<std::string>& words, const std::vector<std::string>& mains,
+                   const std::vector<std::string>& opponents) {
   Roster roster;
-  std::vector<std::string> strays;
-  int folders_with_one_bot = 0;
-  for (const std::string& word : words) {
-    if (const auto level = engine::level_named(lowercase(trim(word)))) {
-      roster.bots.push_back({.name = std::string(name_of(*level)), .level = level});
-    } else if (is_a_path(word)) {
-      const HandIns found = find_hand_ins(word);
-      for (const HandIn& bot : found.bots) {
-        roster.bots.push_back({.name = printable(trim_spaces(bot.name)), .hand_in = bot});
-      }
-      if (found.bots.size() == 1 && found.bots.front().is_among_others) ++folders_with_one_bot;
-      strays.insert(strays.end(), found.strays.begin(), found.strays.end());
-      roster.notes.insert(roster.notes.end(), found.doubts.begin(), found.doubts.end());
-    } else {
-      roster.bots.push_back(read_named_command(word));
-    }
-  }
-  if (!strays.empty()) {
-    roster.notes.push_back(fmt::format("Passed over, as no bot: {}", fmt::join(strays, ", ")));
-  }
-  if (folders_with_one_bot > 1) {
-    roster.notes.emplace_back(
-        "Bots are named after their files. To name them after their folders, give the one folder "
-        "that holds them all.");
-  }
+  enter_words(opponents, mains, roster);
+  for (Bot& bot : roster.bots) bot.is_opponent = true;
+  enter_words(words, mains, roster);
   settle_names(roster);
-  for (std::string& note : roster.notes) note = printable(note);
+  return roster;
+}
+
+Roster read_own_bot(const fs::path& path) {
+  Roster roster;
+  enter_hand_ins(find_one_hand_in(path), roster);
+  settle_names(roster);
   return roster;
 }
 

@@ -31,7 +31,13 @@ struct Roster {
 
 /// Reads words that are each a LEVEL, a PATH or NAME=COMMAND, and changes no file. Throws
 /// std::invalid_argument, saying why, for a word that is none of these.
-Roster read_roster(const std::vector<std::string>& words);
+/// `mains` are the names of files that start a bot, the likeliest first.
+Roster read_roster(const std::vector<std::string>& words,
+                   const std::vector<std::string>& mains = {},
+                   const std::vector<std::string>& opponents = {});
+
+/// The bot that a file is, or that one student's folder holds, if there is one.
+Roster read_own_bot(const std::filesystem::path& path);
 
 /// Whether a file, a folder or even a broken link has this name.
 bool is_a_path(const std::string& word);

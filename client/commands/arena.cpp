@@ -29,10 +29,13 @@ struct ArenaOptions {
   Thinking thinking;
   bool shuffle = false;
   bool codingame = false;
+  CommandLine::Words mains;
 
   void declare(CommandLine& line, const std::string& what_a_bot_is) {
     line.words("BOT", "", what_a_bot_is + "; bots run with your rights", words);
     line.required();
+    line.words("--main", "FILE", "The file that starts a hand-in, such as bot.py; repeatable",
+               mains);
     declare_variant(line, variant);
     thinking.declare(line, static_cast<int>(Conditions().move_time.count()));
     line.flag("--shuffle", "List the legal moves in an order drawn from the seed", shuffle);
@@ -223,12 +226,12 @@ bool are_paths_of_bots(const CommandLine::Words& words) {
          (words.size() == 1 || std::ranges::count_if(words, holds_bots) > 1);
 }
 
-Roster roster_to_check(CommandLine::Words words) {
+Roster roster_to_check(CommandLine::Words words, const CommandLine::Words& mains) {
   if (are_paths_of_bots(words)) {
     for (std::string& word : words) {
       if (engine::level_named(lowercase(trim(word)))) word.insert(0, "./");
     }
-    return read_roster(words);
+    return read_roster(words, mains);
   }
   // One word is a whole command. Several were split by the user's shell, and are quoted again.
   const bool is_split = words.size() > 1;
@@ -325,7 +328,7 @@ void command::arena(CommandLine& line) {
             "Write every game here for \"ttt replay --file\", replacing the file", files.record);
   line.read();
 
-  Roster roster = read_roster(options.words);
+  Roster roster = read_roster(options.words, options.mains);
   if (roster.bots.size() < 2) refuse_too_few_bots("A tournament needs two bots or more.", roster);
   tournament.bots = roster.bots;
   if (files.report && tournament.game_count() > max_games_in_a_report) {
@@ -357,7 +360,7 @@ void command::check(CommandLine& line) {
   options.declare(line, "Files or folders, or one command (in quotes if it has options)");
   line.read();
 
-  Roster roster = roster_to_check(options.words);
+  Roster roster = roster_to_check(options.words, options.mains);
   if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
   std::error_code not_a_path;
   const bool is_alone = options.words.size() == 1

@@ -1,16 +1,36 @@
 // The commands that lead to a match.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <stdexcept>
 
+#include "client/arena/practice.hpp"
+#include "client/arena/roster.hpp"
 #include "client/commands/commands.hpp"
 #include "client/lobby/matches.hpp"
 #include "client/lobby/places.hpp"
+#include "common/game/typing.hpp"
 
 namespace ttt::client {
 namespace {
 
-/// `--vs` and `--as`
-void declare_opponent(CommandLine& line, const std::string& help, protocol::Join& join) {
-  declare_level(line, "--vs", help, join.computer);
+/// A `--vs` that takes a level, or else the path of a bot.
+void declare_local_opponent(CommandLine& line, protocol::Join& join,
+                            std::optional<std::filesystem::path>& bot) {
+  const std::string levels = fmt::to_string(fmt::join(engine::level_names, ", "));
+  line.text("--vs", "LEVEL|PATH", fmt::format("Play the computer ({}), or your own bot", levels),
+            [&join, &bot, levels](const std::string& word) {
+              join.computer = engine::level_named(lowercase(trim(word)));
+              if (join.computer) return;
+              if (!is_a_path(word)) {
+                throw std::invalid_argument(fmt::format(
+                    "--vs: \"{}\" is not one of {}, nor a bot's file or folder", word, levels));
+              }
+              bot = word;
+            });
+}
+
+void declare_side(CommandLine& line, protocol::Join& join) {
   line.choice("--as", "SIDE", "Your side against the computer: x (default) or o", {"x", "o"},
               [&join](const std::string& side) { join.mark = side == "o" ? Mark::O : Mark::X; });
 }
@@ -81,7 +101,8 @@ void command::join(CommandLine& line) {
             [&](const std::string& typed) { link = net::Link::parse(typed); });
   declare_name(line, name);
   declare_room(line, join);
-  declare_opponent(line, "Play the server's computer", join);
+  declare_level(line, "--vs", "Play the server's computer", join.computer);
+  declare_side(line, join);
   declare_afresh(line, afresh);
   display.declare(line);
   line.read();
@@ -111,7 +132,9 @@ void command::local(CommandLine& line) {
   bool continues = false;
   Display display;
   Thinking thinking;
-  declare_opponent(line, "Play the computer", join);
+  std::optional<std::filesystem::path> bot;
+  declare_local_opponent(line, join, bot);
+  declare_side(line, join);
   declare_name(line, name, "Your name; with two people, the name of X");
   declare_rules(line, join);
   line.flag("--continue", "Carry on the interrupted game, with its own rules and players",
@@ -119,7 +142,10 @@ void command::local(CommandLine& line) {
   display.declare(line);
   thinking.declare(line, 1000);
   line.read();
-  check_opponent(join);
+  if (!bot) check_opponent(join);
+  if (bot && continues) {
+    throw std::invalid_argument("A game against a bot is not kept; leave out --continue.");
+  }
 
   Console console(display.style, display.plain);
   const ComputerOptions computer{
@@ -127,6 +153,13 @@ void command::local(CommandLine& line) {
       .move_time = std::chrono::milliseconds(thinking.move_ms.value_or(1000))};
   if (continues) {
     continue_locally(console, computer);
+  } else if (bot) {
+    const auto settings = protocol::Settings::from(join);
+    LocalMatch match{.variant = find_variant(settings.variant),
+                     .first = settings.first,
+                     .person = join.mark.value_or(Mark::X)};
+    match.names[match.person] = player_name(name);
+    play_own_bot(console, *bot, match, computer);
   } else {
     play_locally(console, name, join, computer);
   }

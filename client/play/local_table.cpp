@@ -79,13 +79,14 @@ LocalTable::LocalTable(Loop& loop, LocalMatch match, ComputerOptions options,
     : loop_(loop),
       setup_(std::move(match)),
       match_(*setup_.variant, setup_.first, setup_.progress),
-      options_(options),
+      options_(std::move(options)),
       on_change_(std::move(on_change)) {
   ByMark<bool> mine{.x = true, .o = true};
   if (setup_.computer) {
-    computer_ = engine::make_computer(*setup_.computer, options.seed, options.move_time);
-    mine[opponent(setup_.person)] = false;
+    computer_ = engine::make_computer(*setup_.computer, options_.seed, options_.move_time);
   }
+  if (options_.program) computer_ = options_.program();
+  if (computer_) mine[opponent(setup_.person)] = false;
   post(Seated{.mine = mine, .resumed = setup_.resumed});
   publish();
 }
@@ -118,10 +119,7 @@ void LocalTable::perform(Action action) {
 }
 
 std::optional<Event> LocalTable::next_event() {
-  if (computers_move_ && computers_move_->is_ready()) {
-    match_.play(match_.turn(), computers_move_->get());
-    publish();
-  }
+  if (computers_move_ && computers_move_->is_ready()) take_computers_move();
   if (hint_ && hint_->is_ready()) post(std::exchange(hint_, std::nullopt)->get());
   return Table::next_event();
 }
@@ -139,8 +137,22 @@ Refused LocalTable::act(const protocol::Request& request) {
   return match_.concede(person, reason::resign);
 }
 
+void LocalTable::take_computers_move() {
+  try {
+    match_.play(match_.turn(), computers_move_->get());
+  } catch (const std::runtime_error& forfeit) {
+    post(Message{Message::Kind::warning, forfeit.what()});
+    match_.concede(match_.turn(), reason::forfeit);
+  }
+  publish();
+}
+
 /// Takes back a resignation, or else a person's latest move and any reply by the computer.
 void LocalTable::undo() {
+  if (options_.program) {
+    post(Message{Message::Kind::refusal, "A bot program cannot be told of a move taken back."});
+    return;
+  }
   Progress progress = match_.progress();
   const bool resigned = progress.result && progress.result->reason == reason::resign;
   if (const auto result = std::exchange(progress.result, std::nullopt)) {
@@ -161,6 +173,7 @@ void LocalTable::undo() {
 void LocalTable::publish() {
   computers_move_.reset();
   hint_.reset();
+  if (options_.program && match_.status() == Status::over) computer_ = options_.program();
   setup_.progress = match_.progress();
   if (on_change_) on_change_(setup_);
   post(protocol::state_of(match_, setup_.names));

@@ -46,9 +46,13 @@ std::optional<ClaimedMatch> claim_saved_match(const std::filesystem::path& folde
 struct ComputerOptions {
   std::uint64_t seed = std::random_device()();
   std::chrono::milliseconds move_time{1000};
+
+  /// Starts a bot program, for one game, in the computer's place. It forfeits that game by throwing
+  /// std::runtime_error, in words for the player.
+  std::function<std::unique_ptr<engine::Strategy>()> program;
 };
 
-/// A match in this process: two people at one keyboard, or one against the computer.
+/// A match in this process: two people at one keyboard, or one against the computer or a bot.
 class LocalTable final : public Table {
  public:
   /// `on_change` is given the match after each change, before anyone sees it.
@@ -62,6 +66,7 @@ class LocalTable final : public Table {
 
  private:
   Refused act(const protocol::Request& request);
+  void take_computers_move();
   void undo();
   void publish();
   bool is_computers_turn() const;

@@ -5,6 +5,7 @@
 
 #include "tests/e2e/peer.hpp"
 #include "tests/e2e/programs.hpp"
+#include "tests/support/class_folder.hpp"
 #include "tests/support/shell_bots.hpp"
 
 namespace ttt::test {
@@ -112,6 +113,31 @@ TEST_F(StuckArena, CtrlCKeepsTheResultsSoFar) {
 TEST_F(StuckArena, NoProcessOutlivesEvenSigkill) {
   arena.stop(SIGKILL);
   EXPECT_TRUE(home.falls_quiet());
+}
+
+TEST(OwnBot, PlaysEachGameAfreshAndTakesNoMoveBack) {
+  const ClassFolder ada;
+  // It would run off the board if one process were kept for both games.
+  ada.add("src/bot.sh", bot_that("echo 0 $((turns++))"));
+  const Finished run = Home().run_ttt({"local", "--move-ms", "20000", "--vs", ada / ""},
+                                      "BL\nundo\nBC\nBR\nY\nCL\nCC\nBL\nN\n");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, ContainsRegex("X wins!.*O wins!"));
+  EXPECT_THAT(run.errors, AllOf(HasSubstr("taken back"), Not(HasSubstr("forfeit"))));
+}
+
+TEST(OwnBot, SaysWhyItFails) {
+  const ClassFolder folder;
+  folder.add("ada.sh", "echo in choose >&2; echo IndexError >&2; exit 1");
+  const Finished crashed = Home().run_ttt(
+      {"local", "--move-ms", "20000", "--as", "o", "--vs", folder / "ada.sh"}, "N\n");
+  EXPECT_THAT(crashed.out, HasSubstr("O wins"));
+  EXPECT_THAT(crashed.errors, ContainsRegex("ada forfeits: it crashed .* IndexError.*in choose"));
+
+  folder.add("vic.c", "int main(void) { return missing; }");
+  const Finished broken = Home().run_ttt({"local", "--vs", folder / "vic.c"});
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_THAT(broken.errors, ContainsRegex("vic did not compile.*missing"));
 }
 
 /// What `ttt check` says of a bot that it fails.
