@@ -23,6 +23,13 @@ export default [
       "prefer-const": "error",
     },
   },
-  { files: ["client/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["client/**"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      // iOS 15 lacks these. What it lacks of the language is left out of tsconfig.json's "lib".
+      "no-restricted-globals": ["error", "BroadcastChannel", "structuredClone"],
+    },
+  },
   { ignores: ["client/**"], languageOptions: { globals: globals.node } },
 ];

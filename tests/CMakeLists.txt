@@ -25,13 +25,22 @@ add_suite(e2e ttt_system)
 
 # These folders are tested in Python. Debian's own has the packages that they import.
 find_program(TTT_PYTHON python3 HINTS /usr/bin REQUIRED)
+function(add_python_test name folder module)
+  add_test(NAME ${name} COMMAND ${TTT_PYTHON} -B -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;${ARGN}")
+endfunction()
+
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.py)
 foreach(script ${scripts})
   cmake_path(GET script PARENT_PATH folder)
   cmake_path(GET script STEM module)
-  add_test(NAME ${folder}.${module} COMMAND ${TTT_PYTHON} -B -m unittest ${module}
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-  set_tests_properties(${folder}.${module} PROPERTIES TIMEOUT 400
-                       ENVIRONMENT
-    "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+  add_python_test(${folder}.${module} ${folder} ${module})
+  # The page's tests use Chromium, and all but the long walk then use the other two browsers.
+  if(folder STREQUAL page AND NOT module STREQUAL walk_test)
+    foreach(browser webkit firefox)
+      add_python_test(page.${browser}.${module} page ${module} TTT_BROWSER=${browser})
+    endforeach()
+  endif()
 endforeach()

@@ -45,7 +45,6 @@ const LINES = [
   [0, 4, 8],
   [2, 4, 6],
 ];
-const DOUBLE_CLICK_MS = 1000;
 const STROKES = { X: "M27 27 73 73M73 27 27 73", O: "M50 24a26 26 0 0 0 0 52a26 26 0 0 0 0-52" };
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -66,10 +65,7 @@ export function placeOf(name) {
     .join(" board, ");
 }
 
-/**
- * A picture of a mark, which fills the width that it is given.
- * @param {Mark} mark
- */
+/** A picture of a mark, as large as a letter unless it is given a size. @param {Mark} mark */
 export function markIcon(mark) {
   return drawing(`mark ${mark}`, STROKES[mark]);
 }
@@ -87,7 +83,7 @@ export function positionAfter(game, count) {
   const board = names
     .map((name) => (moves.includes(name) ? mover(moves.indexOf(name)) : "."))
     .join("");
-  const last = moves.at(-1) ?? null;
+  const last = moves[moves.length - 1] ?? null;
   if (count >= game.moves.length) {
     return { board, last, turn: null, legal: [], result: game.result };
   }
@@ -119,13 +115,9 @@ export class Board {
     this.element.setAttribute("aria-label", "Board");
     if (!onPick) return;
     this.element.addEventListener("keydown", (event) => this.#followArrow(event));
-    let lastClickAt = -Infinity;
-    this.element.addEventListener("click", ({ target, detail, timeStamp }) => {
-      // A double click on the button that opens a game must not also make its first move.
-      const beganElsewhere = detail === 2 && timeStamp - lastClickAt > DOUBLE_CLICK_MS;
-      lastClickAt = timeStamp;
+    this.element.addEventListener("click", ({ target }) => {
       const name = target instanceof HTMLElement && target.dataset.square;
-      if (name && !beganElsewhere) onPick(name);
+      if (name) onPick(name);
     });
   }
 
@@ -140,6 +132,7 @@ export class Board {
     const names = position.board.length === SQUARES.length ? SQUARES : ULTIMATE_SQUARES;
     if (names.length !== this.#squares.length) this.#build(names);
     this.element.dataset.turn = position.turn ?? "";
+    const wasPlayable = this.element.classList.contains("playable");
     this.element.classList.toggle("playable", playable);
 
     this.#squares.forEach((square, at) => {
@@ -160,9 +153,13 @@ export class Board {
     if (names === ULTIMATE_SQUARES) this.#drawSmallBoards(position);
     this.#drawLine(position.result);
 
-    // The board is one stop for the Tab key, at a square that can be played if there is one.
-    const stop = this.#squares.find((square) => square === document.activeElement);
-    this.#setTabStop(stop ?? this.#squares[Math.max(0, names.indexOf(position.legal[0]))]);
+    // The board is one stop for the Tab key. When the turn comes, it goes to where one may play.
+    const focused = this.#squares.find((square) => square === document.activeElement);
+    const isStranded =
+      playable && !wasPlayable && names === ULTIMATE_SQUARES && !focused?.matches(".legal");
+    const open = this.#squares[Math.max(0, names.indexOf(position.legal[0]))];
+    this.#setTabStop(focused && !isStranded ? focused : open);
+    if (focused && isStranded) this.focus();
   }
 
   /** Moves the keyboard's focus to the board. */

@@ -9,7 +9,7 @@ const WAKING_PATIENCE_MS = 2500;
 const RETRY_MS = [250, 500, 1000, 2000, 3000];
 const MAX_REQUEST_BYTES = 4096;
 
-/** A request that had no effect. `code` is the server's, or "offline" if no answer came. */
+/** Why a request failed. `code` is the server's, or "offline" if no answer came. */
 export class Refusal extends Error {
   /** @param {{code: string, text: string}} error */
   constructor({ code, text }) {
@@ -23,7 +23,8 @@ export function isRefusal(error, ...codes) {
   return error instanceof Refusal && codes.includes(error.code);
 }
 
-const OFFLINE = { code: "offline", text: "That was not sent: the server cannot be reached." };
+const NOT_SENT = { code: "offline", text: "That was not sent: the server cannot be reached." };
+const UNANSWERED = { code: "offline", text: "The connection broke, so that may not have arrived." };
 
 /**
  * @typedef {object} Listener
@@ -42,7 +43,7 @@ const OFFLINE = { code: "offline", text: "That was not sent: the server cannot b
 
 export class Connection {
   online = false;
-  /** The name that was last given to `open`. */
+  /** The name by which the server knows, or will know, this connection. */
   name = "";
   /** The seconds for which the server keeps the seat of a player who is away. */
   grace = 0;
@@ -54,6 +55,7 @@ export class Connection {
   /** @type {string | null} */
   #lastWords = null;
   #failures = 0;
+  #knocking = new AbortController();
   /** Whichever comes next: a probe, giving up on an answer, or another attempt. 0 when closed. */
   #timer = 0;
 
@@ -77,6 +79,7 @@ export class Connection {
   close() {
     clearTimeout(this.#timer);
     this.#timer = 0;
+    this.#knocking.abort();
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
@@ -84,13 +87,13 @@ export class Connection {
     this.#socket = null;
     this.#lastWords = null;
     this.online = false;
-    for (const question of this.#questions.splice(0)) question.reject(new Refusal(OFFLINE));
+    for (const question of this.#questions.splice(0)) question.reject(new Refusal(UNANSWERED));
   }
 
   /** Tests the link now. A phone that wakes may hold a socket that looks open and is dead. */
   wake() {
     if (this.online) this.#probe(WAKING_PATIENCE_MS);
-    else if (!this.#socket && this.#timer) this.open(this.name);
+    else if (!this.#socket && this.#timer) this.#knock();
   }
 
   /**
@@ -99,7 +102,7 @@ export class Connection {
    * @returns {Promise<Messages>} Rejected with a `Refusal`.
    */
   async ask(request) {
-    if (!this.online && request.type !== "hello") throw new Refusal(OFFLINE);
+    if (!this.online && request.type !== "hello") throw new Refusal(NOT_SENT);
     const text = JSON.stringify(request);
     if (new Blob([text]).size > MAX_REQUEST_BYTES) {
       throw new Refusal({ code: "too_long", text: "That is far too long to send." });
@@ -143,7 +146,8 @@ export class Connection {
 
   /** @param {Message} message */
   #receive(message) {
-    const question = this.#questions.at(0);
+    const question = this.#questions[0];
+    if (message.type === "welcome") this.name = message.name;
     if (message.type === "error" && message.code === "server_full") this.#lastWords = message.text;
     // Before a hello is accepted, its ping is refused as well, and no pong will come.
     const helloRefused = !this.online && message.type === "error" && !this.#lastWords;
@@ -165,8 +169,22 @@ export class Connection {
     const why = this.#lastWords;
     this.close();
     const pause = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
-    this.#after(pause, () => this.open(this.name));
+    this.#after(pause, () => this.#knock());
     this.#listener.onOffline?.(why);
+  }
+
+  /** After a few failed WebSockets Firefox delays the next by up to a minute, so ask first. */
+  async #knock() {
+    this.close();
+    this.#knocking = new AbortController();
+    const { signal } = this.#knocking;
+    this.#after(PATIENCE_MS, () => this.#retry());
+    const answer = await fetch("/", { method: "HEAD", cache: "no-store", signal }).catch(
+      () => null,
+    );
+    if (signal.aborted) return;
+    if (answer?.ok) this.open(this.name);
+    else this.#retry();
   }
 
   /** @param {number} ms @param {() => void} action */

@@ -1,11 +1,8 @@
 // Small tools for building the page. Text only ever goes in as text, never as markup.
 
-import { Refusal } from "./connection.js";
+import { shortName } from "./words.js";
 
 /** @import { Choices } from "./words.js" */
-
-const TOAST_MS = 4000;
-let toastTimer = 0;
 
 /**
  * An element of index.html.
@@ -42,10 +39,30 @@ export function setText(element, text) {
 }
 
 /**
+ * Shows a sentence on one line, and cuts the names in it only as far as it must.
+ * @param {HTMLElement} element Of the class "line", and shown.
+ * @param {string} text
+ * @param {string[]} names
+ */
+export function fitLine(element, text, names) {
+  const key = `${element.clientWidth} ${text}`;
+  if (element.dataset.fitted === key) return;
+  element.dataset.fitted = key;
+  element.classList.remove("wraps");
+  for (let most = 32; most >= 6; most -= 2) {
+    const cut = (/** @type {string} */ line, /** @type {string} */ name) =>
+      line.split(name).join(shortName(name, most));
+    setText(element, names.reduce(cut, text));
+    if (element.scrollWidth <= element.clientWidth) return;
+  }
+  element.classList.add("wraps");
+}
+
+/**
  * Makes `list` hold a row for each item. Rows of unchanged items stay, and so keep the focus.
  * @template Item
  * @param {HTMLElement} list
- * @param {Item[]} items In an order that does not change between calls.
+ * @param {Item[]} items
  * @param {(item: Item) => HTMLElement} makeRow
  */
 export function showRows(list, items, makeRow) {
@@ -53,12 +70,11 @@ export function showRows(list, items, makeRow) {
   for (const row of [...list.children]) {
     if (!keys.includes(row.getAttribute("data-key") ?? "")) row.remove();
   }
+  const rows = new Map([...list.children].map((row) => [row.getAttribute("data-key"), row]));
   items.forEach((item, at) => {
-    const present = list.children.item(at);
-    if (present?.getAttribute("data-key") === keys[at]) return;
-    const row = makeRow(item);
-    row.dataset.key = keys[at];
-    list.insertBefore(row, present);
+    const row = rows.get(keys[at]) ?? makeRow(item);
+    row.setAttribute("data-key", keys[at]);
+    if (list.children.item(at) !== row) list.insertBefore(row, list.children.item(at));
   });
   while (list.children.length > items.length) list.lastElementChild?.remove();
 }
@@ -76,7 +92,7 @@ export function radioGroup(legend, name, choices, chosen) {
     const radio = make("input", { type: "radio", name, value });
     radio.checked = value === chosen;
     radio.addEventListener("change", () => setText(note, choice.note ?? ""));
-    return make("label", {}, radio, choice.label);
+    return make("label", {}, radio, make("span", {}, choice.label));
   });
   return make(
     "fieldset",
@@ -85,43 +101,4 @@ export function radioGroup(legend, name, choices, chosen) {
     make("div", { class: "segments" }, ...labels),
     note,
   );
-}
-
-/** Shows a line for a few seconds. @param {string} text */
-export function toast(text) {
-  const element = byId("toast");
-  element.textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => element.replaceChildren(), TOAST_MS);
-}
-
-/** Shows the words of a refusal. Any other error is a bug, and goes on. @param {unknown} error */
-export function showRefusal(error) {
-  if (!(error instanceof Refusal)) throw error;
-  toast(error.message);
-}
-
-/**
- * Opens a dialog, and tells whether it was closed by its button with the value "yes".
- * @param {HTMLDialogElement} dialog
- * @returns {Promise<boolean>}
- */
-export function accepted(dialog) {
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue === "yes");
-  });
-}
-
-/**
- * @param {string} question
- * @param {string} consequence
- * @param {string} action The label of the button that agrees.
- */
-export function confirmed(question, consequence, action) {
-  setText(byId("confirm-question"), question);
-  setText(byId("confirm-consequence"), consequence);
-  setText(byId("confirm-yes"), action);
-  return accepted(byId("confirm", HTMLDialogElement));
 }

@@ -1,15 +1,17 @@
 // The lobby: ways to start a match, and the tables that are open.
 
 import { markIcon } from "./board.js";
-import { accepted, byId, make, radioGroup, showRefusal, showRows } from "./dom.js";
-import { newRoomName } from "./protocol.js";
+import { byId, make, radioGroup, showRows } from "./dom.js";
+import { ask, showRefusal, toast } from "./notices.js";
+import { newRoomName, rulesOf } from "./protocol.js";
 import { links } from "./routes.js";
+import { mayGiveUp, sitDown } from "./seating.js";
 import { inBrowser } from "./storage.js";
+import { isFor, ticketsBesides } from "./tickets.js";
 import { VARIANTS, rulesText } from "./words.js";
 
-/** @import { Connection } from "./connection.js" */
 /** @import { Join, RoomSummary } from "./protocol.js" */
-/** @import { Table } from "./table.js" */
+/** @import { Seat } from "./seat.js" */
 /** @import { Choices } from "./words.js" */
 
 /** @type {Choices} */
@@ -40,9 +42,11 @@ const LEVELS = {
 const SIDES = { X: { label: "X, first" }, O: { label: "O, second" } };
 
 export class Lobby {
-  #connection;
-  #table;
+  needsName = true;
+  #seat;
   #pages = 1;
+  /** @type {RoomSummary[]} */
+  #rooms = [];
   /** What was chosen last time, by the name of its radio buttons. @type {Record<string, string>} */
   #chosen = {
     variant: "classic",
@@ -54,41 +58,95 @@ export class Lobby {
     ...inBrowser.get("choices"),
   };
 
-  /** @param {Connection} connection @param {Table} table @param {(join: Join) => void} onJoin */
-  constructor(connection, table, onJoin) {
-    this.#connection = connection;
-    this.#table = table;
+  /** @param {Seat} seat */
+  constructor(seat) {
+    this.#seat = seat;
     this.#showVariants();
-    byId("quick-match").onclick = () => onJoin({ variant: this.#chosen.variant });
-    byId("new-table").onclick = () => this.#askTable().then((join) => join && onJoin(join));
-    byId("play-computer").onclick = () => this.#askComputer().then((join) => join && onJoin(join));
+    const start = async (/** @type {Join | null} */ join) => {
+      if (join && (await mayGiveUp(seat))) await sitDown(seat, join);
+    };
+    byId("quick-match").onclick = () => start({ variant: this.#chosen.variant });
+    byId("new-table").onclick = () => this.#askTable().then(start);
+    byId("play-computer").onclick = () => this.#askComputer().then(start);
     byId("more-rooms").onclick = () => {
       this.#pages += 1;
-      this.load().catch(showRefusal);
+      this.load().then(seat.onChange, showRefusal);
     };
   }
 
+  section() {
+    return "lobby";
+  }
+
   async load() {
+    await this.#seat.idle; // A table that one has just left must not be listed.
     /** @type {RoomSummary[]} */
     const all = [];
     let more = true;
     for (let page = 0; more && page < this.#pages; page += 1) {
-      const { rooms } = await this.#connection.ask({ type: "rooms", after: all.at(-1)?.room });
+      const after = all[all.length - 1]?.room;
+      const { rooms } = await this.#seat.connection.ask({ type: "rooms", after });
       all.push(...rooms.rooms);
       more = rooms.more;
     }
-    const others = all.filter(({ room }) => !(this.#table.seat && this.#table.isAt(room)));
+    this.#rooms = all;
+    byId("more-rooms").hidden = !more;
+  }
+
+  refresh() {
+    return this.load();
+  }
+
+  draw() {
+    const seat = this.#seat;
+    const others = this.#rooms.filter(({ room }) => !(seat.ticket && seat.isAt(room)));
     showRows(
       byId("waiting-rooms"),
       others.filter(({ players }) => !players.O),
-      roomRow,
+      (summary) => this.#row(summary),
     );
     showRows(
       byId("playing-rooms"),
       others.filter(({ players, away }) => players.O && !away),
-      roomRow,
+      (summary) => this.#row(summary),
     );
-    byId("more-rooms").hidden = !more;
+    return "Tic-tac-toe";
+  }
+
+  /** @param {RoomSummary} summary */
+  #row(summary) {
+    const { X, O } = summary.players;
+    const isMine = !O && ticketsBesides(null).some((ticket) => isFor(ticket, summary.room));
+    const href = O ? links.watch(summary.room) : links.invitation(summary.room);
+    const row = O || isMine ? make("a", { href }) : make("button", { type: "button" });
+    if (row.tagName === "BUTTON") row.onclick = () => this.#play(summary).catch(showRefusal);
+    row.className = "row";
+    row.append(
+      make(
+        "span",
+        { class: "row-text" },
+        pairing(X, O),
+        make("small", {}, rulesText(summary), summary.away ? " · away for now" : ""),
+      ),
+      make("span", { class: O ? "button" : "button primary" }, O ? "Watch" : "Play"),
+    );
+    return make("li", {}, row);
+  }
+
+  /** Sits down at the table that the row showed, and at no other. @param {RoomSummary} shown */
+  async #play(shown) {
+    const seat = this.#seat;
+    if (!(await mayGiveUp(seat))) return;
+    // A seat must not be given up for one that has gone meanwhile.
+    await this.load();
+    const gist = (/** @type {RoomSummary} */ each) => JSON.stringify({ ...each, away: false });
+    if (this.#rooms.some((each) => gist(each) === gist(shown))) {
+      await sitDown(seat, { ...rulesOf(shown), room: shown.room, existing: true });
+    } else {
+      const remains = this.#rooms.some(({ room }) => room === shown.room);
+      toast(remains ? "That table has changed. Have another look." : "That table has closed.");
+      seat.onChange();
+    }
   }
 
   #showVariants() {
@@ -105,7 +163,7 @@ export class Lobby {
     if (!wanted) return null;
     const { variant, first, clock, audience } = this.#chosen;
     const where = audience === "private" ? { private: true } : { room: newRoomName() };
-    return { variant, first, clock: Number(clock) || undefined, ...where };
+    return { variant, first, clock: Number(clock), ...where };
   }
 
   /** @returns {Promise<Join | null>} */
@@ -120,10 +178,9 @@ export class Lobby {
 
   /** @param {string} title @param {string} action @param {HTMLElement[]} groups */
   async #ask(title, action, groups) {
-    byId("setup-title").textContent = title;
-    byId("setup-yes").textContent = action;
-    byId("setup-choices").replaceChildren(this.#group("Game", "variant", VARIANTS), ...groups);
-    const wanted = await accepted(byId("setup", HTMLDialogElement));
+    // The dialog's buttons would uncheck the lobby's, unless each had a form of its own.
+    const body = [make("form", {}, this.#group("Game", "variant", VARIANTS), ...groups)];
+    const wanted = await ask({ title, body, yes: action, no: "Cancel" });
     this.#showVariants();
     return wanted;
   }
@@ -137,27 +194,6 @@ export class Lobby {
     });
     return group;
   }
-}
-
-/** @param {RoomSummary} summary */
-function roomRow(summary) {
-  const { X, O } = summary.players;
-  const visit = JSON.stringify(O ? { watch: true } : { rulesSeen: true });
-  return make(
-    "li",
-    {},
-    make(
-      "a",
-      { "class": "row", "href": links.table(summary.room), "data-visit": visit },
-      make(
-        "span",
-        { class: "row-text" },
-        pairing(X, O),
-        make("small", {}, rulesText(summary), summary.away ? " · away for now" : ""),
-      ),
-      make("span", { class: O ? "button" : "button primary" }, O ? "Watch" : "Play"),
-    ),
-  );
 }
 
 /** The players of a row, each with their mark. @param {string} x @param {string | null} o */

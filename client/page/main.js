@@ -1,250 +1,213 @@
 // Starts the page, and shows the screen that the address names.
 
-import { Connection, Refusal, isRefusal } from "./connection.js";
-import { byId, setText, showRefusal, toast } from "./dom.js";
+import { Connection } from "./connection.js";
+import { byId, setText } from "./dom.js";
 import { Lobby } from "./lobby.js";
 import { namesOf, statusText } from "./narration.js";
-import { loadGames, loadStandings } from "./records.js";
+import { checkDialog, closeDialog, drawNotice, showUnlessOffline, toast } from "./notices.js";
+import { gamesScreen, standingsScreen } from "./records.js";
 import { Replay } from "./replay.js";
-import { amendVisit, currentRoute, currentVisit, followLinks, go, links } from "./routes.js";
-import { findSeat } from "./seats.js";
-import { Table } from "./table.js";
-import { TableView, mayLeave } from "./table_view.js";
-import { askName, previewRoom, saveName, savedName } from "./welcome.js";
-import { duration } from "./words.js";
+import {
+  currentLink,
+  currentRoute,
+  followLinks,
+  isArriving,
+  links,
+  savedScroll,
+} from "./routes.js";
+import { Seat } from "./seat.js";
+import { linkTo, showSeat } from "./seating.js";
+import { TableScreen } from "./table_screen.js";
+import { TableView } from "./table_view.js";
+import { guardTaps, holdTaps } from "./taps.js";
+import { findTicket, ticketsBesides } from "./tickets.js";
+import { Welcome, savedName } from "./welcome.js";
+import { duration, refusalText } from "./words.js";
 
-/** @import { Join } from "./protocol.js" */
 /** @import { Route } from "./routes.js" */
 
+/**
+ * @typedef {object} Screen
+ * @property {(route: Route) => string} section The id of the section of index.html to show.
+ * @property {(route: Route, section: string) => string} draw Fills it, and gives the tab's title.
+ * @property {(route: Route) => Promise<void>} [load] On coming here, and on each new connection.
+ * @property {(route: Route) => Promise<void>} [refresh] Every two seconds, while it is in sight.
+ * @property {(route: Route) => void} [act] After each drawing. It may change the address.
+ * @property {() => void} [hide] On leaving its address.
+ * @property {boolean} [needsName]
+ * @property {() => {who: string, rules: string} | null} [invitation] For the screen that asks it.
+ */
+
 const REFRESH_MS = 2000;
-const TITLES = { lobby: "Tic-tac-toe", standings: "Standings", games: "Games", replay: "Replay" };
 
 const connection = new Connection({
   onOnline,
-  onOffline(why) {
-    const isKept = table.seat && !table.seat.join && connection.grace > 0;
-    const promise = isKept ? ` Your seat is kept for at least ${duration(connection.grace)}.` : "";
-    setText(byId("offline"), `${why ?? "No connection."} Reconnecting…${promise}`);
-    draw();
+  onOffline,
+  onNameRefused(why) {
+    welcome.reject(refusalText({ code: "bad_message", message: why }));
+    connection.open("Guest");
   },
-  onNameRefused: (why) => chooseName(connection.name, why),
-  onMessage(message) {
-    if (message.type === "chat") tableView.chat.receive(message);
-    else table.receive(message);
-  },
+  onMessage: (message) => seat.receive(message),
 });
-const table = new Table(connection, draw);
-const tableView = new TableView(connection, table);
-const lobby = new Lobby(connection, table, sit);
-const replay = new Replay();
+const seat = new Seat(connection, draw);
+const welcome = new Welcome(seat);
+const tableView = new TableView(seat);
 
-let isNaming = false;
-/** Whether the server has accepted the present name. Until then, no screen would work. */
-let isWelcome = false;
-/** Whether to open the table when its state comes: a seat was just taken or found. */
-let isHeadingToTable = false;
-/** Whether this tab's seat was last seen waiting for an opponent. */
-let wasWaiting = false;
-/** Why the address leads nowhere. @type {string | null} */
-let deadEnd = null;
+/** @type {Record<string, Screen>} */
+const screens = {
+  lobby: new Lobby(seat),
+  table: new TableScreen(seat, tableView),
+  standings: standingsScreen(connection),
+  games: gamesScreen(connection),
+  replay: new Replay(connection),
+  unknown: {
+    section: () => "notice",
+    draw: () => drawNotice("No such page", "The address may be mistyped, or cut short."),
+  },
+};
 
-async function start() {
-  const route = currentRoute();
-  const room = route.screen === "table" ? route.room : null;
-  let name = savedName();
-  if (name === null) {
-    if (room) previewRoom(room);
-    name = await showNameScreen("", "");
-    if (room) amendVisit({ rulesSeen: true });
-  }
-  const seat = await findSeat(room);
-  // A table that was lost is opened again only for someone who is looking at it.
-  if (seat) table.hold(room ? seat : { ...seat, join: null });
-  isHeadingToTable = seat !== null && route.screen === "lobby" && currentVisit() === null;
-  amendVisit({});
-  draw();
-  connection.open(name);
-}
-
-/** @param {string} suggestion @param {string} complaint */
-async function showNameScreen(suggestion, complaint) {
-  isNaming = true;
-  draw();
-  const name = await askName(suggestion, complaint);
-  isNaming = false;
-  return name;
-}
-
-/** @param {string} suggestion @param {string} [complaint] */
-async function chooseName(suggestion, complaint = "") {
-  const name = await showNameScreen(suggestion, complaint);
-  isWelcome = name === connection.name && connection.online;
-  if (!isWelcome) connection.open(name);
-  draw();
-}
+/** Whether this tab has looked for its seat. Until then, a screen could offer the wrong one. */
+let isReady = false;
+let shown = currentRoute();
 
 async function onOnline() {
-  isWelcome = true;
-  saveName(connection.name);
   setText(byId("offline"), "");
-  const hadBegun = Boolean(table.state?.players.O && table.seat);
-  const route = currentRoute();
-  if (route.screen === "table" && table.seat && table.isAt(route.room)) isHeadingToTable = true;
-  await table.restore().catch(showUnlessOffline);
-  if (hadBegun && !table.state && !table.cededSeat) toast("Your match ended while you were away.");
-  if (!table.seat) isHeadingToTable = false;
+  await (isReady ? seat.restore() : findSeat()).catch(showUnlessOffline);
+  isReady = true;
   await load();
 }
 
-/** @param {Join} join */
-async function sit(join) {
-  if (!connection.online) return toast("The server cannot be reached just now.");
-  if (!(await mayLeave(table))) return;
-  byId("lobby").inert = true; // A double tap must not take two seats.
-  await table.leave();
-  isHeadingToTable = true;
-  await table.sit(join).catch(showUnlessOffline);
-  if (!table.seat) isHeadingToTable = false;
-  byId("lobby").inert = false;
+/** @param {string | null} why */
+function onOffline(why) {
+  seat.isLive = false;
+  const isKept = seat.ticket && !seat.ticket.join && connection.grace > 0;
+  const promise = isKept ? ` Your seat is kept for at least ${duration(connection.grace)}.` : "";
+  setText(byId("offline"), `${why ?? "No connection."} Reconnecting…${promise}`);
+  draw();
 }
 
-/** Fetches what the present address shows. */
+/**
+ * Tries the browser's tickets until one is good. Whoever has come by the home address is shown it.
+ */
+async function findSeat() {
+  const { screen, subject, mode } = currentRoute();
+  await seat.restore();
+  while (seat.room === null && !seat.ticket) {
+    const ticket = await findTicket(screen === "table" ? subject : null, mode === "watch");
+    if (!ticket) return;
+    await seat.take(ticket);
+  }
+  if (screen === "lobby" && isArriving()) showSeat(seat);
+}
+
+function onRoute() {
+  const route = currentRoute();
+  const isSame = route.screen === shown.screen && route.subject === shown.subject;
+  if (!isSame) screens[shown.screen].hide?.();
+  shown = route;
+  welcome.isRenaming = false;
+  closeDialog();
+  load();
+  if (!isSame) scrollTo(0, savedScroll());
+}
+
+/** Draws what is known at once, and again when the server has answered. */
 async function load() {
   const route = currentRoute();
-  deadEnd = null;
-  replay.pause();
   draw();
   if (!connection.online) return;
-  try {
-    await loadRoute(route);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (error.code !== "offline") deadEnd = error.message;
-  }
+  await screens[route.screen].load?.(route).catch(showUnlessOffline);
   draw();
 }
 
-/** @param {Route} route */
-async function loadRoute(route) {
-  if (route.screen === "table") {
-    const visit = currentVisit() ?? {};
-    const isWanted = table.isAt(route.room) || (await mayLeave(table));
-    return isWanted ? table.visit(route.room, visit) : history.back();
-  }
-  await table.leaveUnlessSeated();
-  if (route.screen === "lobby") await lobby.load();
-  else if (route.screen === "standings") await loadStandings(connection, route.variant);
-  else if (route.screen === "games") await loadGames(connection, route.player);
-  else if (!(await replay.load(connection, route.id))) deadEnd = "This server has no such game.";
-}
-
-/** Keeps the lobby current, and tries again for a seat or a table that could not be had. */
-function refresh() {
+async function refresh() {
   const route = currentRoute();
-  if (document.hidden || !connection.online) return;
-  if (table.seat && !table.isLive) table.restore().catch(showUnlessOffline);
-  if (route.screen === "lobby") lobby.load().catch(showUnlessOffline);
-  if (route.screen === "table" && table.missing && !deadEnd) {
-    amendVisit({ rulesSeen: false });
-    load();
-  }
+  if (document.hidden || !connection.online || !isReady) return;
+  if (seat.ticket && !seat.isLive) seat.restore().catch(showUnlessOffline);
+  await screens[route.screen].refresh?.(route).catch(showUnlessOffline);
+  draw();
 }
 
 function draw() {
-  followTable();
   const route = currentRoute();
-  showScreen(screenFor(route));
-  tableView.draw();
-  drawFrame(route);
-}
-
-/** Keeps the address in step with the table, and opens the table when play begins. */
-function followTable() {
-  const { state, seat, mark } = table;
-  if (!state) return;
-  const route = currentRoute();
-  const hasBegun = wasWaiting && state.status === "playing";
-  wasWaiting = seat !== null && state.status === "waiting";
-  if (route.screen === "table") {
-    // Coming back to this address must not take a second seat, or make the room anew. The address
-    // changes when a quick match that was lost is sought again.
-    if (table.isAt(route.room) || isHeadingToTable) {
-      amendVisit({ watch: true }, links.table(state.room));
-    }
-    isHeadingToTable = false;
-  } else if (mark && (isHeadingToTable || hasBegun)) {
-    isHeadingToTable = false;
-    go(links.table(state.room));
-  }
-}
-
-/** @param {Route} route @returns {string} The id of a section of index.html. */
-function screenFor(route) {
-  if (isNaming) return "welcome";
-  if (!isWelcome) return "loading";
-  if (deadEnd) return "dead-end";
-  if (route.screen === "replay") return replay.holds(route.id) ? "replay" : "loading";
-  if (route.screen !== "table") return route.screen;
-  if (table.missing) return "missing";
-  if (!table.isAt(route.room)) return "loading";
-  return table.cededSeat ? "ceded" : table.state ? "table" : "loading";
+  const screen = screens[route.screen];
+  const asksName = welcome.isRenaming || (!welcome.hasName && screen.needsName && !seat.ticket);
+  const section = !isReady ? "loading" : asksName ? "welcome" : screen.section(route);
+  showSection(section);
+  if (section === "welcome") welcome.draw(screen.invitation?.() ?? null);
+  const title = isReady && !asksName ? screen.draw(route, section) : "Tic-tac-toe";
+  drawFrame(route, title);
+  drawWayBack(section);
+  checkDialog();
+  if (isReady && !asksName) screen.act?.(route);
 }
 
 /** @param {string} id */
-function showScreen(id) {
-  const screen = byId(id);
-  if (!screen.hidden) return;
-  for (const section of byId("screens").children) {
-    section.toggleAttribute("hidden", section !== screen);
-  }
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  document.body.dataset.screen = id;
-  screen.focus({ preventScroll: true });
+function showSection(id) {
+  const section = byId(id);
+  if (!section.hidden) return;
+  for (const each of byId("screens").children) each.toggleAttribute("hidden", each !== section);
+  document.body.dataset.section = id;
+  document.body.classList.toggle("staged", section.classList.contains("stage"));
+  const first = id === "welcome" ? byId("name") : section;
+  if (byId("dialog").hidden) first.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-/** The header, the tab's title, and the way back to one's table. @param {Route} route */
-function drawFrame(route) {
-  const { state, mark } = table;
-  setText(byId("my-name"), connection.name);
-  setText(byId("dead-end-text"), deadEnd ?? "");
-  byId("nav-games", HTMLAnchorElement).href = links.games(connection.name);
+/** @param {Route} route @param {string} title */
+function drawFrame(route, title) {
+  setText(byId("my-name"), welcome.hasName ? connection.name : "");
+  byId("nav-games", HTMLAnchorElement).href = links.games(welcome.hasName ? connection.name : "");
   for (const screen of ["lobby", "standings", "games"]) {
     byId(`nav-${screen}`).setAttribute("aria-current", route.screen === screen ? "page" : "false");
   }
-
-  byId("my-table").hidden = !mark || !state || route.screen === "table" || isNaming;
-  if (state) {
-    setText(byId("my-table-status"), statusText(state, mark).headline);
-    byId("my-table", HTMLAnchorElement).href = links.table(state.room);
-  }
-
-  const names = state?.players.O ? namesOf(state) : null;
-  const atTable = names ? `${names.X} vs ${names.O}` : state ? "Waiting" : TITLES.lobby;
-  const title = route.screen === "table" ? atTable : TITLES[route.screen];
-  document.title = `${table.isMyTurn ? "● Your move" : title} · ttt`;
+  document.body.classList.toggle("offline", !connection.online);
+  const { state, mark, isMyTurn } = seat;
+  const waiter = state?.held && mark === "X" && `● ${namesOf(state).O} is waiting`;
+  document.title = `${waiter || (isMyTurn ? "● Your move" : title)} · ttt`;
 }
 
-/** The banner already says that the connection is down. @param {unknown} error */
-function showUnlessOffline(error) {
-  if (!isRefusal(error, "offline")) showRefusal(error);
+/** The banner that leads to one's seat from any other screen. @param {string} section */
+function drawWayBack(section) {
+  const { screen, subject, mode } = currentRoute();
+  const isThere = (/** @type {string} */ link) =>
+    screen === "table" && mode !== "watch" ? links.table(subject) === link : currentLink() === link;
+  const elsewhere = ticketsBesides(seat.ticket).find(({ room }) => room !== null)?.room;
+  const link = seat.room !== null ? linkTo(seat) : elsewhere && links.table(elsewhere);
+  const banner = byId("my-table", HTMLAnchorElement);
+  banner.hidden = !link || isThere(link) || !isReady || section === "welcome";
+  if (!link) return;
+  banner.href = link;
+  const { headline, detail } = seat.state
+    ? statusText(seat.state, seat.mark)
+    : { headline: seat.ticket ? "Returning to it…" : "Open in another tab", detail: "" };
+  setText(byId("my-table-status"), seat.state?.result ? `${headline} · ${detail}` : headline);
 }
 
-byId("rename").onclick = () => chooseName(connection.name);
-byId("sit-down").onclick = async () => {
-  await table.leave();
-  amendVisit({ watch: false, rulesSeen: true });
-  await load();
-};
-byId("play-here").onclick = () => {
-  if (table.cededSeat) table.hold(table.cededSeat);
-  table.restore().catch(showUnlessOffline).then(load);
-};
-followLinks(load);
-setInterval(refresh, REFRESH_MS);
-addEventListener("online", () => connection.wake());
-document.addEventListener("visibilitychange", () => document.hidden || connection.wake());
-// A page that comes back from the browser's cache has given up its seat, so it starts afresh.
-addEventListener("pagehide", () => connection.close());
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-start();
+function start() {
+  seat.onGame = () => {
+    holdTaps();
+    showSeat(seat);
+    scrollTo(0, 0);
+  };
+  seat.onLost = toast;
+  seat.onChat = (chat) => tableView.chat.announce(chat, seat, () => showSeat(seat));
+  guardTaps();
+  followLinks(onRoute);
+  setInterval(refresh, REFRESH_MS);
+  addEventListener("resize", draw);
+  addEventListener("online", () => connection.wake());
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) connection.wake();
+    if (connection.online) seat.followVisibility().catch(showUnlessOffline);
+    refresh();
+  });
+  // A page that comes back from the browser's cache has let go of its ticket, so it starts afresh.
+  addEventListener("pagehide", () => connection.close());
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  byId("too-old").remove();
+  connection.open(savedName() ?? "Guest");
+}
+
+// The board needs this, which came with iOS 15. Without it, the page's first words stay.
+if (CSS.supports("aspect-ratio", "1")) start();

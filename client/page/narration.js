@@ -1,14 +1,14 @@
 // Puts a table's state into words for one player, or for a spectator.
 
 import { opponent, placeOf } from "./board.js";
-import { resultText, shortName } from "./words.js";
+import { playerName, resultText } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
 /** @import { State } from "./protocol.js" */
 
 /** @param {State} state */
 export function namesOf({ players }) {
-  return { X: shortName(players.X.name), O: shortName(players.O?.name ?? "") };
+  return { X: playerName(players.X.name), O: playerName(players.O?.name ?? "") };
 }
 
 /**
@@ -26,6 +26,9 @@ export function statusText(state, me) {
   if (state.status === "closed") return { headline: "This table has closed", detail: "" };
   if (!state.turn) {
     return { headline: me ? "Waiting for an opponent" : `${names.X} is waiting`, detail: "" };
+  }
+  if (state.held) {
+    return { headline: `Waiting for ${names.X}`, detail: `Nothing runs until ${names.X} is back.` };
   }
   const headline = state.turn === me ? "Your move" : `${names[state.turn]} to move`;
   const absent = absentee(state, me);
@@ -70,6 +73,7 @@ export function lessonText(state, me) {
  */
 export function whyNot(state, me, square) {
   if (!me) return "You are watching; only the two players can move.";
+  if (state.held) return `The game begins when ${namesOf(state).X} is back.`;
   if (!state.turn) return state.result ? "This game is over." : "The game has not begun.";
   if (state.turn !== me) return `Not your turn: ${namesOf(state)[state.turn]} is to move.`;
   if (!isUltimate(state) || state.legal.some((name) => name.startsWith(square.slice(0, 2)))) {
@@ -105,6 +109,8 @@ function sequelText(state, me) {
     if (state.result?.reason === "left") return "";
     return gone ? `${names[gone]} has left.` : "The match is over.";
   }
+  const absent = absentee(state, me);
+  if (absent) return `${names[absent]} is away.`;
   const asker = state.again.find((mark) => mark !== me);
   return asker ? `${names[asker]} wants another.` : "";
 }

@@ -2,17 +2,23 @@
 
 import { markIcon } from "./board.js";
 import { make, setText } from "./dom.js";
+import { countdown } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
+/** @import { State } from "./protocol.js" */
+
+const URGENT_MS = 5000;
 
 export class PlayerCard {
   element;
+  #mark;
   #name = make("bdi", { class: "player-name" });
   #note = make("small", { class: "player-note" });
   #clock = make("span", { class: "clock", role: "timer" });
 
   /** @param {Mark} mark */
   constructor(mark) {
+    this.#mark = mark;
     this.element = make(
       "div",
       { "class": `player ${mark}`, "role": "group", "aria-label": `Player ${mark}` },
@@ -30,10 +36,36 @@ export class PlayerCard {
    * @param {boolean} [player.urgent] Whether the clock has nearly run out.
    */
   draw({ name, toMove, note = "", clock = "", urgent = false }) {
-    setText(this.#name, name);
-    setText(this.#note, note);
+    const level = /^Computer\/(\w+)$/.exec(name)?.[1];
+    setText(this.#name, level ? "Computer" : name);
+    setText(this.#note, note || (level ?? ""));
     setText(this.#clock, clock);
     this.element.classList.toggle("to-move", toMove);
     this.#clock.classList.toggle("urgent", urgent);
+  }
+
+  /**
+   * @param {State} state
+   * @param {number} elapsed Milliseconds since it came.
+   * @param {Mark | null} me
+   */
+  drawLive(state, elapsed, me) {
+    const player = state.players[this.#mark];
+    const runs = state.turn !== null && !state.held;
+    const toMove = runs && state.turn === this.#mark;
+    const left = toMove ? (state.clock_ms ?? 0) - elapsed : (state.clock ?? 0) * 1000;
+    const hasClock = state.clock && runs && (toMove || !player?.forfeit_ms);
+    let note = this.#mark === me ? "you" : "";
+    if (player && !player.online) note = state.status === "closed" ? note : "away";
+    if (player?.forfeit_ms && state.status !== "closed") {
+      note = `away ${countdown(player.forfeit_ms - elapsed)}`;
+    }
+    this.draw({
+      name: player?.name ?? "Free seat",
+      toMove,
+      note,
+      clock: hasClock ? countdown(left) : "",
+      urgent: toMove && left < URGENT_MS,
+    });
   }
 }

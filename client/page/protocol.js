@@ -10,7 +10,12 @@
  * @property {boolean} [private]
  */
 
-/** @typedef {Partial<Rules> & {room?: string, computer?: string, mark?: string}} Join */
+/**
+ * @typedef {Partial<Rules> & {
+ *   room?: string, existing?: boolean, computer?: string, mark?: string,
+ * }} Join
+ */
+
 /** @typedef {"waiting" | "playing" | "over" | "closed"} Status */
 /** @typedef {{name: string, online: boolean, forfeit_ms?: number}} Player */
 /** @typedef {{winner: Mark | null, reason: string, line: string[], text: string}} Result */
@@ -20,7 +25,7 @@
  *   room: string, status: Status, game: number, ply: number, clock_ms?: number,
  *   players: {X: Player, O: Player | null}, board: string, last: string | null,
  *   turn: Mark | null, legal: string[], again: Mark[], result: Result | null,
- *   score: {X: number, O: number, draws: number},
+ *   score: {X: number, O: number, draws: number}, held?: boolean, moves?: string[], opener?: Mark,
  * }} State
  */
 
@@ -46,9 +51,10 @@
  * What the server sends, by `type`.
  * @typedef {object} Messages
  * @property {{name: string, grace?: number}} welcome
- * @property {{room: string, mark: Mark | null, token: string | null}} joined
+ * @property {{room: string, mark: Mark | null, token: string | null, party?: string}} joined
  * @property {State} state
  * @property {Chat} chat
+ * @property {{lines: Chat[]}} recap
  * @property {{rooms: RoomSummary[], more: boolean}} rooms
  * @property {{games: GameRecord[], more: boolean}} history
  * @property {{players: Standing[], more: boolean}} standings
@@ -59,10 +65,36 @@
 
 /** @typedef {{[Type in keyof Messages]: {type: Type} & Messages[Type]}[keyof Messages]} Message */
 
-/** Case and surrounding spaces do not count in a name. @param {string} a @param {string} b */
+/**
+ * As the server compares names: without case, surrounding spaces, or characters that show nothing.
+ * @param {string} name
+ */
+export function nameKey(name) {
+  const shown = name.replace(/[\p{Default_Ignorable_Code_Point}\u2800]/gu, "");
+  return shown.replace(/’/g, "'").trim().toUpperCase().normalize();
+}
+
+/** @param {string} a @param {string} b */
 export function sameName(a, b) {
-  const fold = (/** @type {string} */ name) => name.trim().toUpperCase().normalize();
-  return fold(a) === fold(b);
+  return nameKey(a) === nameKey(b);
+}
+
+/** Whether a match has two players who have both been there. @param {State} state */
+export function hasBegun({ players, held, status, result }) {
+  return players.O !== null && !held && (status !== "closed" || result !== null);
+}
+
+/**
+ * All of a room's rules, so that a `join` with them gets these or a refusal.
+ * @param {Rules} room
+ */
+export function rulesOf({ variant, first, clock, private: isPrivate }) {
+  return { variant, first, clock: clock ?? 0, private: Boolean(isPrivate) };
+}
+
+/** @param {Join} join */
+export function isQuick(join) {
+  return !join.room && !join.private && !join.computer;
 }
 
 /** @param {number} count An even number of hex digits. */
@@ -76,7 +108,10 @@ export function newRoomName() {
   return `table-${randomDigits(6)}`;
 }
 
-/** Whether a program made this name up, so that it stands for one match. @param {string} room */
+/**
+ * Whether a name looks made up by a program, so that it stands for one match.
+ * @param {string} room
+ */
 export function isGenerated(room) {
-  return /^((quick|table)-[0-9a-f]{6}|private-[0-9a-f]{16})$/i.test(room.trim());
+  return /^(PRIVATE|TABLE|QUICK)-/.test(nameKey(room));
 }

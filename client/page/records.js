@@ -1,113 +1,180 @@
 // The screens of what the server has kept: standings, and lists of finished games.
 
-import { byId, make, showRefusal } from "./dom.js";
+import { byId, make, showRows } from "./dom.js";
 import { pairing } from "./lobby.js";
+import { showRefusal } from "./notices.js";
 import { sameName } from "./protocol.js";
 import { links } from "./routes.js";
 import { VARIANTS, localTime, resultText, variantName } from "./words.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { GameRecord, Standing } from "./protocol.js" */
+/** @import { Route } from "./routes.js" */
 
-/** A list that comes a page at a time, with a button for the next. */
+/**
+ * A list that comes a page at a time, with a button for the next. It keeps its length when it is
+ * fetched again, and so the reader's place.
+ * @template Item
+ */
 class PagedList {
-  #list;
-  #empty;
-  #more;
-  /** Counts the lists shown, so that a late answer is not added to a newer one. */
-  #edition = 0;
+  #id;
+  #fetchPage;
+  #makeRow;
+  #subject = "";
+  #pages = 1;
+  /** @type {{items: Item[], more: boolean} | null} Null until the server has answered. */
+  #known = null;
 
-  /** @param {string} id Of the list; `ID-empty` and `ID-more` go with it. */
-  constructor(id) {
-    this.#list = byId(id);
-    this.#empty = byId(`${id}-empty`);
-    this.#more = byId(`${id}-more`);
-  }
-
-  /** @param {() => Promise<{rows: HTMLElement[], more: boolean}>} nextPage */
-  async show(nextPage) {
-    const edition = ++this.#edition;
-    const extend = async () => {
-      this.#more.hidden = true;
-      const { rows, more } = await nextPage();
-      if (edition !== this.#edition) return;
-      this.#list.append(...rows);
-      this.#empty.hidden = this.#list.children.length > 0;
-      this.#more.hidden = !more;
+  /**
+   * @param {string} id Of the list; `ID-empty` and `ID-more` go with it.
+   * @param {(subject: string, before: Item[]) => Promise<{items: Item[], more: boolean}>} fetchPage
+   * @param {(item: Item) => HTMLElement} makeRow
+   */
+  constructor(id, fetchPage, makeRow) {
+    this.#id = id;
+    this.#fetchPage = fetchPage;
+    this.#makeRow = makeRow;
+    byId(`${id}-more`).onclick = () => {
+      this.#pages += 1;
+      this.load(this.#subject).then(() => this.draw(this.#subject), showRefusal);
     };
-    this.#list.replaceChildren();
-    this.#empty.hidden = true;
-    this.#more.onclick = () => extend().catch(showRefusal);
-    await extend();
+  }
+
+  /** @param {string} subject */
+  async load(subject) {
+    this.#turnTo(subject);
+    /** @type {Item[]} */
+    const items = [];
+    let more = true;
+    for (let count = 0; more && count < this.#pages; count += 1) {
+      const page = await this.#fetchPage(subject, items);
+      items.push(...page.items);
+      more = page.more;
+    }
+    if (subject === this.#subject) this.#known = { items, more };
+  }
+
+  /** @param {string} subject */
+  draw(subject) {
+    this.#turnTo(subject);
+    const items = this.#known?.items ?? [];
+    showRows(byId(this.#id), items, this.#makeRow);
+    byId(this.#id)
+      .closest("table")
+      ?.toggleAttribute("hidden", items.length === 0);
+    byId(`${this.#id}-empty`).hidden = !this.#known || items.length > 0;
+    byId(`${this.#id}-more`).hidden = !this.#known?.more;
+  }
+
+  /** @param {string} subject */
+  #turnTo(subject) {
+    if (subject === this.#subject) return;
+    this.#subject = subject;
+    this.#pages = 1;
+    this.#known = null;
   }
 }
 
-const standingsList = new PagedList("standing-rows");
-const gamesList = new PagedList("game-rows");
+/** @typedef {Standing & {rank: number, isMe: boolean}} Place */
 
-/** @param {Connection} connection @param {string} variant */
-export function loadStandings(connection, variant) {
-  showTabs(
-    "standings-tabs",
-    Object.entries(VARIANTS).map(([name, { label }]) =>
-      tab(label, links.standings(name), name === variant),
-    ),
-  );
-  let skip = 0;
-  return standingsList.show(async () => {
+/** @param {Connection} connection */
+export function standingsScreen(connection) {
+  /** @type {PagedList<Place>} */
+  const list = new PagedList("standing-rows", fetchPage, standingRow);
+  /** @param {string} variant @param {Place[]} before */
+  async function fetchPage(variant, { length: skip }) {
+    if (!(variant in VARIANTS)) return { items: [], more: false };
     const { standings } = await connection.ask({ type: "standings", variant, skip });
-    const rows = standings.players.map((player) => standingRow(player, ++skip, connection.name));
-    return { rows, more: standings.more };
-  });
+    const items = standings.players.map((player, at) => ({
+      ...player,
+      rank: skip + at + 1,
+      isMe: sameName(player.name, connection.name),
+    }));
+    return { items, more: standings.more };
+  }
+  const load = (/** @type {Route} */ { subject }) => list.load(subject || "classic");
+  return {
+    section: () => "standings",
+    load,
+    refresh: load,
+    /** @param {Route} route */
+    draw({ subject }) {
+      const tabs = Object.entries(VARIANTS).map(([name, { label }]) => [
+        label,
+        links.standings(name),
+      ]);
+      showTabs("standings-tabs", tabs, links.standings(subject || "classic"));
+      list.draw(subject || "classic");
+      return "Standings";
+    },
+  };
 }
 
-/** @param {Connection} connection @param {string | null} player Null for everyone's games. */
-export function loadGames(connection, player) {
-  const isMe = player !== null && sameName(player, connection.name);
-  showTabs("games-tabs", [
-    tab("Mine", links.games(connection.name), isMe),
-    ...(player === null || isMe ? [] : [tab(player, links.games(player), true)]),
-    tab("Everyone's", links.games(), player === null),
-  ]);
-  /** @type {number | undefined} */
-  let before;
-  return gamesList.show(async () => {
+/** @param {Connection} connection */
+export function gamesScreen(connection) {
+  /** @type {PagedList<GameRecord>} */
+  const list = new PagedList("game-rows", fetchPage, gameRow);
+  /** @param {string} player @param {GameRecord[]} newer */
+  async function fetchPage(player, newer) {
+    const before = newer[newer.length - 1]?.id;
     const { history } = await connection.ask({
       type: "history",
-      player: player ?? undefined,
+      player: player || undefined,
       before,
     });
-    before = history.games.at(-1)?.id;
-    return { rows: history.games.map(gameRow), more: history.more };
-  });
+    return { items: history.games, more: history.more };
+  }
+  return {
+    section: () => "games",
+    load: (/** @type {Route} */ { subject }) => list.load(subject),
+    /** @param {Route} route */
+    draw({ subject: player }) {
+      const isMe = sameName(player, connection.name);
+      const tabs = [
+        ["Mine", links.games(isMe ? player : connection.name)],
+        ...(player && !isMe ? [[player, links.games(player)]] : []),
+        ["Everyone's", links.games()],
+      ];
+      showTabs("games-tabs", tabs, links.games(player));
+      list.draw(player);
+      return "Games";
+    },
+  };
 }
 
-/** @param {string} id @param {HTMLElement[]} tabs */
-function showTabs(id, tabs) {
-  const hadFocus = byId(id).contains(document.activeElement);
-  byId(id).replaceChildren(...tabs);
-  if (hadFocus) tabs.find((each) => each.getAttribute("aria-current") === "true")?.focus();
+/**
+ * @param {string} id
+ * @param {string[][]} tabs A label and a link for each.
+ * @param {string} current
+ */
+function showTabs(id, tabs, current) {
+  showRows(byId(id), tabs, ([label, href]) => make("a", { href }, make("bdi", {}, label)));
+  for (const tab of byId(id).children) {
+    tab.setAttribute("aria-current", String(tab.getAttribute("href") === current));
+  }
 }
 
-/** @param {string} label @param {string} href @param {boolean} isCurrent */
-function tab(label, href, isCurrent) {
-  return make("a", { href, "aria-current": String(isCurrent) }, make("bdi", {}, label));
-}
-
-/** @param {Standing} player @param {number} rank @param {string} me */
-function standingRow({ name, rating, wins, draws, losses }, rank, me) {
+/** @param {Place} place */
+function standingRow({ rank, name, isMe, rating, wins, draws, losses }) {
   return make(
     "tr",
-    { class: sameName(name, me) ? "me" : "" },
+    { class: isMe ? "me" : "" },
     make("td", {}, String(rank)),
     make("th", { scope: "row" }, make("a", { href: links.games(name) }, make("bdi", {}, name))),
     ...[rating, wins, draws, losses].map((number) => make("td", {}, String(number))),
   );
 }
 
+/** By the rule of docs/protocol.md. @param {GameRecord} game */
+function isRated({ players: { X, O }, moves }) {
+  return moves.length >= 2 && !sameName(X, O) && !sameName(X, "Guest") && !sameName(O, "Guest");
+}
+
 /** @param {GameRecord} game */
-function gameRow({ id, players, result, variant, ended }) {
+function gameRow(game) {
+  const { id, players, result, variant, ended } = game;
   const { headline, detail } = resultText(result, variant, players);
+  const facts = [variantName(variant), localTime(ended), ...(isRated(game) ? [] : ["not rated"])];
   return make(
     "li",
     {},
@@ -119,7 +186,7 @@ function gameRow({ id, players, result, variant, ended }) {
         { class: "row-text" },
         pairing(players.X, players.O),
         make("span", {}, `${headline}. ${detail}`),
-        make("small", {}, `${variantName(variant)} · ${localTime(ended)}`),
+        make("small", {}, facts.join(" · ")),
       ),
     ),
   );

@@ -1,12 +1,14 @@
 // The screen that steps through a finished game.
 
 import { Board, opponent, placeOf, positionAfter } from "./board.js";
-import { byId, make, setText } from "./dom.js";
+import { byId, fitLine, make, setText } from "./dom.js";
+import { drawNotice } from "./notices.js";
 import { PlayerCard } from "./player_card.js";
-import { boardsIn, localTime, resultText, shortName, variantName } from "./words.js";
+import { boardsIn, localTime, playerName, resultText, variantName } from "./words.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { GameRecord } from "./protocol.js" */
+/** @import { Route } from "./routes.js" */
 
 const AUTOPLAY_STEP_MS = 900;
 
@@ -20,7 +22,13 @@ export class Replay {
   #count = 0;
   #autoplay = 0;
 
-  constructor() {
+  /** The address's game, once the server has answered for it. @type {string | null} */
+  #asked = null;
+  #connection;
+
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
     byId("replay-board").append(this.#board.element);
     byId("replay-players").append(
       this.#cards.X.element,
@@ -52,18 +60,32 @@ export class Replay {
     });
   }
 
-  /** @param {number} id */
-  holds(id) {
-    return this.#game?.id === id;
+  /** @param {Route} route */
+  section({ subject }) {
+    return subject !== this.#asked ? "loading" : this.#game ? "replay" : "notice";
   }
 
-  /** @param {Connection} connection @param {number} id @returns {Promise<boolean>} If it exists. */
-  async load(connection, id) {
-    if (this.holds(id)) return true;
-    if (!Number.isSafeInteger(id) || id < 1) return false;
-    const game = (await connection.ask({ type: "history", id })).history.games.at(0);
-    if (!game) return false;
+  /** @param {Route} route */
+  draw({ subject }) {
+    this.#show(this.#count);
+    const isMissing = subject === this.#asked && !this.#game;
+    return isMissing ? drawNotice("No such game", "This server has no such game.") : "Replay";
+  }
+
+  hide() {
+    this.pause();
+  }
+
+  /** @param {Route} route */
+  async load({ subject }) {
+    if (subject === this.#asked && this.#game) return;
+    const id = Number(subject);
+    const isValid = Number.isSafeInteger(id) && id > 0;
+    const answer = isValid ? await this.#connection.ask({ type: "history", id }) : null;
+    const game = answer?.history.games[0] ?? null;
     this.#game = game;
+    this.#asked = subject;
+    if (!game) return;
     this.#slider.max = String(game.moves.length);
     setText(byId("replay-facts"), `${variantName(game.variant)} · ${localTime(game.ended)}`);
     byId("replay-moves").replaceChildren(
@@ -78,7 +100,6 @@ export class Replay {
       }),
     );
     this.#seek(Infinity);
-    return true;
   }
 
   pause() {
@@ -116,8 +137,8 @@ export class Replay {
     this.#board.draw(position);
     this.#cards.X.draw({ name: game.players.X, toMove: position.turn === "X" });
     this.#cards.O.draw({ name: game.players.O, toMove: position.turn === "O" });
-    setText(byId("replay-headline"), headline);
-    setText(byId("replay-detail"), detail);
+    fitLine(byId("replay-headline"), headline, Object.values(game.players));
+    fitLine(byId("replay-detail"), detail, Object.values(game.players));
     byId("replay-moves")
       .querySelectorAll("button")
       .forEach((button, at) => button.setAttribute("aria-current", String(at === count - 1)));
@@ -132,7 +153,7 @@ function moverOf(game, ply) {
 /** @param {GameRecord} game @param {number} count */
 function moveText(game, count) {
   if (count === 0) {
-    return { headline: "The start", detail: `${shortName(game.players[game.first])} opens.` };
+    return { headline: "The start", detail: `${playerName(game.players[game.first])} opens.` };
   }
   return {
     headline: `Move ${count} of ${game.moves.length}`,

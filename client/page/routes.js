@@ -1,20 +1,24 @@
 // The address bar says which screen is shown, so that links, reloads, Back and Forward all work.
+// Going somewhere changes nothing else.
+
+import { isGenerated } from "./protocol.js";
+import { attempt, pinPocket } from "./storage.js";
 
 /**
- * @typedef {{screen: "lobby"}
- *   | {screen: "table", room: string}
- *   | {screen: "standings", variant: string}
- *   | {screen: "games", player: string | null}
- *   | {screen: "replay", id: number}} Route
+ * What a table's address allows: to make the room, only to sit down in it, or only to watch.
+ * @typedef {"open" | "join" | "watch"} Mode
  */
 
 /**
- * What an entry of the tab's history remembers besides its address.
- * @typedef {object} Visit
- * @property {string} [from] The address before it.
- * @property {boolean} [watch] Take no seat in this room.
- * @property {boolean} [rulesSeen] The room's rules were on the screen that led here.
+ * @typedef {object} Route
+ * @property {string} screen
+ * @property {string} subject The room, party, variant, player or game that it shows, or "".
+ * @property {Mode} [mode] Of a table.
  */
+
+/** The screens whose address is `/?KEY=SUBJECT`. */
+const BY_QUERY = { standings: "standings", games: "games", game: "replay" };
+const GENERATED_THEN_STRAY = /^((?:quick|table)-[\da-f]{6}|private-[\da-f]{16})[^\p{L}\p{N}]/iu;
 
 let onRoute = () => {};
 
@@ -22,6 +26,10 @@ export const links = {
   lobby: "/",
   /** A browser would take "." or ".." for a folder; a space after it changes no room's name. */
   table: (/** @type {string} */ room) => `/r/${encodeURIComponent(room.replace(/^\.\.?$/, "$& "))}`,
+  /** A link that is handed out never makes a room. @type {(room: string) => string} */
+  invitation: (room) => links.table(room) + (isGenerated(room) ? "" : "?join"),
+  /** @type {(room: string) => string} */
+  watch: (room) => `${links.table(room)}?watch`,
   standings: (/** @type {string} */ variant) => `/?standings=${encodeURIComponent(variant)}`,
   games: (player = "") => `/?games=${encodeURIComponent(player)}`,
   replay: (/** @type {number} */ id) => `/?game=${id}`,
@@ -29,41 +37,50 @@ export const links = {
 
 /** @returns {Route} */
 export function currentRoute() {
-  const room = decode(/^\/r\/(.+?)\/?$/.exec(location.pathname)?.[1] ?? "").trim();
-  const query = new URLSearchParams(location.search);
-  if (room) return { screen: "table", room };
-  if (query.has("standings")) {
-    return { screen: "standings", variant: query.get("standings") || "classic" };
+  const { pathname, search } = location;
+  const room = decode(/^\/r\/([^/]+)\/?$/.exec(pathname)?.[1] ?? "").trim();
+  if (room) {
+    const subject = GENERATED_THEN_STRAY.exec(room)?.[1] ?? room;
+    return { screen: "table", subject, mode: modeOf(search) };
   }
-  if (query.has("games")) return { screen: "games", player: query.get("games") || null };
-  if (query.has("game")) return { screen: "replay", id: Number(query.get("game")) };
-  return { screen: "lobby" };
+  if (!/^\/(index\.html|[.,;:!)]*)$/.test(pathname)) return { screen: "unknown", subject: "" };
+  const query = new URLSearchParams(search);
+  const [key, screen] = Object.entries(BY_QUERY).find(([each]) => query.has(each)) ?? ["", "lobby"];
+  return { screen, subject: query.get(key) ?? "" };
 }
 
-/** @returns {Visit | null} Null if the address was typed, or followed from outside the page. */
-export function currentVisit() {
-  return history.state;
+/**
+ * Whether the person has just come here from outside the page, and nothing has been done about it
+ * yet. That alone counts as asking for a seat: Back, Forward and a reload do not.
+ * @returns {boolean}
+ */
+export function isArriving() {
+  return Boolean(history.state?.arriving);
 }
 
-/** Opens another screen. @param {string} link @param {Visit} [visit] */
-export function go(link, visit = {}) {
-  if (link !== currentLink()) history.pushState({ ...visit, from: currentLink() }, "", link);
+/** @param {boolean} arriving */
+export function setArriving(arriving) {
+  if (arriving !== isArriving()) amendEntry({ arriving });
+}
+
+/** How far down this entry's screen was when it was left. @returns {number} */
+export function savedScroll() {
+  return history.state?.scroll ?? 0;
+}
+
+/** Opens another screen. @param {string} link */
+export function go(link) {
+  if (link !== currentLink()) {
+    amendEntry({ arriving: false, scroll: scrollY });
+    history.pushState({}, "", link);
+  }
   onRoute();
 }
 
-/** Leaves this screen for the lobby, so that Back does not lead here again. */
-export function returnToLobby() {
-  if (currentVisit()?.from === links.lobby) return history.back();
-  history.replaceState({}, "", links.lobby);
+/** Puts another address in place of this one. @param {string} link */
+export function redirect(link) {
+  amendEntry({}, link);
   onRoute();
-}
-
-/** Corrects the present entry, and opens nothing. @param {Visit} visit @param {string} [link] */
-export function amendVisit(visit, link = currentLink()) {
-  const amended = { ...currentVisit(), ...visit };
-  // Safari throws if the history is changed too often.
-  if (link === currentLink() && JSON.stringify(amended) === JSON.stringify(currentVisit())) return;
-  history.replaceState(amended, "", link);
 }
 
 /**
@@ -71,25 +88,45 @@ export function amendVisit(visit, link = currentLink()) {
  * @param {() => void} listener
  */
 export function followLinks(listener) {
-  onRoute = listener;
-  addEventListener("popstate", onRoute);
+  if (history.state === null) setArriving(true);
+  history.scrollRestoration = "manual";
+  onRoute = () => {
+    pinPocket();
+    listener();
+  };
+  addEventListener("popstate", () => {
+    setArriving(false);
+    onRoute();
+  });
   addEventListener("click", (event) => {
     const anchor = event.target instanceof Element && event.target.closest("a");
-    if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!anchor || anchor.target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(anchor.pathname + anchor.search, JSON.parse(anchor.dataset.visit ?? "{}"));
+    go(anchor.pathname + anchor.search);
   });
 }
 
-function currentLink() {
+export function currentLink() {
   return location.pathname + location.search;
 }
 
-/** @param {string} text */
+/** Safari throws if the history is changed too often. @param {object} facts */
+function amendEntry(facts, link = currentLink()) {
+  attempt(() => history.replaceState({ ...history.state, ...facts }, "", link));
+}
+
+/**
+ * The word may have been cut short, or have punctuation after it.
+ * @param {string} search
+ * @returns {Mode}
+ */
+function modeOf(search) {
+  const words = search.toLowerCase().match(/[?&][a-z]+/g) ?? [];
+  const says = (/** @type {Mode} */ mode) => words.some((word) => mode.startsWith(word.slice(1)));
+  return says("watch") ? "watch" : says("join") ? "join" : "open";
+}
+
+/** A typed name may have a stray percent sign. @param {string} text */
 function decode(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text; // A typed name with a stray percent sign.
-  }
+  return attempt(() => decodeURIComponent(text)) ?? text;
 }

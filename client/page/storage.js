@@ -1,4 +1,14 @@
-// What the browser remembers. Where storage is blocked or full, the page works and forgets.
+// What the browser remembers. Where storage is blocked or full, what matters goes in a pocket: the
+// state of the tab's history entry, which outlasts a reload.
+
+/** @type {Record<string, unknown>} */
+const pocket = { ...history.state?.pocket };
+
+/** Each new entry of the tab's history needs the pocket, and each old one has a stale copy. */
+export function pinPocket() {
+  if (JSON.stringify(history.state?.pocket ?? {}) === JSON.stringify(pocket)) return;
+  attempt(() => history.replaceState({ ...history.state, pocket }, ""));
+}
 
 class Shelf {
   #storage;
@@ -10,26 +20,35 @@ class Shelf {
 
   /** @param {string} key @returns {any} What `set` was given, or null. */
   get(key) {
-    return attempt(() => JSON.parse(this.#storage().getItem(key) ?? "null"));
+    return pocket[key] ?? attempt(() => JSON.parse(this.#storage().getItem(key) ?? "null"));
   }
 
   /** @param {string} key @param {unknown} value */
   set(key, value) {
-    attempt(() => this.#storage().setItem(key, JSON.stringify(value)));
+    try {
+      this.#storage().setItem(key, JSON.stringify(value));
+      delete pocket[key];
+    } catch {
+      pocket[key] = value;
+    }
+    pinPocket();
   }
 
   /** @param {string} key */
   remove(key) {
     attempt(() => this.#storage().removeItem(key));
+    delete pocket[key];
+    pinPocket();
   }
 
   keys() {
-    return attempt(() => Object.keys(this.#storage())) ?? [];
+    const stored = attempt(() => Object.keys(this.#storage())) ?? [];
+    return [...new Set([...stored, ...Object.keys(pocket)])];
   }
 }
 
 /** @template T @param {() => T} action */
-function attempt(action) {
+export function attempt(action) {
   try {
     return action();
   } catch {

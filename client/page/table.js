@@ -1,13 +1,21 @@
-// The room that this tab is in, as a player or a spectator. It draws nothing.
+// What a tab knows of a room that it is in. A `Seat` plays there, and a `Lookout` watches. Neither
+// draws anything, or knows what the address bar says.
 
-import { isRefusal } from "./connection.js";
-import { isGenerated, newRoomName, randomDigits, sameName } from "./protocol.js";
-import { forgetSeat, holdSeat, isHeldElsewhere } from "./seats.js";
+import { Connection, isRefusal } from "./connection.js";
+import { sameName } from "./protocol.js";
+import { inBrowser, inTab } from "./storage.js";
 
 /** @import { Mark } from "./board.js" */
-/** @import { Connection } from "./connection.js" */
-/** @import { Join, Message, Rivalry, State } from "./protocol.js" */
-/** @import { Seat } from "./seats.js" */
+/** @import { Chat, Message, Rivalry, State } from "./protocol.js" */
+
+/**
+ * @typedef {{id: number, muted: boolean} & (Chat | {ended: State})} Line A line of chat, or a
+ * game's result.
+ */
+
+const LINES_KEPT = 200;
+const ENDINGS_KEPT = 5;
+let lastLineId = 0;
 
 export class Table {
   /** @type {State | null} The latest. It stays when the room closes or the connection drops. */
@@ -16,258 +24,195 @@ export class Table {
   stateAt = 0;
   /** @type {Mark | null} Null for a spectator. */
   mark = null;
-  /** @type {Seat | null} */
-  seat = null;
-  /** @type {Seat | null} A seat that was this tab's until another took it. */
-  cededSeat = null;
-  /** Whether the room that was asked for does not exist. */
-  missing = false;
-  /** @type {{square: string, game: number, ply: number} | null} Sent, and not in `state` yet. */
-  pendingMove = null;
   /** @type {Rivalry | null} */
   rivalry = null;
-
-  #connection;
-  #onChange;
-  /** Whether the server has this connection in the room. */
-  #inside = false;
-  /** @type {Promise<unknown>} */
-  #lastErrand = Promise.resolve();
+  /** @type {Line[]} */
+  lines = [];
+  /** Whether the server has the connection in the room. */
+  isLive = false;
+  /** @type {(chat: Chat) => void} Hears each new line. */
+  onChat = () => {};
+  #awaitsRecap = false;
 
   /** @param {Connection} connection @param {() => void} onChange */
   constructor(connection, onChange) {
-    this.#connection = connection;
-    this.#onChange = onChange;
-  }
-
-  /** Whether `state` is current. */
-  get isLive() {
-    return this.#inside && this.#connection.online;
-  }
-
-  get isMyTurn() {
-    return this.mark !== null && this.state?.turn === this.mark;
-  }
-
-  /** @param {string} room */
-  isAt(room) {
-    const here = this.state?.room ?? (this.seat ?? this.cededSeat)?.room;
-    return Boolean(here && sameName(here, room));
-  }
-
-  /** Makes a seat this tab's. `restore` then returns to it. @param {Seat} seat */
-  hold(seat) {
-    this.seat = seat;
-    this.cededSeat = null;
-    holdSeat(seat);
-  }
-
-  /** Returns to the seat, if there is one. Each new connection begins with this. */
-  restore() {
-    return this.#errand(async () => {
-      const { seat } = this;
-      if (!seat || this.#inside) return;
-      if (isHeldElsewhere(seat)) return this.#cede();
-      try {
-        await this.#connection.ask({ type: "resume", token: seat.token });
-      } catch (error) {
-        if (!isRefusal(error, "bad_token")) throw error;
-        // A table that was still waiting does not outlast a long absence, so open it again.
-        await (seat.join ? this.#join(seat.join) : this.#leave());
-      }
-      await this.#sendMove();
-    });
-  }
-
-  /** Takes a seat, from outside any room. @param {Join} join */
-  sit(join) {
-    return this.#errand(() => this.#join(join));
-  }
-
-  /**
-   * Follows a link to a room: sits down if a seat is free, and otherwise watches. A visitor who has
-   * not seen that the room has a clock also watches, and can sit down from there.
-   * @param {string} room
-   * @param {{watch?: boolean, rulesSeen?: boolean}} how
-   */
-  visit(room, { watch = false, rulesSeen = false }) {
-    return this.#errand(async () => {
-      if (!this.isAt(room)) await this.#leave({ missing: this.missing });
-      else if (this.seat || this.cededSeat || this.#inside || this.state?.status === "closed") {
-        return;
-      }
-
-      const state = await this.#watch(room);
-      const isFree = state ? state.status === "waiting" : !isGenerated(room);
-      if (watch || !isFree || (state?.clock && !rulesSeen)) return;
-      await this.#leave();
-      try {
-        await this.#join({ room, private: state?.private });
-      } catch (error) {
-        if (!isRefusal(error, "room_full")) throw error;
-        await this.#watch(room);
-      }
-    });
-  }
-
-  leave() {
-    return this.#errand(() => this.#leave());
-  }
-
-  /** A player keeps their seat while they look at other screens; a spectator leaves. */
-  leaveUnlessSeated() {
-    return this.#errand(async () => {
-      if (!this.seat) await this.#leave();
-    });
-  }
-
-  /** @param {string} square */
-  async play(square) {
-    if (!this.state || this.pendingMove) return;
-    this.pendingMove = { square, game: this.state.game, ply: this.state.ply };
-    this.#onChange();
-    await this.#sendMove();
+    this.connection = connection;
+    this.onChange = onChange;
   }
 
   /** @param {Message} message */
   receive(message) {
-    if (message.type === "welcome") {
-      this.#inside = false;
-    } else if (message.type === "joined") {
-      this.#inside = true;
-      this.missing = false;
+    if (message.type === "joined") {
+      this.isLive = true;
       this.mark = message.mark;
-      if (this.seat) this.hold({ ...this.seat, room: message.room });
-    } else if (message.type === "state" && this.#inside) {
-      this.#accept(message);
-    } else if (message.type === "error" && message.code === "replaced") {
-      this.#cede();
+      if (!message.party) this.#askRecap();
+    } else if (message.type === "state" && this.isLive) {
+      this.accept(message);
+      this.onChange();
+    } else if (message.type === "chat" && !(this.#awaitsRecap && message.mark)) {
+      this.#hear([message]);
+    } else if (message.type === "recap") {
+      this.#awaitsRecap = false;
+      const known = this.lines.flatMap((line) => ("text" in line && line.mark ? [line] : []));
+      this.#hear(message.lines.slice(overlap(known, message.lines)));
     }
   }
 
   /** @param {State} state */
-  #accept(state) {
+  accept(state) {
     const before = this.state;
     this.state = state;
     this.stateAt = Date.now();
-    const move = this.pendingMove;
-    if (move?.game !== state.game || move.ply !== state.ply || !state.turn) this.pendingMove = null;
+    const { X, O } = state.players;
+    const hasEnded = state.result && !(before?.result && before.game === state.game);
+    // The next game may follow at once, so each result stays among the chat's lines.
+    if (hasEnded) this.#add({ ended: state });
+    if (!O) this.rivalry = null;
+    else if (hasEnded || O.name !== before?.players.O?.name) this.#askRivalry(X.name, O.name);
+    if (state.status !== "closed") return;
+    this.isLive = false;
+    if (state.result) rememberEnding(state, this.mark);
+  }
 
-    if (state.status === "closed") {
-      this.#inside = false;
-      this.#dropSeat();
-    } else if (this.seat?.join) {
-      const { join } = this.seat;
-      const again = isQuick(join) ? join : { ...join, room: state.room };
-      this.hold({ ...this.seat, join: state.players.O ? null : again });
-    }
-    if (state.players.O && (!before?.players.O || (state.result && !before.result))) {
-      this.#askRivalry(state.players.X.name, state.players.O.name);
-    }
-    this.#onChange();
+  clear() {
+    this.isLive = false;
+    this.state = this.mark = this.rivalry = null;
+    this.lines = [];
+  }
+
+  /** What the players said while this tab was away. The answer comes to `receive`. */
+  #askRecap() {
+    this.#awaitsRecap = true;
+    this.connection.ask({ type: "recap" }).catch(() => (this.#awaitsRecap = false));
   }
 
   /** @param {string} name @param {string} against */
   async #askRivalry(name, against) {
-    const answer = await this.#connection.ask({ type: "rivalry", name, against }).catch(() => null);
+    const answer = await this.connection.ask({ type: "rivalry", name, against }).catch(() => null);
     const players = this.state?.players;
     if (!answer || players?.X.name !== name || players.O?.name !== against) return;
     this.rivalry = answer.rivalry;
-    this.#onChange();
+    this.onChange();
   }
 
-  /** A move names its position, so it is safe to send again after a reconnection. */
-  async #sendMove() {
-    if (!this.pendingMove) return;
-    try {
-      await this.#connection.ask({ type: "move", ...this.pendingMove });
-    } catch (error) {
-      if (isRefusal(error, "offline")) return;
-      this.pendingMove = null;
-      this.#onChange();
-      throw error;
-    }
+  /** @param {Chat[]} chats */
+  #hear(chats) {
+    if (chats.length === 0) return;
+    for (const chat of chats) this.#add(chat);
+    this.onChange();
+    this.onChat(chats[chats.length - 1]);
   }
 
-  /** The token is saved before it is sent, so a lost answer strands no seat. @param {Join} join */
-  async #join(join) {
-    const request = isQuick(join) ? await this.#avoidClocks(join) : join;
-    const token = randomDigits(32);
-    const room = this.seat?.room ?? request.room ?? null;
-    this.#dropSeat();
-    this.hold({ token, room, join: request });
-    try {
-      await this.#connection.ask({ type: "join", ...request, token });
-    } catch (error) {
-      if (!isRefusal(error, "offline")) await this.#leave();
-      throw error;
-    }
-  }
-
-  /**
-   * A quick match accepts whatever clock the other player chose. When someone waits with one, this
-   * picks a table by name instead.
-   * @param {Join} join
-   * @returns {Promise<Join>}
-   */
-  async #avoidClocks(join) {
-    const { rooms } = await this.#connection.ask({ type: "rooms", after: "quick-" });
-    const waiting = rooms.rooms.filter(
-      ({ quick, status, variant }) => quick && status === "waiting" && variant === join.variant,
-    );
-    if (!waiting.some(({ clock }) => clock)) return join;
-    return { ...join, room: waiting.find(({ clock }) => !clock)?.room ?? newRoomName() };
-  }
-
-  /** @param {string} room @returns {Promise<State | null>} Null if there is no such room. */
-  async #watch(room) {
-    try {
-      return (await this.#connection.ask({ type: "watch", room })).state;
-    } catch (error) {
-      if (!isRefusal(error, "no_such_room")) throw error;
-      await this.#leave({ missing: true });
-      return null;
-    }
-  }
-
-  async #leave({ missing = false } = {}) {
-    const wasInside = this.isLive;
-    this.#dropSeat();
-    this.#clear();
-    this.missing = missing;
-    // The only refusals are that the room or the connection has just closed, which does as well.
-    if (wasInside) await this.#connection.ask({ type: "leave" }).catch(() => {});
-  }
-
-  #cede() {
-    const { seat } = this;
-    this.#clear();
-    this.cededSeat = seat;
-    this.#onChange();
-  }
-
-  #dropSeat() {
-    if (this.seat) forgetSeat(this.seat);
-    this.seat = null;
-  }
-
-  #clear() {
-    this.#inside = false;
-    this.state = this.mark = this.seat = this.cededSeat = this.pendingMove = this.rivalry = null;
-  }
-
-  /**
-   * Entering and leaving take several requests each, so they run one after another.
-   * @param {() => Promise<void>} errand
-   */
-  #errand(errand) {
-    const done = this.#lastErrand.then(errand).finally(this.#onChange);
-    this.#lastErrand = done.catch(() => {}); // The caller hears of it through `done`.
-    return done;
+  /** @param {Chat | {ended: State}} line */
+  #add(line) {
+    const muted = Boolean(inBrowser.get("muted"));
+    this.lines = [...this.lines, { ...line, id: ++lastLineId, muted }].slice(-LINES_KEPT);
   }
 }
 
-/** @param {Join} join */
-export function isQuick(join) {
-  return !join.room && !join.private && !join.computer;
+/** Watches a room by its name, on a connection of its own, so that the seat is not disturbed. */
+export class Lookout extends Table {
+  /** @type {string | null} */
+  room = null;
+  /** Whether the server has said that it has no such room. `state` may be how it last ended. */
+  isMissing = false;
+  #isLooking = false;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    const connection = new Connection({
+      onOnline: () => this.refresh(),
+      onOffline: () => (this.isLive = false),
+      onMessage: (message) => this.receive(message),
+    });
+    super(connection, onChange);
+  }
+
+  /** @param {string} room @param {string} name What other spectators see in the chat. */
+  watch(room, name) {
+    if (room !== this.room) this.stop();
+    else if (name === this.connection.name) return;
+    this.room = room;
+    this.isLive = false;
+    this.connection.open(name);
+  }
+
+  stop() {
+    this.connection.close();
+    this.clear();
+    this.room = null;
+    this.isMissing = false;
+  }
+
+  /** Looks for the room if it is missing, or if a new match may have taken its name. */
+  async refresh() {
+    const { room, connection } = this;
+    if (!room || this.#isLooking || (this.isLive && !isDeserted(this.state))) return;
+    this.#isLooking = true;
+    try {
+      if (this.isLive) await connection.ask({ type: "leave" });
+      this.isLive = false;
+      await connection.ask({ type: "watch", room });
+    } catch (error) {
+      if (isRefusal(error, "no_such_room", "bad_message")) this.#miss(room);
+    }
+    this.#isLooking = false;
+    this.onChange();
+  }
+
+  /** @override @param {State} state */
+  accept(state) {
+    if (this.state?.status === "closed") {
+      this.state = null;
+      this.lines = [];
+    }
+    this.isMissing = false;
+    super.accept(state);
+  }
+
+  /** @param {string} room */
+  #miss(room) {
+    this.isMissing = true;
+    if (this.state?.status === "closed") return;
+    this.clear();
+    Object.assign(
+      this,
+      endings().find(({ state }) => sameName(state.room, room)),
+    );
+  }
+}
+
+/**
+ * Whether both players are away, so that a new match may take the name.
+ * @param {State | null} state
+ */
+export function isDeserted(state) {
+  return state?.players.O?.online === false && !state.players.X.online && !state.held;
+}
+
+/** @returns {{state: State, mark: Mark | null}[]} How this tab's last few matches ended. */
+function endings() {
+  return inTab.get("endings") ?? [];
+}
+
+/**
+ * The server forgets a closed room, and a reload must not.
+ * @param {State} state
+ * @param {Mark | null} mark
+ */
+function rememberEnding(state, mark) {
+  inTab.set("endings", [{ state, mark }, ...endings()].slice(0, ENDINGS_KEPT));
+}
+
+/**
+ * How many of the first `newer` lines are the last `older` ones.
+ * @param {Chat[]} older
+ * @param {Chat[]} newer
+ */
+function overlap(older, newer) {
+  const words = (/** @type {Chat[]} */ lines) =>
+    lines.map(({ mark, text }) => mark + text).join("\n");
+  let count = Math.min(older.length, newer.length);
+  while (count > 0 && words(older.slice(-count)) !== words(newer.slice(0, count))) count -= 1;
+  return count;
 }

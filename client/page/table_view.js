@@ -1,234 +1,183 @@
-// The screen of a table: a function of the `Table`, and the buttons that act on it.
+// Draws a `Table`, and has the buttons that act on the seat.
 
-import { Board, opponent } from "./board.js";
+import { Board } from "./board.js";
 import { ChatBox } from "./chat.js";
-import { byId, confirmed, make, setText, showRefusal, toast } from "./dom.js";
-import {
-  absentee,
-  isUltimate,
-  lastMoveText,
-  lessonText,
-  namesOf,
-  statusText,
-  whyNot,
-} from "./narration.js";
+import { byId, fitLine, make, setText, showRows } from "./dom.js";
+import { isUltimate, lastMoveText, lessonText, namesOf, statusText, whyNot } from "./narration.js";
+import { ask, linkBox, showRefusal, toast } from "./notices.js";
 import { PlayerCard } from "./player_card.js";
-import { links, returnToLobby } from "./routes.js";
+import { hasBegun, isQuick } from "./protocol.js";
+import { go, links } from "./routes.js";
+import { mayGiveUp } from "./seating.js";
 import { inBrowser } from "./storage.js";
-import { isQuick } from "./table.js";
-import { VARIANTS, countOf, countdown, resultText, rivalryText, rulesText } from "./words.js";
+import { VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
 
-/** @import { Mark } from "./board.js" */
-/** @import { Connection } from "./connection.js" */
 /** @import { State } from "./protocol.js" */
+/** @import { Seat } from "./seat.js" */
 /** @import { Table } from "./table.js" */
 
+/**
+ * @typedef {{sit?: () => void, open?: () => void}} Offers Take the free seat; open the room anew.
+ */
+
 const TICK_MS = 200;
-const URGENT_MS = 5000;
 
 export class TableView {
-  chat;
+  chat = new ChatBox();
+  #seat;
+  /** @type {Table} The one that was drawn last. */
   #table;
   #board = new Board((square) => this.#pick(square));
-  #cards = { X: new PlayerCard("X"), O: new PlayerCard("O") };
+  #cards = [new PlayerCard("X"), new PlayerCard("O")];
   #score = make("strong", {});
   #draws = make("small", {});
-  /** @type {State | null} */
-  #drawn = null;
-  #knowsUltimate = Boolean(inBrowser.get("knows-ultimate"));
 
-  /** @param {Connection} connection @param {Table} table */
-  constructor(connection, table) {
-    this.#table = table;
-    this.chat = new ChatBox(connection, table);
+  /** @param {Seat} seat */
+  constructor(seat) {
+    this.#table = this.#seat = seat;
     byId("table-board").prepend(this.#board.element);
-    byId("table-players").append(
-      this.#cards.X.element,
-      make(
-        "div",
-        { "class": "score", "role": "group", "aria-label": "Score" },
-        this.#score,
-        this.#draws,
-      ),
-      this.#cards.O.element,
-    );
+    const score = { "class": "score", "role": "group", "aria-label": "Score" };
+    const [x, o] = this.#cards.map(({ element }) => element);
+    byId("table-players").append(x, make("div", score, this.#score, this.#draws), o);
 
-    byId("rematch").onclick = () =>
-      connection.ask({ type: "again", answer: true }).catch(showRefusal);
-    byId("resign").onclick = async () => {
-      const game = table.state?.game;
-      const sure = await confirmed(
-        "Resign this game?",
-        "You lose it, and can then play another.",
-        "Resign",
-      );
-      if (sure && table.state?.game === game) {
-        await connection.ask({ type: "resign" }).catch(showRefusal);
-      }
-    };
-    byId("leave").onclick = async () => {
-      if (!(await mayLeave(table))) return;
-      table.leave();
-      returnToLobby();
-    };
-    byId("copy-link").onclick = copyLink;
+    byId("rematch").onclick = () => seat.offerRematch(true).catch(showRefusal);
+    byId("withdraw").onclick = () => seat.offerRematch(false).catch(showRefusal);
+    byId("resign").onclick = () => this.#resign().catch(showRefusal);
+    byId("leave").onclick = () => this.#leave();
+    byId("share").onclick = () => this.#share();
     byId("lesson-done").onclick = () => {
-      this.#endLessons();
-      this.draw();
-      this.#board.focus();
+      inBrowser.set("knows-ultimate", true);
+      seat.onChange();
     };
-    setInterval(() => table.state && this.#drawPlayers(table.state), TICK_MS);
+    setInterval(() => byId("table").hidden || this.#drawPlayers(), TICK_MS);
   }
 
-  draw() {
-    const { state, mark, isMyTurn, isLive, pendingMove, rivalry } = this.#table;
-    if (!state) {
-      this.#drawn = null;
-      return;
-    }
+  /** @param {Table} table @param {Offers} [offers] @returns {string} The title. */
+  draw(table, offers = {}) {
+    const { state, mark, rivalry } = table;
+    if (!state) return "";
+    this.#table = table;
+    const seat = this.#ownSeat;
     const hadFocus = document.activeElement;
     const { headline, detail } = statusText(state, mark);
-    setText(byId("headline"), headline);
-    setText(byId("detail"), detail);
+    const names = namesOf(state);
+    fitLine(byId("headline"), headline, [names.X, names.O]);
+    fitLine(byId("detail"), detail, [names.X, names.O]);
+    fitLine(byId("rivalry"), rivalry ? rivalryText(rivalry) : "", [names.X, names.O]);
+    byId("headline").dataset.mark = (seat?.isMyTurn ? mark : state.result?.winner) ?? "";
     setText(byId("spoken-move"), isUltimate(state) ? lastMoveText(state, mark) : "");
-    byId("headline").className = isMyTurn ? `${mark}` : (state.result?.winner ?? "");
-    setText(byId("rivalry"), rivalry ? rivalryText(rivalry) : "");
     setText(byId("rules"), `${mark ? "" : "Watching · "}${rulesText(state)}`);
     this.#board.draw(state, {
-      playable: isMyTurn && isLive && !pendingMove,
-      ghost: pendingMove?.square,
+      playable: Boolean(seat?.isMyTurn && seat.isLive && !seat.pendingMove),
+      ghost: seat?.pendingMove?.square,
     });
-    this.#drawPlayers(state);
-    this.#drawWaiting(state);
-    this.#drawActions(state);
-    this.#noteChanges(state);
+    this.#drawPlayers();
+    this.#drawWaiting(state, offers);
+    this.#drawActions(state, offers);
     this.#drawLesson(state);
+    this.chat.draw(table);
     // A button that has just vanished must not take the keyboard's place with it.
-    if (
-      hadFocus instanceof HTMLElement &&
-      byId("table").contains(hadFocus) &&
-      hadFocus.closest("[hidden]")
-    ) {
-      this.#board.focus();
-    }
+    if (hadFocus?.closest("#table [hidden]")) this.#board.focus();
+    return state.players.O ? `${names.X} vs ${names.O}` : "Waiting";
+  }
+
+  /** The seat, if it is what is drawn and its match goes on. */
+  get #ownSeat() {
+    return this.#table === this.#seat && this.#seat.ticket ? this.#seat : null;
   }
 
   /** @param {string} square */
   #pick(square) {
-    const { state, mark, isMyTurn, pendingMove } = this.#table;
-    if (!state || pendingMove || square === state.last) return; // A second tap means nothing.
-    if (isMyTurn && state.legal.includes(square)) this.#table.play(square).catch(showRefusal);
+    const { state, mark } = this.#table;
+    const seat = this.#ownSeat;
+    if (!state || seat?.pendingMove || square === state.last) return; // A second tap means nothing.
+    if (seat?.isMyTurn && state.legal.includes(square)) seat.play(square).catch(showRefusal);
     else toast(whyNot(state, mark, square));
   }
 
-  /** @param {State} state */
-  #drawPlayers(state) {
-    const elapsed = Date.now() - this.#table.stateAt;
-    for (const mark of /** @type {Mark[]} */ (["X", "O"])) {
-      const player = state.players[mark];
-      const toMove = state.turn === mark;
-      const left = toMove ? (state.clock_ms ?? 0) - elapsed : (state.clock ?? 0) * 1000;
-      const hasClock = Boolean(state.clock && state.turn && !player?.forfeit_ms);
-      const level = /^Computer\/(\w+)$/.exec(player?.name ?? "")?.[1];
-      let note = mark === this.#table.mark ? "you" : (level ?? "");
-      if (player && !player.online) note = state.status === "closed" ? "left" : "away";
-      if (player?.forfeit_ms && state.status !== "closed") {
-        note = `away ${countdown(player.forfeit_ms - elapsed)}`;
-      }
-      this.#cards[mark].draw({
-        name: level ? "Computer" : (player?.name ?? "Free seat"),
-        toMove,
-        note,
-        clock: hasClock || (state.clock && toMove) ? countdown(left) : "",
-        urgent: toMove && left < URGENT_MS,
-      });
-    }
-    setText(this.#score, `${state.score.X}–${state.score.O}`);
-    setText(
-      this.#draws,
-      state.score.draws > 0 ? countOf(state.score.draws, "draw") : `game ${state.game}`,
-    );
+  async #resign() {
+    const seat = this.#seat;
+    const { room, game } = seat.state ?? {};
+    const sure = await ask({
+      title: "Resign this game?",
+      body: "You lose it, and can then play another.",
+      yes: "Resign",
+      no: "Keep playing",
+      isGrave: true,
+      applies: () =>
+        seat.state?.status === "playing" && seat.state.game === game && seat.room === room,
+    });
+    if (sure) await seat.connection.ask({ type: "resign" });
   }
 
-  /** The card that covers the board until the second player comes. @param {State} state */
-  #drawWaiting(state) {
-    const { mark, seat } = this.#table;
-    const isSearching = Boolean(seat?.join && isQuick(seat.join));
+  async #leave() {
+    const seat = this.#ownSeat;
+    if (seat && !(await mayGiveUp(seat, { meansTo: true }))) return;
+    seat?.leave();
+    go(links.lobby);
+  }
+
+  #share() {
+    const room = this.#table.state?.room ?? "";
+    const note = "It takes no seat and asks for no name, so it suits a projector.";
+    const body = [make("p", {}, note), linkBox(links.watch(room))];
+    ask({ title: "A link for watching", body, no: "Close" });
+  }
+
+  #drawPlayers() {
+    const { state, stateAt, mark } = this.#table;
+    if (!state) return;
+    for (const card of this.#cards) card.drawLive(state, Date.now() - stateAt, mark);
+    const { X, O, draws } = state.score;
+    setText(this.#score, `${X}–${O}`);
+    setText(this.#draws, draws > 0 ? countOf(draws, "draw") : `game ${state.game}`);
+  }
+
+  /**
+   * The card that covers the board until the second player comes.
+   * @param {State} state
+   * @param {Offers} offers
+   */
+  #drawWaiting(state, { sit }) {
+    const ticket = this.#ownSeat?.ticket;
+    const isSearching = Boolean(ticket?.join && isQuick(ticket.join));
     const isWaiting = state.status === "waiting";
     byId("waiting").hidden = !isWaiting;
     byId("rules").hidden = isWaiting;
-    this.#board.element.inert = isWaiting;
+    this.#board.element.classList.toggle("covered", isWaiting);
     if (!isWaiting) return;
-    byId("invite").hidden = !mark || isSearching;
+    byId("invite").hidden = !ticket || isSearching;
     byId("searching").hidden = !isSearching;
-    byId("offer").hidden = mark !== null;
-    byId("link-is-local").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-    setText(byId("link"), location.origin + links.table(state.room));
+    byId("offer").hidden = !sit;
+    byId("not-begun").hidden = Boolean(ticket || sit);
+    byId("sit-down").onclick = sit ?? null;
+    showRows(byId("invite-link"), [links.invitation(state.room)], linkBox);
     setText(byId("waiting-rules"), rulesText(state));
     setText(byId("offer-note"), VARIANTS[state.variant]?.note ?? "");
   }
 
-  /** @param {State} state */
-  #drawActions({ status, again }) {
-    const { mark } = this.#table;
-    const rematch = byId("rematch");
-    const hasAsked = mark !== null && again.includes(mark);
-    rematch.hidden = !mark || status !== "over";
-    rematch.setAttribute("aria-disabled", String(hasAsked));
-    setText(
-      rematch,
-      hasAsked ? "Rematch offered…" : again.length > 0 ? "Accept rematch" : "Rematch",
-    );
-    byId("resign").hidden = !mark || status !== "playing";
-    setText(byId("leave"), mark && status !== "closed" ? "Leave" : "Back to the lobby");
-    byId("leave").classList.toggle("primary", status === "closed");
-    byId("chat-form").hidden = status === "closed";
-    byId("chat-text", HTMLInputElement).placeholder = mark
-      ? "Say something"
-      : "Say something to other spectators";
+  /** @param {State} state @param {Offers} offers */
+  #drawActions(state, { open }) {
+    const mark = this.#ownSeat?.mark;
+    const isOver = Boolean(mark) && state.status === "over";
+    const hasAsked = Boolean(mark && state.again.includes(mark));
+    byId("rematch").hidden = !isOver || hasAsked;
+    byId("withdraw").hidden = !isOver || !hasAsked;
+    setText(byId("rematch"), state.again.length > 0 ? "Accept rematch" : "Rematch");
+    byId("resign").hidden = !mark || state.status !== "playing" || !hasBegun(state);
+    byId("reopen").hidden = !open;
+    byId("reopen").onclick = open ?? null;
+    setText(byId("reopen"), this.#table.mark ? "Play here again" : "Open a table here");
+    setText(byId("leave"), mark ? "Leave" : "Back to the lobby");
+    byId("share").hidden = state.status === "closed";
   }
 
   /** @param {State} state */
   #drawLesson(state) {
-    const { mark } = this.#table;
-    const isDue = mark !== null && state.turn !== null && isUltimate(state) && !this.#knowsUltimate;
+    const mark = isUltimate(state) ? this.#ownSeat?.mark : null;
+    if (mark && state.result && state.ply > 9) inBrowser.set("knows-ultimate", true);
+    const isDue = mark && state.turn && !state.held && !inBrowser.get("knows-ultimate");
     byId("lesson").hidden = !isDue;
     if (isDue) setText(byId("lesson-text"), lessonText(state, mark));
   }
-
-  #endLessons() {
-    this.#knowsUltimate = true;
-    inBrowser.set("knows-ultimate", true);
-  }
-
-  /** Keeps each result in the chat, since the next game may follow at once. @param {State} state */
-  #noteChanges(state) {
-    const before = this.#drawn?.room === state.room ? this.#drawn : null;
-    this.#drawn = state;
-    if (!before) this.chat.clear();
-    if (!state.result || (before?.result && before.game === state.game)) return;
-    const { headline, detail } = resultText(state.result, state.variant, namesOf(state));
-    this.chat.note(`Game ${state.game}: ${headline}. ${detail}`);
-    if (this.#table.mark && isUltimate(state) && state.ply > 9) this.#endLessons();
-  }
-}
-
-/** Asks first if leaving would lose a game. @param {Table} table */
-export async function mayLeave({ state, mark }) {
-  if (!mark || state?.status !== "playing") return true;
-  const them = namesOf(state)[opponent(mark)];
-  const consequence = absentee(state, mark)
-    ? `${them} is away, and you win if they stay away. If you leave now, you lose this game.`
-    : `You lose this game, and your match with ${them} ends.`;
-  return confirmed("Leave the match?", consequence, "Leave");
-}
-
-/** `navigator.clipboard` does not exist on plain HTTP, but copying a selection works everywhere. */
-function copyLink() {
-  getSelection()?.selectAllChildren(byId("link"));
-  toast(
-    document.execCommand("copy")
-      ? "Link copied. Send it to your friend."
-      : "The link is selected; copy it.",
-  );
 }

@@ -29,6 +29,16 @@ export const VARIANTS = {
   },
 };
 
+/** @type {Record<string, string | undefined>} */
+const REFUSALS = {
+  no_such_room: "That table has closed.",
+  room_full: "Someone else has just taken that seat.",
+  room_mismatch: "That table's rules have changed. Have another look.",
+  stale_move: "The game had moved on. Have another look.",
+  not_in_room: "This table has closed.",
+  not_over: "The next game has begun already.",
+};
+
 /** @param {string} variant */
 export function variantName(variant) {
   return VARIANTS[variant]?.name ?? variant;
@@ -39,10 +49,20 @@ export function boardsIn(variant) {
   return VARIANTS[variant]?.boards ?? 1;
 }
 
-/** A name that leaves room on a phone for the rest of its sentence. @param {string} name */
-export function shortName(name) {
+/** "Computer/best" is "Computer (best)". @param {string} name */
+export function playerName(name) {
+  return name.replace(/^Computer\/(\w+)$/, "Computer ($1)");
+}
+
+/** @param {string} name @param {number} most Characters. */
+export function shortName(name, most) {
   const characters = [...name];
-  return characters.length > 16 ? `${characters.slice(0, 14).join("").trim()}…` : name;
+  return characters.length > most
+    ? `${characters
+        .slice(0, most - 1)
+        .join("")
+        .trim()}…`
+    : name;
 }
 
 /** "1 draw", "2 draws". @param {number} count @param {string} noun */
@@ -87,7 +107,7 @@ export function resultText({ winner, reason, text }, variant, names, me = null) 
   if (!winner) {
     return { headline: "It's a draw", detail: reason === "full" ? "No move is left." : "" };
   }
-  const loser = opponent(winner) === me ? "You" : shortName(names[opponent(winner)]);
+  const loser = opponent(winner) === me ? "You" : playerName(names[opponent(winner)]);
   /** @type {Record<string, string | undefined>} */
   const details = {
     line: boardsIn(variant) > 1 ? "Three boards in a row." : "Three in a row.",
@@ -97,7 +117,7 @@ export function resultText({ winner, reason, text }, variant, names, me = null) 
     timeout: `${loser} ran out of time.`,
   };
   return {
-    headline: winner === me ? "You win!" : `${shortName(names[winner])} wins`,
+    headline: winner === me ? "You win!" : `${playerName(names[winner])} wins`,
     detail: details[reason] ?? text,
   };
 }
@@ -106,9 +126,24 @@ export function resultText({ winner, reason, text }, variant, names, me = null) 
 export function rivalryText({ name, against, wins, draws, losses }) {
   if (wins + draws + losses === 0) return "";
   const drawn = draws > 0 ? `, ${countOf(draws, "draw")}` : "";
-  const [leader, other] = (wins >= losses ? [name, against] : [against, name]).map(shortName);
+  const [leader, other] = wins >= losses ? [name, against] : [against, name];
   if (wins === losses) return `${leader} and ${other} are level ${wins}–${losses}${drawn}`;
   return `${leader} leads ${other} ${Math.max(wins, losses)}–${Math.min(wins, losses)}${drawn}`;
+}
+
+/**
+ * A refusal for a person to read. Some of the server's own words are meant for programmers.
+ * @param {{code: string, message: string}} refusal
+ */
+export function refusalText({ code, message }) {
+  if (code !== "bad_message") return REFUSALS[code] ?? message;
+  const what = /"text"/.test(message) ? "message" : "name";
+  const [, length, limit] = /has (\d+) characters, and the limit is (\d+)/.exec(message) ?? [];
+  if (limit) return `That ${what} has ${length} characters, and the limit is ${limit}.`;
+  if (/holds a control/.test(message)) {
+    return `That ${what} has a hidden character in it. Type it, rather than paste it.`;
+  }
+  return /field "/.test(message) ? "The server could not make sense of that." : message;
 }
 
 /** In the reader's own time zone and language. @param {string} time */

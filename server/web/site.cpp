@@ -25,6 +25,17 @@ std::string_view content_type(std::string_view file) {
   return "application/octet-stream";
 }
 
+/// Whether the page has a screen at this path: the lobby, a room, a party or its big screen.
+bool is_screen(std::string_view path) {
+  if (path.ends_with('/')) path.remove_suffix(1);
+  const bool is_party = path.starts_with("/p/");
+  if (!is_party && !path.starts_with("/r/")) return path.empty();
+  path.remove_prefix(3);
+  const std::size_t slash = path.find('/');
+  if (slash == std::string_view::npos) return !path.empty();
+  return is_party && slash > 0 && path.substr(slash) == "/screen";
+}
+
 /// Allows nothing inline, nothing from another host, and no frame around the page.
 std::string security_policy(std::string_view host) {
   // Safari before 15.4 leaves WebSockets out of 'self'. A policy cannot name an IPv6 address.
@@ -109,17 +120,19 @@ HttpResponse Site::answer(const HttpRequest& request) const {
 }
 
 HttpResponse Site::send_file(std::string_view path, std::string_view host) const {
-  const bool is_room = path.starts_with("/r/") && path.size() > 3 && path.rfind('/') == 2;
-  const std::string_view name = is_room || path.size() <= 1 ? "index.html" : path.substr(1);
-  const auto file = std::ranges::find(files_, name, &EmbeddedFile::name);
-  if (file == files_.end()) {
-    return refusal(HTTP_STATUS_NOT_FOUND, "There is no such page. The game is at /.");
-  }
+  const auto find = [&](std::string_view name) {
+    return std::ranges::find(files_, name, &EmbeddedFile::name);
+  };
+  // A person at an unknown address gets the page too, which says so and leads on.
+  const auto named = path.empty() ? files_.end() : find(path.substr(1));
+  const bool is_known = named != files_.end() || is_screen(path);
+  const EmbeddedFile& file = *(named != files_.end() ? named : find("index.html"));
   // With no-cache, a browser never mixes the files of two versions after an upgrade.
-  return {.headers = fmt::format(
+  return {.status = is_known ? HTTP_STATUS_OK : HTTP_STATUS_NOT_FOUND,
+          .headers = fmt::format(
               "Content-Type: {}\r\nContent-Security-Policy: {}\r\nCache-Control: no-cache\r\n",
-              content_type(name), security_policy(host)),
-          .body = std::string(file->bytes)};
+              content_type(file.name), security_policy(host)),
+          .body = std::string(file.bytes)};
 }
 
 }  // namespace ttt::web

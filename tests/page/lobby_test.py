@@ -2,7 +2,7 @@
 
 import unittest
 
-from chromium import LAPTOP, PHONE, prefer, resize
+from browsers import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, PROJECTOR, only_chromium, prefer, resize
 from page_support import X_WINS, PageTest, eventually
 from selenium.webdriver import ActionChains, Keys
 
@@ -29,7 +29,7 @@ class Lobby(PageTest):
         self.page.expect("1 s a move", "#waiting")
         self.assertEqual(hasty.ask("ping")["state"]["status"], "waiting")
         self.page.press("Sit down and play")
-        self.page.expect("You win!\n\nHasty ran out of time.")
+        self.page.expect("You win!\nHasty ran out of time.")
 
     def test_a_quick_match_calls_one_back_from_another_screen(self):
         self.visit("/", "Lin")
@@ -42,21 +42,19 @@ class Lobby(PageTest):
 
     def test_the_computer_plays_at_the_chosen_level_and_side(self):
         self.visit("/", "Lin")
-        for label in ("Computer", "Careful", "O, second", "Start game"):
-            self.page.press(label)
+        self.page.press("Computer", "Careful", "O, second", "Start game")
         self.page.expect("you", ".player.O")
         self.page.expect("careful", ".player.X")
-        self.page.find('.square[aria-disabled="false"]').click()
+        self.page.click('.square[aria-disabled="false"]')
         eventually(lambda: len(self.page.shown(".square .mark.X")) == 2)
-        for label in ("Resign", "Resign", "Accept rematch"):
-            self.page.press(label)
+        self.page.press("Resign", "Resign", "Accept rematch")
         self.page.expect("game 2")
 
     def test_a_spectator_sees_each_move_and_cannot_play(self):
         players = [self.peer(name, room="den") for name in ("Ada", "Lin")]
         self.visit("/", "Sam")
         self.page.press("Watch")
-        self.page.square("BL").click()
+        self.page.click('[data-square="BL"]')
         self.page.expect("You are watching", "#toast")
         boards = ["X........", "X...O....", "XX..O....", "XX..O...O", "XXX.O...O"]
         for ply, square in enumerate(X_WINS):
@@ -87,9 +85,41 @@ class Lobby(PageTest):
                          "1 Ada 1516 1 0 0 2 Lin 1484 0 0 1".split())
         self.page.press("Ultimate")
         self.page.expect("Nobody has a rating")
-        self.chromium.back()
+        self.browser.back()
         self.page.press("Ada")
         self.page.expect("Ada wins", "#game-rows")
+
+    def test_standings_stay_current_and_look_stale_while_offline(self):
+        self.visit("/?standings=classic")
+        self.page.expect("Nobody has a rating")
+        self.finish_game("Ada", "Lin")
+        self.page.expect("1516")
+        with self.network.down():
+            self.page.expect("Reconnecting")
+            self.assertEqual(self.page.find("table").value_of_css_property("opacity"), "0.45")
+
+    def test_an_unknown_address_leads_on(self):
+        self.visit("/lobby/please")
+        self.page.expect("No such page")
+        self.page.press("Go to the lobby")
+        self.page.give_name("Lin")
+        self.page.expect("Quick match")
+
+    def test_a_link_for_watching_takes_no_seat_and_follows_each_match(self):
+        self.visit("/r/den?watch")
+        self.page.expect("Waiting for a match")
+        for x, o in (("Ada", "Lin"), ("Sam", "Kim")):
+            first = self.peer(x, room="den")
+            self.page.expect(f"{x} is waiting")
+            self.assertEqual(self.page.shown("#sit-down, #name"), [])
+            self.peer(o, room="den")
+            first.play("CC")
+            self.page.expect_board("....X....")
+            self.page.press("Link for watching")
+            self.page.expect(f"{self.origin}/r/den?watch", "#dialog")
+            self.page.press("Close")
+            first.ask("leave")
+            self.page.expect(f"{o} wins")
 
     def test_ones_own_games_can_be_stepped_through(self):
         self.finish_game("Ada", "Lin")
@@ -98,17 +128,17 @@ class Lobby(PageTest):
         self.page.press("Games")
         self.page.expect("Ada wins")
         self.assertNotIn("Sam", self.page.text())
-        self.page.find("#game-rows a").click()
+        self.page.click("#game-rows a")
         self.page.expect_board("XXX.O...O")
         self.page.press("Back")
         self.page.expect_board("XX..O...O")
         self.assertEqual(self.page.shown(".winning-line"), [])
-        ActionChains(self.chromium).send_keys(Keys.HOME, *[Keys.RIGHT] * 3).perform()
+        ActionChains(self.browser).send_keys(Keys.HOME, *[Keys.RIGHT] * 3).perform()
         self.page.expect_board("XX..O....")
         self.page.press("Play")
         self.page.expect("Ada wins", "#replay-headline")
 
-        self.chromium.back()
+        self.browser.back()
         self.page.press("Everyone's")
         self.page.expect("It's a draw")
         for missing in ("99", "-1", "x"):
@@ -121,10 +151,17 @@ class Lobby(PageTest):
             players[1].ask("resign")
             for player in players:
                 player.ask("again", answer=True)
-        self.visit("/?games=", "Sam")
+        self.visit("/?games=")
         self.page.press("Show older games")
         eventually(lambda: len(self.page.shown("#game-rows li")) == 51)
         self.assertEqual(self.page.shown("#game-rows-more"), [])
+        self.page.expect("not rated", "#game-rows li:last-child")
+        self.page.click("#game-rows li:last-child a")
+        self.page.expect("Ada wins", "#replay-headline")
+        self.browser.back()
+        self.page.expect("Finished games")
+        bottom = self.page.run("return shown('#game-rows li')[50].getBoundingClientRect().bottom")
+        self.assertLessEqual(bottom, PHONE[1])
 
 
 class Layout(PageTest):
@@ -152,19 +189,41 @@ class Layout(PageTest):
 
     def test_the_board_fills_a_laptop_and_a_projector(self):
         self.sit_with_ada()
-        for size in (LAPTOP, (1920, 1080), (1024, 768)):
-            resize(self.chromium, size)
+        for size in (LAPTOP, PROJECTOR, (1024, 768)):
+            resize(self.browser, size)
             board = self.page.find(".board").rect
             self.assertGreater(board["height"], 0.75 * size[1])
             self.assertEqual(self.page.run("return document.documentElement.scrollHeight"), size[1])
 
+    def test_a_phone_on_its_side_shows_the_whole_board_and_both_clocks(self):
+        self.sit_with_ada(variant="ultimate", clock=600)
+        resize(self.browser, PHONE_ON_ITS_SIDE)
+        for part in (".board", ".player.X", ".player.O", "#headline"):
+            box = self.page.find(part).rect
+            self.assertLessEqual(box["y"] + box["height"], PHONE_ON_ITS_SIDE[1], part)
+        self.assertGreater(self.page.find(".board").rect["height"], 0.95 * PHONE_ON_ITS_SIDE[1])
+
+    def test_a_players_mark_stays_in_its_card(self):
+        self.sit_with_ada()
+        self.assertLess(self.page.find(".player .mark").rect["height"],
+                        self.page.find(".player").rect["height"])
+
+    def test_a_name_is_cut_only_where_there_is_no_room(self):
+        name = "Maximiliana Wolkenstein-Mwangi"
+        self.peer(name, room="den")
+        self.visit("/r/den", "Lin")
+        self.page.expect("… to move", "#headline")
+        resize(self.browser, PHONE_ON_ITS_SIDE)
+        self.page.expect(f"{name} to move", "#headline")
+
+    @only_chromium
     def test_dark_and_reduced_motion_are_honoured(self):
         self.sit_with_ada().play("CC")
         stroke = self.page.find(".square path")
-        prefer(self.chromium, color_scheme="light", reduced_motion="no-preference")
+        prefer(self.browser, color_scheme="light", reduced_motion="no-preference")
         light = self.page.find("html").value_of_css_property("background-color")
         self.assertNotEqual(stroke.value_of_css_property("animation-name"), "none")
-        prefer(self.chromium, color_scheme="dark", reduced_motion="reduce")
+        prefer(self.browser, color_scheme="dark", reduced_motion="reduce")
         self.assertNotEqual(self.page.find("html").value_of_css_property("background-color"), light)
         self.assertEqual(stroke.value_of_css_property("animation-name"), "none")
 

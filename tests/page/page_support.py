@@ -1,22 +1,33 @@
 """A real server, a real browser in front of it, and other players over TCP."""
 
 import json
+import math
 import os
 import socket
 import subprocess
 import tempfile
-import threading
 import time
 import unittest
 from pathlib import Path
 
-from chromium import HOST, PHONE, prefer, resize, script_errors, start_chromium
-from selenium.common.exceptions import StaleElementReferenceException
+from browsers import BROWSER, PHONE, prefer, resize, script_errors, start_browser
+from network import HOST
+from selenium.common.exceptions import (ElementClickInterceptedException,
+                                        ElementNotInteractableException,
+                                        StaleElementReferenceException)
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
 BIN = Path(os.environ["TTT_BIN_DIR"]).resolve()
 PATIENCE = 30  # Seconds. Only a test that fails waits this long.
 X_WINS = ["TL", "CC", "TC", "BR", "TR"]
+DOUBLE_TAP_S = 0.65  # A second tap this soon, and within FINGER_PX, may be taken for a slip.
+FINGER_PX = 52
+SHOWN = """
+    const shown = (selector, scope = document) => [...scope.querySelectorAll(selector)].filter(
+        (each) => each.getClientRects().length && getComputedStyle(each).visibility == "visible");
+    const dialog = document.querySelector("#dialog:not([hidden])");
+"""
 
 
 def eventually(look, wanted=bool):
@@ -25,10 +36,11 @@ def eventually(look, wanted=bool):
     while True:
         try:
             seen = look()
-        except StaleElementReferenceException:
-            continue
-        if wanted(seen):
-            return seen
+            if wanted(seen):
+                return seen
+        except (StaleElementReferenceException, ElementClickInterceptedException,
+                ElementNotInteractableException) as error:
+            seen = error.msg
         if time.monotonic() > deadline:
             raise AssertionError(f"Gave up waiting; the last thing seen was {seen!r}")
         time.sleep(0.02)
@@ -37,49 +49,99 @@ def eventually(look, wanted=bool):
 class Page:
     """What a person sees and does in a browser's current tab."""
 
-    def __init__(self, chromium):
-        self.chromium = chromium
+    def __init__(self, browser):
+        self.browser = browser
+        self.last_tap = ((0, 0), -math.inf)
 
     def run(self, script, *arguments):
-        return self.chromium.execute_script(script, *arguments)
+        return self.browser.execute_script(SHOWN + script, *arguments)
 
     def shown(self, selector):
-        return self.run("return [...document.querySelectorAll(arguments[0])]"
-                        ".filter((element) => element.checkVisibility())", selector)
+        return self.run("return shown(arguments[0])", selector)
 
     def find(self, selector):
         return eventually(lambda: self.shown(selector))[0]
 
     def text(self, selector="body"):
-        return self.run("return [...document.querySelectorAll(arguments[0])]"
-                        ".filter((element) => element.checkVisibility())"
-                        ".map((element) => element.innerText).join('\\n')", selector)
+        """With one line break between lines, since browsers differ."""
+        text = self.run("return shown(arguments[0]).map((each) => each.innerText).join('\\n')",
+                        selector)
+        return "\n".join(line.strip() for line in text.splitlines() if line.strip())
 
     def expect(self, words, selector="body"):
         eventually(lambda: self.text(selector), lambda text: words in text)
 
-    def press(self, label):
-        """Presses the button, link or radio button whose first line is `label`."""
-        eventually(lambda: self.run("""
-            const scope = document.querySelector("dialog[open]") ?? document;
-            return [...scope.querySelectorAll("button, a, a .button, label")].find((element) =>
-                element.checkVisibility() && element.innerText.split("\\n")[0] === arguments[0]);
-            """, label)).click()
+    def control(self, label):
+        """The button, link or radio button whose first line is `label`."""
+        return eventually(lambda: self.run("""
+            return shown("button, a, .row .button, label", dialog ?? document).find(
+                (each) => each.innerText.trim().split("\\n")[0].trim() === arguments[0]);
+            """, label))
+
+    def spot(self, element):
+        """Where a finger can tap the element, unless it has gone or something lies over it."""
+        try:
+            return self.run("""
+                const [element] = arguments;
+                const spot = () => {
+                  const { x, y, width, height } = element.getBoundingClientRect();
+                  const point = [Math.round(x + width / 2), Math.round(y + height / 2)];
+                  return element.contains(document.elementFromPoint(...point)) && point;
+                };
+                if (!spot() && !document.querySelector(".settling")) {
+                  document.querySelector("#toast:not(:empty)")?.replaceChildren();
+                  if (!spot()) element.scrollIntoView({ block: "center" });
+                }
+                return spot();""", element)
+        except StaleElementReferenceException:
+            return None
+
+    def tap(self, find, times=1):
+        """Taps what `find()` gives, at the pace of a person who means to."""
+        point = eventually(lambda: self.spot(find()))
+        if math.dist(point, self.last_tap[0]) <= FINGER_PX:
+            time.sleep(max(0, self.last_tap[1] + DOUBLE_TAP_S - time.monotonic()))
+            point = eventually(lambda: self.spot(find()))
+        self.tap_at(point, times)
+
+    def tap_at(self, point, times=1):
+        actions = ActionChains(self.browser, duration=0)
+        actions.w3c_actions.pointer_action.move_to_location(*point).click()
+        for _ in range(times - 1):
+            actions.w3c_actions.pointer_action.pause(0.15).click()
+        actions.perform()
+        self.last_tap = (point, time.monotonic())
+
+    def press(self, *labels, times=1):
+        for label in labels:
+            self.tap(lambda: self.control(label), times)
+
+    def click(self, selector, times=1):
+        self.tap(lambda: self.find(selector), times)
+
+    def enter(self, selector, text):
+        self.find(selector).clear()
+        self.find(selector).send_keys(text, Keys.ENTER)
 
     def give_name(self, name):
-        self.find("#name").clear()
-        self.find("#name").send_keys(name + "\n")
+        self.enter("#name", name)
+
+    def look_away(self, hidden=True):
+        """As when a phone shows another app, and keeps the page's connection."""
+        self.run("""
+            Object.defineProperty(document, "hidden", { value: arguments[0], configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));""", hidden)
 
     def square(self, name):
         return self.find(f'[data-square="{name}"]')
 
     def play(self, name):
-        self.find(f'[data-square="{name}"][aria-disabled="false"]').click()
+        self.click(f'[data-square="{name}"][aria-disabled="false"]')
         self.find(f'[data-square="{name}"]:not(.ghost) .mark')
 
     def expect_board(self, board):
         eventually(lambda: self.run("""
-            return [...document.querySelectorAll(".square")].filter((s) => s.checkVisibility())
+            return shown(".square")
                 .map((s) => s.matches(".ghost") ? "?" : s.dataset.mark || ".").join("")"""),
                    lambda seen: seen == board)
 
@@ -90,15 +152,15 @@ class Page:
         return eventually(self.path, lambda path: path.startswith("/r/")).removeprefix("/r/")
 
     def focused(self):
-        return self.chromium.switch_to.active_element
+        return self.browser.switch_to.active_element
 
     def new_tab(self):
-        self.chromium.switch_to.new_window("tab")
-        resize(self.chromium, PHONE)
-        return self.chromium.current_window_handle
+        self.browser.switch_to.new_window("window")
+        resize(self.browser, PHONE)
+        return self.browser.current_window_handle
 
     def elements(self, selector):
-        return self.chromium.find_elements(By.CSS_SELECTOR, selector)
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
 
 
 class Peer:
@@ -131,67 +193,14 @@ class Peer:
         self.socket.close()
 
 
-class Relay:
-    """Stands between browser and server, as a network that can lose what it carries."""
-
-    def __init__(self, server_port):
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.port = self.listener.getsockname()[1]
-        self.sockets = []
-        self.silenced = []
-        threading.Thread(target=self.accept, args=(server_port,), daemon=True).start()
-
-    def accept(self, server_port):
-        try:
-            while True:
-                browser, _ = self.listener.accept()
-                server = socket.create_connection(("127.0.0.1", server_port))
-                self.sockets += [browser, server]
-                for ends in ((browser, server), (server, browser)):
-                    threading.Thread(target=self.carry, args=ends, daemon=True).start()
-        except OSError:
-            pass  # The test is over.
-
-    def carry(self, source, target):
-        try:
-            while data := source.recv(65536):
-                if source not in self.silenced:
-                    target.sendall(data)
-            if source not in self.silenced:
-                target.shutdown(socket.SHUT_WR)
-        except OSError:
-            pass  # The connection was cut.
-
-    def lose_everything(self):
-        """The present connections stay open and carry nothing. New ones work."""
-        self.silenced = list(self.sockets)
-
-    def lose_answers(self):
-        self.silenced = self.sockets[1::2]
-
-    def cut(self):
-        cut, self.sockets = self.sockets, []
-        for end in cut:
-            try:
-                end.shutdown(socket.SHUT_RDWR)
-            except OSError:
-                pass  # Its peer had gone already.
-            end.close()
-
-    def close(self):
-        self.listener.shutdown(socket.SHUT_RDWR)
-        self.listener.close()
-        self.cut()
-
-
 class PageTest(unittest.TestCase):
     """Each test has a new server, and a browser that remembers nothing of it."""
 
     @classmethod
     def setUpClass(cls):
-        cls.chromium = start_chromium(PHONE)
-        cls.addClassCleanup(cls.chromium.quit)
-        cls.page = Page(cls.chromium)
+        cls.browser = cls.enterClassContext(start_browser(PHONE))
+        cls.network = cls.browser.network
+        cls.page = Page(cls.browser)
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -200,18 +209,18 @@ class PageTest(unittest.TestCase):
         self.port = 0
         self.start_server()
         self.origin = f"http://{HOST}:{self.port}"
-        resize(self.chromium, PHONE)
-        prefer(self.chromium, reduced_motion="reduce")
+        resize(self.browser, PHONE)
+        if BROWSER == "chromium":
+            prefer(self.browser, reduced_motion="reduce")
 
     def tearDown(self):
-        for tab in self.chromium.window_handles[1:]:
-            self.chromium.switch_to.window(tab)
-            self.chromium.close()
-        self.chromium.switch_to.window(self.chromium.window_handles[0])
-        self.chromium.get("about:blank")
-        self.chromium.execute_cdp_cmd("Storage.clearDataForOrigin",
-                                      {"origin": self.origin, "storageTypes": "local_storage"})
-        self.assertEqual(script_errors(self.chromium), [])
+        for tab in self.browser.window_handles[1:]:
+            self.browser.switch_to.window(tab)
+            self.browser.close()
+        self.browser.switch_to.window(self.browser.window_handles[0])
+        self.browser.get(self.origin + "/icon.svg")
+        self.page.run("localStorage.clear(); sessionStorage.clear()")
+        self.assertEqual(script_errors(self.browser), [])
 
     def start(self, program, *arguments):
         process = subprocess.Popen(
@@ -232,12 +241,6 @@ class PageTest(unittest.TestCase):
         self.server.kill()
         self.server.wait()
 
-    def through_relay(self):
-        relay = Relay(self.port)
-        self.addCleanup(relay.close)
-        self.origin = f"http://{HOST}:{relay.port}"
-        return relay
-
     def peer(self, name, **join):
         peer = Peer(self.port, name)
         self.addCleanup(peer.close)
@@ -255,9 +258,16 @@ class PageTest(unittest.TestCase):
         players[0].ask("leave")
 
     def visit(self, path="/", name=None):
-        self.chromium.get(self.origin + path)
+        self.browser.get(self.origin + path)
         if name:
             self.page.give_name(name)
+
+    def open_table(self, *choices):
+        """The page is Ada, who waits at a new table. Gives its room."""
+        self.visit("/", "Ada")
+        self.page.press("New table", *choices, "Create table")
+        self.page.expect("Waiting for an opponent", "#headline")
+        return self.page.room()
 
     def sit_with_ada(self, **rules):
         """Ada is X over TCP, and the page is Lin, who is O."""

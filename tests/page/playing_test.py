@@ -3,9 +3,13 @@
 import unittest
 from urllib.parse import quote
 
-from chromium import start_chromium
+from browsers import start_browser
 from page_support import Page, PageTest, eventually
 from selenium.webdriver import ActionChains, Keys
+
+
+def label_of(element):
+    return element.get_dom_attribute("aria-label")
 
 
 class Playing(PageTest):
@@ -17,14 +21,14 @@ class Playing(PageTest):
         self.assertFalse(self.page.run("return isSecureContext"))
         self.page.expect("Ada invites you to play")
         self.assertEqual(self.page.shown("input"), [self.page.focused()])
-        self.page.focused().send_keys("  Lin \n")
+        self.page.focused().send_keys("  Lin ", Keys.ENTER)
         self.page.expect("Ada to move")
 
         terminal.stdin.write("TL\nTC\nBL\n")
         terminal.stdin.flush()
         for square in ("CC", "CL", "CR"):
             self.page.play(square)
-        self.page.expect("You win!\n\nThree in a row.")
+        self.page.expect("You win!\nThree in a row.")
         self.page.expect_board("XX.OOOX..")
         self.page.find(".winning-line")
         self.page.expect("0–1", ".score")
@@ -32,41 +36,37 @@ class Playing(PageTest):
 
     def test_two_browsers_meet_by_a_copied_link(self):
         self.visit("/", "Ada")
-        for label in ("New table", "30 s", "We take turns", "Private", "Create table", "Copy link"):
-            self.page.press(label)
+        self.page.press("New table", "30 s", "We take turns", "Private", "Create table")
+        self.page.press("Copy link")
         self.page.expect("Link copied")
         self.page.find("#chat-text").send_keys(Keys.CONTROL, "v")
         link = self.page.find("#chat-text").get_property("value")
         self.assertRegex(link, f"^{self.origin}/r/private-[0-9a-f]{{16}}$")
 
-        friend = Page(start_chromium())
-        self.addCleanup(friend.chromium.quit)
-        friend.chromium.get(link)
+        friend = Page(self.enterContext(start_browser()))
+        friend.browser.get(link)
         friend.expect("Classic · 30 s a move · take turns to open · private")
         friend.give_name("Lin")
         self.page.play("CC")
         friend.expect("Your move")
-        self.assertIn("Your move", friend.chromium.title)
-        self.assertNotIn("Your move", self.chromium.title)
+        self.assertIn("Your move", friend.browser.title)
+        self.assertNotIn("Your move", self.browser.title)
 
-        for label in ("Resign", "Keep playing"):
-            friend.press(label)
+        friend.press("Resign", "Keep playing")
         friend.play("TL")
-        for label in ("Resign", "Resign", "Rematch"):
-            friend.press(label)
+        friend.press("Resign", "Resign", "Rematch")
         self.page.expect("Lin resigned. Lin wants another.")
         self.page.press("Accept rematch")
         friend.play("BR")
         self.page.expect_board("........O")
 
-        for label in ("Leave", "Leave"):
-            self.page.press(label)
-        friend.expect("You win!\n\nAda left the match.")
+        self.page.press("Leave", "Leave")
+        friend.expect("You win!\nAda left the match.")
         self.page.expect("Quick match")
 
     def test_a_double_tap_plays_once_and_a_wrong_tap_is_explained(self):
         ada = self.sit_with_ada()
-        self.page.square("CC").click()
+        self.page.click('[data-square="CC"]')
         self.page.expect("Not your turn", "#toast")
         ada.play("TL")
         self.page.expect("Your move")
@@ -74,9 +74,9 @@ class Playing(PageTest):
                       self.page.square("CC"), self.page.square("CC"), self.page.square("BR"))
         ada.play("TC")
         self.page.expect_board("XX..O....")
-        self.page.square("TL").click()
+        self.page.click('[data-square="TL"]')
         self.page.expect("That square is taken", "#toast")
-        ActionChains(self.chromium).double_click(self.page.square("TR")).perform()
+        self.page.click('[data-square="TR"]', times=2)
         ada.play("BL")
         self.page.expect_board("XXO.O.X..")
 
@@ -84,21 +84,21 @@ class Playing(PageTest):
         ada = self.sit_with_ada(variant="ultimate")
         ada.play("CC TL")
         self.page.expect("Ada took a top left square, so you must play in the top left board.")
-        self.assertEqual([board.accessible_name for board in self.page.shown(".small-board.open")],
+        self.assertEqual([label_of(board) for board in self.page.shown(".small-board.open")],
                          ["top left board, open"])
-        self.page.square("BR BR").click()
+        self.page.click('[data-square="BR BR"]')
         self.page.expect("You must play in the top left board", "#toast")
         for mine, hers in (("TL CC", "CC TC"), ("TC CC", "CC TR")):
             self.page.play(mine)
             ada.play(hers)
-        self.assertEqual(self.page.find(".small-board.closed").accessible_name,
+        self.assertEqual(label_of(self.page.find(".small-board.closed")),
                          "centre board, won by X")
         self.page.play("TR CC")
         self.page.expect("that board is closed, so Ada may play in any open board")
         self.assertEqual(len(self.page.shown(".small-board.open")), 8)
 
         self.page.press("Got it")
-        self.chromium.refresh()
+        self.browser.refresh()
         self.page.expect("In any open board.")
         self.assertEqual(self.page.shown("#lesson"), [])
 
@@ -106,14 +106,16 @@ class Playing(PageTest):
         ada = self.sit_with_ada(variant="ultimate")
         ada.play("TL CR")
         self.page.expect("Your move")
-        ActionChains(self.chromium).send_keys(Keys.TAB, Keys.LEFT, Keys.DOWN).perform()
-        self.assertEqual(self.page.focused().accessible_name,
+        ActionChains(self.browser).send_keys(Keys.TAB, Keys.LEFT, Keys.DOWN).perform()
+        self.assertEqual(label_of(self.page.focused()),
                          "CC CR, centre board, centre right: empty")
-        ActionChains(self.chromium).send_keys(Keys.RIGHT, Keys.ENTER).perform()
+        ActionChains(self.browser).send_keys(Keys.RIGHT, Keys.ENTER).perform()
         self.assertEqual(ada.state_when(lambda state: state["ply"] == 2)["last"], "CR CL")
         self.page.expect("Ada to move")
-        self.assertEqual(self.page.focused().accessible_name,
+        self.assertEqual(label_of(self.page.focused()),
                          "CR CL, centre right board, centre left: O, last move")
+        ada.play("CL BR")
+        eventually(lambda: label_of(self.page.focused()), lambda label: label.startswith("BR TL"))
 
     def test_the_clock_runs_down_and_an_absence_is_shown(self):
         ada = self.sit_with_ada(clock=600)
@@ -121,11 +123,11 @@ class Playing(PageTest):
         ada.close()
         self.page.expect("Ada is away. You win if they stay away.")
         self.page.press("Leave")
-        self.page.expect("you win if they stay away", "dialog")
+        self.page.expect("you win if they stay away", "#dialog")
 
     def test_chat_and_mute(self):
         ada = self.sit_with_ada()
-        self.page.find("#chat-text").send_keys("good luck\n")
+        self.page.enter("#chat-text", "good luck")
         self.page.expect("Lin good luck", "#chat-log")
         self.assertEqual(ada.ask("ping")["chat"]["text"], "good luck")
         self.page.press("Mute")
@@ -141,20 +143,60 @@ class Playing(PageTest):
         self.kill_server()
         self.start_server("--no-chat")
         self.sit_with_ada()
-        self.page.find("#chat-text").send_keys("hello\n")
+        self.page.enter("#chat-text", "hello")
         self.page.expect("Chat is turned off", "#toast")
         self.assertEqual(self.page.find("#chat-text").get_property("value"), "hello")
         self.assertEqual(self.page.text("#chat-log"), "")
 
+    def test_chat_reaches_one_who_was_away(self):
+        ada = self.sit_with_ada()
+        ada.ask("chat", text="before")
+        self.page.expect("Ada before", "#chat-log")
+        with self.network.down():
+            self.page.expect("Reconnecting")
+            ada.ask("chat", text="meanwhile")
+        self.page.expect("meanwhile", "#chat-log")
+        self.assertEqual(self.page.text("#chat-log"), "Ada before\nAda meanwhile")
+        ada.close()
+        self.page.expect("Ada is away, and gets the last lines on return.")
+
+    def test_a_line_whose_answer_was_lost_is_not_called_unsent(self):
+        ada = self.sit_with_ada()
+        self.network.lose_answers()
+        self.page.enter("#chat-text", "hello")
+        eventually(lambda: "chat" in ada.ask("ping"))
+        self.network.cut()
+        self.page.expect("may not have arrived", "#toast")
+        self.page.expect("Lin hello", "#chat-log")
+        self.assertEqual(self.page.find("#chat-text").get_property("value"), "")
+
+    def test_the_chat_stays_at_its_end_while_one_is_on_another_screen(self):
+        ada = self.sit_with_ada()
+        self.page.press("Standings")
+        for number in range(4):
+            ada.ask("chat", text=f"{'la ' * 50}{number}")
+        self.page.expect("la 3", "#toast")
+        self.page.click("#toast")
+        log, last = (self.page.find(each).rect for each in ("#chat-log", "#chat-log p:last-child"))
+        self.assertAlmostEqual(last["y"] + last["height"], log["y"] + log["height"], delta=2)
+
     def test_a_refused_name_is_explained_and_asked_again(self):
         self.visit("/", "n" * 33)
-        self.page.expect("the limit is 32", "#name-complaint")
-        self.page.give_name("Ada")
-        self.page.expect("Quick match")
-        self.page.find("#rename").click()
+        self.page.expect("That name has 33 characters, and the limit is 32.", "#name-complaint")
+        self.page.give_name("\u200b")
+        self.page.expect("Guest", "#my-name")
+
+    def test_a_new_name_reaches_a_table_that_waits_and_is_refused_in_a_match(self):
+        room = self.open_table()
+        self.page.click("#rename")
+        self.page.press("Cancel")
+        self.page.click("#rename")
         self.page.give_name("Lin")
-        self.page.press("Quick match")
-        self.assertEqual(eventually(self.rooms)[0]["players"]["X"], "Lin")
+        self.page.expect("Lin", ".player.X")
+        self.assertEqual(self.peer("Sam", room=room).latest["state"]["players"]["X"]["name"], "Lin")
+        self.page.expect("Your move")
+        self.page.click("#rename")
+        self.page.expect("kept under the name that it began with", "#dialog")
 
     def test_names_rooms_and_chat_stay_text(self):
         name, mine, room = "<img src=x onerror=alert(1)>", "</bdi><b>&amp;", "<u>'\"/..?#%41"
@@ -167,12 +209,12 @@ class Playing(PageTest):
         self.page.expect(mine, ".player.O")
         other.ask("chat", text="<script>alert(1)</script>")
         self.page.expect(f"{name} <script>alert(1)</script>", "#chat-log")
-        self.chromium.refresh()
+        self.browser.refresh()
         self.page.expect("you", ".player.O")
         for tab, place in (("Standings", "#standing-rows"), ("Games", "#game-rows")):
             self.page.press(tab)
             self.page.expect(name, place)
-        self.page.find("#game-rows a").click()
+        self.page.click("#game-rows a")
         self.page.expect(name, "#replay-players")
         self.assertEqual(self.page.elements("img[src=x], b, u, body script"), [])
 

@@ -56,8 +56,9 @@ class Http : public testing::Test {
 };
 
 TEST_F(Http, ThePageIsAtTheRootAndAtEveryRoom) {
-  for (const char* path : {"/", "/?game=12", "/index.html", "/r/den", "/r/caf%C3%A9?watch",
-                           "/r/a%2Fb", "/r/a.js", "http://10.0.0.2:7753"}) {
+  for (const char* path :
+       {"/", "/?game=12", "/index.html", "/r/den", "/r/caf%C3%A9?watch", "/r/a%2Fb", "/r/a.js",
+        "/r/den/", "/p/fox", "/p/fox/screen", "http://10.0.0.2:7753"}) {
     EXPECT_THAT(respond_to(get(path)),
                 AllOf(HasSubstr(" 200 OK\r\n"), HasSubstr("text/html; charset=utf-8\r\n"),
                       HasSubstr("Content-Length: 3\r\n"), EndsWith("\r\n\r\n<p>")))
@@ -82,9 +83,10 @@ TEST_F(Http, HeadIsGetWithoutTheBody) {
               AllOf(HasSubstr(" 404 "), EndsWith("\r\n\r\n")));
 }
 
-TEST_F(Http, AnotherPathIsNotFound) {
-  for (const char* path : {"/b.js", "/r", "/r/", "/r/a/b", "//a.js", "/../a.js", "/ws/", "/A.JS"}) {
-    EXPECT_EQ(status_of(get(path)), 404) << path;
+TEST_F(Http, AnotherPathIsNotFoundAndThePageSaysSo) {
+  for (const char* path : {"/b.js", "/r", "/r/", "/r/a/b", "/r/a/screen", "/p/", "/p//screen",
+                           "/p/a/b", "//a.js", "/../a.js", "/ws/", "/A.JS"}) {
+    EXPECT_THAT(respond_to(get(path)), AllOf(HasSubstr(" 404 "), EndsWith("\r\n\r\n<p>"))) << path;
   }
 }
 

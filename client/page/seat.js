@@ -1,0 +1,252 @@
+// The one owner of this tab's seat. It outlives every screen, and only `leave` gives the seat up.
+//
+//   no ticket, no state    none        `sit` or `take` leads on
+//   ticket, not live       returning   `restore` tries on each connection, and on being shown
+//   ticket, live           seated      waiting, playing, or between games
+//   no ticket, a state     ended       the match's last state, until it has been seen
+
+import { isRefusal } from "./connection.js";
+import { hasBegun, isQuick, randomDigits, rulesOf, sameName } from "./protocol.js";
+import { inTab } from "./storage.js";
+import { Table } from "./table.js";
+import * as tickets from "./tickets.js";
+
+/** @import { Join, Message, State } from "./protocol.js" */
+/** @import { Ticket } from "./tickets.js" */
+
+export class Seat extends Table {
+  /** @type {Ticket | null} */
+  ticket = null;
+  /** @type {{square: string, game: number, ply: number} | null} Sent, and not in `state` yet. */
+  pendingMove = null;
+  /** @type {string | undefined} As in the ticket, and kept when the match ends. */
+  party;
+  /** Called when a game begins. */
+  onGame = () => {};
+  /** @type {(why: string) => void} Called when the seat turns out to be gone. */
+  onLost = () => {};
+
+  /** @type {string[]} Earlier rooms of a quick match that had to be sought again. */
+  #formerRooms = [];
+  /** Whether an offer of a rematch is withdrawn only until the page is shown again. */
+  #offersAgain = false;
+  /** @type {Promise<unknown>} */
+  #lastErrand = Promise.resolve();
+
+  get room() {
+    return this.ticket?.room ?? this.state?.room ?? null;
+  }
+
+  /** Settles when whatever it is doing now is done. */
+  get idle() {
+    return this.#lastErrand;
+  }
+
+  get isMyTurn() {
+    return this.mark !== null && this.state?.turn === this.mark && !this.state.held;
+  }
+
+  /** @param {string} room */
+  isAt(room) {
+    return [this.room ?? "", ...this.#formerRooms].some((each) => sameName(each, room));
+  }
+
+  /** Takes a new seat. The present one, if any, is given up. @param {Join} join */
+  sit(join) {
+    return this.#errand(async () => {
+      await this.#leave();
+      // The token is saved before it is sent, so a lost answer strands no seat.
+      const { room = null, computer } = join;
+      await this.#join(this.#hold({ token: randomDigits(32), room, join, computer }), join);
+    });
+  }
+
+  /** Makes a saved seat this tab's. The present one, if any, is given up. @param {Ticket} ticket */
+  take(ticket) {
+    this.#errand(async () => {
+      await this.#leave();
+      this.#hold(ticket);
+    });
+    return this.restore();
+  }
+
+  /** Returns to the seat, if there is one. */
+  restore() {
+    return this.#errand(async () => {
+      await this.#settleDebt();
+      const { ticket } = this;
+      if (!ticket || this.isLive) return;
+      if (tickets.isHeldElsewhere(ticket)) return this.clear();
+      // Coming back would start the game, and nobody is looking.
+      if (ticket.join && document.hidden) return;
+      try {
+        await this.connection.ask({ type: "resume", token: ticket.token });
+        await this.#sendMove();
+      } catch (error) {
+        if (!isRefusal(error, "bad_token")) throw error;
+        // A table that only waits does not outlast a long absence, so open it again.
+        if (ticket.join && !tickets.isForgotten(ticket)) return this.#join(ticket, ticket.join);
+        if (this.state) this.onLost("Your match ended while you were away.");
+        tickets.forgetTicket(ticket);
+        this.clear();
+      }
+    });
+  }
+
+  leave() {
+    return this.#errand(() => this.#leave());
+  }
+
+  /** Keeps a clock from starting while the person looks at another app. */
+  async followVisibility() {
+    const { state, mark, ticket } = this;
+    if (!state || !mark || !ticket || !this.isLive) return this.restore();
+    const here = !document.hidden;
+    if (!hasBegun(state)) {
+      await this.connection.ask({ type: "presence", here });
+    } else if (here && this.#offersAgain) {
+      await this.offerRematch(true);
+    } else if (!here && state.clock && state.again.includes(mark)) {
+      // Whoever plays both sides, in two tabs, has to hide one to answer in the other.
+      if (tickets.ticketsBesides(ticket).some((each) => tickets.isFor(each, state.room))) return;
+      const withdrawn = this.offerRematch(false);
+      this.#offersAgain = true;
+      await withdrawn;
+    }
+  }
+
+  /** @param {boolean} wanted False takes the offer back. */
+  async offerRematch(wanted) {
+    this.#offersAgain = false;
+    if (this.state?.status !== "over") return;
+    await this.connection.ask(wanted ? { type: "again", answer: true } : { type: "withdraw" });
+  }
+
+  /** @param {string} square */
+  async play(square) {
+    if (!this.state || this.pendingMove) return;
+    this.pendingMove = { square, game: this.state.game, ply: this.state.ply };
+    this.onChange();
+    await this.#sendMove();
+  }
+
+  /** @override @param {Message} message */
+  receive(message) {
+    if (message.type === "joined" && message.token === inTab.get("leaving")) return;
+    if (message.type === "joined" && message.token) {
+      const { token, room, party } = message;
+      if (party && room !== this.room) this.clear(); // A party gives out seats unasked.
+      if (this.room && this.room !== room) this.#formerRooms.push(this.room);
+      this.#hold({ join: null, ...this.ticket, token, room, party });
+    } else if (message.type === "error" && message.code === "replaced") {
+      this.clear();
+      this.onChange();
+    }
+    super.receive(message);
+  }
+
+  /** @override @param {State} state */
+  accept(state) {
+    const { ticket, pendingMove: move, state: before } = this;
+    if (move?.game !== state.game || move.ply !== state.ply || !state.turn) this.pendingMove = null;
+    if (state.status !== "over") this.#offersAgain = false;
+
+    const canReopen = ticket?.join && this.mark === "X" && !hasBegun(state);
+    if (canReopen && state.status === "closed") {
+      this.isLive = false; // It ran out while its maker looked away. `restore` opens it again.
+      return;
+    }
+    super.accept(state);
+    if (ticket && state.status === "closed") {
+      tickets.forgetTicket(ticket);
+      this.ticket = null;
+    } else if (ticket?.join && !(canReopen && isQuick(ticket.join))) {
+      this.#hold({ ...ticket, join: canReopen ? { ...rulesOf(state), room: state.room } : null });
+    }
+
+    const isKnown = before
+      ? hasBegun(before) && before.game === state.game
+      : !this.party && !ticket?.join;
+    if (state.status === "playing" && hasBegun(state) && !isKnown) this.onGame();
+    if (document.hidden && state.status === "over") this.followVisibility().catch(() => {});
+  }
+
+  /** Lets go of the match in this tab. The server keeps the seat. @override */
+  clear() {
+    super.clear();
+    this.ticket = this.pendingMove = null;
+    this.party = undefined;
+    this.#formerRooms = [];
+  }
+
+  /** @param {Ticket} ticket */
+  #hold(ticket) {
+    this.ticket = ticket;
+    this.party = ticket.party;
+    tickets.holdTicket(ticket);
+    return ticket;
+  }
+
+  /**
+   * With no clock stated, it could start one that nobody had seen.
+   * @param {Ticket} ticket
+   * @param {Join} join
+   */
+  async #join(ticket, join) {
+    try {
+      await this.connection.ask({ type: "join", clock: 0, ...join, token: ticket.token });
+    } catch (error) {
+      if (!isRefusal(error, "offline")) {
+        tickets.forgetTicket(ticket);
+        this.clear();
+      }
+      throw error;
+    }
+    if (document.hidden) await this.connection.ask({ type: "presence", here: false });
+  }
+
+  /** A move names its position, so it is safe to send again after a reconnection. */
+  async #sendMove() {
+    if (!this.pendingMove) return;
+    try {
+      await this.connection.ask({ type: "move", ...this.pendingMove });
+    } catch (error) {
+      if (isRefusal(error, "offline")) return;
+      this.pendingMove = null;
+      this.onChange();
+      throw error;
+    }
+  }
+
+  async #leave() {
+    const { ticket, isLive } = this;
+    this.clear();
+    if (!ticket) return;
+    tickets.forgetTicket(ticket);
+    inTab.set("leaving", ticket.token);
+    await this.#settleDebt(isLive).catch(() => {}); // `restore` tries again.
+  }
+
+  /** Tells the server of a seat that was given up, however long that takes to get through. */
+  async #settleDebt(isInside = false) {
+    const token = inTab.get("leaving");
+    if (!token) return;
+    try {
+      if (!isInside) await this.connection.ask({ type: "resume", token });
+      await this.connection.ask({ type: "leave" });
+    } catch (error) {
+      if (isRefusal(error, "offline")) throw error; // Any other refusal says that it is gone.
+    }
+    inTab.remove("leaving");
+  }
+
+  /**
+   * Entering and leaving take several requests each, so they run one after another.
+   * @param {() => Promise<void>} errand
+   */
+  #errand(errand) {
+    const done = this.#lastErrand.then(errand).finally(this.onChange);
+    this.#lastErrand = done.catch(() => {}); // The caller hears of it through `done`.
+    return done;
+  }
+}
