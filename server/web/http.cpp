@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nettle/base64.h>
 #include <nettle/sha1.h>
+#include <nettle/version.h>
 
 #include <algorithm>
 #include <array>
@@ -145,7 +146,11 @@ std::optional<std::string> websocket_accept(std::string_view key) {
   sha1_init(&sha1);
   sha1_update(&sha1, text.size(), reinterpret_cast<const std::uint8_t*>(text.data()));
   std::array<std::uint8_t, SHA1_DIGEST_SIZE> digest{};
+#if NETTLE_VERSION_MAJOR >= 4
+  sha1_digest(&sha1, digest.data());
+#else
   sha1_digest(&sha1, digest.size(), digest.data());
+#endif
   std::string accept(BASE64_ENCODE_RAW_LENGTH(digest.size()), '\0');
   base64_encode_raw(accept.data(), digest.size(), digest.data());
   return accept;

@@ -17,8 +17,10 @@ std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
-const std::uint8_t* as_bytes(std::string_view text) {
-  return reinterpret_cast<const std::uint8_t*>(text.data());
+std::string big_endian(std::uint64_t number, int size) {
+  std::string bytes;
+  while (size-- > 0) bytes += static_cast<char>(number >> (8 * size));
+  return bytes;
 }
 
 /// wslay's other errors mean that the socket is closing, which `has_ended` tells.
@@ -58,8 +60,9 @@ void WebSocket::feed(std::string_view bytes) {
   while (!input_.empty() && is_reading()) {
     const int result = wslay_event_recv(frames_.get());
     check_memory(result);
-    if (result != 0) wslay_event_shutdown_read(frames_.get());
+    if (result != 0) refuse(WSLAY_CODE_PROTOCOL_ERROR, "That frame is broken.");
   }
+  if (is_reading()) check_memory(wslay_event_send(frames_.get()));  // Its answers to pings.
 }
 
 std::optional<std::string> WebSocket::next() {
@@ -72,21 +75,30 @@ std::optional<std::string> WebSocket::next() {
 void WebSocket::send(std::string_view lines) {
   while (!lines.empty()) {
     const std::string_view line = lines.substr(0, lines.find('\n'));
-    const wslay_event_msg message{
-        .opcode = WSLAY_TEXT_FRAME, .msg = as_bytes(line), .msg_length = line.size()};
-    check_memory(wslay_event_queue_msg(frames_.get(), &message));
+    write_frame(WSLAY_TEXT_FRAME, line);
     lines.remove_prefix(std::min(line.size() + 1, lines.size()));
   }
 }
 
 void WebSocket::close() {
-  check_memory(wslay_event_queue_close(frames_.get(), farewell_.code, as_bytes(farewell_.reason),
-                                       farewell_.reason.size()));
+  if (farewell_ || is_reading()) {
+    const auto [code, reason] = farewell_.value_or(Farewell{WSLAY_CODE_NORMAL_CLOSURE});
+    write_frame(WSLAY_CONNECTION_CLOSE, big_endian(code, 2) + reason);
+  } else {
+    check_memory(wslay_event_send(frames_.get()));  // It has its own close frame ready.
+  }
 }
 
-std::string WebSocket::take_output() {
-  check_memory(wslay_event_send(frames_.get()));
-  return std::exchange(output_, {});
+/// wslay's queue would refuse an answer once the peer has closed, and would close ahead of it.
+void WebSocket::write_frame(wslay_opcode opcode, std::string_view payload) {
+  const std::size_t size = payload.size();
+  output_ += static_cast<char>(0x80 | opcode);  // The last frame of its message.
+  if (size < 126) {
+    output_ += static_cast<char>(size);
+  } else {
+    output_ += size <= UINT16_MAX ? '\x7E' + big_endian(size, 2) : '\x7F' + big_endian(size, 8);
+  }
+  output_ += payload;
 }
 
 ssize_t WebSocket::give_input(std::uint8_t* buffer, std::size_t size) {
@@ -101,6 +113,9 @@ ssize_t WebSocket::give_input(std::uint8_t* buffer, std::size_t size) {
 
 void WebSocket::on_frame(const wslay_event_on_frame_recv_start_arg& frame) {
   in_text_frame_ = false;
+  if (frame.opcode == WSLAY_CONNECTION_CLOSE && frame.payload_length == 1) {
+    refuse(WSLAY_CODE_PROTOCOL_ERROR, "A close frame's code has two bytes.");
+  }
   if (wslay_is_ctrl_frame(frame.opcode)) return;
   if (frame.opcode == WSLAY_BINARY_FRAME) {
     refuse(WSLAY_CODE_UNSUPPORTED_DATA, "Send each message as text.");
@@ -121,7 +136,7 @@ void WebSocket::on_message() {
 }
 
 void WebSocket::refuse(wslay_status_code code, std::string reason) {
-  farewell_ = {.code = code, .reason = std::move(reason)};
+  if (!farewell_) farewell_ = {.code = code, .reason = std::move(reason)};
   wslay_event_shutdown_read(frames_.get());
 }
 

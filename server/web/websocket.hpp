@@ -7,11 +7,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace ttt::web {
 
-/// Carries each protocol message as one text message of a WebSocket. wslay reads and writes the
-/// frames, checks their UTF-8, and answers pings and the peer's close.
+/// Carries each protocol message as one text message of a WebSocket. wslay reads the frames,
+/// checks their UTF-8, and answers pings and the peer's close.
 class WebSocket {
  public:
   WebSocket();
@@ -29,7 +30,7 @@ class WebSocket {
   void close();
 
   /// The bytes to send, after any of the calls above.
-  std::string take_output();
+  std::string take_output() { return std::exchange(output_, {}); }
 
  private:
   struct Farewell {
@@ -40,6 +41,7 @@ class WebSocket {
   static const wslay_event_callbacks callbacks;
 
   bool is_reading() const { return wslay_event_want_read(frames_.get()) != 0; }
+  void write_frame(wslay_opcode opcode, std::string_view payload);
   ssize_t give_input(std::uint8_t* buffer, std::size_t size);
   void on_frame(const wslay_event_on_frame_recv_start_arg& frame);
   void on_payload(std::string_view part);
@@ -48,11 +50,11 @@ class WebSocket {
 
   std::unique_ptr<wslay_event_context, decltype(&wslay_event_context_free)> frames_;
   std::string_view input_;  ///< What wslay has yet to take, during `feed`.
-  std::string output_;      ///< What wslay has written, during `take_output`.
+  std::string output_;
   bool in_text_frame_ = false;
   std::string text_;  ///< The message so far.
   std::list<std::string> messages_;
-  Farewell farewell_;
+  std::optional<Farewell> farewell_;  ///< If the peer has done wrong.
 };
 
 }  // namespace ttt::web

@@ -140,14 +140,36 @@ TEST_P(Frames, AFrameWithoutAMaskClosesWith1002) {
 TEST_P(Frames, ALineInPlaceOfAFrameClosesTheSocket) {
   stream->input = "{\"type\":\"hello\"}\n";
   EXPECT_THAT(messages_from({}), IsEmpty());
-  EXPECT_TRUE(transport->has_ended());
-  EXPECT_EQ(sent().at(0).opcode, Opcode::close);
+  EXPECT_EQ(close_code(), 1002);
 }
 
-TEST_P(Frames, ALastMessageBeforeTheClientClosesIsDelivered) {
+TEST_P(Frames, EveryKindOfBrokenFrameClosesWith1002) {
+  using namespace std::string_literals;
+  const Frame begun{Opcode::text, "a", false};
+  for (const std::string& bytes :
+       {Frame{Opcode::ping, "", false}.masked(),
+        Frame{Opcode::ping, std::string(126, 'x')}.masked(), Frame{Opcode::more, "a"}.masked(),
+        begun.masked() + begun.masked(), Frame{Opcode{3}, ""}.masked(),
+        Frame{Opcode{11}, ""}.masked(), Frame{Opcode{0x41}, "a"}.masked(),
+        Frame{Opcode::close, "\x03"}.masked(), Frame{Opcode::close, "\x03\xED"}.masked(),
+        "\x81\xFE\x00\x01MASKx"s, "\x81\xFF\x80\0\0\0\0\0\0\0MASK"s}) {
+    SCOPED_TRACE(testing::PrintToString(bytes));
+    transport = std::make_unique<server::Transport>(stream, site);
+    stream->input = test::websocket_request();
+    transport->receive();
+    stream->output.clear();
+    stream->input = bytes;
+    EXPECT_THAT(messages_from({}), IsEmpty());
+    EXPECT_EQ(close_code(), 1002);
+  }
+}
+
+TEST_P(Frames, ALastMessageBeforeTheClientClosesIsAnswered) {
   EXPECT_THAT(
       messages_from({{.payload = "leave"}, {Opcode::close, "\x03\xE9"}, {.payload = "late"}}),
       ElementsAre("leave"));
+  transport->send("answer\n");
+  EXPECT_THAT(sent(), ElementsAre(Frame{.payload = "answer"}));
   EXPECT_EQ(close_code(), 1001);
 }
 
