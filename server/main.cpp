@@ -12,6 +12,7 @@
 #include "common/system/os.hpp"
 #include "server/net/log.hpp"
 #include "server/net/serve.hpp"
+#include "server/store/store.hpp"
 
 namespace ttt::server {
 namespace {
@@ -21,7 +22,8 @@ const CommandLine::Help program{
     "The ttt server: it keeps the boards and scores, for terminals and browsers.",
     {"ttt-server                          serve the LAN on port 7753",
      "ttt-server --bind 127.0.0.1         serve this machine alone, or an SSH tunnel",
-     "ttt-server --port 7754 --db b.db    run a second server beside the first"}};
+     "ttt-server --port 7754 --db b.db    run a second server beside the first",
+     "ttt-server --forget NAME            take a name off the server for good"}};
 
 Options read_options(CommandLine& line) {
   Options options{.database = state_folder() / "server.db"};
@@ -51,6 +53,13 @@ Options read_options(CommandLine& line) {
                ? ""
                : fmt::format("\"{}\" is not a host name, such as games.example.org", name);
   });
+  line.text("--forget", "NAME", "Take this name out of the database, and exit",
+            [&](const std::string& name) { options.forget = trim_spaces(name); });
+  line.check([](const std::string& name) {
+    if (key_of(name) == key_of(guest_name)) return std::string("give a name other than Guest");
+    const auto fault = text_fault(trim_spaces(name), protocol::max_name_characters);
+    return fault ? "that name " + *fault : "";
+  });
   line.flag(std::string(protocol::hosted::option), "", options.for_host);
   line.hidden();
   line.read();
@@ -72,7 +81,11 @@ Options read_options(CommandLine& line) {
 
 /// Gives the reason, unless the server was told to stop.
 std::optional<std::string> serve_until_failure(const Options& options) try {
-  serve(options);
+  if (options.forget) {
+    std::cout << forget_name(options.database, *options.forget);
+  } else {
+    serve(options);
+  }
   return std::nullopt;
 } catch (const std::bad_alloc&) {
   exit_for_lack_of_memory();

@@ -72,7 +72,7 @@ std::optional<Mark> Assessment::forced_winner() const {
 
 std::optional<std::string_view> Mistake::thrown_away() const {
   if (before.forced_winner() == mover) return "win";
-  if (before.proved && after.proved) return "draw";
+  if (is_proved()) return "draw";
   return std::nullopt;
 }
 
@@ -111,6 +111,19 @@ std::optional<Review> review(const std::vector<Position>& positions, const Effor
   }
   if (!variant.is_classic()) keep_costliest(found.mistakes);
   return found;
+}
+
+std::vector<Cell> good_moves(const Position& position, const Mistake& mistake, Effort effort) {
+  std::vector<Cell> moves = position.legal();
+  effort.positions /= (moves.size() + 8) / 9;  // A free choice of board shares the effort.
+  Search search(0);
+  std::erase_if(moves, [&](Cell move) {
+    if (move == mistake.played || move == mistake.better) return move == mistake.played;
+    const Assessment after = assess_with(search, position.after(move), effort, {});
+    const int cost = mistake.before.chances[mistake.mover] - after.chances[mistake.mover];
+    return cost >= least_mistake || after.forced_winner() == opponent(mistake.mover);
+  });
+  return moves;
 }
 
 }  // namespace ttt::engine

@@ -21,6 +21,10 @@ inline constexpr Effort thorough{.positions = 600'000, .time = std::chrono::mill
 /// For many games at once. A game takes a few milliseconds, and its review is always the same.
 inline constexpr Effort quick{.positions = 400};
 
+/// For a server, which others share. The longest game takes under half a second, with the good
+/// moves for its mistakes, and its review is always the same.
+inline constexpr Effort brisk{.positions = 10'000};
+
 struct Assessment {
   /// Each side's chances in percent, where a draw counts half. Only a proof gives 100 or 0.
   ByMark<int> chances{.x = 50, .o = 50};
@@ -56,6 +60,9 @@ struct Mistake {
   /// In points of the mover's chances.
   int cost() const { return before.chances[mover] - after.chances[mover]; }
 
+  /// Whether it changed the outcome of perfect play, beyond doubt.
+  bool is_proved() const { return before.proved && after.proved; }
+
   /// "win" if the mover had a forced one, and "draw" if a proved draw became a proved loss.
   std::optional<std::string_view> thrown_away() const;
 };
@@ -75,5 +82,9 @@ using ReviewProgress = std::function<void(std::size_t done, std::size_t total)>;
 std::optional<Review> review(const std::vector<Position>& positions,
                              const Effort& effort = thorough, const std::stop_token& stop = {},
                              const ReviewProgress& progress = {});
+
+/// The legal moves that would have been no mistake, in the position where this one was made. It
+/// takes up to nine times the effort.
+std::vector<Cell> good_moves(const Position& position, const Mistake& mistake, Effort effort);
 
 }  // namespace ttt::engine

@@ -58,6 +58,9 @@ class Match {
 
   Refused play(Mark mark, const Move& move);
 
+  /// Takes back this side's last move, and any reply to it.
+  Refused undo(Mark mark);
+
   /// Gives the game in play to the other side, for this reason.
   Refused concede(Mark loser, std::string_view why);
 

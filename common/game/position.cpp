@@ -23,6 +23,13 @@ Position::Position(const Variant& variant, std::string_view cells, std::optional
   game_ = std::move(game);
 }
 
+Position Position::after(Cell move) const {
+  std::string cells = game_->cells();
+  cells.at(move.index()) = to_char(turn_.value());
+  const Position next(*variant_, cells, move, opponent(*turn_));
+  return next.game().result() ? next.halted() : next;
+}
+
 Position Position::halted() const {
   Position copy = *this;
   copy.turn_.reset();
@@ -34,6 +41,11 @@ bool Position::operator==(const Position& other) const {
          last_ == other.last_ && turn_ == other.turn_;
 }
 
+IllegalMove::IllegalMove(std::size_t moves_before, const std::string& sentence)
+    : invalid_argument(fmt::format("cannot be replayed past move {}: {}", moves_before, sentence)),
+      index(moves_before),
+      why(sentence) {}
+
 std::vector<Position> positions_in(const Variant& variant, Mark first,
                                    const std::vector<Move>& moves) {
   // O opens the second game of an alternating match.
@@ -41,8 +53,8 @@ std::vector<Position> positions_in(const Variant& variant, Mark first,
   std::vector<Position> positions{Position(match)};
   for (const Move& move : moves) {
     if (const Refused refused = match.play(match.turn(), move)) {
-      throw std::invalid_argument(
-          fmt::format("cannot be replayed past move {}: {}", match.moves().size(), refused->text));
+      throw IllegalMove(match.moves().size(),
+                        match.result() ? "The game was over by then." : refused->text);
     }
     positions.emplace_back(match);
   }

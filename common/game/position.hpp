@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <optional>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +31,9 @@ class Position {
 
   std::vector<Cell> legal() const { return turn_ ? game_->legal() : std::vector<Cell>(); }
 
+  /// The position that a legal move leads to.
+  Position after(Cell move) const;
+
   /// The same marks, with nobody to move.
   Position halted() const;
 
@@ -41,8 +46,14 @@ class Position {
   std::optional<Mark> turn_;
 };
 
-/// Replays a game: the empty board, and then the position after each move. Throws
-/// std::invalid_argument, with a clause such as "cannot be replayed past move 3: TL is taken."
+/// `what()` is a clause, such as "cannot be replayed past move 3: TL is taken."
+struct IllegalMove : std::invalid_argument {
+  IllegalMove(std::size_t moves_before, const std::string& sentence);
+  std::size_t index;
+  std::string why;
+};
+
+/// Replays a game: the empty board, and then the position after each move. Throws IllegalMove.
 std::vector<Position> positions_in(const Variant& variant, Mark first,
                                    const std::vector<Move>& moves);
 

@@ -30,6 +30,7 @@ inline constexpr std::string_view bad_square = "bad_square";
 inline constexpr std::string_view square_taken = "square_taken";
 inline constexpr std::string_view wrong_board = "wrong_board";
 inline constexpr std::string_view not_over = "not_over";
+inline constexpr std::string_view nothing_to_undo = "nothing_to_undo";
 }  // namespace code
 
 }  // namespace ttt

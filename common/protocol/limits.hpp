@@ -29,6 +29,7 @@ inline constexpr int max_party_seconds = 14'400;
 inline constexpr std::size_t max_party_players = 200;
 inline constexpr std::size_t max_open_parties = 100;
 inline constexpr std::size_t max_open_parties_per_address = 4;
+inline constexpr std::size_t max_finished_parties = 1000;
 inline constexpr std::size_t boards_per_party = 24;
 inline constexpr std::chrono::milliseconds party_news_interval{500};
 inline constexpr std::chrono::days time_to_keep_gathering{1};

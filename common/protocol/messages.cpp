@@ -22,6 +22,13 @@ Fault check_seconds(int seconds, int least, int most) {
   return fmt::format("must be from {} to {} seconds", least, most);
 }
 
+std::vector<std::string> names_of(const std::vector<Cell>& moves, const Variant& variant) {
+  std::vector<std::string> names;
+  names.reserve(moves.size());
+  for (const Cell cell : moves) names.push_back(variant.name_of(cell));
+  return names;
+}
+
 }  // namespace
 
 Fault rule::name(std::string& text) { return tidy_text(text, max_name_characters); }
@@ -101,9 +108,7 @@ State state_of(const Position& position, const ByMark<std::string>& names) {
               .rendering = render(position, Style::letters),
               .position = position};
   if (position.last()) state.last = variant.name_of(*position.last());
-  const std::vector<Cell> legal = position.legal();
-  state.legal.reserve(legal.size());
-  for (const Cell cell : legal) state.legal.push_back(variant.name_of(cell));
+  state.legal = names_of(position.legal(), variant);
   return state;
 }
 
@@ -117,7 +122,7 @@ State state_of(const Match& match, const ByMark<std::string>& names) {
   state.result = match.result();
   state.score = match.score();
   if (state.result) {
-    state.moves = match.progress().moves;
+    state.moves = names_of(match.moves(), match.variant());
     state.opener = match.opener();
   }
   return state;
@@ -129,6 +134,28 @@ GameRecord record_of(const Match& match, ByMark<std::string> names) {
           .first = match.opener(),
           .moves = match.progress().moves,
           .result = match.result().value()};
+}
+
+Review review_of(const std::vector<Position>& positions, const engine::Effort& effort) {
+  const Variant& variant = positions.front().variant();
+  const engine::Review found = engine::review(positions, effort).value();
+  Review review;
+  for (const engine::Assessment& each : found.assessments) review.chances.push_back(each.chances.x);
+  for (const engine::Mistake& mistake : found.mistakes) {
+    const Position& faced = positions[mistake.move];
+    review.mistakes.push_back({.ply = static_cast<std::int64_t>(mistake.move),
+                               .played = variant.name_of(mistake.played),
+                               .better = variant.name_of(mistake.better),
+                               .good = names_of(good_moves(faced, mistake, effort), variant),
+                               .legal = names_of(faced.legal(), variant),
+                               .proved = mistake.is_proved()});
+  }
+  return review;
+}
+
+Hint hint_for(const Position& position, const engine::Effort& effort) {
+  const engine::Assessment found = engine::assess(position, effort);
+  return {position.variant().name_of(found.best.value()), found.chances.x, found.proved};
 }
 
 }  // namespace ttt::protocol

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "common/engine/review.hpp"
 #include "common/game/position.hpp"
 #include "common/protocol/requests.hpp"
 #include "common/text/sentences.hpp"
@@ -33,7 +34,6 @@ inline constexpr std::string_view rate_limited = "rate_limited";
 inline constexpr std::string_view history_unavailable = "history_unavailable";
 inline constexpr std::string_view no_computer = "no_computer";
 inline constexpr std::string_view not_practice = "not_practice";
-inline constexpr std::string_view nothing_to_undo = "nothing_to_undo";
 inline constexpr std::string_view no_such_party = "no_such_party";
 inline constexpr std::string_view name_taken = "name_taken";
 inline constexpr std::string_view party_over = "party_over";
@@ -417,6 +417,9 @@ void fields(auto& field, Is<Review> auto& review) {
   field("mistakes", review.mistakes);
 }
 
+/// The engine's review of a game, as `positions_in` gives it.
+Review review_of(const std::vector<Position>& positions, const engine::Effort& effort);
+
 struct Hint {
   static constexpr std::string_view type = "hint";
   std::string square;
@@ -430,6 +433,9 @@ void fields(auto& field, Is<Hint> auto& hint) {
   field("chances", hint.chances);
   field("proved", hint.proved);
 }
+
+/// The engine's advice to the side whose turn it is.
+Hint hint_for(const Position& position, const engine::Effort& effort);
 
 // Parties.
 

@@ -112,7 +112,7 @@ std::string name_key(std::string_view name) {
 }
 
 std::string name_or_guest(std::string_view name) {
-  return std::string(name_key(name).empty() ? "Guest" : name);
+  return std::string(name_key(name).empty() ? guest_name : name);
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

@@ -28,6 +28,8 @@ std::string fold_case(std::string_view text);
 /// that show nothing, spaces at either end and the shape of an apostrophe do not count.
 std::string name_key(std::string_view name);
 
+inline constexpr std::string_view guest_name = "Guest";
+
 /// The name, or "Guest" if it shows nothing.
 std::string name_or_guest(std::string_view name);
 

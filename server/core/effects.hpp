@@ -55,6 +55,7 @@ struct MatchSetup {
   std::string address;  ///< Of the player who made the room.
   std::optional<ComputerSeat> computer;
   bool held = false;  ///< O sat down while X was away, and the match begins when X is back.
+  std::optional<std::string> party;  ///< The one whose game it is. It then has no second game.
   bool operator==(const MatchSetup&) const = default;
 };
 
@@ -70,8 +71,42 @@ struct ForgetMatch {
   RoomId id = 0;
 };
 
-/// Something to store. Nothing that is sent after it may go out until it is committed.
-using Change = std::variant<MatchSetup, MatchProgress, ForgetMatch, protocol::GameRecord>;
+/// A party, apart from its players.
+struct PartySetup {
+  std::string name;
+  std::string key;
+  std::string variant;
+  int clock = 0;
+  std::string address;  ///< Of its host.
+  protocol::PartyStatus status = protocol::PartyStatus::gathering;
+  std::chrono::milliseconds left{0};
+  bool operator==(const PartySetup&) const = default;
+};
+
+/// What is stored of a party's player.
+struct Entrant {
+  std::string party;
+  std::string token;
+  std::string name;  ///< Empty if the operator had it forgotten.
+  std::int64_t wins = 0;
+  std::int64_t draws = 0;
+  std::int64_t losses = 0;
+  std::int64_t extra_games_as_x = 0;  ///< Those as X, less those as O.
+  std::optional<RoomId> room;         ///< Of their game in play.
+  Mark mark = Mark::O;                ///< In their latest game.
+  std::string opponent;               ///< The token of the other player in that game.
+  bool removed = false;
+  bool operator==(const Entrant&) const = default;
+};
+
+struct ForgetParty {
+  std::string name;
+};
+
+/// Something to store. Nothing that is sent after it may go out until it is committed. A game's id
+/// here is that of its room; the store gives it another.
+using Change = std::variant<MatchSetup, MatchProgress, ForgetMatch, protocol::GameRecord,
+                            PartySetup, Entrant, ForgetParty>;
 
 /// All that follows from one event.
 struct Effects {
@@ -80,6 +115,7 @@ struct Effects {
   std::optional<Query> query;         ///< Its answer goes to the connection that asked.
   std::vector<ConnectionId> closes;   ///< After their sends. The hub has already forgotten them.
   std::vector<ConnectionId> charges;  ///< Who added each match or game to the database.
+  bool answers_later = false;  ///< With an Advice. The connection's next requests wait for that.
 
   void clear() {
     changes.clear();
@@ -87,6 +123,7 @@ struct Effects {
     query.reset();
     closes.clear();
     charges.clear();
+    answers_later = false;
   }
 };
 
@@ -98,11 +135,26 @@ struct ComputerTurn {
   Position position;
   engine::Level level;
   std::size_t others_waiting = 0;  ///< How many more such turns there are.
+  std::int64_t undos = 0;  ///< The room's count. After another, the same ply is another position.
 };
 
 struct ComputerMove {
   RoomId room = 0;
   protocol::Play play;
+  std::int64_t undos = 0;
+};
+
+/// A game to review, or one position to give a hint for.
+struct Study {
+  ConnectionId asker = 0;
+  std::vector<Position> positions;
+  bool is_hint = false;
+};
+
+/// What came of a Study.
+struct Advice {
+  ConnectionId asker = 0;
+  protocol::Response response;
 };
 
 /// A match as the store gives it back.
@@ -110,6 +162,18 @@ struct SavedMatch {
   MatchSetup setup;
   MatchProgress latest;
   bool operator==(const SavedMatch&) const = default;
+};
+
+struct SavedParty {
+  PartySetup setup;
+  std::vector<Entrant> entrants;            ///< In order of arrival.
+  std::optional<std::chrono::seconds> age;  ///< Of the stored setup, by the calendar.
+};
+
+/// Where the store has no name, so that the hub must not have one either.
+struct Forgotten {
+  std::vector<std::pair<RoomId, Mark>> seats;
+  std::vector<std::pair<std::string, std::string>> entrants;  ///< By party and token.
 };
 
 inline std::optional<Time> earliest(std::initializer_list<std::optional<Time>> times) {

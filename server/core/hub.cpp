@@ -13,7 +13,19 @@ Hub::Hub(Policy policy, std::string server_id, TokenSource new_token)
       rooms_(policy.max_empty_rooms, policy.grace) {}
 
 void Hub::restore(const std::vector<SavedMatch>& matches, Time now) {
-  for (const SavedMatch& saved : matches) rooms_.refile(rooms_.add(Room(saved)), now);
+  for (const SavedMatch& saved : matches) {
+    Room& room = rooms_.add(Room(saved));
+    room.run_countdowns(now, policy_.grace);  // A party's clock waits for nobody.
+    room_deadlines_.set(room.id(), room.deadline());
+    rooms_.refile(room, now);
+  }
+}
+
+void Hub::restore_parties(const std::vector<SavedParty>& parties, Time now) {
+  for (const SavedParty& saved : parties) {
+    parties_.try_emplace(saved.setup.name, saved, now);
+    party_deadlines_.set(saved.setup.name, now);
+  }
 }
 
 // Events.
@@ -47,41 +59,22 @@ Effects& Hub::disconnect(ConnectionId id, Time now) {
   return effects_;
 }
 
-std::optional<ComputerTurn> Hub::take_computer_turn() {
-  const std::optional<RoomId> id = computer_turns_.take_due(Time::max());
-  if (!id) return std::nullopt;
-  const Room& room = rooms_.at(*id);
-  return ComputerTurn{.room = *id,
-                      .game = room.match().game_number(),
-                      .ply = std::ssize(room.match().moves()),
-                      .position = Position(room.match()),
-                      .level = room.setup().computer->level,
-                      .others_waiting = computer_turns_.size()};
-}
-
-Effects& Hub::play_for_computer(const ComputerMove& move, Time now) {
-  begin_event(now);
-  Room* room = rooms_.find(move.room);
-  if (!room || room->is_empty()) return effects_;
-  if (const Refused too_late = room->play(room->setup().computer->mark, move.play)) return effects_;
-  save_and_publish(*room, room->audience().front());
-  return effects_;
-}
-
 Effects& Hub::tick(Time now) {
   begin_event(now);
   while (const auto id = peer_deadlines_.take_due(now)) check_silence(peers_.at(*id));
   while (const auto id = room_deadlines_.take_due(now)) {
     Room& room = rooms_.at(*id);
     room.pass_deadline();
-    save_and_publish(room, room.audience().front());
+    save_and_publish(room);
   }
   while (Room* room = rooms_.take_expired(now)) discard(*room);
+  while (const auto name = party_deadlines_.take_due(now)) advance(parties_.at(*name));
   return effects_;
 }
 
 std::optional<Time> Hub::next_deadline() const {
-  return earliest({peer_deadlines_.next(), room_deadlines_.next(), rooms_.next_expiry()});
+  return earliest({peer_deadlines_.next(), room_deadlines_.next(), rooms_.next_expiry(),
+                   party_deadlines_.next()});
 }
 
 // Requests inside a room.
@@ -124,6 +117,10 @@ Refused Hub::handle(Peer& peer, const protocol::Resign& /*resign*/) {
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Leave& /*leave*/) {
+  if (peer.party && !peer.room) {
+    step_out_of_party(peer);
+    return std::nullopt;
+  }
   if (Refused refused = check_inside(peer)) return refused;
   Room& room = *peer.room;
   if (!peer.mark) {
@@ -142,6 +139,7 @@ Refused Hub::handle(Peer& peer, const protocol::Leave& /*leave*/) {
 Refused Hub::handle(Peer& peer, const protocol::Say& say) {
   if (!policy_.chat) return Refusal(code::chat_off, "Chat is turned off on this server.");
   if (Refused refused = check_inside(peer)) return refused;
+  if (peer.room->setup().party) return Refusal(code::chat_off, "A party's games have no chat.");
   // A new connection does not renew a seat's limit, nor a new seat a connection's.
   ChatLimit* const of_seat = peer.mark ? &peer.room->chat_limit(*peer.mark) : nullptr;
   if (peer.chat.is_reached(now_) || (of_seat && of_seat->is_reached(now_))) {
@@ -179,12 +177,13 @@ Refused Hub::check_seated(const Peer& peer) {
 // Storing and telling what has changed.
 
 /// Follows every change to a match. The switchboard commits the changes before it sends the state.
-void Hub::save_and_publish(Room& room, ConnectionId cause) {
-  room.let_computer_answer();
+void Hub::save_and_publish(Room& room, std::optional<ConnectionId> cause) {
+  room.settle_rematch();
   if (room.has_begun()) effects_.changes.emplace_back(room.progress());
   if (auto game = room.take_finished_game()) {
     effects_.changes.emplace_back(std::move(*game));
-    effects_.charges.push_back(cause);
+    const std::vector<ConnectionId> present = room.audience();
+    if (cause || !present.empty()) effects_.charges.push_back(cause ? *cause : present.front());
   }
   if (room.has_begun() && room.status() == Status::closed) {
     const Score score = room.match().score();
@@ -205,6 +204,7 @@ void Hub::publish(Room& room) {
                              room.is_computer(room.match().turn());
     computer_turns_.set(room.id(), is_its_turn ? std::optional(now_) : std::nullopt);
   }
+  if (room.setup().party) report_to_party(room);
   broadcast_state(room);
   if (room.status() == Status::closed && !room.has_begun()) {
     discard(room);
@@ -268,7 +268,11 @@ Refused Hub::handle(Peer& peer, const protocol::Ping& /*ping*/) {
 }
 
 Refused Hub::handle(Peer& peer, const protocol::ListRooms& query) {
-  send(peer, rooms_.list(query.after));
+  protocol::RoomList list = rooms_.list(query.after);
+  for (const auto& [name, party] : parties_) {
+    if (!party.is(protocol::PartyStatus::over)) list.parties.push_back(party.summary());
+  }
+  send(peer, std::move(list));
   return std::nullopt;
 }
 
@@ -326,6 +330,10 @@ void Hub::expel(Peer& peer, const Refusal& why) {
 
 /// Forgets a connection. Its seat is kept for it, unless it only waited in a room that keeps none.
 void Hub::drop(Peer& peer) {
+  attend(peer, nullptr);
+  if (reviewers_.erase(peer.id) > 0) {
+    std::erase_if(reviews_, [&peer](const Study& study) { return study.asker == peer.id; });
+  }
   const Peer gone = std::move(peer);
   spdlog::debug("connection {} closed", gone.id);
   peers_.erase(gone.id);

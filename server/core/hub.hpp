@@ -1,14 +1,17 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "server/core/party.hpp"
 #include "server/core/rooms.hpp"
 
 namespace ttt::server {
@@ -33,8 +36,9 @@ class Hub {
 
   Hub(Policy policy, std::string server_id, TokenSource new_token);
 
-  /// Takes back the matches of an earlier run. Throws std::invalid_argument for one it cannot.
+  /// Takes back what an earlier run left. Throws std::invalid_argument for a match that it cannot.
   void restore(const std::vector<SavedMatch>& matches, Time now);
+  void restore_parties(const std::vector<SavedParty>& parties, Time now);
 
   void connect(ConnectionId id, std::string address, Time now);
   Effects& receive(ConnectionId id, const protocol::Request& request, Time now);
@@ -51,9 +55,20 @@ class Hub {
   std::optional<ComputerTurn> take_computer_turn();
   Effects& play_for_computer(const ComputerMove& move, Time now);
 
+  /// Hands out each hint and review once, hints first.
+  std::optional<Study> take_study();
+  Effects& pass_on(const Advice& advice, Time now);
+  bool owes_review(ConnectionId id) const { return reviewers_.contains(id); }
+
+  /// Drops the names that the operator has taken out of the store.
+  Effects& forget(const Forgotten& forgotten, Time now);
+
   /// Acts on every deadline that has passed.
   Effects& tick(Time now);
   std::optional<Time> next_deadline() const;
+  bool has_party_due(Time now) const {
+    return party_deadlines_.next().value_or(Time::max()) <= now;
+  }
 
   const Rooms& rooms() const { return rooms_; }
 
@@ -64,6 +79,7 @@ class Hub {
     std::string name;  ///< Empty until it has said hello.
     Room* room = nullptr;
     std::optional<Mark> mark;  ///< Nothing for a spectator.
+    Party* party = nullptr;    ///< The one that it has entered, or follows.
     Time last_heard;
     std::chrono::seconds patience{0};  ///< How long it may be silent, if it has a heartbeat.
     int refusals_in_a_row = 0;
@@ -80,7 +96,7 @@ class Hub {
   static Refused check_inside(const Peer& peer);
   static Refused check_seated(const Peer& peer);
 
-  void save_and_publish(Room& room, ConnectionId cause);
+  void save_and_publish(Room& room, std::optional<ConnectionId> cause = std::nullopt);
   void publish(Room& room);
   void broadcast_state(const Room& room);
   void discard(Room& room);
@@ -91,25 +107,46 @@ class Hub {
   Refused handle(Peer& peer, const protocol::Watch& watch);
   Refused handle(Peer& peer, const protocol::Presence& presence);
   static Refused check_outside(const Peer& peer);
-  Refused check_computer_is_free(const Peer& peer) const;
   void make_room(Peer& peer, const protocol::Join& join, std::string token);
   Refused take_second_seat(Peer& peer, Room& room, const protocol::Join& join, std::string token);
   void give_up_second_seat(Peer& peer, Room& room);
   bool set_presence(Room& room, Mark mark, bool is_here);
-  std::string unused_room_name(bool is_private);
+  void return_to_seat(Peer& peer, Room& room, Mark mark);
+  std::string unused_room_name(std::string_view prefix);
   void seat(Peer& peer, Room& room, Mark mark);
   void admit(Peer& peer, Room& room, std::optional<Mark> mark);
+
+  // In computer.cpp.
+  Refused handle(Peer& peer, const protocol::AskReview& game);
+  Refused handle(Peer& peer, const protocol::AskHint& hint);
+  Refused handle(Peer& peer, const protocol::Undo& undo);
+  static Refused check_practice(const Peer& peer);
+  Refused check_computer_is_on() const;
+  Refused check_computer_is_free(const Peer& peer) const;
+
+  // In parties.cpp.
+  Refused handle(Peer& peer, const protocol::OpenParty& open);
+  Refused handle(Peer& peer, const protocol::Enter& enter);
+  Refused handle(Peer& peer, const protocol::Follow& follow);
+  Refused handle(Peer& peer, const protocol::Steer& steer);
+  void step_out_of_party(Peer& peer);
+  void attend(Peer& peer, Party* party);
+  Party* find_party(std::string_view name);
+  Refused make_way_for_party(const Peer& peer);
+  void remove_player(Party& party, PlayerId id, bool keeps_name);
+  void save(Party& party);
+  void advance(Party& party);
+  void begin_game(Party& party, const ByMark<PlayerId>& pair);
+  void report_to_party(const Room& room);
+  void tell_of(Party& party, const std::vector<ConnectionId>& audience);
+  std::vector<protocol::State> boards_of(const Party& party);
+  void discard(Party& party);
 
   Refused handle(Peer& peer, const protocol::Hello& hello);
   Refused handle(Peer& peer, const protocol::Rename& rename);
   Refused handle(Peer& peer, const protocol::Ping& ping);
   Refused handle(Peer& peer, const protocol::ListRooms& query);
   Refused handle(Peer& peer, const Query& query);
-  template <typename Message>
-    requires(!std::convertible_to<Message, Query>)
-  static Refused handle(Peer& /*peer*/, const Message& /*message*/) {
-    return Refusal(code::unknown_type, "This server does not handle that message.");
-  }
   void welcome(Peer& peer, std::string_view name);
   void begin_event(Time now);
   Peer& hear(ConnectionId id, Time now);
@@ -129,6 +166,11 @@ class Hub {
   Deadlines<RoomId> room_deadlines_;
   std::map<RoomId, std::string> computer_matches_;  ///< Each with the address of its person.
   Deadlines<RoomId> computer_turns_;                ///< Since when each has waited for its move.
+  std::deque<Study> hints_;
+  std::deque<Study> reviews_;
+  std::set<ConnectionId> reviewers_;      ///< Whose review waits, or is being worked out.
+  std::map<std::string, Party> parties_;  ///< By name. Its nodes never move.
+  Deadlines<std::string> party_deadlines_;
 
   // The event in hand.
   Time now_;

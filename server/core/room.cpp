@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "common/text/unicode.hpp"
+
 namespace ttt::server {
 namespace {
 
@@ -57,6 +59,13 @@ bool Room::set_presence(Mark mark, bool is_here) {
   return begins || was_here != is_here;
 }
 
+bool Room::forget_name(Mark mark) {
+  if (setup_.names[mark] == guest_name) return false;
+  setup_.names[mark] = guest_name;
+  std::erase_if(recap_.lines, [mark](const protocol::Chat& line) { return line.mark == mark; });
+  return true;
+}
+
 void Room::add_spectator(ConnectionId connection, const std::string& address, ChatLimit& chat,
                          Time now) {
   spectators_.push_back(connection);
@@ -83,8 +92,14 @@ Refused Room::play(Mark mark, const protocol::Play& request) {
   }
   if (Refused refused = match_.play(mark, request.move)) return refused;
   has_had_moves_ = true;
-  timeout_at_.reset();
-  clock_left_ = full_clock(setup_.settings);
+  reset_clock();
+  return std::nullopt;
+}
+
+Refused Room::undo(Mark mark) {
+  if (Refused refused = match_.undo(mark)) return refused;
+  ++undos_;
+  reset_clock();
   return std::nullopt;
 }
 
@@ -119,15 +134,19 @@ void Room::add_to_recap(const protocol::Chat& line) {
   recap_.lines.push_back(line);
 }
 
-void Room::let_computer_answer() {
-  if (setup_.computer && status() == Status::over) match_.answer(setup_.computer->mark, true);
+void Room::settle_rematch() {
+  if (status() != Status::over) return;
+  if (setup_.computer) match_.answer(setup_.computer->mark, true);
+  if (setup_.party) match_.close();
 }
 
 std::optional<protocol::GameRecord> Room::take_finished_game() {
   if (!match_.result() || setup_.settings.is_private) return std::nullopt;
   if (last_recorded_game_ == match_.game_number()) return std::nullopt;
   last_recorded_game_ = match_.game_number();
-  return protocol::record_of(match_, setup_.names);
+  protocol::GameRecord game = protocol::record_of(match_, setup_.names);
+  game.id = id();
+  return game;
 }
 
 void Room::run_countdowns(Time now, std::chrono::seconds grace) {
@@ -139,8 +158,13 @@ void Room::run_countdowns(Time now, std::chrono::seconds grace) {
 void Room::run_clock(Time now) {
   if (timeout_at_) clock_left_ = *timeout_at_ - now;
   if (status() != Status::playing) clock_left_ = full_clock(setup_.settings);
-  const bool runs = has_begun() && status() == Status::playing && !is_empty();
+  const bool runs = has_begun() && status() == Status::playing && !is_abandoned();
   timeout_at_ = runs ? std::optional(now + clock_left_) : std::nullopt;
+}
+
+void Room::reset_clock() {
+  timeout_at_.reset();
+  clock_left_ = full_clock(setup_.settings);
 }
 
 std::optional<Time> Room::deadline() const { return earliest({forfeit_at_, timeout_at_}); }

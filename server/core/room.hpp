@@ -56,6 +56,9 @@ class Room {
 
   void rename_maker(std::string name) { setup_.names.x = std::move(name); }
 
+  /// Calls that player Guest, and says if that changed anything.
+  bool forget_name(Mark mark);
+
   /// Nothing while that seat's player is away.
   std::optional<ConnectionId>& connection(Mark mark) { return connections_[mark]; }
 
@@ -71,6 +74,7 @@ class Room {
 
   // What a player can do.
   Refused play(Mark mark, const protocol::Play& request);
+  Refused undo(Mark mark);
   Refused resign(Mark mark);
   Refused answer(Mark mark, bool again);
   Refused withdraw(Mark mark);
@@ -78,8 +82,9 @@ class Room {
   void add_to_recap(const protocol::Chat& line);
   ChatLimit& chat_limit(Mark mark) { return chat_of_seats_[mark]; }
 
-  /// The computer agrees to every rematch. Call it after every change to the match.
-  void let_computer_answer();
+  /// The computer agrees to every rematch, and a party's room has none. Call it after every change
+  /// to the match.
+  void settle_rematch();
 
   /// Closes the room with no result, when nobody is coming back.
   void close() { match_.close(); }
@@ -109,6 +114,7 @@ class Room {
   bool is_taken(Mark mark) const { return !setup_.tokens[mark].empty(); }
   bool is_stored() const { return has_begun() || keeps_seat_; }
   bool has_had_moves() const { return has_had_moves_; }
+  std::int64_t undos() const { return undos_; }
   Status status() const;
 
   /// Whether no player is here. Spectators and the computer do not count: they must not start
@@ -117,8 +123,9 @@ class Room {
     return status() == Status::closed || (!connections_.x && !connections_.o);
   }
 
-  /// Whether its time is running out. Before the match begins, only its maker can stop that.
-  bool is_abandoned() const { return has_begun() ? is_empty() : !connections_.x; }
+  /// Whether its time is running out. Before the match begins, only its maker can stop that. A
+  /// party's game is never left waiting: its clock ends it.
+  bool is_abandoned() const { return has_begun() ? is_empty() && !setup_.party : !connections_.x; }
 
   /// The seat that this token opens.
   std::optional<Mark> mark_of(std::string_view token) const;
@@ -141,6 +148,7 @@ class Room {
 
   Refused check_begun(std::string_view code) const;
   void run_clock(Time now);
+  void reset_clock();
 
   MatchSetup setup_;
   bool keeps_seat_ = false;
@@ -150,6 +158,7 @@ class Room {
   ByMark<std::optional<ConnectionId>> connections_;
   std::optional<Mark> quitter_;
   std::int64_t last_recorded_game_ = 0;
+  std::int64_t undos_ = 0;
   std::vector<ConnectionId> spectators_;
   ByMark<ChatLimit> chat_of_seats_;
   std::map<std::string, ChatLimit> chat_of_departed_;  ///< By address.

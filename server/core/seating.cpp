@@ -1,8 +1,6 @@
 // The hub's way into a room: taking a seat, coming back to one, and watching.
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
-
 #include "server/core/hub.hpp"
 
 namespace ttt::server {
@@ -27,7 +25,7 @@ Refused Hub::handle(Peer& peer, const protocol::Join& join) {
   // A new room may take the name of a match that both players are away from.
   const bool is_invited =
       join.room && is_invitation_name(*join.room) && !join.is_private.value_or(false);
-  if (room && (is_invited || join.existing || room->is_held() || !room->is_empty())) {
+  if (room && (is_invited || join.existing || room->is_held() || !room->is_abandoned())) {
     return Refusal(
         code::room_full,
         fmt::format("Room \"{}\" has two players already; choose another room, or watch.",
@@ -49,23 +47,7 @@ Refused Hub::handle(Peer& peer, const protocol::Resume& resume) {
   if (room->setup().computer && room->is_empty() && room->status() != Status::closed) {
     if (Refused refused = check_computer_is_free(peer)) return refused;
   }
-
-  admit(peer, *room, mark);
-  if (room->status() == Status::closed) {
-    send(peer, room->state(now_));
-    peer.room = nullptr;
-    return std::nullopt;
-  }
-  const std::optional<ConnectionId> older = std::exchange(room->connection(*mark), peer.id);
-  if (set_presence(*room, *mark, true) || !older) {
-    publish(*room);
-  } else {
-    send(peer, room->state(now_));  // To everyone else, nothing has changed.
-  }
-  if (!older) return std::nullopt;
-  Peer& replaced = peers_.at(*older);
-  replaced.room = nullptr;
-  expel(replaced, {code::replaced, "Your seat was resumed from another connection."});
+  return_to_seat(peer, *room, *mark);
   return std::nullopt;
 }
 
@@ -95,32 +77,16 @@ Refused Hub::check_outside(const Peer& peer) {
   return Refusal(code::already_in_room, "You are in a room already; leave it first.");
 }
 
-/// Whether the peer may start a match against the computer, or return to one.
-Refused Hub::check_computer_is_free(const Peer& peer) const {
-  if (!policy_.computer) {
-    return Refusal(code::no_computer, "The computer is turned off on this server.");
-  }
-  if (computer_matches_.size() >= max_computer_matches) {
-    return Refusal(code::no_computer,
-                   "The computer has all the games it can play; try again later.");
-  }
-  const auto held = static_cast<std::size_t>(std::ranges::count_if(
-      computer_matches_, [&](const auto& match) { return match.second == peer.address; }));
-  if (held >= max_computer_matches_per_address && !is_loopback(peer.address)) {
-    return Refusal(
-        code::no_computer,
-        fmt::format("Your address has {} games against the computer; leave one first.", held));
-  }
-  return std::nullopt;
-}
-
 void Hub::make_room(Peer& peer, const protocol::Join& join, std::string token) {
   MatchSetup setup{.id = rooms_.next_id(),
                    .settings = protocol::Settings::from(join),
                    .quick = join.is_quick(),
                    .address = peer.address};
   if (join.computer) setup.settings.is_private = true;
-  setup.room = join.room ? *join.room : unused_room_name(setup.settings.is_private);
+  setup.room = join.room
+                   ? *join.room
+                   : unused_room_name(setup.settings.is_private ? protocol::private_room_prefix
+                                                                : protocol::quick_room_prefix);
   const Mark mark = join.computer ? join.mark.value_or(Mark::X) : Mark::X;
   setup.names[mark] = peer.name;
   setup.tokens[mark] = std::move(token);
@@ -156,6 +122,25 @@ Refused Hub::take_second_seat(Peer& peer, Room& room, const protocol::Join& join
   return std::nullopt;
 }
 
+void Hub::return_to_seat(Peer& peer, Room& room, Mark mark) {
+  admit(peer, room, mark);
+  if (room.status() == Status::closed) {
+    send(peer, room.state(now_));
+    peer.room = nullptr;
+    return;
+  }
+  const std::optional<ConnectionId> older = std::exchange(room.connection(mark), peer.id);
+  if (set_presence(room, mark, true) || !older) {
+    publish(room);
+  } else {
+    send(peer, room.state(now_));  // To everyone else, nothing has changed.
+  }
+  if (!older) return;
+  Peer& replaced = peers_.at(*older);
+  replaced.room = nullptr;
+  expel(replaced, {code::replaced, "Your seat was resumed from another connection."});
+}
+
 /// A held room closes only for the player who leaves it. For the others it waits again.
 void Hub::give_up_second_seat(Peer& peer, Room& room) {
   protocol::State last = room.state(now_);
@@ -180,12 +165,12 @@ bool Hub::set_presence(Room& room, Mark mark, bool is_here) {
   return has_changed;
 }
 
-std::string Hub::unused_room_name(bool is_private) {
+std::string Hub::unused_room_name(std::string_view prefix) {
   std::string name;
   do {
     const std::string digits = new_token_();
-    name = is_private ? invitation_name(digits)
-                      : std::string(protocol::quick_room_prefix) + digits.substr(0, 6);
+    name = prefix == protocol::private_room_prefix ? invitation_name(digits)
+                                                   : std::string(prefix) + digits.substr(0, 6);
   } while (rooms_.find_by_name(name));
   return name;
 }
@@ -202,12 +187,14 @@ void Hub::seat(Peer& peer, Room& room, Mark mark) {
 }
 
 void Hub::admit(Peer& peer, Room& room, std::optional<Mark> mark) {
+  if (peer.party) peer.party->rest(peer.id);
   peer.room = &room;
   peer.mark = mark;
   send(peer,
        protocol::Joined{.room = room.name(),
                         .mark = mark,
-                        .token = mark ? std::optional(room.setup().tokens[*mark]) : std::nullopt});
+                        .token = mark ? std::optional(room.setup().tokens[*mark]) : std::nullopt,
+                        .party = room.setup().party});
 }
 
 }  // namespace ttt::server

@@ -28,8 +28,8 @@ void set_option(Socket::Tcp& socket, int level, int name, int value) {
   ::setsockopt(socket.native_handle(), level, name, &value, sizeof value);
 }
 
-/// A few threads of low priority that think for the computer in all its matches. They keep nothing
-/// from one move to the next, so memory does not grow with the number of matches.
+/// A few threads of low priority that think for the computer: moves, hints and reviews. They keep
+/// nothing from one to the next, so memory does not grow with the number of matches.
 class Searchers {
  public:
   Searchers(asio::io_context& io, Switchboard& switchboard) : io_(io), switchboard_(switchboard) {}
@@ -37,36 +37,49 @@ class Searchers {
   Searchers(const Searchers&) = delete;
   Searchers& operator=(const Searchers&) = delete;
 
-  /// Gives each idle thread one of the hub's turns.
+  /// Gives each idle thread some of the hub's work. The computer's own moves come first.
   void start_searches(Hub& hub) {
     while (busy_ < threads_) {
-      const std::optional<ComputerTurn> turn = hub.take_computer_turn();
-      if (!turn) return;
-      think(*turn);
+      if (const std::optional<ComputerTurn> turn = hub.take_computer_turn()) {
+        think(*turn);
+      } else if (std::optional<Study> study = hub.take_study()) {
+        run([asked = std::move(*study)] { return advice_on(asked); });
+      } else {
+        return;
+      }
     }
   }
 
  private:
+  static Advice advice_on(const Study& study) {
+    if (!study.is_hint) return {study.asker, protocol::review_of(study.positions, engine::brisk)};
+    return {study.asker, protocol::hint_for(study.positions.back(), engine::thorough)};
+  }
+
   void think(const ComputerTurn& turn) {
     constexpr std::chrono::milliseconds longest_thought{250};
-    constexpr int niceness = 15;
     // When many matches wait, the computer thinks less about each rather than keep people waiting.
     const auto time = longest_thought / static_cast<int>(1 + turn.others_waiting / threads_);
-    std::packaged_task<ComputerMove()> search([turn, time, seed = seeds_(),
-                                               stop = stop_.get_token()] {
+    run([turn, time, seed = seeds_(), stop = stop_.get_token()] {
       const Cell cell = engine::make_computer(turn.level, seed, time)->choose(turn.position, stop);
       return ComputerMove{.room = turn.room,
-                          .play = {.move = cell, .game = turn.game, .ply = turn.ply}};
+                          .play = {.move = cell, .game = turn.game, .ply = turn.ply},
+                          .undos = turn.undos};
     });
+  }
 
+  /// Does the work on another thread, and gives its result to the switchboard on this one.
+  void run(auto work) {
+    constexpr int niceness = 15;
     if (!pool_) pool_.emplace(threads_);
     ++busy_;
+    std::packaged_task<decltype(work())()> search(std::move(work));
     asio::post(*pool_, [this, task = std::move(search)]() mutable {
       ::setpriority(PRIO_PROCESS, 0, niceness);  // On Linux, of this thread alone.
       task();
-      asio::post(io_, [this, move = task.get_future()]() mutable {
+      asio::post(io_, [this, result = task.get_future()]() mutable {
         --busy_;
-        switchboard_.submit(move.get());  // What the search threw is thrown here, out of the loop.
+        switchboard_.submit(result.get());  // What the work threw is thrown here, out of the loop.
       });
     });
   }

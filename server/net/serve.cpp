@@ -298,6 +298,7 @@ void serve(const Options& options) {
 
   Hub hub(options.policy, store.server_id(), random_token);
   hub.restore(store.take_matches(), Time());
+  hub.restore_parties(store.take_parties(), Time());
   Switchboard switchboard(hub, store, site, options.max_connections);
   listener.start(switchboard);
 

@@ -18,7 +18,8 @@ struct Options {
   std::size_t max_connections = 20'000;
   std::string log_level = "info";
   bool discovery = true;
-  bool for_host = false;  ///< Started by `ttt host`: see common/protocol/hosted.hpp.
+  bool for_host = false;              ///< Started by `ttt host`: see common/protocol/hosted.hpp.
+  std::optional<std::string> forget;  ///< A name to take out of the database, in place of serving.
   Policy policy;
   web::Options web;
 };

@@ -11,12 +11,23 @@ namespace {
 constexpr std::chrono::milliseconds time_to_speak_first{500};
 constexpr std::size_t max_kept_to_turn_away = 64;
 
+/// A client that has sent its last request may still be reading.
+constexpr std::chrono::seconds time_to_linger_for_review{1};
+
+template <typename... Types>
+bool is_one_of(const protocol::Request& request) {
+  return (std::holds_alternative<Types>(request) || ...);
+}
+
 bool asks_for_a_list(const protocol::Request& request) {
-  return std::visit(
-      []<typename Message>(const Message&) {
-        return std::same_as<Message, protocol::ListRooms> || std::convertible_to<Message, Query>;
-      },
-      request);
+  using namespace protocol;
+  return is_one_of<ListRooms, ListGames, ListStandings, AskRivalry, Follow>(request);
+}
+
+/// These come too often to pay for a look at the store, and none stores a name unchecked.
+bool is_routine(const protocol::Request& request) {
+  using namespace protocol;
+  return is_one_of<Play, Ping, Again, Hello>(request);
 }
 
 }  // namespace
@@ -57,7 +68,8 @@ void Switchboard::take_turn(Time now) {
 }
 
 std::optional<Time> Switchboard::next_turn() const {
-  if (!ready_.empty() || !listings_.empty() || !computer_moves_.empty() || waits_for_store()) {
+  if (!ready_.empty() || !listings_.empty() || !computer_moves_.empty() || !advice_.empty() ||
+      waits_for_store()) {
     return now_;
   }
   return earliest({hub_.next_deadline(), pauses_.next(),
@@ -70,7 +82,22 @@ void Switchboard::handle_news() {
   for (const ComputerMove& move : std::exchange(computer_moves_, {})) {
     carry_out(hub_.play_for_computer(move, now_));
   }
+  for (const Advice& advice : std::exchange(advice_, {})) pass_on(advice);
+  if (hub_.has_party_due(now_)) heed_forgetting();
   carry_out(hub_.tick(now_));
+}
+
+void Switchboard::pass_on(const Advice& advice) {
+  carry_out(hub_.pass_on(advice, now_));
+  const auto asker = clients_.find(advice.asker);
+  if (asker == clients_.end() || !std::holds_alternative<protocol::Hint>(advice.response)) return;
+  if (asker->second.phase == Phase::waiting) asker->second.phase = Phase::open;
+  wake(asker->second);
+}
+
+/// `ttt-server --forget` changes the store from outside, and the hub must follow.
+void Switchboard::heed_forgetting() {
+  if (const auto forgotten = store_.take_forgotten()) carry_out(hub_.forget(*forgotten, now_));
 }
 
 /// Lists change nothing. They come after the commit, so they have every game that has ended.
@@ -129,12 +156,20 @@ void Switchboard::read_requests(Client& client) {
     if (client.phase != Phase::open || pauses_.of(client.id)) return;
     const std::optional<Transport::Message> message = client.transport.receive();
     if (!message) {
-      if (client.transport.has_ended()) carry_out(hub_.disconnect(client.id, now_));
+      if (client.transport.has_ended()) end_input(client);
       return;
     }
     handle(client, *message);
   }
   wake(client);
+}
+
+void Switchboard::end_input(Client& client) {
+  if (hub_.owes_review(client.id) && !std::exchange(client.has_lingered, true)) {
+    pauses_.set(client.id, now_ + time_to_linger_for_review);
+  } else {
+    carry_out(hub_.disconnect(client.id, now_));
+  }
 }
 
 void Switchboard::handle(Client& client, const Transport::Message& message) {
@@ -148,12 +183,17 @@ void Switchboard::handle(Client& client, const Transport::Message& message) {
   const auto* request = std::get_if<protocol::Request>(&decoded);
   if (!request) {
     carry_out(hub_.reject(client.id, std::get<Refusal>(decoded), now_));
-  } else if (asks_for_a_list(*request)) {
-    client.phase = Phase::listing;
-    listings_.emplace_back(client.id, *request);
-  } else {
-    carry_out(hub_.receive(client.id, *request, now_));
+    return;
   }
+  if (!is_routine(*request)) heed_forgetting();
+  if (asks_for_a_list(*request)) {
+    client.phase = Phase::waiting;
+    listings_.emplace_back(client.id, *request);
+    return;
+  }
+  Effects& effects = hub_.receive(client.id, *request, now_);
+  if (effects.answers_later) client.phase = Phase::waiting;
+  carry_out(effects);
 }
 
 protocol::Response Switchboard::look_up(const Query& query) try {

@@ -58,8 +58,9 @@ class Switchboard {
 
   ConnectionId attach(const std::shared_ptr<Stream>& stream, std::string address);
 
-  /// Notes a move of the computer's, for the next turn.
+  /// Notes what the computer has worked out, for the next turn.
   void submit(ComputerMove move) { computer_moves_.push_back(std::move(move)); }
+  void submit(Advice advice) { advice_.push_back(std::move(advice)); }
 
   /// Throws StoreError, with nothing sent, if the changes cannot be written.
   void take_turn(Time now);
@@ -75,7 +76,7 @@ class Switchboard {
   enum class Phase : std::uint8_t {
     arriving,
     open,
-    listing,      ///< Its request for a list waits in `listings_`.
+    waiting,      ///< For a list in `listings_`, or for a hint.
     turned_away,  ///< It is in `refusals_`.
     closing
   };
@@ -87,16 +88,20 @@ class Switchboard {
     std::pmr::string outbox;  ///< Lines that wait for the commit.
     Phase phase = Phase::arriving;
     bool is_ready = false;
+    bool has_lingered = false;  ///< After the end of its input.
   };
 
   void wake(Client& client);
   void handle_news();
+  void pass_on(const Advice& advice);
+  void heed_forgetting();
   void answer_listings(std::size_t places);
   void end_pauses();
   void serve(Client& client);
   void admit(Client& client);
   void turn_away(Client& client);
   void read_requests(Client& client);
+  void end_input(Client& client);
   void handle(Client& client, const Transport::Message& message);
   protocol::Response look_up(const Query& query);
   void carry_out(Effects& effects);
@@ -121,6 +126,7 @@ class Switchboard {
   std::unordered_map<ConnectionId, Client> clients_;  ///< Its nodes never move.
   std::vector<Client*> ready_;
   std::vector<ComputerMove> computer_moves_;
+  std::vector<Advice> advice_;
   std::deque<std::pair<ConnectionId, protocol::Request>> listings_;
   std::unordered_map<ConnectionId, Refusal> refusals_;
   Deadlines<ConnectionId> pauses_;  ///< When a client over its rate goes on, or one is turned away.

@@ -55,10 +55,12 @@ constexpr std::string_view use_another = "Choose another file with --db.";
 constexpr std::uintmax_t max_bytes_to_check_whole = std::uintmax_t{4} * 1024 * 1024;
 
 /// Read without SQLite, which may write to a database just by opening and closing it.
-bool has_our_header(std::string_view header) {
+void check_header(std::string_view header, const fs::path& path) {
   constexpr std::size_t application_id_offset = 68;
-  return header.starts_with("SQLite format 3") && header.size() >= 100 &&
-         header.substr(application_id_offset, 4) == "ttt!";
+  const bool is_ours = header.starts_with("SQLite format 3") && header.size() >= 100 &&
+                       header.substr(application_id_offset, 4) == "ttt!";
+  if (header.empty() || is_ours) return;
+  throw StoreError(path, "is not a ttt database, or its start is damaged", use_another);
 }
 
 /// Waits half a second, since a server that has just been told to stop may still hold the file.
@@ -83,16 +85,16 @@ Descriptor claim_file(const fs::path& path) {
   } catch (const fs::filesystem_error& error) {
     throw StoreError(path, fmt::format("has no folder ({})", error.code().message()), use_another);
   }
+  if (std::error_code missing; fs::file_size(path, missing) == 0) {
+    spdlog::warn("the file {:?} is empty, so the server starts with no games", path.string());
+  }
   Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file.is_open()) {
     throw StoreError(path, fmt::format("cannot be opened ({})", std::strerror(errno)), use_another);
   }
   if (!fs::is_regular_file(path)) throw StoreError(path, "is not a regular file", use_another);
   lock_file(file, path);
-  const std::string header = read_some(file.get());
-  if (!header.empty() && !has_our_header(header)) {
-    throw StoreError(path, "is not a ttt database, or its start is damaged", use_another);
-  }
+  check_header(read_some(file.get()), path);
   return file;
 }
 
@@ -223,9 +225,20 @@ void DatabaseFile::check_for_damage() {
     check("PRAGMA quick_check");
     return;
   }
-  for (const char* table : {"server", "matches", "progress"}) {
-    check(fmt::format("PRAGMA quick_check({})", table));
+  for (const char* table : {"server", "matches", "progress", "parties", "entrants"}) {
+    if (database_.tableExists(table)) check(fmt::format("PRAGMA quick_check({})", table));
   }
+}
+
+SQLite::Database open_beside_server(const fs::path& path) {
+  const auto open = [&path] {
+    return SQLite::Database(fs::absolute(path).string(), SQLite::OPEN_READWRITE, 10'000);
+  };
+  if (!fs::exists(path)) throw StoreError(path, "does not exist", use_another);
+  check_header(read_some(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)).get()), path);
+  if (SQLite::Database database = open(); format_of(database) == current_format) return database;
+  DatabaseFile(path).accept();  // It upgrades the file, or says why it cannot.
+  return open();
 }
 
 namespace sql {

@@ -64,6 +64,9 @@ class DatabaseFile {
   std::map<std::string, ino_t> inodes_;  ///< Of each of its files by path, once it is accepted.
 };
 
+/// Opens a database that must exist, in the current format, whether or not a server has it open.
+SQLite::Database open_beside_server(const std::filesystem::path& path);
+
 namespace sql {
 
 using SQLite::Statement;
@@ -96,6 +99,12 @@ Statement& start(Statement& statement, const auto&... values) {
 }
 
 void run(Statement& statement, const auto&... values) { start(statement, values...).exec(); }
+
+/// For a statement that is too rare to keep. Gives the number of rows that it changed.
+int run_once(SQLite::Database& database, const std::string& text, const auto&... values) {
+  Statement statement(database, text);
+  return start(statement, values...).exec();
+}
 
 std::string text(const Statement& row, const char* column);
 std::int64_t number(const Statement& row, const char* column);

@@ -137,6 +137,34 @@ CREATE TABLE rivalries (
 
 constexpr const char* to_format_3 = R"sql(
 ALTER TABLE matches ADD held INTEGER NOT NULL DEFAULT 0;  -- O sits, and waits for X to come back
+ALTER TABLE matches ADD party TEXT;                       -- the one whose game it is
+
+CREATE TABLE parties (
+  name    TEXT PRIMARY KEY,
+  key     TEXT NOT NULL,     -- the host's secret
+  variant TEXT NOT NULL,
+  clock   INTEGER NOT NULL,
+  address TEXT NOT NULL,     -- of the host
+  status  TEXT NOT NULL,     -- gathering, running, ending or over
+  left_ms INTEGER NOT NULL,
+  saved   INTEGER NOT NULL   -- Unix time
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE entrants (
+  id       INTEGER PRIMARY KEY,
+  party    TEXT NOT NULL,
+  token    TEXT NOT NULL,
+  name     TEXT NOT NULL,     -- '' once it is forgotten
+  wins     INTEGER NOT NULL,
+  draws    INTEGER NOT NULL,
+  losses   INTEGER NOT NULL,
+  extra_x  INTEGER NOT NULL,  -- games as X, less those as O
+  match_id INTEGER,           -- their game in play
+  mark     TEXT NOT NULL,     -- in their latest game
+  opponent TEXT NOT NULL,     -- the token of the other player in that game
+  removed  INTEGER NOT NULL,
+  UNIQUE (party, token)
+) STRICT;
 
 -- Fewer things tell two names apart. Here is each key that changes, and each that another joins.
 -- Old games may have been deleted, so the totals are merged, and not counted again.
@@ -210,6 +238,10 @@ unsigned format_of(SQLite::Database& database) {
   return database.execAndGet("PRAGMA user_version").getUInt();
 }
 
+void add_key_function(SQLite::Database& database) {
+  database.createFunction("key_of", 1, true, nullptr, key_of_for_sql);
+}
+
 void upgrade(SQLite::Database& database) {
   const unsigned format = format_of(database);
   if (format > 0) {
@@ -218,7 +250,7 @@ void upgrade(SQLite::Database& database) {
         "stopping now would leave it as it was",
         format, current_format);
   }
-  database.createFunction("key_of", 1, true, nullptr, key_of_for_sql);
+  add_key_function(database);
   for (const char* step : std::span(upgrades).subspan(format)) database.exec(step);
   if (format < 2) score_stored_games(database);
   database.exec(fmt::format("PRAGMA user_version = {}", current_format));

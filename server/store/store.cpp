@@ -1,10 +1,13 @@
 #include "server/store/store.hpp"
 
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <algorithm>
 #include <ctime>
 #include <limits>
+
+#include "server/store/schema.hpp"
 
 namespace ttt::server {
 namespace {
@@ -27,6 +30,7 @@ MatchSetup read_setup(const Statement& row) {
                    .address = text(row, "address"),
                    .held = flag(row, "held")};
   if (!row.isColumnNull("clock")) setup.settings.clock = row.getColumn("clock").getInt();
+  if (!row.isColumnNull("party")) setup.party = text(row, "party");
   if (const auto seat = mark(row, "computer")) {
     // A level that a later release has added is played as the best that this one has.
     setup.computer = {*seat, engine::level_named(text(row, "level")).value_or(engine::Level::best)};
@@ -59,6 +63,59 @@ std::vector<SavedMatch> read_matches(SQLite::Database& database) {
   return matches;
 }
 
+Entrant read_entrant(const Statement& row) {
+  return {
+      .party = text(row, "party"),
+      .token = text(row, "token"),
+      .name = text(row, "name"),
+      .wins = number(row, "wins"),
+      .draws = number(row, "draws"),
+      .losses = number(row, "losses"),
+      .extra_games_as_x = number(row, "extra_x"),
+      .room = row.isColumnNull("match_id") ? std::nullopt : std::optional(number(row, "match_id")),
+      .mark = mark(row, "mark").value_or(Mark::O),
+      .opponent = text(row, "opponent"),
+      .removed = flag(row, "removed")};
+}
+
+/// Throws std::invalid_argument if a party cannot go on.
+std::vector<SavedParty> read_parties(SQLite::Database& database) {
+  // Each game in play has two entrants, and each entrant's game is in play.
+  const char* const strays =
+      "WITH playing AS (SELECT id, party, 2 FROM matches JOIN progress USING (id) "
+      "                 WHERE party NOT NULL AND NOT closed), "
+      "seated AS (SELECT match_id, party, count(*) FROM entrants JOIN parties ON party = "
+      "parties.name "
+      "           WHERE match_id NOT NULL GROUP BY 1, 2) "
+      "SELECT EXISTS (SELECT * FROM playing EXCEPT SELECT * FROM seated) "
+      "    OR EXISTS (SELECT * FROM seated EXCEPT SELECT * FROM playing)";
+  if (database.execAndGet(strays).getInt() != 0) {
+    throw std::invalid_argument("a party does not agree with its games");
+  }
+  const auto statuses = words_for(protocol::PartyStatus{});
+  Statement row(database, "SELECT *, max(0, unixepoch() - saved) AS age FROM parties");
+  Statement entrants(database, "SELECT * FROM entrants WHERE party = ? ORDER BY id");
+  std::vector<SavedParty> parties;
+  while (row.executeStep()) {
+    const auto status = std::find(statuses.begin(), statuses.end(), text(row, "status"));
+    if (status == statuses.end() || !find_variant(text(row, "variant"))) {
+      throw std::invalid_argument("a party has an unknown status or variant");
+    }
+    SavedParty& party = parties.emplace_back();
+    party.setup = {.name = text(row, "name"),
+                   .key = text(row, "key"),
+                   .variant = text(row, "variant"),
+                   .clock = row.getColumn("clock").getInt(),
+                   .address = text(row, "address"),
+                   .status = static_cast<protocol::PartyStatus>(status - statuses.begin()),
+                   .left = std::chrono::milliseconds(number(row, "left_ms"))};
+    party.age = std::chrono::seconds(number(row, "age"));
+    sql::start(entrants, party.setup.name);
+    while (entrants.executeStep()) party.entrants.push_back(read_entrant(entrants));
+  }
+  return parties;
+}
+
 protocol::GameRecord read_game(const Statement& row) {
   return {.id = number(row, "id"),
           .variant = text(row, "variant"),
@@ -75,7 +132,7 @@ Store::Store(const std::filesystem::path& path) try
     : file_(path),
       begin_(file_.sql(), "BEGIN IMMEDIATE"),
       commit_(file_.sql(), "COMMIT"),
-      save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
+      save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_game_in_play_(file_.sql(),
                          "REPLACE INTO progress VALUES (?,?,?,?,?,?,NULL,'','',0,0,0,NULL)"),
@@ -90,9 +147,20 @@ Store::Store(const std::filesystem::path& path) try
           "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND x_key = ?4 UNION ALL "
           "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND o_key = ?4 AND x_key != ?4 "
           "ORDER BY id DESC LIMIT ?3"),
+      select_guests_(file_.sql(),
+                     "SELECT id, x_name = 'Guest' AS X, o_name = 'Guest' AS O FROM matches "
+                     "WHERE id BETWEEN ? AND ? AND 'Guest' IN (x_name, o_name)"),
+      save_party_(file_.sql(), "REPLACE INTO parties VALUES (?,?,?,?,?,?,?,unixepoch())"),
+      // The name is written only once, so one that has been forgotten does not come back.
+      save_entrant_(file_.sql(),
+                    "INSERT INTO entrants VALUES (NULL,?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11) "
+                    "ON CONFLICT DO UPDATE SET wins = ?4, draws = ?5, losses = ?6, extra_x = ?7, "
+                    "match_id = ?8, mark = ?9, opponent = ?10, removed = removed OR ?11"),
+      select_data_version_(file_.sql(), "PRAGMA data_version"),
       scores_(file_.sql()),
       server_id_(file_.sql().execAndGet("SELECT id FROM server").getString()),
-      matches_(read_matches(file_.sql())) {
+      matches_(read_matches(file_.sql())),
+      parties_(read_parties(file_.sql())) {
   file_.accept();
 } catch (const SQLite::Exception& error) {
   throw StoreError(path, error);
@@ -112,6 +180,34 @@ bool Store::commit(std::span<const Change> changes) try {
   file_.sql().tryExec("ROLLBACK");
   if (error.getErrorCode() == SQLITE_BUSY) return false;
   throw StoreError(file_.path(), error);
+}
+
+std::optional<Forgotten> Store::take_forgotten() try {
+  const std::int64_t known = data_version_;
+  sql::start(select_data_version_);
+  while (select_data_version_.executeStep())
+    data_version_ = select_data_version_.getColumn(0).getInt64();
+  if (data_version_ == known) return std::nullopt;
+
+  Forgotten forgotten{.seats = guests_in(0, std::numeric_limits<RoomId>::max())};
+  Statement row(file_.sql(), "SELECT party, token FROM entrants WHERE name = ''");
+  while (row.executeStep()) forgotten.entrants.emplace_back(text(row, "party"), text(row, "token"));
+  return forgotten;
+} catch (const SQLite::Exception& error) {
+  select_data_version_.tryReset();
+  if (error.getErrorCode() == SQLITE_BUSY) return std::nullopt;
+  throw StoreError(file_.path(), error);
+}
+
+/// The seats of these rooms that are stored as Guest's.
+std::vector<std::pair<RoomId, Mark>> Store::guests_in(RoomId first, RoomId last) {
+  std::vector<std::pair<RoomId, Mark>> seats;
+  Statement& row = sql::start(select_guests_, first, last);
+  while (row.executeStep()) {
+    if (flag(row, "X")) seats.emplace_back(number(row, "id"), Mark::X);
+    if (flag(row, "O")) seats.emplace_back(number(row, "id"), Mark::O);
+  }
+  return seats;
 }
 
 protocol::Response Store::answer(const Query& query) try {
@@ -149,7 +245,7 @@ void Store::write(const MatchSetup& setup) {
            setup.names.x, setup.names.o, setup.tokens.x, setup.tokens.o, setup.address,
            computer ? std::optional(computer->mark) : std::nullopt,
            computer ? std::optional<std::string>(name_of(computer->level)) : std::nullopt,
-           setup.held);
+           setup.held, setup.party);
 }
 
 void Store::write(const MatchProgress& change) {
@@ -172,15 +268,72 @@ void Store::write(const ForgetMatch& forget) {
 }
 
 void Store::write(const protocol::GameRecord& game) {
-  const ByMark<std::string> keys{.x = key_of(game.players.x), .o = key_of(game.players.o)};
-  sql::run(add_game_, game.variant, game.players.x, game.players.o, game.first, joined(game.moves),
+  // A name may have been forgotten since the hub last looked.
+  ByMark<std::string> names = game.players;
+  for (const auto& [room, seat] : guests_in(game.id, game.id)) names[seat] = guest_name;
+  const ByMark<std::string> keys{.x = key_of(names.x), .o = key_of(names.o)};
+  sql::run(add_game_, game.variant, names.x, names.o, game.first, joined(game.moves),
            game.result.winner, game.result.reason, joined(game.result.line), std::time(nullptr),
            keys.x, keys.o);
   scores_.add({.variant = game.variant,
-               .names = game.players,
+               .names = names,
                .keys = keys,
                .moves = game.moves.size(),
                .winner = game.result.winner});
+}
+
+void Store::write(const PartySetup& party) {
+  sql::run(save_party_, party.name, party.key, party.variant, party.clock, party.address,
+           std::string(name_of(party.status)), party.left.count());
+}
+
+void Store::write(const Entrant& entrant) {
+  sql::run(save_entrant_, entrant.party, entrant.token, entrant.name, entrant.wins, entrant.draws,
+           entrant.losses, entrant.extra_games_as_x, entrant.room, entrant.mark, entrant.opponent,
+           entrant.removed);
+}
+
+void Store::write(const ForgetParty& forget) {
+  sql::run_once(file_.sql(), "DELETE FROM parties WHERE name = ?", forget.name);
+  sql::run_once(file_.sql(), "DELETE FROM entrants WHERE party = ?", forget.name);
+}
+
+std::string forget_name(const std::filesystem::path& path, std::string_view name) try {
+  SQLite::Database database = open_beside_server(path);
+  add_key_function(database);
+  const std::string key = key_of(name);
+  const auto change = [&](const std::string& sql) { return sql::run_once(database, sql, key); };
+
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  int games = 0;
+  int matches = 0;
+  for (const char side : {'x', 'o'}) {
+    games += change(fmt::format(
+        "UPDATE games SET {0}_name = 'Guest', {0}_key = 'guest' WHERE {0}_key = ?", side));
+    matches += change(
+        fmt::format("UPDATE matches SET {0}_name = 'Guest' WHERE key_of({0}_name) = ?", side));
+  }
+  const int parties = change("UPDATE entrants SET name = '', removed = 1 WHERE key_of(name) = ?");
+  const int ratings = change("DELETE FROM standings WHERE key = ?");
+  const int rivalries = change("DELETE FROM rivalries WHERE ? IN (key, against)");
+  const int known = change("DELETE FROM players WHERE key = ?");
+  transaction.commit();
+
+  // Unused parts of the file, and the log, still hold old copies of those rows.
+  database.exec("VACUUM");
+  if (database.execAndGet("PRAGMA wal_checkpoint(TRUNCATE)").getInt() != 0) {
+    throw StoreError(path, "has forgotten the name, but another program keeps its old log in use",
+                     "Close that program, and run this again to erase the log.");
+  }
+  if (games + matches + parties + known == 0) {
+    return fmt::format("Nobody in {} is called \"{}\".\n", printable(path.string()), name);
+  }
+  return fmt::format(
+      "\"{}\" is forgotten.\nNow called Guest: games {}, matches {}.\n"
+      "Taken out: standings {}, rivalries {}, parties {}.\n",
+      name, games, matches, ratings, rivalries, parties);
+} catch (const SQLite::Exception& error) {
+  throw StoreError(path, error);
 }
 
 }  // namespace ttt::server

@@ -35,10 +35,18 @@ class HostingTest(ProgramTest):
         with self.open_database() as other:
             return other.execute(statement).fetchall()
 
-    def run_commands_under(self, heading, before=""):
+    def run_commands_under(self, heading, before="", status=0):
         [which_database, *_] = code_blocks("hosting.md", "sh", under="Looking after the database")
         commands = code_blocks("hosting.md", "sh", under=heading)
-        self.output_of("sh", "-ec", "\n".join([which_database, before, *commands]))
+        shell = self.start("sh", "-ec", "\n".join([which_database, before, *commands]),
+                           stderr=subprocess.STDOUT)
+        output, _ = shell.communicate(timeout=PATIENCE)
+        self.assertEqual(min(abs(shell.returncode), 1), status, output)
+        return output
+
+    def stored_bytes(self):
+        # Closing a file here would drop this process's locks on it, so none may be held.
+        return b"".join(path.read_bytes() for path in self.database.parent.glob("server.db*"))
 
     def ask(self, kind, **fields):
         return self.greeted().ask(kind, type=kind, **fields)
@@ -112,6 +120,83 @@ class HostingTest(ProgramTest):
         self.assertEqual(self.wins_of_ada(), self.games_played + 1)
         self.assertEqual(self.ask("standings")["players"][0]["wins"], self.games_played + 1)
         self.assertLess(self.sql("PRAGMA page_count"), [(pages / 2,)])
+
+    def test_pruning_shrinks_the_files_of_a_running_server(self):
+        self.sql(OLD_GAMES)
+        self.assertGreater(len(self.stored_bytes()), 2_000_000)
+        self.run_commands_under("Pruning")
+        self.assertLess(len(self.stored_bytes()), 200_000)
+
+    def test_a_backup_that_fails_leaves_no_file(self):
+        self.sql(OLD_GAMES)
+        self.run_commands_under("Backup", before="ulimit -f 200", status=1)
+        self.run_commands_under("Backup", before="db=missing.db", status=1)
+        self.assertEqual(list(self.folder.glob("ttt-*")), [])
+
+    def test_a_backup_that_is_not_whole_is_not_restored(self):
+        self.server.terminate()
+        self.server.wait()
+        whole = self.stored_bytes()
+        for content in (b"", whole[:len(whole) // 2]):
+            (self.folder / "bad.db").write_bytes(content)
+            output = self.run_commands_under("Restore", before="backup=bad.db", status=1)
+            self.assertIn("not a whole ttt database", output)
+            self.assertEqual(self.stored_bytes(), whole)
+
+    def test_an_empty_database_file_is_remarked_on(self):
+        self.database = self.folder / "empty.db"
+        self.database.touch()
+        self.serve()
+        self.server.terminate()
+        self.assertIn("is empty", self.server.stderr.read())
+
+    def play_at_a_party(self):
+        """Rude Name beats Lin. Gives the party's name and key."""
+        opened = self.greeted().ask("party_opened", type="open_party", variant="classic")
+        party = {"party": opened["party"], "key": opened["key"]}
+        x, o = self.greeted("Rude Name"), self.greeted("Lin")
+        x.ask("party", type="enter", token="a" * 32, **party)
+        o.ask("party", type="enter", token="b" * 32, **party)
+        self.greeted().ask("party", type="steer", action="start", **party)
+        for player in x, o:
+            while player.receive()["type"] != "state":
+                pass
+        play(x, o, X_WINS)
+        return party
+
+    def test_a_forgotten_name_is_in_no_answer_and_no_file_and_does_not_come_back(self):
+        finished, running = self.play_at_a_party(), self.play_at_a_party()
+        self.greeted().ask("party", type="steer", action="end", **finished)
+        x, o = self.pair("RUDE NAME", "Lin", room="den")
+        play(x, o, X_WINS[:4])
+        [_, lin] = self.ask("standings")["players"]
+
+        self.assertIn("is forgotten", self.run_commands_under("Forgetting a name"))
+        self.assertNotIn(b"rude name", self.stored_bytes().lower())
+        play(x, o, X_WINS[4:])
+        for restarted in (False, True):
+            self.traffic.clear()
+            self.assertEqual([game["players"] for game in self.ask("history")["games"]],
+                             [{"X": "Guest", "O": "Lin"}] * 3)
+            self.assertEqual(self.ask("standings")["players"], [lin])
+            self.ask("rooms")
+            for party in finished, running:
+                [row] = self.greeted().ask("party", type="follow", **party)["players"]
+                self.assertEqual((row["name"], row["losses"]), ("Lin", 1))
+            self.assertNotIn("rude name", str(self.traffic).lower(), restarted)
+            self.assertNotIn(b"rude name", self.stored_bytes().lower())
+            self.server.kill()
+            self.server.wait()
+            self.serve()
+        self.assertIn("Nobody", self.run_commands_under("Forgetting a name"))
+
+    def test_forgetting_makes_no_database_and_spares_guest(self):
+        for options, status, words in ((("--db", "typo.db", "--forget", "Ada"), 1, "not exist"),
+                                       (("--forget", " guest"), 2, "other than Guest")):
+            command = self.start("ttt-server", *options, stderr=subprocess.STDOUT)
+            self.assertIn(words, command.communicate(timeout=PATIENCE)[0])
+            self.assertEqual(command.returncode, status)
+        self.assertFalse((self.folder / "typo.db").exists())
 
     def test_pruning_never_frees_an_id(self):
         self.sql(OLD_GAMES)

@@ -73,6 +73,7 @@ class ConversationTest(ProgramTest):
         onlooker.ask("history", type="history", id=1)
         onlooker.ask("state", type="join", private=True, clock=3600, first="alternate")
         onlooker.ask("standings", type="standings", variant="ultimate", skip=1)
+        self.use_the_fields_of_holds_and_parties()
         x.ask("state", type="join", clock=3600)
         o.ask("state", type="join")
         x.close()
@@ -81,6 +82,18 @@ class ConversationTest(ProgramTest):
         while not onlooker.ask("rooms", type="rooms", after="big")["rooms"][0].get("away"):
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.02)
+
+    def use_the_fields_of_holds_and_parties(self):
+        maker, friend, screen = self.greeted(), self.greeted(), self.greeted()
+        maker.ask("state", type="join", room="attic", token="a" * 32, clock=0)
+        maker.ask("state", type="presence", here=False)
+        self.assertTrue(friend.ask("state", type="join", room="attic", existing=True)["held"])
+        party = self.placeholders["<party>"]
+        self.greeted("Vic").ask("party", type="enter", party=party, token="b" * 32)
+        self.greeted("Wu").ask("joined", type="enter", party=party, token="c" * 32)
+        self.assertTrue(screen.ask("party", type="follow", party=party)["boards"])
+        screen.ask("party", type="steer", party=party, key=self.placeholders["<key>"],
+                   action="remove", name="Wu")
 
     def test_the_examples_are_all_that_the_server_says(self):
         self.replay()
@@ -116,7 +129,11 @@ class ConversationTest(ProgramTest):
             {"type": "history", "before": 2, "id": 1}, {"type": "history", "player": ""},
             {"type": "join", "token": "ABC"}, {"type": "join", "computer": "best", "room": "den"},
             {"type": "join", "computer": "best", "mark": "Z"}, {"type": "standings", "skip": -1},
-            {"type": "rivalry", "name": "Ada"},
+            {"type": "rivalry", "name": "Ada"}, {"type": "join", "existing": True},
+            {"type": "presence"}, {"type": "review", "variant": "classic", "first": "X"},
+            {"type": "open_party", "clock": 0}, {"type": "open_party", "seconds": 4},
+            {"type": "enter", "party": "fox22", "token": "abc"}, {"type": "follow"},
+            {"type": "steer", "party": "fox22", "key": "k", "action": "remove"},
         ):
             with self.subTest(request):
                 self.assertFalse(validator("request").is_valid(request))

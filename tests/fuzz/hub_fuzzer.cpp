@@ -7,6 +7,7 @@
 //   @x          the current client disconnects
 //   @s @m @h    a second, a minute or an hour passes, before which the computer makes its moves
 //   @r          the server restarts from what it has stored
+// In a message, PARTY stands for the name of the latest party.
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
@@ -118,8 +119,14 @@ class World {
     }
     while (!clients_.empty()) carry_out(hub_->disconnect(clients_.begin()->first, now_));
     wait(1h);
-    require(hub_->rooms().size() == 0 && saved_.empty() && !hub_->next_deadline(),
-            "nothing is left an hour after everyone has gone");
+    require(std::ranges::all_of(
+                saved_, [](const auto& match) { return match.second.setup.party.has_value(); }),
+            "only a party's matches are left an hour after everyone has gone");
+    wait(4h);
+    wait(protocol::time_to_keep_finished);
+    require(
+        hub_->rooms().size() == 0 && saved_.empty() && parties_.empty() && !hub_->next_deadline(),
+        "nothing is left in the end");
   }
 
  private:
@@ -170,23 +177,34 @@ class World {
     }
   }
 
-  void handle(ConnectionId id, const std::string& message) {
+  void handle(ConnectionId id, std::string message) {
     require(message.size() <= protocol::max_request_bytes, "a message is within the limit");
+    if (const auto at = message.find("PARTY"); at != std::string::npos)
+      message.replace(at, 5, party_);
     const auto decoded = protocol::decode_request(message);
     const auto* request = std::get_if<protocol::Request>(&decoded);
     require(!request || protocol::decode_request(protocol::encode_request(*request)) == decoded,
             "a request survives a round trip");
     const Effects effects = request ? hub_->receive(id, *request, now_)
                                     : hub_->reject(id, std::get<Refusal>(decoded), now_);
-    require(effects.query || !effects.sends.empty(), "every request is answered");
+    const std::optional<Study> study = hub_->take_study();
+    require(effects.query || study || !effects.sends.empty(), "every request is answered");
     carry_out(effects);
+    if (study) carry_out(hub_->pass_on({study->asker, answer_to(*study)}, now_));
+  }
+
+  static protocol::Response answer_to(const Study& study) {
+    constexpr engine::Effort glance{.depth = 1};
+    if (study.is_hint) return protocol::hint_for(study.positions.back(), glance);
+    return protocol::review_of(study.positions, glance);
   }
 
   void wait(Time::duration time) {
     while (const auto turn = hub_->take_computer_turn()) {
       const protocol::Play play{
           .move = turn->position.legal().at(0), .game = turn->game, .ply = turn->ply};
-      const Effects effects = hub_->play_for_computer({.room = turn->room, .play = play}, now_);
+      const Effects effects =
+          hub_->play_for_computer({.room = turn->room, .play = play, .undos = turn->undos}, now_);
       require(!effects.sends.empty(), "the computer is asked only when it can move");
       carry_out(effects);
     }
@@ -204,6 +222,7 @@ class World {
     matches.reserve(saved_.size());
     for (const auto& [id, match] : saved_) matches.push_back(match);
     hub_->restore(matches, now_);
+    for (const auto& [name, party] : parties_) hub_->restore_parties({party}, now_);
   }
 
   void carry_out(const Effects& effects) {
@@ -221,19 +240,31 @@ class World {
 
   void store(const Change& change) {
     if (const auto* setup = std::get_if<MatchSetup>(&change)) {
-      const bool is_new = !saved_.contains(setup->id);
-      require(is_new || saved_[setup->id].setup.tokens.o.empty(), "a begun match's setup is fixed");
+      const MatchSetup& old = saved_[setup->id].setup;
+      require(old.tokens.o.empty() || old.held, "a begun match's setup is fixed");
       saved_[setup->id].setup = *setup;
       saved_[setup->id].latest.id = setup->id;
     } else if (const auto* progress = std::get_if<MatchProgress>(&change)) {
       saved_.at(progress->id).latest = *progress;
     } else if (const auto* forget = std::get_if<ForgetMatch>(&change)) {
       require(saved_.erase(forget->id) == 1, "a match is forgotten once");
+    } else if (const auto* party = std::get_if<PartySetup>(&change)) {
+      if (!parties_.contains(party->name)) party_ = party->name;
+      parties_[party->name].setup = *party;
+      parties_[party->name].age = 0s;
+    } else if (const auto* entrant = std::get_if<Entrant>(&change)) {
+      std::vector<Entrant>& entrants = parties_.at(entrant->party).entrants;
+      const auto known = std::ranges::find(entrants, entrant->token, &Entrant::token);
+      (known == entrants.end() ? entrants.emplace_back() : *known) = *entrant;
+    } else if (const auto* dropped = std::get_if<ForgetParty>(&change)) {
+      require(parties_.erase(dropped->name) == 1, "a party is forgotten once");
     }
   }
 
   std::optional<Hub> hub_;
   std::map<RoomId, SavedMatch> saved_;
+  std::map<std::string, SavedParty> parties_;
+  std::string party_;                       ///< The latest.
   std::map<ConnectionId, Client> clients_;  ///< The open ones.
   std::array<ConnectionId, 4> ids_{};
   std::size_t current_ = 0;

@@ -14,6 +14,10 @@
 
 namespace ttt::server {
 
+inline void require(bool holds, const std::string& promise) {
+  if (!holds) throw std::logic_error("Broken promise: " + promise);
+}
+
 /// It knows a match by the name of its X, so each name may sit down only once.
 class Auditor {
  public:
@@ -28,8 +32,13 @@ class Auditor {
     if (const auto* joined = std::get_if<protocol::Joined>(&response)) {
       holders_[to] = joined->token.value();
     } else if (const auto* state = std::get_if<protocol::State>(&response)) {
-      match_of_token_[holders_.at(to)] = state->players.x->name;
-      if (state->players.o) turn_.push_back(without_presence(*state));
+      if (state->held) {
+        require(state->ply == 0 && !state->result, "nothing happens in a match that is held");
+        ++counts_["states of held matches"];
+      } else {
+        match_of_token_[holders_.at(to)] = state->players.x->name;
+        if (state->players.o) turn_.push_back(without_presence(*state));
+      }
       if (state->status == Status::closed) holders_.erase(to);
     }
   }
@@ -64,7 +73,7 @@ class Auditor {
     std::map<std::string, Account> kept;
     for (const SavedMatch& saved : matches) {
       const Room room(saved);
-      if (!room.has_begun()) continue;
+      if (!room.has_begun() || saved.setup.party) continue;
       auto account = accounts_.extract(saved.setup.names.x);
       require(account && without_presence(room.state(now_)) == account.mapped().last,
               "no state that was sent is lost in a crash");
@@ -98,10 +107,6 @@ class Auditor {
     Score score;  ///< Counted here, from the results that were sent.
     Time last_held;
   };
-
-  static void require(bool holds, const std::string& promise) {
-    if (!holds) throw std::logic_error("Broken promise: " + promise);
-  }
 
   static protocol::State without_presence(protocol::State state) {
     for (const Mark mark : both_marks) state.players[mark] = {.name = state.players[mark]->name};

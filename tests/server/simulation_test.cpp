@@ -1,6 +1,6 @@
 // Random players against the real switchboard, hub and store, with no sockets or sleeps. They move,
 // drop out and come back while time jumps and the server crashes, and the Auditor checks all that
-// is sent.
+// is sent. Others hold one party after another, which the PartyAuditor checks.
 //
 // A long run takes a new seed and prints it, and TTT_SIMULATION_SEED repeats one:
 //   TTT_SIMULATION_STEPS=1000000 server_tests --gtest_filter='Simulation.*'
@@ -12,6 +12,7 @@
 #include "common/protocol/codec.hpp"
 #include "server/net/switchboard.hpp"
 #include "tests/server/auditor.hpp"
+#include "tests/server/party_auditor.hpp"
 #include "tests/server/quiet_log.hpp"
 #include "tests/support/temp_folder.hpp"
 
@@ -41,6 +42,7 @@ struct Channel final : Stream {
   std::string last_read;
   std::string responses;
   std::string resumed_token;
+  bool is_at_party = false;
   bool is_dropped = false;  ///< By the client.
   bool is_closed = false;   ///< By the server.
 };
@@ -57,16 +59,18 @@ class World {
     for (std::int64_t step = 0; step < steps; ++step) {
       if (one_in(25)) {
         now_ += one_in(60) ? 61min : one_in(10) ? 25s : 2s;  // NOLINT(*-nested-conditional-*)
+      } else if (one_in(3)) {
+        act_at_party(below(guests_.size()));
       } else {
         act(people_.at(below(people_.size())));
       }
       if (!one_in(3)) take_turn();  // Otherwise the next event shares this one's commit.
     }
     if (fault_ == Sabotage::records_a_game_twice) {
-      EXPECT_TRUE(store_->commit(std::vector<Change>{whole_history().front()}));
+      EXPECT_TRUE(store_->commit(std::vector<Change>{history_outside_parties().front()}));
     }
     restart();
-    auditor_.check_history(whole_history());
+    auditor_.check_history(history_outside_parties());
     counts.insert(auditor_.counts().begin(), auditor_.counts().end());
   }
 
@@ -102,6 +106,57 @@ class World {
     }
   }
 
+  /// Any guest may act as the host.
+  void act_at_party(std::size_t number) {
+    Person& guest = guests_.at(number);
+    const auto name_of_guest = [&](std::size_t one) {
+      return fmt::format("G{}-{}", parties_, one);
+    };
+    if (!channels_.contains(guest.connection) || one_in(60)) {
+      guest = {};
+      connect(guest);
+      channels_.at(guest.connection)->is_at_party = true;
+    } else if (one_in(60)) {
+      drop(guest);
+    } else if (guest.state) {
+      send(guest, choose(*guest.state, *guest.seat->mark));
+    } else if (!party_) {
+      send(guest, OpenParty{.variant = "classic", .clock = 30, .seconds = 120});
+    } else if (one_in(8)) {
+      const Action ending = one_in(2) ? Action::end : Action::remove;
+      send(guest, Steer{party_->party, party_->key, one_in(5) ? ending : Action::start,
+                        name_of_guest(below(guests_.size()))});
+    } else if (one_in(10)) {
+      send(guest, one_in(2) ? Request(Leave{}) : Follow{party_->party});
+    } else {
+      send(guest, Rename{name_of_guest(number)});
+      send(guest, Enter{party_->party, fmt::format("{:032}", number)});
+    }
+  }
+
+  void hear_at_party(ConnectionId id, const Response& response) {
+    party_auditor_.sent(response, now_);
+    const auto* party = std::get_if<PartyState>(&response);
+    if (const auto* opened = std::get_if<PartyOpened>(&response)) {
+      party_ = *opened;
+      ++parties_;
+    } else if (party && party_ && party->party == party_->party &&
+               party->status == PartyStatus::over) {
+      party_.reset();
+      ++counts["parties finished"];
+    }
+    const auto guest = std::ranges::find(guests_, id, &Person::connection);
+    if (guest == guests_.end()) return;
+    if (const auto* joined = std::get_if<Joined>(&response)) {
+      guest->seat = *joined;
+    } else if (const auto* state = std::get_if<State>(&response)) {
+      guest->state = state->status == Status::closed ? std::nullopt : std::optional(*state);
+      if (state->result) ++counts["party results by " + state->result->reason];
+    } else if (const auto* refusal = std::get_if<Refusal>(&response)) {
+      if (refusal->code == code::no_such_party || refusal->code == code::party_over) party_.reset();
+    }
+  }
+
   void connect(Person& person) {
     auto channel = std::make_shared<Channel>();
     channel->before_sending = [this] { before_sending(); };
@@ -129,9 +184,9 @@ class World {
   }
 
   Request choose(const State& state, Mark mark) {
-    if (one_in(state.status == Status::waiting ? 10 : 150)) return Leave{};
+    if (one_in(state.status == Status::waiting || state.held ? 10 : 150)) return Leave{};
     if (state.status == Status::over) return Again{!one_in(8)};
-    if (state.status == Status::waiting) return Ping{};
+    if (state.status == Status::waiting || (state.held && one_in(2))) return Presence{!one_in(2)};
     if (one_in(80)) return Resign{};
     if (state.turn != mark && !one_in(5)) return Ping{};
     const std::vector<Cell> legal = state.position->legal();
@@ -193,6 +248,10 @@ class World {
     lines.feed(std::exchange(channel.responses, {}));
     while (const auto line = lines.next()) {
       const Response response = decode_response(line->text).value();
+      if (channel.is_at_party) {
+        hear_at_party(id, response);
+        continue;
+      }
       auditor_.sent(id, response);
       if (const auto* refusal = std::get_if<Refusal>(&response)) {
         ++counts["refused with " + refusal->code];
@@ -210,23 +269,34 @@ class World {
     store_.reset();
     channels_.clear();
     for (Person& person : people_) person.connection = 0;
+    guests_ = {};
     if (wreck_) folder_ = std::move(wreck_);
 
     store_.emplace(*folder_ / "server.db");
     hub_.emplace(Policy{.grace = 20s}, store_->server_id(), [this] { return new_token(); });
     const std::vector<SavedMatch> matches = store_->take_matches();
     auditor_.recovered(matches);
+    const std::vector<SavedParty> parties = store_->take_parties();
+    party_auditor_.recovered(
+        matches, parties, [this](const auto& name) { return history(name); }, now_);
     hub_->restore(matches, now_);
+    hub_->restore_parties(parties, now_);
     switchboard_.emplace(*hub_, *store_, site_, 1'000'000);
   }
 
   std::string new_token() { return fmt::format("{0:016x}{0:016x}", random_()); }
 
-  std::vector<GameRecord> whole_history() {
-    auto all = std::get<GameList>(store_->answer(ListGames{}));
+  std::vector<GameRecord> history_outside_parties() {
+    std::vector<GameRecord> games = history(std::nullopt);
+    std::erase_if(games, [](const GameRecord& game) { return game.players.x.starts_with('G'); });
+    return games;
+  }
+
+  std::vector<GameRecord> history(const std::optional<std::string>& player) {
+    auto all = std::get<GameList>(store_->answer(ListGames{.player = player}));
     while (all.more) {
-      const auto page =
-          std::get<GameList>(store_->answer(ListGames{.before = all.games.back().id}));
+      const auto page = std::get<GameList>(
+          store_->answer(ListGames{.before = all.games.back().id, .player = player}));
       all.games.insert(all.games.end(), page.games.begin(), page.games.end());
       all.more = page.more;
     }
@@ -248,6 +318,10 @@ class World {
   Auditor auditor_;
   std::array<Person, 6> people_;
   int names_given_ = 0;
+  PartyAuditor party_auditor_;
+  std::array<Person, 5> guests_;
+  std::optional<PartyOpened> party_;
+  int parties_ = 0;
 };
 
 TEST(Simulation, NothingThatWasSentIsLost) {
@@ -258,13 +332,29 @@ TEST(Simulation, NothingThatWasSentIsLost) {
   static_cast<void>(std::fflush(stdout));
 
   World world(seed);
-  ASSERT_NO_THROW(world.run(std::stoll(steps.value_or("8000"))));
+  ASSERT_NO_THROW(world.run(std::stoll(steps.value_or("12000"))));
   for (const auto& [event, count] : world.counts) fmt::print("{:>9} {}\n", count, event);
-  for (const char* event :
-       {"joins", "moves", "drops", "resumes", "matches expired", "crashes while sending",
-        "crashes between turns", "ended by line", "ended by full", "ended by resign",
-        "ended by left", "ended by timeout", "refused with replaced", "refused with bad_token",
-        "refused with stale_move", "refused with room_full"}) {
+  for (const char* event : {"joins",
+                            "moves",
+                            "drops",
+                            "resumes",
+                            "matches expired",
+                            "crashes while sending",
+                            "crashes between turns",
+                            "ended by line",
+                            "ended by full",
+                            "ended by resign",
+                            "ended by left",
+                            "ended by timeout",
+                            "refused with replaced",
+                            "refused with bad_token",
+                            "refused with stale_move",
+                            "refused with room_full",
+                            "states of held matches",
+                            "parties finished",
+                            "party results by line",
+                            "party results by left",
+                            "party results by timeout"}) {
     EXPECT_GT(world.counts[event], 0) << event;
   }
 }

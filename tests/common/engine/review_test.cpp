@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <stdexcept>
 #include <vector>
 
@@ -109,6 +111,62 @@ TEST(Review, ASlowerWinOrAQuickerLossIsNoMistake) {
   const Review found = review_classic({"TL", "TC", "CC", "CR", "BL"});
   ASSERT_EQ(found.mistakes.size(), 1);
   EXPECT_EQ(found.mistakes[0].move, 1);
+}
+
+/// X's chances under perfect play, by plain minimax, which shares nothing with the solver.
+int solved_chances(const Position& position) {
+  static std::map<std::pair<std::string, std::optional<Mark>>, int> known;
+  if (const auto result = position.game().result()) {
+    return result->winner ? 100 * static_cast<int>(result->winner == Mark::X) : 50;
+  }
+  const std::pair key(position.game().cells(), position.turn());
+  if (known.contains(key)) return known[key];
+  std::set<int> options;
+  for (const Cell move : position.legal()) options.insert(solved_chances(position.after(move)));
+  return known[key] = position.turn() == Mark::X ? *options.rbegin() : *options.begin();
+}
+
+/// Reviews each move from here on, once for each position: no verdict depends on earlier moves.
+void check_reviews_from(const Position& position, std::set<std::string>& seen) {
+  if (!seen.insert(position.game().cells()).second) return;
+  const int chances = solved_chances(position);
+  std::vector<Cell> good = position.legal();
+  std::erase_if(good, [&](Cell move) { return solved_chances(position.after(move)) != chances; });
+  for (const Cell move : position.legal()) {
+    const Position next = position.after(move);
+    const Review found = review({position, next}, brisk).value();
+    ASSERT_EQ(found.assessments[0].chances.x, chances);
+    ASSERT_EQ(found.assessments[1].chances.x, solved_chances(next));
+    ASSERT_EQ(found.mistakes.size(), 1 - std::ranges::count(good, move));
+    for (const Mistake& mistake : found.mistakes) {
+      ASSERT_TRUE(mistake.is_proved());
+      ASSERT_EQ(std::ranges::count(good, mistake.better), 1);
+      ASSERT_EQ(good_moves(position, mistake, brisk), good);
+    }
+    check_reviews_from(next, seen);
+  }
+}
+
+TEST(Review, OfEveryClassicMoveAgreesWithTheSolvedGame) {
+  for (const Mark first : both_marks) {
+    std::set<std::string> seen;
+    check_reviews_from(positions_of(default_variant(), {}, first).front(), seen);
+    EXPECT_EQ(seen.size(), 5478);
+  }
+}
+
+TEST(Review, InUltimateTheGoodMovesHaveTheBetterAndNeverThePlayed) {
+  const Match match = game_between(Level::casual, Level::random, "ultimate", 1);
+  const std::vector<Position> positions = positions_of(match.variant(), match.moves());
+  const Review found = review(positions, quick).value();
+  ASSERT_FALSE(found.mistakes.empty());
+  for (const Mistake& mistake : found.mistakes) {
+    const Position& faced = positions[mistake.move];
+    EXPECT_EQ(faced.after(mistake.played), positions[mistake.move + 1]);
+    const std::vector<Cell> good = good_moves(faced, mistake, quick);
+    EXPECT_EQ(std::ranges::count(good, mistake.better), 1);
+    EXPECT_EQ(std::ranges::count(good, mistake.played), 0);
+  }
 }
 
 TEST(Review, TakesAGameWithNoMoves) { EXPECT_EQ(review_classic({}).assessments.size(), 1); }

@@ -44,6 +44,17 @@ TEST(Unicode, FoldingIgnoresCaseAndComposition) {
   EXPECT_EQ(fold_case(""), "");
 }
 
+TEST(Names, ThatReadTheSameHaveOneKeyAndKeepTheirSpelling) {
+  for (const char* name : {"O’Neil", "o'\u200Bneil", "O'Ne\u00ADil", "\u3164 O'Neil\u2800"}) {
+    EXPECT_EQ(name_key(name), "o'neil") << name;
+  }
+  for (const char* blank : {"", "\u200B", "\u3164 \u2800", "\uFFA0\u2060"}) {
+    EXPECT_EQ(name_or_guest(blank), "Guest");
+  }
+  for (const char* joined : {"👩\u200D💻", "علی\u200Cرضا"})
+    EXPECT_EQ(name_or_guest(joined), joined);
+}
+
 TEST(Unicode, WidthIsCountedInTerminalColumns) {
   EXPECT_EQ(display_width("Ada"), 3);
   EXPECT_EQ(display_width("林🙂"), 4);

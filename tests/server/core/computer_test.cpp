@@ -11,7 +11,7 @@ class AgainstTheComputer : public HubTest {
  protected:
   void answer(const ComputerTurn& turn) {
     const Play play{.move = turn.position.legal().at(0), .game = turn.game, .ply = turn.ply};
-    carry_out(hub->play_for_computer({.room = turn.room, .play = play}, now));
+    carry_out(hub->play_for_computer({.room = turn.room, .play = play, .undos = turn.undos}, now));
   }
 
   const Join as_x{.computer = engine::Level::casual};
@@ -107,6 +107,94 @@ TEST_F(AgainstTheComputer, EightOfThemFromOneAddress) {
 TEST_F(AgainstTheComputer, ItCanBeTurnedOff) {
   start({.computer = false});
   EXPECT_EQ(ask(arrive(), as_x), "no_computer");
+}
+
+TEST_F(AgainstTheComputer, UndoGoesBackToThePersonsTurnAndIsStored) {
+  Client& ada = enter(Join{.clock = 10, .computer = engine::Level::casual, .mark = O});
+  answer(hub->take_computer_turn().value());
+  const State before = ada.state;
+  ada.news();
+  EXPECT_EQ(ask(ada, Undo{}), "nothing_to_undo");
+  move(ada, "CC");
+  answer(hub->take_computer_turn().value());
+  wait(9s);
+  ask(ada, Undo{});
+  EXPECT_EQ(ada.state, before);
+  restart();
+  Client& back = resume(ada);
+  EXPECT_EQ(back.state, before);
+  ask(back, Resign{});
+  EXPECT_EQ(ask(back, Undo{}), "not_playing");
+}
+
+TEST_F(AgainstTheComputer, AnAnswerToAMoveThatWasTakenBackIsIgnored) {
+  Client& ada = enter(as_x);
+  move(ada, "CC");
+  const ComputerTurn stale = hub->take_computer_turn().value();
+  EXPECT_EQ(ask(ada, Undo{}), "state");
+  EXPECT_FALSE(hub->take_computer_turn());
+  move(ada, "BR");
+  answer(stale);
+  EXPECT_EQ(ada.state.board, "........X");
+  answer(hub->take_computer_turn().value());
+  EXPECT_EQ(ada.state.board, "O.......X");
+}
+
+TEST_F(AgainstTheComputer, HintsAndUndoAreForItsOpponentAlone) {
+  Client& ada = enter(as_o);
+  Client& sam = enter(Watch{ada.joined.room});
+  const Pair people = begin();
+  for (const Request& request : std::vector<Request>{AskHint{}, Undo{}}) {
+    EXPECT_EQ(ask(sam, request), "not_practice");
+    EXPECT_EQ(ask(people.x, request), "not_practice");
+    EXPECT_EQ(ask(arrive(), request), "not_in_room");
+  }
+  EXPECT_EQ(ask(ada, AskHint{}), "not_your_turn");
+}
+
+const AskReview short_game{"classic", O, {"CC", "tc"}};
+
+TEST_F(AgainstTheComputer, AHintGoesAheadOfReviewsAndToTheAskerAlone) {
+  Client& ada = enter(as_x);
+  Client& sam = enter(Watch{ada.joined.room});
+  EXPECT_EQ(ask(sam, short_game), "");
+  EXPECT_EQ(ask(ada, AskHint{}), "");
+  const Study hint = hub->take_study().value();
+  EXPECT_EQ(hint.positions, std::vector{*ada.state.position});
+  carry_out(hub->pass_on({hint.asker, Hint{"CC"}}, now));
+  EXPECT_EQ(ada.news(), "hint");
+  EXPECT_EQ(sam.news(), "");
+  EXPECT_EQ(hub->take_study()->positions.back().game().cells(), ".X..O....");
+  EXPECT_FALSE(hub->take_study());
+}
+
+TEST_F(AgainstTheComputer, AConnectionHasOneReviewAtATimeAndSixtyFourMayWait) {
+  Client& ada = arrive();
+  Client& lin = arrive();
+  ask(ada, short_game);
+  ask(lin, short_game);
+  EXPECT_EQ(hub->take_study()->asker, ada.id);
+  EXPECT_EQ(ask(ada, short_game), "rate_limited");
+  for (int more = 0; more < 62; ++more) EXPECT_EQ(ask(arrive(), short_game), "");
+  EXPECT_EQ(ask(arrive(), short_game), "no_computer");
+
+  disconnect(lin);
+  EXPECT_NE(hub->take_study()->asker, lin.id);
+  EXPECT_EQ(ask(arrive(), short_game), "");
+  carry_out(hub->pass_on({ada.id, Review{}}, now));
+  EXPECT_EQ(ask(ada, short_game), "review");
+}
+
+TEST_F(AgainstTheComputer, AReviewIsRefusedInWords) {
+  Client& ada = arrive();
+  EXPECT_EQ(ask(ada, AskReview{"classic", X, {"CC", "BL", "BL"}}), "bad_message");
+  EXPECT_EQ(ada.refusal.text, R"(Move 3, "BL", breaks the rules: BL is taken.)");
+  ask(ada, AskReview{"classic", X, {"TL", "CL", "TC", "CC", "TR", "BR"}});
+  EXPECT_EQ(ada.refusal.text, R"(Move 6, "BR", breaks the rules: The game was over by then.)");
+  ask(ada, AskReview{"ultimate", X, {std::string(300, '\x1B')}});
+  EXPECT_LT(ada.refusal.text.size(), 200);
+  start({.computer = false});
+  EXPECT_EQ(ask(arrive(), short_game), "no_computer");
 }
 
 }  // namespace

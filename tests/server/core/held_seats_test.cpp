@@ -52,17 +52,130 @@ TEST_F(HeldSeats, AnInvitationWaitsForAnHour) {
   EXPECT_EQ(ask(arrive(), Join{.room = ada.joined.room}), "no_such_room");
 }
 
-TEST_F(HeldSeats, WhoeverJoinsMeanwhileIsOAndSeesXAway) {
-  const Client& ada = wait_and_drop({.variant = "ultimate", .is_private = true});
-  wait(59min);
-  const Client& lin = enter(Join{.room = ada.joined.room});
+TEST_F(HeldSeats, NothingRunsForWhoeverJoinsMeanwhileUntilTheMakerIsBack) {
+  const Client& ada = wait_and_drop({.variant = "ultimate", .is_private = true, .clock = 5});
+  Client& lin = enter(Join{.room = ada.joined.room});
   EXPECT_EQ(lin.joined.mark, O);
   EXPECT_EQ(lin.state.settings, ada.state.settings);
-  EXPECT_EQ(lin.state.players.x, (Occupant{"Ada", false, 120'000}));
-  wait(119s);
+  EXPECT_EQ(lin.state.players.x, (Occupant{"Ada", false}));
+  EXPECT_TRUE(lin.state.held);
+  EXPECT_EQ(ask(lin, Resign{}), "not_playing");
+  EXPECT_EQ(ask(arrive(), Join{.room = ada.joined.room}), "room_full");
+  wait(59min);
+  EXPECT_EQ(lin.news(), "");
+
   resume(ada);
-  wait(24h);
-  EXPECT_EQ(lin.state.status, Status::playing);
+  EXPECT_FALSE(lin.state.held);
+  EXPECT_EQ(lin.state.clock_ms, 5000);
+  wait(5s);
+  EXPECT_EQ(lin.state.result, Result::of(O, reason::timeout));
+}
+
+TEST_F(HeldSeats, AHoldRunsOutAsIfNobodyHadComeAndStoresNoGame) {
+  wait_and_drop({.room = "den"});
+  wait(100s);
+  const Client& lin = enter(Join{.room = "den"});
+  wait(20s);
+  EXPECT_EQ(lin.state.status, Status::closed);
+  EXPECT_FALSE(lin.state.result);
+  EXPECT_TRUE(stored<GameRecord>().empty());
+  EXPECT_EQ(hub->rooms().size(), 0);
+}
+
+TEST_F(HeldSeats, ANewcomerWhoLeavesFirstClosesTheRoomForThemselvesAlone) {
+  const Client& ada = wait_and_drop({.room = "den"});
+  Client& lin = enter(Join{.room = "den"}, "Lin");
+  const Client& sam = enter(Watch{"den"});
+  EXPECT_EQ(ask(lin, Leave{}), "state");
+  EXPECT_EQ(lin.state.status, Status::closed);
+  EXPECT_FALSE(lin.state.result);
+  EXPECT_EQ(sam.state.status, Status::waiting);
+  EXPECT_TRUE(has_lost_seat(lin));
+  EXPECT_TRUE(stored<GameRecord>().empty());
+  restart();
+  EXPECT_EQ(resume(ada).state, ada.state);
+}
+
+TEST_F(HeldSeats, AHoldOutlivesARestartAndSoDoesItsEnd) {
+  const Client& ada = wait_and_drop({.is_private = true, .clock = 5});
+  const Client& lin = enter(Join{.room = ada.joined.room});
+  restart();
+  EXPECT_EQ(resume(lin).state, lin.state);
+  wait(30min);
+  EXPECT_EQ(resume(ada).state.clock_ms, 5000);
+  restart();
+  EXPECT_FALSE(resume(lin).state.held);
+}
+
+TEST_F(HeldSeats, AMakerWhoLooksAwayIsWaitedForToo) {
+  Client& ada = enter(Join{.room = "den", .clock = 5, .token = token}, "Ada");
+  EXPECT_EQ(ask(ada, Presence{false}), "state");
+  const Client& lin = enter(Join{.room = "den"});
+  wait(1min);
+  ada.news();
+  EXPECT_EQ(move(ada, "CC"), "not_playing");
+  EXPECT_TRUE(lin.state.held);
+  ask(ada, Presence{true});
+  EXPECT_FALSE(lin.state.held);
+  ask(ada, Presence{false});
+  EXPECT_TRUE(ada.state.players.x->online) << "Once the match has begun, it changes nothing.";
+  EXPECT_EQ(ask(arrive(), Presence{false}), "pong");
+}
+
+TEST_F(HeldSeats, ExistingNeverMakesARoom) {
+  const Join existing{.room = "den", .existing = true};
+  EXPECT_EQ(ask(arrive(), existing), "no_such_room");
+  const Pair pair{enter(Join{.room = "den"}), enter(existing)};
+  abandon(pair);
+  EXPECT_EQ(ask(arrive(), existing), "room_full");
+  EXPECT_EQ(hub->rooms().size(), 1);
+}
+
+TEST_F(HeldSeats, AClockOfZeroPassesOverThoseWhoWaitWithAClock) {
+  enter(Join{.clock = 30}, "Tia");
+  enter(Join{.clock = 0}, "Ada");
+  const State& state = enter(Join{.clock = 0}).state;
+  EXPECT_EQ(state.players.x->name, "Ada");
+  EXPECT_FALSE(state.settings.clock);
+  enter(Join{.room = "den", .clock = 30});
+  EXPECT_EQ(ask(arrive(), Join{.room = "den", .clock = 0}), "room_mismatch");
+}
+
+TEST_F(HeldSeats, ANewNameReachesAWaitingSeatButNoMatch) {
+  Client& ada = enter(Join{.room = "den", .token = token}, "Ada");
+  EXPECT_EQ(ask(ada, Rename{"Ida"}), "welcome state");
+  EXPECT_EQ(stored<MatchSetup>().back().names.x, "Ida");
+  ask(ada, Rename{"\u200B"});
+  Client& lin = enter(Join{.room = "den"});
+  EXPECT_EQ(lin.state.players.x->name, "Guest");
+  EXPECT_EQ(ask(lin, Rename{"Len"}), "in_match");
+}
+
+TEST_F(HeldSeats, AnOfferOfARematchCanBeWithdrawn) {
+  const Pair pair = begin();
+  EXPECT_EQ(ask(pair.x, Withdraw{}), "not_over");
+  let_opener_win(pair);
+  ask(pair.x, Again{true});
+  ask(pair.x, Withdraw{});
+  EXPECT_EQ(stored<MatchProgress>().back().progress.again, ByMark<bool>{});
+  ask(pair.o, Again{true});
+  EXPECT_EQ(pair.x.state.status, Status::over);
+}
+
+TEST_F(HeldSeats, ARecapHasThePlayersLastTenLines) {
+  const Pair pair = begin();
+  disconnect(pair.o);
+  for (int line = 1; line <= 12; ++line) {
+    ask(pair.x, Say{std::to_string(line)});
+    wait(2s);
+  }
+  ask(enter(Watch{"den"}), Say{"Play the centre"});
+  Client& lin = resume(pair.o);
+  EXPECT_EQ(ask(lin, AskRecap{}), "recap");
+  ASSERT_EQ(lin.recap.lines.size(), 10);
+  EXPECT_EQ(lin.recap.lines.front(), (Chat{"Ada", X, "3"}));
+  EXPECT_EQ(lin.recap.lines.back().text, "12");
+  EXPECT_EQ(ask(arrive(), AskRecap{}), "not_in_room");
 }
 
 TEST_F(HeldSeats, AQuickMatchHoldsNone) {

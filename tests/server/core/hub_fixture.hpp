@@ -18,10 +18,14 @@ class HubTest : public testing::Test {
  protected:
   struct Client {
     ConnectionId id = 0;
-    protocol::Joined joined;  ///< The last that it was sent, and likewise the next three.
+    protocol::Joined joined;  ///< The last that it was sent, and likewise the others.
     protocol::State state;
     protocol::Chat chat;
     protocol::RoomList rooms;
+    protocol::Recap recap;
+    protocol::PartyOpened opened;
+    protocol::PartyState party;
+    Refusal refusal;
     std::string transcript;  ///< Every line.
     std::string unread;
 
@@ -155,6 +159,7 @@ class HubTest : public testing::Test {
         [&]<typename Message>(const Message& message) {
           if constexpr (std::same_as<Message, Refusal>) {
             client.note(message.code);
+            client.refusal = message;
             check_refusal(message, effects);
           } else {
             client.note(Message::type);
@@ -163,6 +168,9 @@ class HubTest : public testing::Test {
           if constexpr (std::same_as<Message, protocol::State>) client.state = message;
           if constexpr (std::same_as<Message, protocol::Chat>) client.chat = message;
           if constexpr (std::same_as<Message, protocol::RoomList>) client.rooms = message;
+          if constexpr (std::same_as<Message, protocol::Recap>) client.recap = message;
+          if constexpr (std::same_as<Message, protocol::PartyOpened>) client.opened = message;
+          if constexpr (std::same_as<Message, protocol::PartyState>) client.party = message;
         },
         protocol::decode_response(line).value());
   }
@@ -170,7 +178,9 @@ class HubTest : public testing::Test {
   /// This holds for every refusal in every test.
   static void check_refusal(const Refusal& refusal, const Effects& effects) {
     EXPECT_FALSE(refusal.text.empty()) << refusal.code;
-    if (!effects.closes.empty()) return;
+    const bool is_unasked =
+        refusal.text.starts_with("You have been removed") || refusal.code == code::no_such_party;
+    if (!effects.closes.empty() || is_unasked) return;
     EXPECT_TRUE(effects.changes.empty()) << refusal.code << " must store nothing.";
     EXPECT_TRUE(effects.sends.size() == 1 && effects.sends[0].to.size() == 1)
         << refusal.code << " must reach nobody else.";

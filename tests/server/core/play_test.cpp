@@ -71,7 +71,8 @@ TEST_F(Playing, AWinIsScoredAndRecordedOnce) {
   ask(lin, Again{true});
   ask(ada, Leave{});
   EXPECT_EQ(lin.state.score, Score{.wins = {.x = 1}});
-  const GameRecord record{.variant = "classic",
+  const GameRecord record{.id = 1,
+                          .variant = "classic",
                           .players = {.x = "Ada", .o = "Lin"},
                           .moves = {"TL", "CL", "TC", "CC", "TR"},
                           .result = won};

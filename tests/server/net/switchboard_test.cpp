@@ -111,6 +111,14 @@ class SwitchboardTest : public testing::Test {
     return {x, o};
   }
 
+  /// Answers a hint or a review, as a searcher's thread would.
+  void advise(const Response& response) {
+    switchboard_.submit(Advice{hub_.take_study().value().asker, response});
+    wait(0s);
+  }
+
+  void forget(std::string_view name) const { forget_name(folder_ / "server.db", name); }
+
   bool waits_for_store() const { return switchboard_.waits_for_store(); }
   void take_turn() { switchboard_.take_turn(now_); }
 
@@ -397,6 +405,45 @@ TEST_F(SwitchboardTest, AMovedDatabaseIsNoticedWhileItIsLockedThoughTimeStandsSt
   take_turn();
   move_database();
   EXPECT_THROW(take_turn(), StoreError);
+}
+
+TEST_F(SwitchboardTest, LaterRequestsWaitForAHintButOvertakeAReview) {
+  Wire& ada = arrive();
+  ask(ada, Join{.computer = engine::Level::best});
+  ada.ask(AskReview{.variant = "classic"});
+  EXPECT_EQ(ask(ada, Ping{}), "pong");
+  ada.ask(AskHint{});
+  EXPECT_EQ(ask(ada, Ping{}), "");
+  advise(Hint{"CC"});
+  EXPECT_EQ(ada.news(), "hint pong");
+
+  ada.stop_sending();
+  wait(500ms);
+  advise(Review{});
+  wait(500ms);
+  EXPECT_EQ(ada.news(), "review hung-up");
+}
+
+TEST_F(SwitchboardTest, AForgottenNameLeavesTheBigScreenUnaskedAndEndsItsGame) {
+  Wire& screen = arrive();
+  screen.ask(OpenParty{});
+  wait(0s);
+  const auto [party, key] = std::get<PartyOpened>(decode_response(screen.output).value());
+  for (const char* name : {"Rude", "Lin"}) {
+    Wire& guest = arrive();
+    guest.ask(Rename{name});
+    ask(guest, Enter{party, random_token()});
+  }
+  screen.ask(Follow{party});
+  ask(screen, Steer{party, key, Action::start});
+  wait(1s);
+  EXPECT_THAT(std::exchange(screen.output, {}), HasSubstr("Rude"));
+  forget("rude");
+  wait(1s);
+  EXPECT_THAT(screen.output, HasSubstr(R"("players":[{"name":"Lin","points":2,"games":1,"wins":1,)"
+                                       R"("draws":0,"losses":0,"doing":"resting"}],"boards":[])"));
+  EXPECT_EQ(open_database().execAndGet("SELECT x_name || o_name FROM games").getString(),
+            "GuestLin");
 }
 
 TEST_F(SwitchboardTest, StandingsAndRivalriesComeFromTheStoreAfterHello) {

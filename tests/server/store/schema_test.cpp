@@ -101,6 +101,58 @@ TEST_F(StoreTest, OpensAVersionTwoDatabaseWhole) {
             (protocol::Rivalry{"林", "Ada", 0, 1, 1}));
 }
 
+TEST_F(StoreTest, AnUpgradeJoinsNamesThatReadTheSame) {
+  copy_fixture("version-2.db");
+  open().exec(
+      "INSERT INTO players VALUES ('o’neil', 'O’Neil'), ('o''neil', 'O''Neil'), ('\u200B', "
+      "'\u200B');"
+      "INSERT INTO standings VALUES ('ultimate', 'o’neil', 1600, 3, 1, 0),"
+      "  ('ultimate', 'o''neil', 1400, 0, 0, 2), ('ultimate', '\u200B', 1500, 1, 0, 1);"
+      "INSERT INTO rivalries VALUES ('ada', 'o’neil', 0, 1, 3), ('ada', 'o''neil', 1, 0, 0),"
+      "  ('o''neil', 'o’neil', 0, 0, 1);"
+      "UPDATE games SET x_name = 'O’Neil', x_key = 'o’neil' WHERE id = 2");
+  Store store(path);
+  EXPECT_EQ(
+      std::get<protocol::Standings>(store.answer(protocol::ListStandings{"ultimate"})).players,
+      (std::vector<protocol::Standing>{{"O’Neil", 1600, 6, 3, 1, 2}}));
+  EXPECT_EQ(std::get<protocol::Rivalry>(store.answer(protocol::AskRivalry{"o'neil", "ada"})),
+            (protocol::Rivalry{"O’Neil", "Ada", 3, 1, 1}));
+  EXPECT_EQ(games_in(store, {.player = "O'Neil"}).games.size(), 1);
+  EXPECT_EQ(number("SELECT count(*) FROM rivalries"), 2);
+}
+
+TEST_F(StoreTest, AnUpgradedDatabaseOfEitherFormatTakesAParty) {
+  const PartySetup setup{"fox22",
+                         "key",
+                         "classic",
+                         20,
+                         "::1",
+                         protocol::PartyStatus::running,
+                         std::chrono::seconds(90)};
+  const Entrant lin{"fox22", "b", "林", 1, 2, 3, -1, 9, O, "a"};
+  const Entrant ada{"fox22", "a", "Ada", 3, 2, 1, 1, 9, X, "b"};
+  const Entrant rude{.party = "fox22", .token = "c", .name = "Rude", .removed = true};
+  SavedMatch game = plain_match(9);
+  game.setup.party = "fox22";
+  for (const char* fixture : {"version-1.db", "version-2.db"}) {
+    copy_fixture(fixture);
+    {
+      Store store(path);
+      EXPECT_TRUE(store.take_parties().empty());
+      commit_all(store, {setup, lin, ada, rude, lin, game.setup, game.latest});
+    }
+    open().exec("UPDATE parties SET saved = saved - 86400");
+    Store store(path);
+    EXPECT_EQ(store.take_matches().back(), game);
+    const SavedParty party = store.take_parties().at(0);
+    EXPECT_EQ(party.setup, setup);
+    EXPECT_EQ(party.entrants, (std::vector{lin, ada, rude}));
+    EXPECT_EQ(std::chrono::floor<std::chrono::hours>(party.age.value()).count(), 24);
+  }
+  open().exec("DELETE FROM matches WHERE id = 9");
+  EXPECT_THAT([&] { const Store store(path); }, fails_with("does not agree with its games"));
+}
+
 TEST_F(StoreTest, AnUpgradeHappensOnceAndTheDatabaseGoesOn) {
   copy_fixture("version-1.db");
   {
