@@ -113,8 +113,9 @@ class SeatedBot {
 
   /// That time, or half of the room's clock if that is less.
   static Milliseconds within_clock(const protocol::State& state, int time_ms) {
-    return Milliseconds(state.settings.clock ? std::min(time_ms, *state.settings.clock * 500)
-                                             : time_ms);
+    const Milliseconds time(time_ms);
+    if (!state.settings.clock) return time;
+    return std::min(time, Milliseconds(std::chrono::seconds(*state.settings.clock)) / 2);
   }
 
   Loop& loop_;
@@ -129,13 +130,13 @@ class SeatedBot {
 }  // namespace
 
 void command::bot(CommandLine& line) {
-  std::optional<net::Address> address;
+  std::optional<net::Link> link;
   SeatedBotOptions options;
   std::optional<std::string> exec;
   std::optional<std::string> name;
   protocol::Join join;
   Bot& bot = options.bot;
-  declare_server(line, address);
+  declare_server(line, link);
   declare_level(line, "--level", "The computer", bot.level);
   line.text("--exec", "COMMAND", "A bot program instead; it runs with your rights",
             [&](const std::string& command) { exec = trim(command); });
@@ -154,15 +155,18 @@ void command::bot(CommandLine& line) {
   }
   bot.name = bot.level ? name_of(*bot.level) : "program";
   bot.command = exec.value_or("");
+  follow_link(link, join);
 
   Console console;
-  const auto server = given_or_found(console, address);
+  const auto server = given_or_found(console, link);
   if (!server) return;
   const auto table =
       open_remote_table(console.loop, {.server = server->address,
                                        .owner = {.name = name.value_or("Bot/" + bot.name)},
                                        .join = join,
                                        .asks_rivalry = false});
+  if (join.room)
+    console.print(fmt::format("To watch: {}\n", server->address.watch_link(*join.room)));
   SeatedBot(console.loop, options, *table).run();
 }
 

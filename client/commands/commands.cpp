@@ -25,9 +25,16 @@ void Thinking::declare(CommandLine& line, int default_ms) {
   line.number("--seed", "N", "Repeat the computer's random choices", seed, 0, UINT64_MAX);
 }
 
-void declare_server(CommandLine& line, std::optional<net::Address>& server) {
-  line.text("HOST", "", "The server, with :PORT unless it is 7753 (default: search the LAN)",
-            [&server](const std::string& value) { server = net::Address::parse(value); });
+void declare_server(CommandLine& line, std::optional<net::Link>& server) {
+  line.text("HOST", "",
+            "The server, with :PORT unless it is 7753, or a link to it (default: search the LAN)",
+            [&server](const std::string& value) { server = net::Link::parse(value); });
+}
+
+void follow_link(const std::optional<net::Link>& link, protocol::Join& join) {
+  if (!link || join.room) return;
+  join.room = link->room;
+  join.existing = link->purpose != net::Link::Purpose::open;
 }
 
 void declare_name(CommandLine& line, std::optional<std::string>& name, const std::string& help,

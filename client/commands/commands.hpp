@@ -57,7 +57,10 @@ struct Thinking {
 };
 
 /// `HOST`
-void declare_server(CommandLine& line, std::optional<net::Address>& server);
+void declare_server(CommandLine& line, std::optional<net::Link>& server);
+
+/// Has the join go to the room that a link names, unless it names one itself.
+void follow_link(const std::optional<net::Link>& link, protocol::Join& join);
 
 /// An option that takes the name of a player or a room.
 void declare_name(CommandLine& line, std::optional<std::string>& name,

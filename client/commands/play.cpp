@@ -96,9 +96,7 @@ void command::join(CommandLine& line) {
   protocol::Join join;
   bool afresh = false;
   Display display;
-  line.text("HOST", "",
-            "The server, with :PORT unless it is 7753, or a link to it (default: search the LAN)",
-            [&](const std::string& typed) { link = net::Link::parse(typed); });
+  declare_server(line, link);
   declare_name(line, name);
   declare_room(line, join);
   declare_level(line, "--vs", "Play the server's computer", join.computer);
@@ -108,20 +106,18 @@ void command::join(CommandLine& line) {
   line.read();
 
   check_opponent(join);
-  if (link && link->room && !join.room) {
-    if (const auto fault = text_fault(*link->room, protocol::max_name_characters)) {
-      throw std::invalid_argument("HOST: the name of the room in that link " + *fault);
-    }
-    join.room = link->room;
-  }
+  follow_link(link, join);
   if (join.computer && join.room) {
     throw std::invalid_argument("The computer plays in a room of its own; leave out --room.");
   }
 
   Console console(display.style, display.plain);
   console.name = player_name(name);
-  const auto server = given_or_found(console, link ? std::optional(link->address) : std::nullopt);
-  if (server && choose_table(console, *server, join, afresh)) {
+  const auto server = given_or_found(console, link);
+  if (!server) return;
+  if (link && link->purpose == net::Link::Purpose::watch) {
+    watch_match(console, server->address, console.name, join.room);
+  } else if (choose_table(console, *server, join, afresh)) {
     join_match(console, server->address, console.name, join, afresh);
   }
 }
@@ -166,10 +162,10 @@ void command::local(CommandLine& line) {
 }
 
 void command::lobby(CommandLine& line) {
-  std::optional<net::Address> address;
+  std::optional<net::Link> link;
   std::optional<std::string> name;
   Display display;
-  declare_server(line, address);
+  declare_server(line, link);
   declare_name(line, name);
   display.declare(line);
   line.read();
@@ -178,8 +174,8 @@ void command::lobby(CommandLine& line) {
   console.name = player_name(name ? name : remembered_name());
   std::optional<Server> server;
   // A script cannot wait for a server to turn up, so for it finding none is a failure.
-  if (address || !console.input.is_terminal()) {
-    server = given_or_found(console, address);
+  if (link || !console.input.is_terminal()) {
+    server = given_or_found(console, link);
     if (!server) return;
     server->title = server->address.shortest();
     // A wrong address fails at once.
@@ -192,19 +188,19 @@ void command::lobby(CommandLine& line) {
 }
 
 void command::watch(CommandLine& line) {
-  std::optional<net::Address> address;
+  std::optional<net::Link> link;
   std::optional<std::string> room;
   std::optional<std::string> name;
   Display display;
-  declare_server(line, address);
+  declare_server(line, link);
   declare_name(line, room, "The room (default: one live match after another)", "--room");
   declare_name(line, name);
   display.declare(line);
   line.read();
 
   Console console(display.style, display.plain);
-  if (const auto server = given_or_found(console, address)) {
-    watch_match(console, server->address, player_name(name), room);
+  if (const auto server = given_or_found(console, link)) {
+    watch_match(console, server->address, player_name(name), link && !room ? link->room : room);
   }
 }
 

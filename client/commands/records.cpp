@@ -101,12 +101,12 @@ void replay_from_file(const std::filesystem::path& path, std::optional<std::int6
 }  // namespace
 
 void command::rooms(CommandLine& line) {
-  std::optional<net::Address> address;
-  declare_server(line, address);
+  std::optional<net::Link> link;
+  declare_server(line, link);
   line.read();
 
   Console console;
-  const auto server = given_or_found(console, address);
+  const auto server = given_or_found(console, link);
   if (!server) return;
   const auto list =
       Queries(console.loop, server->address).ask<protocol::RoomList>(protocol::ListRooms{});
@@ -122,12 +122,12 @@ void command::rooms(CommandLine& line) {
 }
 
 void command::standings(CommandLine& line) {
-  std::optional<net::Address> address;
+  std::optional<net::Link> link;
   std::optional<std::string> variant;
   std::optional<std::filesystem::path> csv;
   std::optional<std::string> name;
   std::optional<std::string> against;
-  declare_server(line, address);
+  declare_server(line, link);
   declare_variant(line, variant);
   line.path("--csv", "FILE", "Write the standings here too", csv);
   declare_name(line, against, "Show the rivalry with this player instead, over all variants",
@@ -140,7 +140,7 @@ void command::standings(CommandLine& line) {
   }
 
   Console console;
-  const auto server = given_or_found(console, address);
+  const auto server = given_or_found(console, link);
   if (!server) return;
   Queries queries(console.loop, server->address);
   if (against) {
@@ -148,28 +148,35 @@ void command::standings(CommandLine& line) {
     console.print(record_text(queries.ask<protocol::Rivalry>(question)) + '\n');
     return;
   }
-  const protocol::ListStandings question{variant.value_or(std::string(default_variant().name))};
-  std::vector<Row> rows{standings_columns};
-  for (const protocol::Standing& player : queries.ask<protocol::Standings>(question).players) {
-    rows.push_back(standings_row(rows.size(), player));
+  const auto players_of = [&](const std::string& game) {
+    return queries.ask<protocol::Standings>(protocol::ListStandings{game}).players;
+  };
+  const std::string asked = variant.value_or(std::string(default_variant().name));
+  auto players = players_of(asked);
+  for (const Variant& other : all_variants()) {
+    if (variant || !players.empty()) break;
+    players = players_of(std::string(other.name));
+    if (!players.empty()) console.print(fmt::format("Ratings in {}:\n", other.name));
   }
+  std::vector<Row> rows{standings_columns};
+  for (const protocol::Standing& player : players)
+    rows.push_back(standings_row(rows.size(), player));
   if (csv) write_standings(*csv, rows);
-  console.print(rows.size() > 1
-                    ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_open)
-                    : fmt::format("No game of {} has counted yet.\n", question.variant));
+  console.print(rows.size() > 1 ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_open)
+                                : fmt::format("No game of {} has counted yet.\n", asked));
 }
 
 void command::history(CommandLine& line) {
-  std::optional<net::Address> address;
+  std::optional<net::Link> link;
   protocol::ListGames wanted;
-  declare_server(line, address);
+  declare_server(line, link);
   declare_name(line, wanted.player, "Only this player's games", "--player");
   line.number("--before", "ID", "Only games older than this one", wanted.before, std::int64_t{1},
               INT64_MAX);
   line.read();
 
   Console console;
-  const auto server = given_or_found(console, address);
+  const auto server = given_or_found(console, link);
   if (!server) return;
   const auto page = Queries(console.loop, server->address).ask<protocol::GameList>(wanted);
   std::vector<Row> rows{history_columns};

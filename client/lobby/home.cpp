@@ -18,14 +18,26 @@ namespace {
 std::filesystem::path name_file() { return state_folder() / "name"; }
 
 void change_name(Console& console) {
+  const bool is_guest = console.name == "Guest";
   const auto name = console.ask_name(
-      "Your name", fmt::format("What should others call you? {}", names_are_open), console.name);
+      "Your name",
+      fmt::format(
+          "What should others call you? {}",
+          is_guest ? "Without a name you are Guest, whose games are not rated." : names_are_open),
+      is_guest ? "" : console.name);
   if (!name) return;
   console.name = *name;
   make_private_folder(state_folder());
   if (!(std::ofstream(name_file()) << *name << '\n' << std::flush)) {
     throw std::runtime_error(fmt::format("Cannot write {}, so this name lasts only until you quit.",
                                          name_file().string()));
+  }
+}
+
+/// Before others see the name: a person who has none would play as Guest without knowing it.
+void ask_a_newcomers_name(Console& console) {
+  if (console.name == "Guest" && console.input.is_terminal() && !remembered_name()) {
+    change_name(console);
   }
 }
 
@@ -70,6 +82,7 @@ Menu home_menu(Console& console) {
   };
   const auto match = [&](char key, const std::string& label, const std::string& about, Form form) {
     const auto start = [&console, form](const protocol::Join& join) {
+      if (form == Form::table) ask_a_newcomers_name(console);
       if (form == Form::table) host_match(console, {.name = console.name, .join = join});
       if (form == Form::computer) play_locally(console, console.name, join);
       if (form == Form::two_here) play_locally(console, std::nullopt, join);
@@ -81,10 +94,14 @@ Menu home_menu(Console& console) {
       if (const auto server = pick_server(console)) visit(console, *server);
     };
   };
+  const auto join = [&console, go = on_a_server(visit_lobby)] {
+    ask_a_newcomers_name(console);
+    go();
+  };
   const Section section{
       .items = {
           match('h', "Host a game", "A friend joins by phone or terminal", Form::table),
-          line('j', "Join a game", "See who is waiting on this network", on_a_server(visit_lobby)),
+          line('j', "Join a game", "See who is waiting on this network", join),
           match('p', "Play the computer", "Pick its level, and your side", Form::computer),
           match('t', "Two at this keyboard", "Take turns with someone beside you", Form::two_here),
           continue_line(console),

@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
 #include "client/lobby/hosted_server.hpp"
 #include "client/play/narration.hpp"
+#include "common/net/lan.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
@@ -44,21 +46,24 @@ std::string how_long_seat_is_kept(const SessionEnd& end, bool against_computer) 
 }
 
 Item unfinished_at(Console& console, const SavedSeat& seat) {
-  const std::string variant = protocol::Settings::from(seat.join).variant;
   const std::string& name = seat.owner.name;
   const net::Address server = net::Address::parse(seat.address);
-  // The room's name picks the seat. Naming it to the server would turn a quick match into a room.
+  const std::string variant = protocol::Settings::from(seat.join).variant;
+  std::string which = seat.join.room ? ", in room " + *seat.join.room : "";
+  if (seat.join.computer) which = ", against " + engine::player_name_of(*seat.join.computer);
+  // The token picks the seat. Naming a quick match's room to the server would make a room of it.
   protocol::Join join = seat.join;
+  join.token = seat.token;
   if (join.computer || seat.is_quick()) join.room.reset();
 
   if (seat.owner.command == "host") {
     const HostSettings settings{name, join, server.port, seat.server_options};
-    return {.cells = {fmt::format("The match of {} that {} was hosting", variant, name)},
+    return {.cells = {fmt::format("The match of {} that {} was hosting{}", variant, name, which)},
             .action = [&console, settings] { host_match(console, settings); }};
   }
-  return {.cells = {fmt::format("{}'s match of {} {}at {}", name, variant,
-                                join.computer ? "against the computer " : "", server.shortest())},
-          .action = [&console, server, name, join] { join_match(console, server, name, join); }};
+  return {
+      .cells = {fmt::format("{}'s match of {} at {}{}", name, variant, server.shortest(), which)},
+      .action = [&console, server, name, join] { join_match(console, server, name, join); }};
 }
 
 // Hosting.
@@ -88,6 +93,11 @@ Invitation invitation_to(const Started& server, const protocol::Join& join) {
     invitation.commands.push_back(fmt::format("{} join {}", client_command(), address.shortest()));
     if (server.serves_page && !invitation.page) invitation.page = address;
   }
+  if (!invitation.page) return invitation;
+  if (const auto name = net::local_name_at(invitation.page->host)) {
+    invitation.page_by_name = {.host = *name, .port = server.port};
+  }
+  if (const auto warning = net::port_warning(server.port)) invitation.warnings.push_back(*warning);
   return invitation;
 }
 
@@ -202,6 +212,7 @@ void join_match(Console& console, const net::Address& server, const std::string&
   Invitation invitation;
   if (join.room || join.is_private) {
     invitation = {.commands = {fmt::format("{} join {}", client_command(), server.shortest())},
+                  .page = server,
                   .names_room = true};
   }
   const SessionEnd end = console.play(
@@ -260,7 +271,13 @@ std::vector<Item> unfinished_matches(Console& console) {
       continue;  // Release 1 saved no address. Running its command again still resumes the seat.
     }
   }
-  for (std::size_t i = 0; i < matches.size(); ++i) matches[i].id = std::to_string(i);
+  // One name may have both seats of a room, or two matches against the computer.
+  std::map<std::string, int> times;
+  for (Item& match : matches) {
+    std::string& text = match.cells.front();
+    if (const int time = ++times[text]; time > 1) text += fmt::format(" ({})", time);
+    match.id = text;
+  }
   return matches;
 }
 

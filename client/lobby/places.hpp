@@ -42,7 +42,7 @@ std::optional<Server> pick_server(Console& console, bool always_ask = false,
 
 /// The server that a command was given. Failing that, the same search as one question in plain
 /// lines: it gives nothing if the person quits, and throws std::runtime_error if none answers.
-std::optional<Server> given_or_found(Console& console, const std::optional<net::Address>& given);
+std::optional<Server> given_or_found(Console& console, const std::optional<net::Link>& given);
 
 // tables.cpp
 void visit_lobby(Console& console, const Server& server);

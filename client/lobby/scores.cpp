@@ -41,6 +41,17 @@ Section game_section(const std::string& if_empty) {
   return {.columns = history_columns, .alignment = "r", .if_empty = if_empty};
 }
 
+/// A game's line in few enough words for 80 columns. The players' names have columns of their own.
+Row short_row(const GameRecord& game) {
+  Row row = history_row(game);
+  row[1].erase(0, row[1].find('-') + 1);  // The year.
+  const auto winner = game.result.winner;
+  const std::string& why = game.result.reason;
+  row.back() = winner ? fmt::format("{} won", name_of(*winner)) : "draw";
+  if (winner && why != reason::line) row.back() += fmt::format(" ({})", why);
+  return row;
+}
+
 void tell_rivalry(Console& console, const Server& server) {
   const auto name =
       console.ask_name("Rivalry", "Whose record would you like to see?", console.name);
@@ -55,6 +66,7 @@ void tell_rivalry(Console& console, const Server& server) {
 void visit_standings(Console& console, const Server& server) {
   const std::span variants = all_variants();
   std::size_t variant = 0;
+  std::size_t variants_to_try = variants.size();
   Pager pager;
   Queries queries(console.loop, server.address);
   const auto next_variant = [&] { return (variant + 1) % variants.size(); };
@@ -64,10 +76,23 @@ void visit_standings(Console& console, const Server& server) {
   const auto show_next_variant = [&] {
     queries.forget(question());
     variant = next_variant();
+    variants_to_try = 0;
     pager = {};
   };
 
+  // It opens on the first variant that has been played, or comes round to the first again.
+  const auto pass_over_empty_tables = [&] {
+    for (; variants_to_try > 0; --variants_to_try) {
+      const auto* table = queries.latest(question(), scores_period).as<protocol::Standings>();
+      if (!table) return;
+      if (!table->players.empty()) break;
+      variant = next_variant();
+    }
+    variants_to_try = 0;
+  };
+
   console.stay([&] {
+    pass_over_empty_tables();
     Menu menu{.title = "Standings · " + server.title, .note = std::string(names_are_open)};
     const Queries::Reply& standings = queries.latest(question(), scores_period);
     show_progress(menu, standings);
@@ -81,7 +106,7 @@ void visit_standings(Console& console, const Server& server) {
     for (std::size_t i = pager.begin(); i < pager.end(count); ++i) {
       const protocol::Standing& player = table->players[i];
       Row row = standings_row(i + 1, player);
-      if (fold_case(player.name) == fold_case(console.name)) row[1] += " (you)";
+      if (name_key(player.name) == name_key(console.name)) row[1] += " (you)";
       const auto see_games = [&, name = player.name] { visit_history(console, server, name); };
       section.items.push_back({.id = "player " + player.name, .cells = row, .action = see_games});
     }
@@ -104,7 +129,7 @@ void visit_history(Console& console, const Server& server,
   // The pages that lead to the one shown, each as the id that its games come before.
   std::vector<std::optional<std::int64_t>> pages{std::nullopt};
   Queries queries(console.loop, server.address);
-  const bool is_a_rival = player && fold_case(*player) != fold_case(console.name);
+  const bool is_a_rival = player && name_key(*player) != name_key(console.name);
   const auto question = [&] {
     return protocol::ListGames{.before = pages.back(), .player = player};
   };
@@ -126,7 +151,7 @@ void visit_history(Console& console, const Server& server,
         history.answer ? *history.as<protocol::GameList>() : protocol::GameList());
     for (std::size_t i = 0; i < list->games.size(); ++i) {
       section.items.push_back({.id = std::to_string(list->games[i].id),
-                               .cells = history_row(list->games[i]),
+                               .cells = short_row(list->games[i]),
                                .action = [&console, list, i] {
                                  console.interface().replay(list->games, i,
                                                             {.style = console.style});

@@ -12,12 +12,13 @@
 namespace ttt::client {
 namespace {
 
+Server server_at(const net::Link& link) { return {link.address, link.address.shortest(), link}; }
+
 std::optional<Server> ask_address(Console& console) {
   const auto fault_of = [](const std::string& typed) -> std::optional<std::string> {
     try {
-      const auto room = net::Link::parse(typed).room;
-      const auto fault = room ? text_fault(*room, protocol::max_name_characters) : std::nullopt;
-      return fault ? std::optional("That link's room " + *fault + ".") : std::nullopt;
+      net::Link::parse(typed);
+      return std::nullopt;
     } catch (const std::invalid_argument& error) {
       return error.what();
     }
@@ -27,8 +28,7 @@ std::optional<Server> ask_address(Console& console) {
        .text = "Type the address on the host's screen, such as 192.168.1.5, or paste their link.",
        .fault_of = fault_of});
   if (!typed) return std::nullopt;
-  const net::Link link = net::Link::parse(*typed);
-  return Server{link.address, link.address.shortest(), link.room};
+  return server_at(net::Link::parse(*typed));
 }
 
 /// The servers that answer on the LAN, and who is on each. None of it waits.
@@ -111,8 +111,8 @@ std::optional<Server> pick_server(Console& console, bool always_ask,
   return picked;
 }
 
-std::optional<Server> given_or_found(Console& console, const std::optional<net::Address>& given) {
-  if (given) return Server{*given, given->shortest()};
+std::optional<Server> given_or_found(Console& console, const std::optional<net::Link>& given) {
+  if (given) return server_at(*given);
   console.print("Looking for servers on the LAN...\n");
   Finder finder(console.loop);
   const auto servers = await_answer(console.loop, [&] { return finder.latest(); });

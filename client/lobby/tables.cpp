@@ -25,7 +25,8 @@ protocol::Join join_for(const RoomSummary& room) {
   return {.room = room.room,
           .variant = room.settings.variant,
           .first = room.settings.first,
-          .clock = room.settings.clock};
+          .clock = room.settings.clock.value_or(0),
+          .existing = true};
 }
 
 bool has_saved_seat(const Server& server, const std::string& name, const protocol::Join& join) {
@@ -47,8 +48,8 @@ class Lobby {
   Menu whole() {
     Menu menu{.title = fmt::format("Lobby · {} · you are {}", server_.title, console_.name)};
     const Queries::Reply& rooms = look(menu);
-    if (const auto room = std::exchange(server_.room, std::nullopt)) {
-      menu.skip_to = then_refresh([this, room] { enter(*room); });
+    if (const auto link = std::exchange(server_.link, std::nullopt); link && link->room) {
+      menu.skip_to = then_refresh([this, link] { follow(*link); });
     }
     if (!menu.trouble.empty()) return unreachable(std::move(menu));
     menu.sections = {open_tables(rooms), games_in_play(rooms)};
@@ -173,24 +174,28 @@ class Lobby {
 
   void go_to_game(const RoomSummary& room) {
     const auto is_mine = [&](Mark mark) {
-      return fold_case(room.players[mark].value_or("")) == fold_case(console_.name);
+      return name_key(room.players[mark].value_or("")) == name_key(console_.name);
     };
     if (std::ranges::none_of(both_marks, is_mine)) {
       watch(room.room);
       return;
     }
     offer("Room " + room.room, "One of the players here has your name.",
-          {button('t', "Take your seat back", [&] { sit({.room = room.room}); }),
+          {button('t', "Take your seat back", [&] { sit({.room = room.room, .existing = true}); }),
            button('w', "Watch", [&] { watch(room.room); })});
   }
 
   /// Shows a table's rules before seating anyone there who has not seen them.
   void confirm(const RoomSummary& room) {
+    std::vector<Item> choices{button('s', "Sit down", [&] { sit(join_for(room)); }),
+                              button('n', "Open a table of your own", [this] { new_table(); })};
+    if (room.settings.clock) {
+      choices.push_back(button('m', "Quick match with no clock", [this] { sit({.clock = 0}); }));
+    }
     offer("Room " + room.room,
           fmt::format("{} is waiting to play {}.", room.players.x.value_or("Someone"),
                       rules_text(room.settings)),
-          {button('s', "Sit down", [&] { sit(join_for(room)); }),
-           button('n', "Open a table of your own", [this] { new_table(); })});
+          choices);
   }
 
   void quick_match() {
@@ -205,16 +210,24 @@ class Lobby {
   void enter_by_name() {
     const auto name = console_.ask_name("Room by name",
                                         "Which room? If there is none of that name, you open it.");
-    if (name) enter(*name);
+    if (name) enter({.room = name});
   }
 
-  void enter(const std::string& name) {
+  void follow(const net::Link& link) {
+    if (link.purpose == net::Link::Purpose::watch) {
+      watch(link.room);
+    } else if (link.room) {
+      enter({.room = link.room, .existing = link.purpose == net::Link::Purpose::join});
+    }
+  }
+
+  void enter(const protocol::Join& join) {
     for (const RoomSummary& room : rooms_now(console_.loop, server_)) {
-      if (fold_case(room.room) != fold_case(name)) continue;
+      if (name_key(room.room) != name_key(*join.room)) continue;
       room.status == Status::waiting ? confirm(room) : go_to_game(room);
       return;
     }
-    sit({.room = name});
+    sit(join);
   }
 
   /// An open table gets a name, or it would be a quick match at whichever table was waiting.
@@ -284,10 +297,9 @@ bool choose_table(Console& console, const Server& server, protocol::Join& join, 
     return true;
   }
   if (!has_seat) {
-    offer(timed ? "A table of your own, with no clock"
-                : "A quick match, with anyone who names no room",
+    offer(timed ? "A quick match with no clock" : "A quick match, with anyone who names no room",
           join);
-    if (timed) joins.back().room = free_table_name(rooms, console.name);
+    if (timed) joins.back().clock = 0;
   }
   const auto picked = console.lines.pick("Where would you like to play?", texts);
   if (picked) join = joins[*picked];
@@ -308,7 +320,7 @@ std::string free_table_name(const std::vector<RoomSummary>& rooms, std::string_v
   const std::string stem(trim_spaces(first_characters(player, protocol::max_name_characters - 6)));
   std::string name = stem;
   const auto has_the_name = [&](const RoomSummary& room) {
-    return fold_case(room.room) == fold_case(name);
+    return name_key(room.room) == name_key(name);
   };
   for (int number = 2; std::ranges::any_of(rooms, has_the_name); ++number) {
     name = fmt::format("{}-{}", stem, number);

@@ -16,6 +16,7 @@
 
 #include "common/game/typing.hpp"
 #include "common/system/os.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
@@ -231,7 +232,10 @@ asio::awaitable<protocol::RoomList> Connection::ask_all(protocol::ListRooms quer
     auto answer = ask<protocol::RoomList>(query);
     const protocol::RoomList page = co_await std::move(answer);
     all.rooms.insert(all.rooms.end(), page.rooms.begin(), page.rooms.end());
-    if (!page.more || page.rooms.empty()) co_return all;
+    if (!page.more || page.rooms.empty()) {
+      std::ranges::sort(all.rooms, reads_before, &protocol::RoomSummary::room);
+      co_return all;
+    }
     if (std::exchange(query.after, page.rooms.back().room) == page.rooms.back().room) break;
   }
   throw broken("sends a list that does not end");

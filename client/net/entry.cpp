@@ -21,6 +21,46 @@ std::optional<std::string> liveliest(const std::vector<protocol::RoomSummary>& r
   return between_games;
 }
 
+/// Sends the join, and makes up for what the servers of releases 1 and 2 do not know.
+asio::awaitable<protocol::Joined> ask_for_seat(Connection& connection, protocol::Join join) {
+  protocol::Request request = join;
+  std::optional<protocol::Joined> joined;
+  try {
+    joined = co_await connection.ask<protocol::Joined>(request);
+  } catch (const RefusalError& refusal) {
+    if (refusal.code != code::bad_message || join.clock != 0) throw;
+  }
+  if (!joined) {  // "No clock" cannot be stated, so only a table of one's own is sure to have none.
+    join.clock.reset();
+    if (join.is_quick()) join.room = "table-" + random_token().substr(0, 6);
+    request = join;
+    joined = co_await connection.ask<protocol::Joined>(request);
+  }
+  if (!join.existing || joined->mark != Mark::X) co_return *joined;
+
+  // The room was made after all, and is closed again.
+  co_await connection.await<protocol::State>();
+  request = protocol::Leave{};
+  co_await connection.ask<protocol::State>(request);
+  const Refusal gone(code::no_such_room, "");
+  throw RefusalError(gone);
+}
+
+/// A server words its refusal for someone who typed the join. These are for a link, and for a line
+/// of a list, which states every setting.
+Refusal reworded(Refusal refusal, const protocol::Join& join) {
+  const bool was_listed = join.existing && join.variant && join.first && join.clock;
+  if (join.existing && refusal.code == code::no_such_room) {
+    refusal.text = was_listed ? "That table has gone."
+                              : "There is no such table. It has closed, or its link was cut short.";
+  } else if (was_listed && refusal.code == code::room_mismatch) {
+    refusal.text = "That table's rules have changed, so you were not seated.";
+  } else if (was_listed && refusal.code == code::room_full) {
+    refusal.text = "Somebody else has just sat down at that table.";
+  }
+  return refusal;
+}
+
 }  // namespace
 
 asio::awaitable<std::optional<protocol::Joined>> Entry::enter(Connection& connection,
@@ -88,14 +128,13 @@ asio::awaitable<protocol::Joined> Entry::join(Connection& connection) {
   save(request);
   request.token = token_;
   try {
-    auto answer = connection.ask<protocol::Joined>(request);
-    protocol::Joined joined = co_await std::move(answer);
+    protocol::Joined joined = co_await ask_for_seat(connection, request);
     if (!joined.mark || !joined.token) throw connection.broken("gave a seat with no mark or token");
     token_ = joined.token;  // A server of release 1 chooses its own.
     co_return joined;
-  } catch (const RefusalError&) {
+  } catch (const RefusalError& refusal) {
     forget();
-    throw;
+    throw RefusalError(reworded({refusal.code, refusal.what()}, request));
   }
 }
 
@@ -117,11 +156,11 @@ void Entry::remember(const protocol::State& state) {
                     options_.server.with_port(), client_command()));
   }
   protocol::Join match = state.settings.as_join(state.room);
-  has_begun_ = state.status != Status::waiting;
+  has_begun_ = state.status != Status::waiting && !state.held;
   looks_on_disk_ = false;
   // A quick match is asked for anew. Any other room keeps the name that a friend was told.
   const bool is_named = options_.join.room || state.settings.is_private;
-  waiting_room_ = is_named && !has_begun_ ? std::optional(match) : std::nullopt;
+  waiting_room_ = is_named && !state.players.o ? std::optional(match) : std::nullopt;
 
   const protocol::Join& asked = file_ ? file_->seat().join : options_.join;
   match.computer = asked.computer;
@@ -141,11 +180,12 @@ void Entry::forget() {
 
 void Entry::save(const protocol::Join& match) try {
   if (!options_.seat_folder) return;
-  const SavedSeat seat{.owner = options_.owner,
-                       .token = *token_,
-                       .join = match,
-                       .address = options_.server.with_port(),
-                       .server_options = options_.server_options};
+  SavedSeat seat{.owner = options_.owner,
+                 .token = *token_,
+                 .join = match,
+                 .address = options_.server.with_port(),
+                 .server_options = options_.server_options};
+  seat.join.token.reset();
   if (file_) {
     file_->update(seat);
   } else {

@@ -33,6 +33,9 @@ class Entry {
   bool has_match_to_lose() const { return token_ && has_begun_; }
   bool is_from_an_earlier_run() const { return from_an_earlier_run_; }
   bool was_named() const { return from_an_earlier_run_ && !file_->seat().is_quick(); }
+  bool is_practice() const {
+    return (file_ ? file_->seat().join : options_.join).computer.has_value();
+  }
   bool follows_matches() const { return options_.watch && !options_.join.room; }
 
  private:

@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 
 #include "client/net/connection.hpp"
 #include "common/net/lan.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
@@ -108,8 +108,7 @@ void note_answer(std::vector<Server>& found, std::string_view datagram,
   const net::Address address{.host = sender.address().to_string(), .port = answer->port};
   found.push_back({.address = address,
                    .title = fmt::format("{} at {}", answer->host_name, address.shortest()),
-                   .id = answer->server_id,
-                   .host_name = answer->host_name});
+                   .id = answer->server_id});
 }
 
 asio::awaitable<std::vector<Server>> search_lan() {
@@ -130,9 +129,7 @@ asio::awaitable<std::vector<Server>> search_lan() {
       if (!error) note_answer(found, {datagram.data(), size}, sender);
     }
   }
-  std::ranges::sort(found, {}, [](const Server& server) {
-    return std::tie(server.host_name, server.address.host, server.address.port);
-  });
+  std::ranges::sort(found, reads_before, &Server::title);
   co_return found;
 }
 

@@ -81,12 +81,9 @@ class Queries {
 /// A server that was typed, or found.
 struct Server {
   net::Address address;
-  std::string title;                ///< "attic at 192.168.1.5"
-  std::optional<std::string> room;  ///< The one that a pasted link leads to.
-
-  // Known if it was found on the LAN.
-  std::optional<std::string> id;
-  std::string host_name;
+  std::string title;              ///< "attic at 192.168.1.5"
+  std::optional<net::Link> link;  ///< If one was pasted.
+  std::optional<std::string> id;  ///< Known if it was found on the LAN.
 };
 
 /// Broadcasts on every interface, and lists each server that answers within a second, once.

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <random>
+#include <span>
 
 #include "client/net/entry.hpp"
 #include "client/net/task.hpp"
@@ -21,7 +23,8 @@ constexpr std::chrono::seconds pause_between_matches = 1s;
 constexpr std::chrono::seconds longest_lull = 10s;
 
 bool is_live(const protocol::State& state) {
-  return state.status == Status::playing && (state.players.x->online || state.players.o->online);
+  return state.status == Status::playing && !state.held &&
+         (state.players.x->online || state.players.o->online);
 }
 
 /// Decides whether to connect again after a loss, and how soon.
@@ -103,11 +106,13 @@ class RemoteTable final : public Table {
       : options_(std::move(options)),
         entry_(options_, [this](Message message) { post(std::move(message)); }),
         retries_(options_.server, options_.give_up_after),
-        task_(loop, run()) {}
+        task_(loop, run()) {
+    if (options_.watch) post(Seated{});
+  }
 
   ~RemoteTable() override {  // NOLINT(bugprone-exception-escape): only if memory runs out.
     // Without a `leave`, the server would hold the seat and let a friend join an empty room.
-    if (!in_room_ || options_.watch || state_->status != Status::waiting) return;
+    if (!in_room_ || options_.watch || (state_->players.o && !state_->held)) return;
     if (!leaving_) leave(protocol::Leave{}, Next::stop);
     task_.join();
   }
@@ -129,6 +134,8 @@ class RemoteTable final : public Table {
   }
 
   void perform(Action action) override {
+    if (action == Action::hint) send(protocol::AskHint{});
+    if (action == Action::undo) send(protocol::Undo{});
     if (action == Action::new_match) leave(protocol::Leave{}, Next::another_match);
   }
 
@@ -193,8 +200,12 @@ class RemoteTable final : public Table {
                   .token = joined->token,
                   .grace = welcome.grace,
                   .resumed = entry_.is_from_an_earlier_run(),
-                  .was_named = entry_.was_named()});
+                  .was_named = entry_.was_named(),
+                  .is_practice = entry_.is_practice()});
     }
+    const bool is_back = joined == joined_ || entry_.is_from_an_earlier_run();
+    if (joined != joined_) heard_.clear();
+    if (is_back && first.status != Status::closed) connection.send(protocol::AskRecap{});
     joined_ = joined;
     co_return first;
   }
@@ -226,19 +237,54 @@ class RemoteTable final : public Table {
         if (!on_refusal(*refusal) && ++unasked_errors == protocol::max_refusals_in_a_row) {
           throw std::runtime_error(connection.broken("sends errors without end").what());
         }
-      } else if (const auto* chat = std::get_if<protocol::Chat>(&*response)) {
-        post(*chat);
-      } else if (const auto* rivalry = std::get_if<protocol::Rivalry>(&*response)) {
-        post(*rivalry);
+      } else {
+        on_news(*response);
       }
     }
   }
 
+  void on_news(const protocol::Response& response) {
+    if (const auto* chat = std::get_if<protocol::Chat>(&response)) on_chat(*chat);
+    if (const auto* recap = std::get_if<protocol::Recap>(&response)) on_recap(recap->lines);
+    if (const auto* rivalry = std::get_if<protocol::Rivalry>(&response)) post(*rivalry);
+    if (const auto* hint = std::get_if<protocol::Hint>(&response)) on_hint(*hint);
+  }
+
+  /// A hint that a change in the game has overtaken is dropped.
+  void on_hint(const protocol::Hint& hint) {
+    if (unanswered_ != protocol::Request(protocol::AskHint{}) || !state_->position) return;
+    for (const Cell cell : state_->position->legal()) {
+      if (state_->variant()->name_of(cell) != hint.square) continue;
+      unanswered_.reset();
+      connection_->expect_no_answer();
+      const int x = std::clamp(hint.chances, 0, 100);
+      post(engine::Assessment{
+          .chances = {.x = x, .o = 100 - x}, .proved = hint.proved, .best = cell});
+    }
+  }
+
+  void on_chat(const protocol::Chat& line) {
+    if (line.mark) heard_.push_back(line);
+    if (heard_.size() > protocol::lines_per_recap) heard_.pop_front();
+    post(line);
+  }
+
+  /// A recap may begin with the last lines that were heard. The rest were missed.
+  void on_recap(std::span<const protocol::Chat> lines) {
+    auto known = std::min(std::ssize(lines), std::ssize(heard_));
+    while (!std::equal(heard_.end() - known, heard_.end(), lines.begin())) --known;
+    if (known < std::ssize(lines)) post(Message{Message::Kind::news, "The last lines of chat:"});
+    for (const protocol::Chat& line : lines.subspan(known)) on_chat(line);
+  }
+
   void on_state(const protocol::State& state) {
     const auto before = std::exchange(state_, state);
-    if (!before || before->status == Status::waiting) entry_.remember(state);
+    if (!before || before->status == Status::waiting || before->held) entry_.remember(state);
     const bool moved_on = before && !before->is_same_turn(state);
     if (moved_on) retries_.note_progress();
+    if (moved_on && state.game == before->game && state.ply < before->ply) {
+      post(Message{Message::Kind::news, "Took back the move."});
+    }
     lull_since_ = is_live(state) ? std::nullopt : std::optional(Clock::now());
     if (!leaving_) {
       connection_->expect_no_answer();
@@ -291,6 +337,10 @@ class RemoteTable final : public Table {
     entry_.forget();
     state_.reset();
     unanswered_.reset();
+    if (state.held && state.players.x && !leaving_ && !options_.watch) {
+      throw std::runtime_error(
+          fmt::format("{} did not come back, so the table has closed.", state.players.x->name));
+    }
     const Next usual = entry_.follows_matches() ? Next::another_match : Next::stop;
     return std::exchange(leaving_, std::nullopt).value_or(usual);
   }
@@ -309,8 +359,14 @@ class RemoteTable final : public Table {
       unanswered_.reset();
       connection_->expect_no_answer();
     }
-    // A server of release 1 keeps no rivalries, and the player did not ask.
-    if (!std::holds_alternative<protocol::AskRivalry>(*request)) post(Declined{*request, refusal});
+    // Older servers keep no rivalries or recaps, and the player did not ask.
+    if (std::holds_alternative<protocol::AskRivalry>(*request) ||
+        std::holds_alternative<protocol::AskRecap>(*request)) {
+      return true;
+    }
+    const bool is_unknown = refusal.code == code::unknown_type;
+    post(Declined{*request,
+                  {refusal.code, is_unknown ? "This server is too old for that." : refusal.text}});
     return true;
   }
 
@@ -326,6 +382,10 @@ class RemoteTable final : public Table {
   static bool still_needed(const protocol::Request& request, const protocol::State& asked_at,
                            const protocol::State& now) {
     if (now.game != asked_at.game || now.status != asked_at.status) return false;
+    if (std::holds_alternative<protocol::Undo>(request) ||
+        std::holds_alternative<protocol::AskHint>(request)) {
+      return now.ply == asked_at.ply;
+    }
     const auto* move = std::get_if<protocol::Play>(&request);
     return !move || (move->game == now.game && move->ply == now.ply);  // The rest can be repeated.
   }
@@ -389,6 +449,7 @@ class RemoteTable final : public Table {
   std::optional<protocol::State> state_;
   std::optional<protocol::State> held_;          ///< Until the rivalry comes.
   std::optional<protocol::Request> unanswered_;  ///< The player's move or answer.
+  std::deque<protocol::Chat> heard_;             ///< The players' last lines.
   std::optional<Next> leaving_;
   std::optional<Time> lull_since_;  ///< While no game is being played.
 

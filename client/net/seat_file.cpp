@@ -51,10 +51,11 @@ std::optional<SavedSeat> seat_in(std::vector<std::string> lines) {
 }
 
 bool suits(const SavedSeat& seat, const SeatOwner& owner, const protocol::Join& wanted) {
+  if (wanted.token && wanted.token != seat.token) return false;
   // A host never takes a guest's seat. A guest may take a host's: ttt-server can open host-PORT.db.
   const bool is_a_guests = owner.command == "host" && seat.owner.command != "host";
   const bool same_opponent =
-      wanted.room ? seat.join.room && fold_case(*wanted.room) == fold_case(*seat.join.room)
+      wanted.room ? seat.join.room && name_key(*wanted.room) == name_key(*seat.join.room)
                   : wanted.computer == seat.join.computer &&
                         wanted.mark.value_or(Mark::X) == seat.join.mark.value_or(Mark::X);
   return !is_a_guests && same_opponent && seat.owner.server_id == owner.server_id &&

@@ -40,7 +40,8 @@ class SeatFile {
   /// Throws std::system_error if the file cannot be written.
   SeatFile(const std::filesystem::path& folder, const SavedSeat& seat);
 
-  /// The owner's likeliest free seat in a match that `wanted` does not rule out.
+  /// The owner's likeliest free seat in a match that `wanted` does not rule out. Its token, if it
+  /// has one, picks the seat.
   static std::optional<SeatFile> claim(const std::filesystem::path& folder, const SeatOwner& owner,
                                        const protocol::Join& wanted);
 

@@ -58,6 +58,7 @@ void LineInterface::play(Session& session) {
     }
     if (session.ended()) break;
     transcript.ask(session.view());
+    if (transcript.has_untaken()) transcript.repeat_typing(session.view(), input_.take_over_line());
     print(loop_, transcript.take());
 
     // A script waits for its turn. A person is heard at once, so that what they type out of turn is
@@ -106,7 +107,7 @@ std::function<void()> LineInterface::choose(const MenuSource& source, Visit& vis
       std::cerr << "That is not in the list, or it has gone.\n";
       say(lines.changes(menu) + prompt_of(menu));
     } else if (const std::string changes = lines.changes(menu); !changes.empty()) {
-      say('\n' + changes + prompt_of(menu));
+      say('\n' + changes + prompt_of(menu) + input_.take_over_line());
     }
   }
 }

@@ -20,6 +20,14 @@ void Transcript::show(const Messages& messages, const View& view) {
   }
 }
 
+void Transcript::repeat_typing(const View& view, std::string_view typed) {
+  if (typed.empty()) return;
+  if (!untaken_.front().text.starts_with('\n')) untaken_.insert(untaken_.begin(), {.text = "\n"});
+  if (newlines_at_end_ > 0) asked_ = Question::none;
+  ask(view);
+  write(printable(typed));
+}
+
 void Transcript::note_input(std::string_view line) {
   if (echo_) {
     write(printable(line) + '\n');
@@ -43,6 +51,8 @@ void Transcript::show(const Message& message, const View& view) {
   } else if (message.kind == Message::Kind::link) {
     write(
         fmt::format("or opens this in a browser, with nothing to install:\n  {}\n", message.text));
+  } else if (message.kind == Message::Kind::watch_link) {
+    write(fmt::format("Anyone else can watch at:\n  {}\n", message.text));
   } else {
     write(message.text + '\n');
   }

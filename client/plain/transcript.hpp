@@ -29,6 +29,10 @@ class Transcript {
   /// Writes the view's question, unless it has been asked.
   void ask(const View& view);
 
+  /// What has been written interrupts a line that is being typed. So it begins on a line of its
+  /// own, and the question and the typing are repeated after it.
+  void repeat_typing(const View& view, std::string_view typed);
+
   /// Notes that the person has entered this line.
   void note_input(std::string_view line);
 
@@ -37,6 +41,8 @@ class Transcript {
 
   /// Ends a line that a prompt has left open.
   void finish_line();
+
+  bool has_untaken() const { return !untaken_.empty(); }
 
   /// What has been written since this was last called.
   std::vector<Text> take() { return std::exchange(untaken_, {}); }

@@ -105,11 +105,6 @@ void LocalTable::send(const protocol::Request& request) {
 
 void LocalTable::perform(Action action) {
   if (action == Action::undo) undo();
-  if (action == Action::review) {
-    protocol::GameRecord record = protocol::record_of(match_, setup_.names);
-    record.id = match_.game_number();
-    post(std::move(record));
-  }
   if (action == Action::hint) {
     const engine::Effort effort{.time = options_.move_time};
     hint_.emplace(loop_, [position = Position(match_), effort](const std::stop_token& stop) {

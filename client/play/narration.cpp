@@ -42,7 +42,11 @@ void tell_presence(Messages& news, const std::optional<State>& before, const Vie
   if (!now) return;
   const bool was_online = !before || !before->players[mark] || before->players[mark]->online;
   const std::string name = who(state, mark);
-  if (state.status == Status::closed) {
+  if (state.held) {
+    if (!now->online && was_online && state.status != Status::closed) {
+      tell(news, waiting_for_maker(state) + " Nothing runs until then.");
+    }
+  } else if (state.status == Status::closed) {
     const bool ending_says_so = state.result && state.result->reason == reason::left;
     if (view.leaver == mark && !ending_says_so) tell(news, name + " left the match.");
   } else if (now->online && !was_online) {
@@ -83,6 +87,10 @@ Messages news_since(const std::optional<State>& before, const View& view) {
     }
   }
   return news;
+}
+
+std::string waiting_for_maker(const State& state) {
+  return fmt::format("Waiting for {} to come back.", state.players.x->name);
 }
 
 std::string who(const State& state, Mark mark) {

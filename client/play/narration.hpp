@@ -15,6 +15,9 @@ namespace ttt::client {
 /// What has happened since the state before this view's, if there was one.
 Messages news_since(const std::optional<protocol::State>& before, const View& view);
 
+/// For a held room.
+std::string waiting_for_maker(const protocol::State& state);
+
 /// "Ada (X)", or "Player X" for a player with no name of their own.
 std::string who(const protocol::State& state, Mark mark);
 

@@ -31,7 +31,7 @@ Session::Session(Table& table, Style style, Invitation invitation, Audience audi
     : table_(table),
       invitation_(std::move(invitation)),
       audience_(audience),
-      view_{.style = style, .is_local = table.is_local()} {}
+      view_{.style = style, .is_local = table.is_local(), .is_practice = table.is_local()} {}
 
 // What a session makes of the table's events.
 
@@ -45,6 +45,8 @@ Messages Session::on(const Seated& seated) {
   seat_ = seated;
   view_ = {
       .style = view_.style, .mine = seated.mine, .is_local = view_.is_local, .muted = view_.muted};
+  view_.is_practice = view_.is_local || seated.is_practice;
+  view_.is_spectator = view_.is_watching();
   return {};
 }
 
@@ -65,6 +67,10 @@ Messages Session::on(const protocol::State& state) {
   Messages messages = before ? Messages() : invite();
   for (Message& news : news_since(before, view_)) messages.push_back(std::move(news));
   if (!before) tell_of_resuming(messages);
+  if (!before && is_unrated_guest()) {
+    messages.push_back(
+        {Kind::news, "You are Guest, whose games are not rated. Next time, give a name."});
+  }
   if (moved_on) explain_boards(messages);
   return messages;
 }
@@ -83,9 +89,17 @@ Messages Session::on(const Declined& declined) {
 }
 
 Messages Session::on(const protocol::Chat& chat) const {
-  if (view_.muted && !(chat.mark && view_.mine[*chat.mark])) return {};
-  return {{Kind::chat, fmt::format("<{} {}> {}", chat.mark ? name_of(*chat.mark) : "watching",
-                                   chat.name, chat.text)}};
+  const bool is_mine = view_.state && chat.mark && view_.mine[*chat.mark];
+  if (view_.muted && !is_mine) return {};
+  Messages messages{
+      {Kind::chat, fmt::format("<{} {}> {}", chat.mark ? name_of(*chat.mark) : "watching",
+                               chat.name, chat.text)}};
+  const Mark rival = opponent(me());
+  if (is_mine && view_.state->players[rival] && !view_.state->players[rival]->online) {
+    messages.push_back(
+        {Kind::news, who(*view_.state, rival) + " is away, and has not seen that yet."});
+  }
+  return messages;
 }
 
 Messages Session::on(const protocol::Rivalry& rivalry) {
@@ -98,11 +112,6 @@ Messages Session::on(const protocol::Rivalry& rivalry) {
 Messages Session::on(const engine::Assessment& hint) {
   view_.awaiting_answer = false;
   return {{Kind::hint, hint_text(hint, view_)}};
-}
-
-Messages Session::on(const protocol::GameRecord& game) {
-  review_ = game;
-  return {};
 }
 
 Messages Session::on(const ConnectionChanged& connection) {
@@ -137,9 +146,16 @@ Messages Session::invite() {
     view_.invitation.push_back(names_room ? command + room : command);
     messages.push_back({Kind::invitation, view_.invitation.back()});
   }
-  if (invitation_.page) {
+  if (invitation_.page && invitation_.from_host) {
     view_.link = invitation_.page->link(state.room);
     messages.push_back({Kind::link, view_.link});
+  }
+  if (const auto& page = invitation_.page_by_name) {
+    messages.push_back({Kind::news, "The same link by name: " + page->link(state.room)});
+  }
+  if (invitation_.page) {
+    view_.watch_link = invitation_.page->watch_link(state.room);
+    messages.push_back({Kind::watch_link, view_.watch_link});
   }
   for (std::string& warning : std::exchange(invitation_.warnings, {})) {
     messages.push_back({Kind::warning, std::move(warning)});
@@ -171,6 +187,12 @@ void Session::explain_boards(Messages& messages) {
   if (!std::exchange(explained, true)) messages.push_back({Kind::hint, std::move(*explanation)});
 }
 
+bool Session::is_unrated_guest() const {
+  if (!audience_.is_person || view_.is_local || view_.is_watching()) return false;
+  const auto& player = view_.state->players[me()];
+  return !view_.state->settings.is_private && player && name_key(player->name) == name_key("Guest");
+}
+
 bool Session::waiting_would_win() const {
   const auto& state = view_.state;
   return !view_.is_watching() && state && state->status == Status::playing &&
@@ -182,6 +204,7 @@ bool Session::waiting_would_win() const {
 Messages Session::enter(std::string_view line) {
   line = trim_spaces(trim(line));
   if (view_.question() == Question::confirm && confirm(line)) return {};
+  if (view_.is_spectator && lowercase(line) == "q") return obey(Word::quit, line);
   if (const auto word = word_in(line)) return obey(*word, line);
   if (view_.question() == Question::again) return answer_again(line);
   if (view_.question() == Question::move) return enter_move(line);
@@ -248,12 +271,11 @@ Messages Session::obey(Word word, std::string_view line) {
       view_.row.reset();
       return perform_if(is_playing, Action::undo, why_not_now());
     case Word::review:
-      return perform_if(is_playing && view_.state->result, Action::review,
-                        "A game can be reviewed when it is over.");
+      return review();
     case Word::new_match:
       return perform_if(is_playing, Action::new_match, "You have no match to leave.");
     case Word::resign:
-      if (!is_playing || view_.state->status != Status::playing) {
+      if (!is_playing || !view_.has_begun() || view_.state->status != Status::playing) {
         return refuse("You have no game in play to resign. To leave, type quit.");
       }
       answer_with(protocol::Resign{});
@@ -267,8 +289,26 @@ Messages Session::obey(Word word, std::string_view line) {
 
 Messages Session::perform_if(bool allowed, Action action, std::string refusal) {
   if (!allowed) return refuse(std::move(refusal));
-  if (action == Action::hint || action == Action::new_match) view_.awaiting_answer = true;
+  if (action != Action::undo || !view_.is_local) view_.awaiting_answer = true;
+  if (action == Action::hint) answer_ = protocol::AskHint{};
+  if (action == Action::undo) answer_ = protocol::Undo{};
   table_.perform(action);
+  return {};
+}
+
+Messages Session::review() {
+  const auto& state = view_.state;
+  if (!state || !state->result) return refuse("A game can be reviewed when it is over.");
+  if (!state->opener) return refuse("This server is too old to send a game's moves for a review.");
+  if (!state->position) return refuse("Reviewing this variant needs a newer ttt.");
+  review_ = {.id = state->game,
+             .variant = state->settings.variant,
+             .players = {.x = state->players.x->name, .o = state->players.o->name},
+             .first = *state->opener,
+             .moves = state->moves,
+             .result = *state->result};
+  // The next game, and its clock, must not start behind the review.
+  if (view_.mine[me()] && state->again[me()]) table_.send(protocol::Withdraw{});
   return {};
 }
 
@@ -333,10 +373,10 @@ Messages Session::play(Move move) {
 
 std::string Session::why_not_now() const {
   const auto& state = view_.state;
-  if (!state || state->status == Status::waiting) {
+  if (!state || state->status == Status::waiting || state->held) {
     return "It is not your turn: the game has not begun.";
   }
-  if (view_.is_watching()) return "You are watching. You can type say TEXT, or quit.";
+  if (view_.is_watching()) return "You are watching. You can type say TEXT, or q to leave.";
   if (!state->turn) return "It is not your turn: the game is over.";
   if (view_.mine[*state->turn]) return "It is not your turn yet: one moment.";
   return fmt::format("It is not your turn: wait for {}.", who(*state, *state->turn));

@@ -15,9 +15,10 @@ namespace ttt::client {
 
 /// How a friend can reach this match.
 struct Invitation {
-  std::vector<std::string> commands;  ///< "ttt join ADDRESS"
-  std::optional<net::Address> page;   ///< Where browsers reach the server.
-  std::vector<std::string> warnings;  ///< What may keep a friend out.
+  std::vector<std::string> commands;         ///< "ttt join ADDRESS"
+  std::optional<net::Address> page;          ///< Where browsers reach the server.
+  std::optional<net::Address> page_by_name;  ///< The same by its .local name, if it has one.
+  std::vector<std::string> warnings;         ///< What may keep a friend out.
   bool names_room = false;
   bool from_host = false;  ///< A host shows it even with both seats taken: it is the way back in.
 };
@@ -72,7 +73,6 @@ class Session {
   Messages on(const protocol::Chat& chat) const;
   Messages on(const protocol::Rivalry& rivalry);
   Messages on(const engine::Assessment& hint);
-  Messages on(const protocol::GameRecord& game);
   Messages on(const ConnectionChanged& connection);
   static Messages on(const Message& message);
   Messages on(const Ended& ended);
@@ -80,12 +80,14 @@ class Session {
   Messages invite();
   void tell_of_resuming(Messages& messages);
   void explain_boards(Messages& messages);
+  bool is_unrated_guest() const;
   bool waiting_would_win() const;
   Mark me() const { return view_.mine.x ? Mark::X : Mark::O; }
 
   bool confirm(std::string_view line);
   Messages obey(Word word, std::string_view line);
   Messages perform_if(bool allowed, Action action, std::string refusal);
+  Messages review();
   Messages say(std::string_view text);
   Messages answer_again(std::string_view line);
   Messages enter_move(std::string_view line);

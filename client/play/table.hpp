@@ -21,6 +21,7 @@ struct Seated {
   std::optional<int> grace;  ///< The seconds that an absent player has to return, if known.
   bool resumed = false;      ///< An earlier run of the program began it.
   bool was_named = false;    ///< That run had named its room, rather than take a quick match.
+  bool is_practice = false;  ///< The opponent is a server's computer.
 };
 
 /// The answer to a request that was refused.
@@ -40,14 +41,12 @@ struct Ended {
   std::optional<std::string> failure;
 };
 
-/// An Assessment is a hint, and a GameRecord is a game to review.
-using Event =
-    std::variant<Seated, protocol::State, Declined, protocol::Chat, protocol::Rivalry,
-                 engine::Assessment, protocol::GameRecord, ConnectionChanged, Message, Ended>;
+/// An Assessment is a hint.
+using Event = std::variant<Seated, protocol::State, Declined, protocol::Chat, protocol::Rivalry,
+                           engine::Assessment, ConnectionChanged, Message, Ended>;
 
-/// What a player can ask of a table beyond the protocol. The last is for a remote table, and the
-/// others for a local one.
-enum class Action : std::uint8_t { hint, undo, review, new_match };
+/// What a player can ask of a table besides playing. The last is for a remote table.
+enum class Action : std::uint8_t { hint, undo, new_match };
 
 /// Where a match is played: in this process, or on a server. Requests go in, and events come out.
 /// Neither waits; a table makes progress while the loop runs.

@@ -19,6 +19,8 @@ struct View {
   std::optional<protocol::State> state;  ///< Nothing until the first one comes.
   ByMark<bool> mine;
   bool is_local = false;
+  bool is_practice = false;   ///< No person would mind a hint, or a move taken back.
+  bool is_spectator = false;  ///< Unlike `is_watching`, not while a seat is yet to come.
   bool connected = true;
   bool muted = false;
   bool awaiting_answer = false;    ///< The question has been answered, and the table must reply.
@@ -26,16 +28,17 @@ struct View {
   std::string prompt;              ///< What is to be confirmed, if anything is.
   std::vector<std::string> invitation;  ///< Commands that bring a friend here, the best first.
   std::string link;                     ///< This room on the server's page, for a host.
+  std::string watch_link;               ///< The same, for a spectator.
   std::string rivalry;                  ///< "Ada leads Lin 12-9, 4 draws", if they have met.
   std::optional<Mark> leaver;           ///< Who closed the match.
 
   bool is_watching() const { return !mine.x && !mine.o; }
-  bool has_begun() const { return state && state->players.o; }
+  bool has_begun() const { return state && state->players.o && !state->held; }
 
   /// What the person at this keyboard is being asked.
   Question question() const {
     if (!prompt.empty()) return Question::confirm;
-    if (!state || awaiting_answer) return Question::none;
+    if (!state || state->held || awaiting_answer) return Question::none;
     if (state->status == Status::playing && mine[*state->turn]) return Question::move;
     for (const Mark mark : both_marks) {
       if (state->status == Status::over && mine[mark] && !state->again[mark]) {
@@ -59,6 +62,7 @@ struct Message {
     help,
     invitation,
     link,
+    watch_link,
     rivalry,
     bad_move,
     refusal,

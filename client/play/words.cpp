@@ -12,7 +12,7 @@
 namespace ttt::client {
 namespace {
 
-enum class Place : std::uint8_t { anywhere, local, remote };
+enum class Place : std::uint8_t { anywhere, practice, remote };
 
 struct Spelling {
   Word word;
@@ -21,7 +21,8 @@ struct Spelling {
   std::string_view help;  ///< Empty for one that is not listed.
 
   bool suits(const View& view) const {
-    return place != (view.is_local ? Place::remote : Place::local);
+    if (place == Place::practice) return view.is_practice;
+    return place == Place::anywhere || !view.is_local;
   }
 };
 
@@ -31,9 +32,9 @@ constexpr std::array<Spelling, 12> spellings{{
     {Word::say, "say", Place::remote, "chat"},
     {Word::mute, "mute", Place::remote, "hide other people's chat, until you type unmute"},
     {Word::unmute, "unmute", Place::remote, ""},
-    {Word::hint, "hint", Place::local, "ask for a good move"},
-    {Word::undo, "undo", Place::local, "take back your last move"},
-    {Word::review, "review", Place::local, "go through the game when it is over"},
+    {Word::hint, "hint", Place::practice, "ask for a good move"},
+    {Word::undo, "undo", Place::practice, "take back your last move"},
+    {Word::review, "review", Place::anywhere, "go through the game when it is over"},
     {Word::resign, "resign", Place::anywhere, "give up this game"},
     {Word::new_match, "new", Place::remote, "leave this match, and start another"},
     {Word::quit, "quit", Place::anywhere, "leave the match (Ctrl-C keeps it, to carry on later)"},
@@ -53,9 +54,9 @@ std::optional<std::string> why_unavailable(Word word, const View& view) {
   const Spelling& spelling = *std::ranges::find(spellings, word, &Spelling::word);
   if (spelling.suits(view)) return std::nullopt;
   if (word == Word::say) return "There is nobody to chat with in a local game.";
-  if (word == Word::hint) return "Hints are for local games only.";
-  return fmt::format("\"{}\" is for {} only.", spelling.name,
-                     view.is_local ? "games on a server" : "local games");
+  return fmt::format(
+      "\"{}\" is for {} only.", spelling.name,
+      view.is_local ? "games on a server" : "local games and games against the computer");
 }
 
 std::optional<bool> answer_in(std::string_view line) {

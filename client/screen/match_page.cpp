@@ -67,6 +67,10 @@ Rect draw_invitation(Canvas& canvas, Rect area, const Scene& scene) {
   area.height = std::min(area.height, max_height);
 
   int bottom = area.bottom() + (area.height > 21 ? 0 : 1);
+  // The link for spectators gives way to the code, and is also on the page of help.
+  if (view.link.empty() || std::ssize(qr_rows(view.link)) + 3 <= bottom - area.y) {
+    bottom = draw_line_to_copy(canvas, area, bottom, "To watch:      ", view.watch_link);
+  }
   bottom = draw_line_to_copy(canvas, area, bottom, "In a terminal: ", view.invitation.front());
   bottom = draw_line_to_copy(canvas, area, bottom, "In a browser:  ", view.link);
   area.height = bottom - area.y;
@@ -126,6 +130,7 @@ std::string headline_of(const Scene& scene) {
         asked ? "Would you like to play again? (Y/N)" : "Waiting to hear about another game...");
   }
   if (!state.turn) return "Waiting for an opponent...";
+  if (state.held) return waiting_for_maker(state);
   const auto where = where_to_play(state, view.style);
   const std::string mover = who(state, *state.turn);
   return fmt::format("{}{}.", view.mine[*state.turn] ? "Your move, " + mover : mover + " to move",
@@ -143,16 +148,16 @@ std::vector<Button> buttons_of(const Scene& scene) {
     if (is_of_use) buttons.push_back({word, word, ""});
   };
   if (view.question() == Question::again) buttons = {{"y", "y", "Play again"}, {"n", "n", "Stop"}};
-  const bool is_playing = view.state && view.state->turn && !view.is_watching();
-  const bool can_chat = !view.is_local && view.has_begun();
+  const bool is_playing = view.has_begun() && view.state->turn && !view.is_watching();
+  const bool can_chat = !view.is_practice && view.state && view.state->players.o;
   offer("help", true);
-  offer("hint", view.is_local && is_playing);
-  offer("undo", view.is_local && is_playing);
-  offer("review", view.is_local && !is_playing);
+  offer("hint", view.is_practice && is_playing);
+  offer("undo", view.is_practice && is_playing);
+  offer("review", view.state && view.state->opener);
   offer("say", can_chat);
   offer(view.muted ? "unmute" : "mute", can_chat);
   offer("resign", is_playing);
-  offer("quit", true);
+  buttons.push_back(view.is_spectator ? Button{"quit", "q", "Leave"} : Button{"quit", "quit", ""});
   return buttons;
 }
 
@@ -166,8 +171,12 @@ void draw_help(Canvas& canvas, Rect area, const View& view) {
     if (std::exchange(was_in_list, is_in_list) != is_in_list) ++area.y;
     area.y = draw_paragraph(canvas, {area.x, area.y}, area.width, line);
   }
-  if (view.link.empty()) return;
-  draw_paragraph(canvas, {area.x, area.y + 1}, area.width, "In a browser: " + view.link);
+  const auto add = [&](const std::string& label, const std::string& link) {
+    if (!link.empty()) area.y = draw_paragraph(canvas, {area.x, area.y}, area.width, label + link);
+  };
+  ++area.y;
+  add("In a browser: ", view.link);
+  add("To watch:     ", view.watch_link);
 }
 
 void draw_typing(Canvas& canvas, Point at, const Scene& scene) {
@@ -268,6 +277,11 @@ void MatchPage::press(const Key& key) {
   using Kind = Key::Kind;
   scene_.alert.clear();
   if (std::exchange(scene_.showing_help, false) && key.kind != Kind::character) return;
+  const bool means_back = key.is('q') || (key.kind == Kind::escape && scene_.scrolled_back == 0);
+  if (means_back && scene_.typed.empty() && session_.view().is_spectator) {
+    session_.leave();
+    return;
+  }
   // While there is text, the arrows and the other editing keys edit it.
   if ((!scene_.typed.empty() || key.kind == Kind::character) && scene_.typed.press(key)) return;
 
@@ -334,7 +348,7 @@ void MatchPage::click(const Target& target) {
   const auto& button = std::get<std::string>(target);
   const auto word = word_in(button);
   const View& view = session_.view();
-  const bool loses_game = (word == Word::resign || word == Word::quit) && view.state &&
+  const bool loses_game = (word == Word::resign || word == Word::quit) && view.has_begun() &&
                           view.state->turn && !view.is_watching();
   if (word == Word::say) {
     const std::string start = button + ' ';
@@ -381,11 +395,12 @@ void MatchPage::take(const Messages& messages) {
     } else if (message.kind == Kind::bad_move || message.kind == Kind::refusal) {
       scene_.alert = message.text;
     } else if (message.kind == Kind::invitation) {
-      // The first command, and the link, have a place of their own.
+      // The first command, and the links, have a place of their own.
       if (message.text != session_.view().invitation.front()) {
         log({Kind::news, "Or: " + message.text});
       }
-    } else if (message.kind != Kind::link && message.kind != Kind::waiting) {
+    } else if (message.kind != Kind::link && message.kind != Kind::watch_link &&
+               message.kind != Kind::waiting) {
       log(message);
     }
   }

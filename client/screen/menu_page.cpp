@@ -1,6 +1,7 @@
 #include "client/screen/menu_page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -183,6 +184,19 @@ int body_width(const Menu& menu, int window_width) {
   return std::min(width, room);
 }
 
+/// The selected line in full, if its columns are too narrow for it.
+std::string selection_if_cut(const Menu& menu, const Visit& visit, int width) {
+  for (const Section& section : menu.sections) {
+    const auto item = std::ranges::find(section.items, visit.selected.value_or(""), &Item::id);
+    if (item == section.items.end()) continue;
+    const auto fits = [](const std::string& cell, int room) { return display_width(cell) <= room; };
+    const Row cells = cells_of(*item);
+    if (std::equal(cells.begin(), cells.end(), column_widths(section, width).begin(), fits)) break;
+    return fmt::format("{}", fmt::join(item->cells, "  "));
+  }
+  return "";
+}
+
 /// Draws from the bottom up, and gives the first row that it took.
 int draw_menu_footer(Canvas& canvas, int x, int width, const Menu& menu, const Visit& visit) {
   std::vector<Button> buttons;
@@ -200,10 +214,13 @@ int draw_menu_footer(Canvas& canvas, int x, int width, const Menu& menu, const V
       menu.on_enter.empty() ? " ↑↓ and Enter, or click " : " ↑↓ pick, ←→ change, or click ";
   canvas.write({std::max(x, x + width - 1 - display_width(keys)), y}, keys, dim);
   const std::string& alert = visit.failure.empty() ? menu.trouble : visit.failure;
-  y -= static_cast<int>(wrap(alert, width).size());
-  draw_paragraph(canvas, {x, y}, width, alert, trouble);
-  y -= static_cast<int>(wrap(visit.news, width).size());
-  draw_paragraph(canvas, {x, y}, width, visit.news, bold);
+  const auto add = [&](const std::string& text, Look look) {
+    y -= static_cast<int>(wrap(text, width).size());
+    draw_paragraph(canvas, {x, y}, width, text, look);
+  };
+  add(alert, trouble);
+  add(visit.news, bold);
+  add(selection_if_cut(menu, visit, width), {});
   return y;
 }
 

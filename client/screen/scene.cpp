@@ -264,7 +264,8 @@ std::string countdown(std::int64_t sent_ms, const Scene& scene) {
 }
 
 bool clock_runs(const State& state) {
-  return state.clock_ms && state.turn && (state.players.x->online || state.players.o->online);
+  return state.clock_ms && state.turn && !state.held &&
+         (state.players.x->online || state.players.o->online);
 }
 
 /// What a player's line says besides their name and score.

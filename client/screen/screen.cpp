@@ -14,6 +14,7 @@ namespace ttt::client::screen {
 /// Shows the page until it is done. False if a signal or a vanished terminal ends it first.
 bool Screen::run(Page& page) {
   Terminal& terminal = take_over();
+  terminal.turn_page();
   for (auto deadline = page.update(Clock::now()); !page.is_done();
        deadline = page.update(Clock::now())) {
     Canvas canvas = terminal.blank();

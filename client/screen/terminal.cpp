@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "common/system/os.hpp"
+#include "common/text/render.hpp"
 
 // term.h declares these too, but with hundreds of macros named like `lines`, `tab` and `columns`.
 extern "C" {
@@ -56,9 +57,6 @@ Shade shade_of(Colour colour) {
   if (colour == Colour::o) return {5, 166, 0xD75F00};
   return {1, 197, 0xFF005F};
 }
-
-constexpr Shade black{0, 16, 0x080808};  // Direct colour keeps the numbers below 8 for the palette.
-constexpr Shade white{7, 231, 0xFFFFFF};
 
 bool load_terminfo(const std::string& name) {
   int error = 0;
@@ -128,7 +126,7 @@ std::string Painter::sequence_for(const Look& look) const {
   if (look.dim) bytes += capability("dim");
   if (look.reverse) bytes += capability("rev");
   if (look.colour == Colour::black_on_white) {  // A camera needs it, whatever NO_COLOR says.
-    bytes += capability("setaf", black.number()) + capability("setab", white.number());
+    if (tigetstr("setaf")) bytes += black_on_white();
   } else if (look.colour != Colour::none && wants_colour_) {
     bytes += capability("setaf", shade_of(look.colour).number());
   }
@@ -185,9 +183,15 @@ void Terminal::show(Canvas canvas) {
 void Terminal::flush() {
   write_unsent();
   if (is_behind() || !waiting_) return;
-  shown_ = *std::exchange(waiting_, std::nullopt);
-  unsent_ = painter_.paint(shown_);
+  painted_ = std::exchange(waiting_, std::nullopt);
+  unsent_ = painter_.paint(*painted_);
   write_unsent();
+}
+
+void Terminal::turn_page() {
+  waiting_.reset();
+  painted_.reset();
+  shown_ = {{}, false};
 }
 
 std::vector<Key> Terminal::read_keys(Time now) {
@@ -243,13 +247,13 @@ void Terminal::give_back() {
 }
 
 void Terminal::write_unsent() {
-  if (unsent_.empty()) return;
-  const auto written = ::write(descriptor(), unsent_.data(), unsent_.size());
+  const auto written = is_behind() ? ::write(descriptor(), unsent_.data(), unsent_.size()) : 0;
   if (written >= 0) {
     unsent_.erase(0, static_cast<std::size_t>(written));
   } else if (errno != EAGAIN && errno != EINTR) {
     unsent_.clear();
   }
+  if (painted_ && !is_behind()) shown_ = *std::exchange(painted_, std::nullopt);
 }
 
 /// Fills in what was clicked. False if that is nothing, or if this is the second half of a double

@@ -64,6 +64,9 @@ class Terminal {
   bool is_behind() const { return !unsent_.empty(); }
   void flush();
 
+  /// Makes clicks mean nothing until the next canvas has been shown whole.
+  void turn_page();
+
   /// The keys that have come. Call it again at `key_deadline`, even if no more have.
   std::vector<Key> read_keys(Time now);
   std::optional<Time> key_deadline() const { return reader_.deadline(); }
@@ -88,7 +91,8 @@ class Terminal {
   bool unicode_ = false;
   std::string unsent_;
   std::optional<Canvas> waiting_;
-  Canvas shown_{{}, false};
+  std::optional<Canvas> painted_;  ///< While its bytes are among the unsent.
+  Canvas shown_{{}, false};        ///< What the person sees, and so what a click means.
   KeyReader reader_;
 };
 

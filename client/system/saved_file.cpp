@@ -36,6 +36,7 @@ std::vector<SavedText> read_saved(const fs::path& folder, std::string_view headi
     if (!std::getline(file, line) || line != heading) continue;
     SavedText saved{.path = entry.path(), .written = entry.last_write_time(ignored)};
     while (std::getline(file, line)) saved.lines.push_back(line);
+    while (!saved.lines.empty() && saved.lines.back().empty()) saved.lines.pop_back();
     files.push_back(std::move(saved));
   }
   std::ranges::sort(files, std::greater(), &SavedText::written);
@@ -62,10 +63,13 @@ std::optional<SavedFile> SavedFile::claim(const fs::path& path) {
 }
 
 void SavedFile::write(std::string_view heading, const std::vector<std::string>& lines) const {
-  const std::string text = fmt::format("{}\n{}\n", heading, fmt::join(lines, "\n"));
+  std::string text = fmt::format("{}\n{}\n", heading, fmt::join(lines, "\n"));
+  const auto size = std::ssize(text);
+  // One write covers all the old text, so a kill before the truncation leaves only empty lines.
+  text.resize(std::max(size, ::lseek(file_.get(), 0, SEEK_END)), '\n');
   errno = ENOSPC;  // A short write sets none.
   if (::pwrite(file_.get(), text.data(), text.size(), 0) != std::ssize(text) ||
-      ::ftruncate(file_.get(), std::ssize(text)) != 0) {
+      ::ftruncate(file_.get(), size) != 0) {
     throw std::system_error(errno, std::generic_category());
   }
 }

@@ -13,7 +13,7 @@ namespace ttt::client {
 struct SavedText {
   std::filesystem::path path;
   std::filesystem::file_time_type written;
-  std::vector<std::string> lines;  ///< Without the heading.
+  std::vector<std::string> lines;  ///< Without the heading, or empty ones at the end.
 };
 
 /// The files in the folder whose first line is this heading, newest first.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <stdexcept>
 
@@ -35,6 +36,29 @@ std::string percent_decoded(std::string_view text) {
     text.remove_prefix(is_escape ? 3 : 1);
   }
   return decoded;
+}
+
+/// Whether a program made the name up, so that nobody could mean to open a room by it.
+bool is_generated(std::string_view room) {
+  const std::string key = name_key(room);
+  return key.starts_with("private-") || key.starts_with("table-") || key.starts_with("quick-");
+}
+
+/// The text without the punctuation that a sentence puts after a link, or a last slash.
+std::string_view without_last_marks(std::string_view text) {
+  constexpr std::array wide_marks{"…", "’", "”", "»", "。"};
+  for (const std::string_view mark : wide_marks) {
+    if (text.ends_with(mark)) return without_last_marks(text.substr(0, text.size() - mark.size()));
+  }
+  const std::string_view kept = text.substr(0, text.find_last_not_of(".,;:!?)]}>\"'*/") + 1);
+  return kept == text ? text : without_last_marks(kept);
+}
+
+std::string name_in_link(std::string_view encoded) {
+  std::string name(trim_spaces(percent_decoded(encoded)));
+  const auto fault = name.empty() ? "is empty" : text_fault(name, protocol::max_name_characters);
+  if (fault) throw std::invalid_argument(fmt::format("The name in that link {}.", *fault));
+  return name;
 }
 
 }  // namespace
@@ -80,29 +104,65 @@ std::string Address::shortest() const {
 }
 
 std::string Address::link(std::string_view room) const {
-  return fmt::format("http://{}/{}{}", with_port(), room.empty() ? "" : "r/",
-                     percent_encoded(room));
+  const std::string page = fmt::format("http://{}/", with_port());
+  if (room.empty()) return page;
+  return fmt::format("{}r/{}{}", page, percent_encoded(room), is_generated(room) ? "" : "?join");
+}
+
+std::string Address::watch_link(std::string_view room) const {
+  return fmt::format("{}r/{}?watch", link(), percent_encoded(room));
+}
+
+std::string Address::party_link(std::string_view party) const {
+  return fmt::format("{}p/{}", link(), percent_encoded(party));
+}
+
+std::optional<std::string> port_warning(std::uint16_t port) {
+  // The Fetch standard's "bad ports", which belong to other protocols.
+  constexpr std::array refused{
+      1,    7,    9,    11,   13,   15,   17,   19,   20,   21,   22,   23,   25,   37,
+      42,   43,   53,   69,   77,   79,   87,   95,   101,  102,  103,  104,  109,  110,
+      111,  113,  115,  117,  119,  123,  135,  137,  139,  143,  161,  179,  389,  427,
+      465,  512,  513,  514,  515,  526,  530,  531,  532,  540,  548,  554,  556,  563,
+      587,  601,  636,  989,  990,  993,  995,  1719, 1720, 1723, 2049, 3659, 4045, 4190,
+      5060, 5061, 6000, 6566, 6665, 6666, 6667, 6668, 6669, 6679, 6697, 10080};
+  if (!std::ranges::binary_search(refused, port)) return std::nullopt;
+  return fmt::format(
+      "Browsers refuse to open port {}, so only terminals can play. Choose another with --port.",
+      port);
 }
 
 Link Link::parse(std::string_view typed) {
   typed = trim(typed);
+  typed.remove_prefix(std::min(typed.find_first_not_of("(<\"'"), typed.size()));
   if (lowercase(typed).starts_with("https://")) {
     throw std::invalid_argument(
         "An https link works only in a browser. For a terminal, ask for the server's address.");
   }
   constexpr std::string_view scheme = "http://";
   if (lowercase(typed).starts_with(scheme)) typed.remove_prefix(scheme.size());
-  typed = typed.substr(0, typed.find_first_of("?#"));
+  typed = typed.substr(0, typed.find('#'));
 
-  const std::string_view server = typed.substr(0, typed.find('/'));
-  const std::string_view path = typed.substr(server.size());
+  const std::string_view server = typed.substr(0, typed.find_first_of("/?"));
+  const std::string_view rest = without_last_marks(typed.substr(server.size()));
+  const std::string_view path = without_last_marks(rest.substr(0, rest.find('?')));
+  const auto query_has = [&](std::string_view word) {
+    const std::string text = lowercase(rest) + '&';
+    return text.find(fmt::format("?{}&", word)) != std::string::npos ||
+           text.find(fmt::format("&{}&", word)) != std::string::npos;
+  };
+
   Link link{.address = Address::parse(server)};
-  if (path.size() > 3 && path.starts_with("/r/")) {
-    link.room = percent_decoded(path.substr(3));
-  } else if (path.size() > 1) {
+  if (path.starts_with("/r/")) {
+    link.room = name_in_link(path.substr(3));
+    if (query_has("join") || is_generated(*link.room)) link.purpose = Purpose::join;
+    if (query_has("watch")) link.purpose = Purpose::watch;
+  } else if (path.starts_with("/p/")) {
+    link.party = name_in_link(path.substr(3, path.find('/', 3) - 3));
+  } else if (!path.empty()) {
     throw std::invalid_argument(
-        fmt::format("\"{}\" is no link to a room. Give one such as http://192.168.1.5:7753/r/den, "
-                    "or an address.",
+        fmt::format("\"{}\" is no link to a room or a party. Give one such as "
+                    "http://192.168.1.5:7753/r/den, or an address.",
                     printable(typed)));
   }
   return link;

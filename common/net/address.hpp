@@ -23,19 +23,30 @@ struct Address {
   /// The same, but without a port that need not be typed.
   std::string shortest() const;
 
-  /// The server's page, "http://host:7753/", or the link by which a browser enters that room.
+  /// The server's page, "http://host:7753/", or the link by which a browser enters that room. It
+  /// never makes the room.
   std::string link(std::string_view room = {}) const;
+  std::string watch_link(std::string_view room) const;
+  std::string party_link(std::string_view party) const;
 
   bool operator==(const Address&) const = default;
 };
 
-/// A server and perhaps a room, as people type or paste them.
+/// A sentence for whoever serves the page on this port, if browsers refuse to open it.
+std::optional<std::string> port_warning(std::uint16_t port);
+
+/// A server and perhaps a room or a party, as people type or paste them.
 struct Link {
+  /// What to do at the room. Only `open` makes one that is not there.
+  enum class Purpose : std::uint8_t { open, join, watch };
+
   Address address;
   std::optional<std::string> room;
+  Purpose purpose = Purpose::open;
+  std::optional<std::string> party;
 
-  /// Reads an address, or a link such as `Address::link` gives. Throws std::invalid_argument,
-  /// saying why. The room is not checked: it may be any bytes.
+  /// Reads an address, or a link such as `Address` gives, even with a sentence's punctuation around
+  /// it. Throws std::invalid_argument, saying why.
   static Link parse(std::string_view typed);
 
   bool operator==(const Link&) const = default;

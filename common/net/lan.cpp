@@ -1,17 +1,23 @@
 #include "common/net/lan.hpp"
 
+#include <asio/ip/host_name.hpp>
+#include <asio/ip/udp.hpp>
 #include <fmt/format.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netinet/in.h>
+#include <poll.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <fstream>
 #include <memory>
+#include <set>
+#include <sstream>
 #include <tuple>
 
 #include "common/game/typing.hpp"
+#include "common/system/os.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::net {
@@ -28,20 +34,40 @@ ip::address_v6 ipv6(const sockaddr* address) {
   return ip::address_v6(std::bit_cast<ip::address_v6::bytes_type>(bytes));
 }
 
-/// Containers, virtual machines and VPNs have addresses that a friend on the LAN cannot reach.
-bool is_virtual(std::string_view name) {
-  constexpr std::array prefixes{"docker", "br-", "virbr", "vboxnet", "vmnet", "lxc",      "lxd",
-                                "podman", "cni", "tun",   "tap",     "wg",    "tailscale"};
-  return std::ranges::any_of(prefixes,
-                             [&](const char* prefix) { return name.starts_with(prefix); });
+/// The interfaces through which an IPv4 route leads to a router.
+std::set<std::string> interfaces_with_gateways() {
+  std::set<std::string> names;
+  std::ifstream routes("/proc/net/route");  // Interface, destination, gateway, and more.
+  for (std::string line; std::getline(routes, line);) {
+    std::string name;
+    std::uint32_t destination = 0;
+    std::uint32_t gateway = 0;
+    std::istringstream(line) >> name >> std::hex >> destination >> gateway;
+    if (gateway != 0) names.insert(name);
+  }
+  return names;
 }
 
-/// Lower is likelier to be the LAN.
+Interface interface_of(const ifaddrs& entry, const std::set<std::string>& with_gateways) {
+  const std::string name = entry.ifa_name;
+  const std::string device = name.substr(0, name.find(':'));  // "eth0:1" is an alias.
+  const auto has = [&](std::string_view file) {
+    return ::access(fmt::format("/sys/class/net/{}/{}", device, file).c_str(), F_OK) == 0;
+  };
+  // A tunnel has no neighbours to broadcast to, unless it imitates Ethernet as a tap does.
+  return {.name = name,
+          .has_link = (entry.ifa_flags & IFF_RUNNING) != 0,
+          .is_tunnel = (entry.ifa_flags & IFF_BROADCAST) == 0 || has("tun_flags"),
+          .has_gateway = with_gateways.contains(device),
+          .is_hardware = has("device")};
+}
+
+/// Lower is likelier to be the LAN. A VPN takes the default route, so that alone would mislead.
 auto rank(const Interface& interface) {
   const ip::address& address = interface.address;
-  return std::tuple(address.is_loopback(), !interface.has_link || is_virtual(interface.name),
-                    address.is_v6(), address.is_v4() && !is_private(address.to_v4()),
-                    interface.name, address);
+  return std::tuple(address.is_loopback(), !interface.has_link, interface.is_tunnel,
+                    !interface.has_gateway, !interface.is_hardware, address.is_v6(),
+                    address.is_v4() && !is_private(address.to_v4()), interface.name, address);
 }
 
 constexpr std::string_view query_word = "TTT?";
@@ -54,10 +80,11 @@ std::vector<Interface> local_interfaces() {
   if (::getifaddrs(&first) != 0) return {};
   const std::unique_ptr<ifaddrs, decltype(&::freeifaddrs)> owner(first, &::freeifaddrs);
 
+  const std::set<std::string> with_gateways = interfaces_with_gateways();
   std::vector<Interface> interfaces;
   for (const ifaddrs* entry = first; entry; entry = entry->ifa_next) {
     if (!entry->ifa_addr || (entry->ifa_flags & IFF_UP) == 0) continue;
-    Interface interface{.name = entry->ifa_name, .has_link = (entry->ifa_flags & IFF_RUNNING) != 0};
+    Interface interface = interface_of(*entry, with_gateways);
     if (entry->ifa_addr->sa_family == AF_INET) {
       const std::uint32_t bits = ipv4_bits(entry->ifa_addr);
       const std::uint32_t mask = ipv4_bits(entry->ifa_netmask);
@@ -87,6 +114,28 @@ std::vector<ip::address> reachable_addresses(const ip::address& bound,
     if (usable && (addresses.empty() || !address.is_loopback())) addresses.push_back(address);
   }
   return addresses;
+}
+
+std::optional<std::string> local_name_at(const std::string& own_address) {
+  asio::error_code error;
+  const ip::address_v4 address = ip::make_address_v4(own_address, error);
+  if (error || address.is_loopback()) return std::nullopt;
+  const std::string machine = lowercase(ip::host_name(error));
+  const std::string label = machine.substr(0, machine.find('.'));
+
+  // A DNS header with one question, and then that question: the name's IPv4 address.
+  using namespace std::string_literals;
+  const std::string query =
+      "\0\1\0\0\0\1\0\0\0\0\0\0"s + static_cast<char>(label.size()) + label + "\5local\0\0\1\0\1"s;
+  const ip::udp::endpoint responder(address, 5353);
+  const Descriptor socket(::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  pollfd answer{.fd = socket.get(), .events = POLLIN};
+  constexpr int patience_ms = 200;  // With no responder at all, the refusal comes at once.
+  const bool is_answered = ::connect(socket.get(), responder.data(), responder.size()) == 0 &&
+                           ::write(socket.get(), query.data(), query.size()) > 0 &&
+                           ::poll(&answer, 1, patience_ms) > 0 &&
+                           read_some(socket.get()).size() > query.size();
+  return is_answered ? std::optional(label + ".local") : std::nullopt;
 }
 
 bool is_private(const ip::address_v4& address) {

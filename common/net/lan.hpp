@@ -18,6 +18,9 @@ struct Interface {
   std::optional<asio::ip::address_v4> broadcast;  ///< Of its subnet, for IPv4.
   std::optional<asio::ip::address_v4> netmask;    ///< Likewise.
   bool has_link = true;
+  bool is_tunnel = false;    ///< As a VPN's is.
+  bool has_gateway = false;  ///< A route leads through it to a router, unlike a container's bridge.
+  bool is_hardware = false;
 };
 
 /// One entry for each address of each interface that is up.
@@ -26,6 +29,10 @@ std::vector<Interface> local_interfaces();
 /// The addresses at which others reach a server bound to `bound`, the likeliest first.
 std::vector<asio::ip::address> reachable_addresses(const asio::ip::address& bound,
                                                    std::vector<Interface> interfaces);
+
+/// "attic.local", if this machine's own responder of multicast DNS answers for that name at this
+/// address of the machine. Nothing is sent to any other.
+std::optional<std::string> local_name_at(const std::string& own_address);
 
 /// Whether the address is private, link-local or loopback, and so not from the internet.
 bool is_private(const asio::ip::address_v4& address);

@@ -4,6 +4,7 @@
 #include <qrencode.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <memory>
 #include <ostream>
 #include <system_error>
@@ -128,11 +129,19 @@ std::vector<std::vector<QrBlock>> qr_rows(const std::string& text) {
   return rows;
 }
 
+std::string_view black_on_white() {
+  // A terminal that says it has direct colour needs no palette. In any other, the colours come from
+  // the palette's far end, since themes redefine the first 22. Pure black would be rounded to 16.
+  const char* kind = std::getenv("COLORTERM");
+  const std::string_view colours = kind ? kind : "";
+  return colours == "truecolor" || colours == "24bit" ? "\x1b[38;2;8;8;8;48;2;255;255;255m"
+                                                      : "\x1b[38;5;232;48;5;231m";
+}
+
 std::string qr_lines(const std::string& text) {
   std::string lines;
-  // Colours 16 and 231 are pure black and white; themes change only the first sixteen.
   for (const std::vector<QrBlock>& row : qr_rows(text)) {
-    lines += "\x1b[38;5;16;48;5;231m";
+    lines += black_on_white();
     for (const auto [glyph, reverse] : row) {
       lines += reverse ? fmt::format("\x1b[7m{}\x1b[27m", glyph) : std::string(glyph);
     }

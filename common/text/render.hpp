@@ -37,6 +37,9 @@ struct QrBlock {
 /// columns by 17 rows, and up to 78 bytes 37 by 19. Throws if the text is too long for any code.
 std::vector<std::vector<QrBlock>> qr_rows(const std::string& text);
 
+/// The escape sequence for black on white, whatever the terminal's theme.
+std::string_view black_on_white();
+
 /// The same rows as lines to print, with the escape sequences that make them black on white.
 std::string qr_lines(const std::string& text);
 

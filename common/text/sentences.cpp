@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "common/game/typing.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt {
 namespace {
@@ -37,6 +39,10 @@ std::string scoreboard(const Score& score) {
 std::string count_of(std::int64_t count, std::string_view noun) {
   const std::string_view plural = noun.ends_with("ch") ? "es" : "s";
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
+}
+
+bool reads_before(const std::string& one, const std::string& other) {
+  return ::strverscmp(fold_case(one).c_str(), fold_case(other).c_str()) < 0;
 }
 
 std::string shell_word(std::string_view text) {

@@ -20,6 +20,9 @@ std::string scoreboard(const Score& score);
 /// "1 game" or "2 games"
 std::string count_of(std::int64_t count, std::string_view noun);
 
+/// The order of names in a list: case does not count, and "room 2" comes before "room 10".
+bool reads_before(const std::string& one, const std::string& other);
+
 /// The text as one word of a shell command, in quotes if it needs them.
 std::string shell_word(std::string_view text);
 

@@ -103,6 +103,34 @@ TEST_F(Lan, TwoMachinesPlayWithNoAddressTyped) {
   }
 }
 
+TEST_F(Lan, TheHostsFirstLinkIsOnTheNetworkWithTheRouterWhateverTheOthersAreCalled) {
+  wire("10.1.0");
+  wire("192.168.7");
+  adas.configure({"route", "add", "default", "via", "192.168.7.2"});
+  EXPECT_EQ(adas.home.ttt({"host"}).await("ttt join "), "192.168.7.1");
+}
+
+TEST_F(Lan, AHostIsWarnedOfAPortThatBrowsersRefuse) {
+  adas.home.ttt({"host", "--port", "6000"}).await_error("Browsers refuse to open port 6000");
+}
+
+TEST_F(Lan, TheLocalNameIsOfferedOnlyWhereSomethingAnswersForIt) {
+  wire("10.1.0");
+  Child unanswered = adas.home.ttt({"host"});
+  unanswered.await("Waiting for an opponent");
+  EXPECT_THAT(unanswered.stop(SIGINT).out, Not(HasSubstr(".local")));
+
+  Child responder = adas.home.start({"python3", "-uc", R"(
+import socket
+port = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+port.bind(("", 5353))
+print("ready")
+query, asker = port.recvfrom(512)
+port.sendto(query + bytes(16), asker))"});
+  responder.await("ready");
+  EXPECT_THAT(adas.home.ttt({"host"}).await("by name: "), HasSubstr(".local:7753/r/"));
+}
+
 TEST_F(Lan, TwoServersOnOneMachineGiveAChoice) {
   wire("192.168.7");
   const LanServer one(adas, {}, "10000");

@@ -1,5 +1,9 @@
 // The places outside a match: home, the lobby, standings, history and replays.
+#include <fcntl.h>
+#include <termios.h>
+
 #include <fstream>
+#include <set>
 
 #include "tests/e2e/peer.hpp"
 #include "tests/e2e/tmux.hpp"
@@ -100,6 +104,16 @@ TEST_F(AtHome, ANameAndAnInterruptedGameAreThereNextTime) {
   EXPECT_TRUE(shows("Last: CC TL"));
 }
 
+TEST_F(AtHome, ANewcomerWhoWouldBeGuestIsAskedForAName) {
+  run_ttt("", "xterm USER=");
+  click("Join a game");
+  ASSERT_TRUE(shows("whose games are not rated"));
+  enter("Zoë");
+  ASSERT_TRUE(shows("Servers on this network"));
+  press({"Escape"});
+  EXPECT_TRUE(shows("Zoë"));
+}
+
 TEST_F(AtHome, SeveralServersAreListedWithWhoWaitsOnEach) {
   for (const std::string bot : {"7001 --name Lin", "7002 --name Sam"}) {
     const std::string port = bot.substr(0, 4);
@@ -179,7 +193,9 @@ TEST_F(InTheLobby, NoQuickMatchStartsAStrangersClockUnseen) {
   run_ttt("join " + server.address + " --name Ada");
   EXPECT_TRUE(shows("Lin waits to play classic, 1 s a move"));
   enter("2");
-  EXPECT_TRUE(shows("classic, no clock"));
+  ASSERT_TRUE(shows("Waiting for an opponent"));
+  const Peer sam = waiting_player(server.port, "Sam", {.clock = 0});
+  EXPECT_TRUE(shows("playing against Sam"));
 }
 
 TEST_F(InTheLobby, TheServersComputerPlaysAtTheLevelAndSideChosen) {
@@ -198,10 +214,41 @@ TEST_F(InTheLobby, StandingsLeadToARivalryAndItsGames) {
   ASSERT_TRUE(shows("Ada (you)"));
   click("1484");
   EXPECT_TRUE(shows("Ada leads Lin 1-0."));
-  click("Three in a row");
+  click("X won");
   ASSERT_TRUE(shows("Move 0 of 5."));
   press({"End"});
   EXPECT_TRUE(shows("Ada (X) wins!"));
+}
+
+TEST_F(InTheLobby, StandingsOpenOnAVariantThatWasPlayedAndItsGamesFitTheWindow) {
+  Peer x =
+      waiting_player(server.port, "Augusta Ada", {.room = "den", .variant = "ultimate-majority"});
+  Peer o(server.port, "Lin Huiyin", "den");
+  x.play("CC CC");
+  o.await_ply(1);
+  o.play("TL");
+  o.send(protocol::Resign{});
+  x.await_status(Status::over);
+  EXPECT_THAT(home.run_ttt({"standings", server.address}).out,
+              AllOf(HasSubstr("Ratings in ultimate-majority"), HasSubstr("1516")));
+  open_lobby();
+  type("s");
+  ASSERT_TRUE(shows("1516"));
+  type("a");
+  EXPECT_TRUE(shows("ultimate-majority  Augusta Ada  Lin Huiyin  X won (resign)"));
+  resize(60, 24);
+  EXPECT_TRUE(shows("…"));
+  EXPECT_TRUE(shows("ultimate-majority  Augusta Ada  Lin Huiyin")) << "The selection, in full.";
+}
+
+TEST_F(InTheLobby, EscAndQLeaveAGameThatIsWatched) {
+  const Pair pair(server.port, "den");
+  for (const char* key : {"Escape", "q"}) {
+    run_ttt("watch " + server.address);
+    ASSERT_TRUE(shows("[q] Leave"));
+    press({key});
+    ASSERT_TRUE(shows("status 0"));
+  }
 }
 
 TEST_F(InTheLobby, AServerThatStopsIsSaidToHaveAndMayComeBack) {
@@ -235,6 +282,25 @@ TEST_F(Terminal, AFilesGamesAreListedToChooseFromAndCanPlayThemselves) {
   EXPECT_TRUE(shows("wins!"));
 }
 
+TEST_F(Terminal, AClickOnAPageThatHasClosedDoesNotReachTheNext) {
+  ASSERT_EQ(home.run_ttt({"arena", "--record", home / "games", "best", "random"}).status, 0);
+  run_ttt("replay --file ~/games");
+  ASSERT_TRUE(shows("Find a player"));
+  press({"Enter"});
+  ASSERT_TRUE(shows("Move 0 of"));
+  const auto [x, y] = place_of("┼");
+  const Descriptor terminal(::open(device().c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC));
+  ASSERT_EQ(::tcflow(terminal.get(), TCOOFF), 0);
+  press({"Right"});
+  type("q");
+  click_at({x - 2, y - 1});
+  click_at({x, 5});
+  ASSERT_EQ(::tcflow(terminal.get(), TCOON), 0);
+  ASSERT_TRUE(shows("Find a player"));
+  type("q");
+  EXPECT_TRUE(shows("status 0"));
+}
+
 class InLines : public testing::Test {
  protected:
   Home home;
@@ -254,6 +320,32 @@ TEST_F(InLines, TheLobbyTellsOfChangesAndComesBackAfterAMatch) {
   ada.await("Nobody is waiting");
   ada.end_input();
   EXPECT_EQ(ada.finish().status, 0);
+}
+
+TEST_F(InLines, ContinueTellsTwoSeatsApartAndOpensTheOneChosen) {
+  std::vector<Peer> rivals;
+  for (const char* name : {"Lin", "Sam"}) {
+    rivals.push_back(waiting_player(server.port, name, {}));
+    const Home other;
+    Child ada = other.start({"env", "XDG_STATE_HOME=" + home / name, client_program, "join",
+                             server.address, "--name", "Ada"});
+    ada.await("playing against");
+    ada.stop(SIGINT);
+    std::filesystem::create_directories(home / "both/ttt");
+    std::filesystem::copy(home / name + "/ttt/seats", home / "both/ttt/seats");
+  }
+  std::set<std::string> lines;
+  std::set<std::string> opponents;
+  for (int run = 0; run < 2; ++run) {
+    Child ada = home.start({"env", "XDG_STATE_HOME=" + home / "both", client_program, "home"});
+    ada.type("c\n");
+    lines.insert(ada.await("2.  "));
+    ada.type("2\n");  // The seat that was used last is listed first.
+    opponents.insert(ada.await("playing against "));
+    ada.stop(SIGINT);
+  }
+  EXPECT_THAT(lines, testing::SizeIs(2));
+  EXPECT_THAT(opponents, testing::ElementsAre("Lin (X).", "Sam (X)."));
 }
 
 TEST_F(InLines, AScriptFillsInAForm) {

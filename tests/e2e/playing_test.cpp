@@ -100,6 +100,15 @@ TEST(Local, AScriptMayEndItsLinesInAnyWay) {
   EXPECT_THAT(run.errors, IsEmpty());
 }
 
+TEST(Local, AScriptInUtf16IsRefusedByThatName) {
+  using namespace std::string_literals;
+  for (const std::string& script : {"\xFF\xFET\0L\0\n\0"s, "\xFE\xFF\0T\0L\0\n"s, "T\0L\0\n\0"s}) {
+    const Finished run = Home().run_ttt({"local"}, script);
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.errors, testing::AllOf(HasSubstr("UTF-16"), Not(HasSubstr("not a move"))));
+  }
+}
+
 TEST(Local, AnInterruptedGameIsContinuedOnce) {
   const Home home;
   for (const int signal : {SIGINT, SIGKILL}) {
@@ -226,6 +235,59 @@ TEST_F(OnAServer, RoomsListsAllButThePrivateOnes) {
   EXPECT_THAT(home.run_ttt({"rooms", server.address}).out,
               AllOf(ContainsRegex("den +classic +playing +Ada +Lin"),
                     ContainsRegex("table200 +classic +waiting +Sam"), Not(HasSubstr("attic"))));
+}
+
+TEST_F(OnAServer, RoomsAreListedInTheOrderOfTheirNumbers) {
+  const Peer ten(server.port, "Ada", "pair10");
+  const Peer two(server.port, "Lin", "Pair2");
+  const std::string list = home.run_ttt({"rooms", server.address}).out;
+  EXPECT_LT(list.find("Pair2"), list.find("pair10")) << list;
+}
+
+TEST_F(OnAServer, NoLinkThatIsHandedOutMakesARoom) {
+  const std::string rooms = "http://" + server.address + "/r/";
+  for (const char* path : {"den?join", "den?join).", "quick-12ab34", "table-1.", "private-01234"}) {
+    const Finished run = home.run_ttt({"join", rooms + path});
+    EXPECT_EQ(run.status, 1) << path;
+    EXPECT_THAT(run.errors, HasSubstr("no such table")) << path;
+  }
+  Child ada = home.ttt({"join", rooms + "pair3.", "--name", "Ada"});
+  EXPECT_EQ(ada.await("--room "), "pair3");
+  Child teacher = home.ttt({"join", rooms + "pair3?watch"});
+  teacher.await("Waiting for an opponent");
+  const Peer lin(server.port, "Lin", "pair3");
+  teacher.await("Watching Ada (X) against Lin (O).");
+}
+
+TEST_F(OnAServer, AHeldRoomWaitsForItsMakerWhoThenReadsWhatWasSaid) {
+  Child first_run = join("Ada", {"--room", "den", "--clock", "1"});
+  first_run.await("Waiting for an opponent");
+  first_run.stop(SIGKILL);
+  ASSERT_TRUE(eventually([&] {
+    return home.run_ttt({"rooms", server.address}).out.find("away") != std::string::npos;
+  }));
+  Child quitter = join("Eve", {"--room", "den"});
+  quitter.await("Waiting for Ada to come back.");
+  quitter.stop(SIGINT);
+
+  Peer lin(server.port, "Lin", "den");
+  lin.send(protocol::Say{"anybody there?"});
+  lin.await<protocol::Chat>();
+  join("Ada", {"--room", "den"}).await("<O Lin> anybody there?");
+}
+
+TEST_F(OnAServer, AFinishedGameIsReviewedButAPersonIsNotPlayedWithHints) {
+  Peer ada(server.port, "Ada", "den");
+  Child lin = join("Lin", {"--room", "den"});
+  lin.type("hint\nundo\nTL\nTC\nreview\nn\n");
+  int ply = 0;
+  for (const char* square : {"CL", "CC", "CR"}) {
+    ada.await_ply(std::exchange(ply, ply + 2));
+    ada.play(square);
+  }
+  const Finished run = lin.finish();
+  EXPECT_THAT(run.out, HasSubstr("CR was better."));
+  EXPECT_THAT(run.errors, testing::ContainsRegex("\"hint\" is for .*\"undo\" is for"));
 }
 
 TEST_F(OnAServer, AFinishedGameIsListedAndReplayed) {
@@ -361,7 +423,8 @@ TEST_F(Hosting, TheJoinLineWorksInAShellAndQuitLeavesNothingBehind) {
 TEST_F(Hosting, TheLinkLeadsToTheHostsOwnRoomUnlessThereIsNoPage) {
   Child ada = host({"--room", "my den", "--allow-host", "a.test", "--allow-host", "b.test"});
   const std::string link = "http://" + ada.await("http://");
-  EXPECT_EQ(link, "http://" + port.address() + "/r/my%20den");
+  EXPECT_EQ(link, "http://" + port.address() + "/r/my%20den?join");
+  EXPECT_EQ(ada.await("http://"), port.address() + "/r/my%20den?watch");
   home.ttt({"join", link, "--name", "Lin"}).await("playing against Ada");
   ada.stop(SIGINT);
 

@@ -224,6 +224,29 @@ TEST_F(Hosted, PlainModeRefusesAMoveOutOfTurn) {
   expect_a_move_out_of_turn_is_refused_for_good();
 }
 
+TEST_F(Hosted, InPlainModeALineThatChatInterruptsIsShownAgainAndCanBeEdited) {
+  begin(" --plain");
+  type("say good gém");
+  ASSERT_TRUE(shows("say good gém"));
+  lin->send(protocol::Say{"hello"});
+  lin->await<protocol::Chat>();
+  ASSERT_TRUE(shows("<O Lin> hello\nEnter move for X: say good gém"));
+  press({"BSpace", "BSpace"});
+  type("ame oops");
+  press({"C-w"});
+  enter("");
+  EXPECT_EQ(lin->await<protocol::Chat>().text, "good game");
+  EXPECT_TRUE(shows("Enter move for X: say good game"));
+
+  type("t");
+  ASSERT_TRUE(shows("good game\nt"));
+  lin->send(protocol::Say{"again"});
+  ASSERT_TRUE(shows("\nt\n<O Lin> again\nEnter move for X: t"));
+  ::kill(home.processes("ttt").at(0), SIGTERM);
+  ASSERT_TRUE(shows("status 0"));
+  expect_terminal_as_it_was();
+}
+
 TEST_F(Hosted, AStrayEnterDoesNotAnswerTheRematchQuestion) {
   win_a_game();
   lin->await_status(Status::over);
@@ -281,8 +304,8 @@ struct Pen {
     if (codes.starts_with('0')) *this = {ink};
     if (codes == "39") front = ink;
     if (codes == "49") back = static_cast<char>(~ink);
-    if (codes == "38;5;16") front = '\x00';
-    if (codes == "48;5;231") back = '\xFF';
+    if (codes == "38;5;232" || codes == "38;2;8;8;8") front = '\x00';
+    if (codes == "48;5;231" || codes == "48;2;255;255;255") back = '\xFF';
     if (codes == "7" || codes.ends_with(";7")) reverse = true;
   }
 
@@ -346,6 +369,11 @@ class Inviting : public Terminal {
 };
 
 TEST_F(Inviting, TheCodeScansOnLightAndDarkTerminals) { expect_scannable("", "xterm-256color"); }
+
+TEST_F(Inviting, TheCodeScansInDirectColourAndLeavesRoomForTheLinkToWatch) {
+  expect_scannable("--room den", "xterm COLORTERM=truecolor");
+  EXPECT_TRUE(shows("To watch:      http://" + port.address() + "/r/den?watch"));
+}
 
 TEST_F(Inviting, APrivateRoomsLongerCodeScansWithoutColourToo) {
   expect_scannable("--private", "tmux-256color NO_COLOR=1");

@@ -114,6 +114,73 @@ TEST_F(AtAMock, TheTokenIsOnDiskBeforeTheJoinAndResumesASeatWhoseAnswerWasLost) 
   EXPECT_EQ(server.heard<protocol::Resume>().at(0).token, token);
 }
 
+TEST_F(AtAMock, AListedTableThatHasGoneOrChangedSaysSo) {
+  options.join = {
+      .room = "den", .variant = "classic", .first = First::x, .clock = 0, .existing = true};
+  for (const auto& [refused, words] : {std::pair{code::no_such_room, "has gone"},
+                                       {code::room_mismatch, "have changed"},
+                                       {code::room_full, "Somebody else"}}) {
+    server.on_request = [this, why = refused](const Request&) { server.say(Refusal(why, "No.")); };
+    open();
+    EXPECT_THAT(failure(), HasSubstr(words));
+  }
+}
+
+TEST_F(AtAMock, AnOldServerThatRefusesAClockOfZeroIsAskedWithoutOne) {
+  options.join.clock = 0;
+  server.on_request = [&](const Request& request) {
+    const auto* join = std::get_if<protocol::Join>(&request);
+    join && join->clock ? server.say(Refusal(code::bad_message, "No.")) : behave(request);
+  };
+  sit_down();
+  EXPECT_FALSE(server.heard<protocol::Join>().at(1).is_quick()) << "It could meet a clock.";
+}
+
+TEST_F(AtAMock, ARoomThatAnOldServerMakesForALinkIsClosedAgain) {
+  options.join = {.room = "den", .existing = true};
+  make_waiting();
+  server.on_request = [&](const Request& request) {
+    std::holds_alternative<protocol::Leave>(request) ? server.say(state) : behave(request);
+  };
+  open();
+  EXPECT_THAT(failure(), HasSubstr("no such table"));
+  EXPECT_THAT(server.heard<protocol::Leave>(), SizeIs(1));
+}
+
+TEST_F(AtAMock, OnlyTheChatThatWasMissedIsShownOnReturning) {
+  const protocol::Chat heard{"Lin", Mark::O, "hello"};
+  const protocol::Chat missed{"Lin", Mark::O, "still there?"};
+  sit_down();
+  server.say(heard);
+  await<protocol::Chat>();
+  server.on_request = [&](const Request& request) {
+    const bool is_recap = std::holds_alternative<protocol::AskRecap>(request);
+    is_recap ? server.say(protocol::Recap{{heard, missed}}) : behave(request);
+  };
+  server.hang_up();
+  EXPECT_EQ(await<protocol::Chat>(), missed);
+}
+
+TEST_F(AtAMock, AnUndoWhoseAnswerWasLostIsNotDoneTwice) {
+  const protocol::State start = state;
+  Match match;
+  match.play(Mark::X, "TL");
+  match.play(Mark::O, "CC");
+  state = protocol::state_of(match);
+  state.room = "den";
+  sit_down();
+  server.on_request = [&](const Request& request) {
+    if (!std::holds_alternative<protocol::Undo>(request)) return behave(request);
+    state = start;
+    server.hang_up();
+  };
+  table->perform(Action::undo);
+  EXPECT_EQ(await<protocol::State>().ply, 0);
+  table->send(protocol::Resign{});
+  ASSERT_TRUE(server.serve_until(loop, [&] { return !server.heard<protocol::Resign>().empty(); }));
+  EXPECT_THAT(server.heard<protocol::Undo>(), SizeIs(1));
+}
+
 TEST_F(AtAMock, APrivateRoomThatTheServerLostIsMadeAgainAsItWas) {
   options.join.is_private = true;
   state.room = "private-0123456789abcdef";

@@ -337,8 +337,52 @@ TEST(Session, AHostGetsTheLinkToItsOwnRoomAndItsServersWarnings) {
   const Ada ada(
       state, Style::letters,
       {.page = net::Address{.host = "pc"}, .warnings = {"No discovery."}, .from_host = true});
-  EXPECT_EQ(ada.session.view().link, "http://pc:7753/r/my%20den");
+  EXPECT_EQ(ada.session.view().link, "http://pc:7753/r/my%20den?join");
+  EXPECT_EQ(ada.session.view().watch_link, "http://pc:7753/r/my%20den?watch");
   EXPECT_THAT(ada.greeting, testing::Contains("No discovery."));
+}
+
+TEST(Session, AHeldRoomAsksForNoMoveUntilItsMakerIsBack) {
+  State held = after({});
+  held.held = true;
+  held.players.x->online = false;
+  FakeTable table;
+  Session session(table, Style::letters);
+  table.post(Seated{.mine = {.o = true}});
+  table.post(held);
+  session.poll();
+  EXPECT_THAT(texts_of(*session.poll()),
+              testing::Contains(HasSubstr("Waiting for Ada to come back")));
+  EXPECT_FALSE(session.view().has_begun());
+  table.post(after({}));
+  EXPECT_THAT(texts_of(*session.poll()), ElementsAre("Ada (X) is back."));
+}
+
+TEST(Session, ChatToSomebodyWhoIsAwaySaysSo) {
+  State state = after({});
+  state.players.o->online = false;
+  Ada ada(state);
+  EXPECT_THAT(ada.hears(protocol::Chat{"Ada", Mark::X, "hi"}),
+              ElementsAre("<X Ada> hi", HasSubstr("Lin (O) is away")));
+}
+
+TEST(Session, APersonIsToldThatGuestIsNotRated) {
+  State state = waiting();
+  state.players.x->name = "Guest";
+  EXPECT_THAT(Ada(state, Style::letters, {}, {.is_person = true}).greeting,
+              testing::Contains(HasSubstr("not rated")));
+}
+
+TEST(Session, AReviewTakesBackAYesSoThatNoGameStartsBehindIt) {
+  State state = won_by_x();
+  state.again.x = true;
+  Ada ada(state);
+  ada.types("review");
+  EXPECT_EQ(ada.session.take_review().value().moves, (Lines{"TL", "CL", "TC", "CC", "TR"}));
+  EXPECT_EQ(ada.table.sent, Requests{protocol::Withdraw{}});
+
+  state.opener.reset();
+  EXPECT_THAT(Ada(state).types("review"), ElementsAre(HasSubstr("too old")));
 }
 
 TEST(Session, MuteHidesOnlyOtherPeoplesChat) {
@@ -359,7 +403,7 @@ TEST(Session, AWordThatIsNoMoveGetsAdviceAtEveryPrompt) {
       EXPECT_THAT(ada.types("gg"), ElementsAre(HasSubstr("type: say gg")));
       EXPECT_THAT(ada.types("brb"), ElementsAre(HasSubstr("type: say brb")));
       EXPECT_THAT(ada.types("Resgin"), ElementsAre(HasSubstr("Did you mean resign?")));
-      EXPECT_THAT(ada.types("undo"), ElementsAre(HasSubstr("local games only")));
+      EXPECT_THAT(ada.types("undo"), ElementsAre(HasSubstr("against the computer only")));
       EXPECT_THAT(ada.table.sent, IsEmpty());
       EXPECT_FALSE(ada.session.view().row);
     }

@@ -92,7 +92,7 @@ TEST(Scene, ShowsTheWinningLineInAsciiWithoutColour) {
  Ada (X) wins! Would you like to play again? (Y/N)
 
  >
- [y] Play again  [n] Stop  [help] [say] [mute] [quit]
+ [y] Play again  [n] Stop  [help] [review] [say] [mute] [quit]
 )screen");
 }
 

@@ -35,22 +35,62 @@ TEST(Address, IsPrintedAsItWouldBeTyped) {
 
 TEST(Address, GivesALinkToThePageOrARoom) {
   EXPECT_EQ(Address::parse("10.0.0.2").link(), "http://10.0.0.2:7753/");
-  EXPECT_EQ(Address::parse("[::1]:80").link("Den_2-b"), "http://[::1]:80/r/Den_2-b");
-  EXPECT_EQ(Address::parse("pi").link("café/ #1?."), "http://pi:7753/r/caf%C3%A9%2F%20%231%3F%2E");
+  EXPECT_EQ(Address::parse("[::1]:80").link("Den_2-b"), "http://[::1]:80/r/Den_2-b?join");
+  EXPECT_EQ(Address::parse("pi").link("café/ #1?."),
+            "http://pi:7753/r/caf%C3%A9%2F%20%231%3F%2E?join");
+  EXPECT_EQ(Address::parse("pi").link("quick-1a"), "http://pi:7753/r/quick-1a");
+  EXPECT_EQ(Address::parse("pi").watch_link("my den"), "http://pi:7753/r/my%20den?watch");
+  EXPECT_EQ(Address::parse("pi").party_link("fox"), "http://pi:7753/p/fox");
+}
+
+TEST(Address, APortThatBrowsersRefuseGetsAWarning) {
+  for (const std::uint16_t port : {1, 22, 6000, 6667, 10080}) {
+    EXPECT_NE(port_warning(port).value_or("").find(std::to_string(port)), std::string::npos);
+  }
+  for (const std::uint16_t port : {80, 6001, 7753, 8080}) EXPECT_FALSE(port_warning(port)) << port;
 }
 
 TEST(Link, IsAnAddressOrWhatWasPasted) {
   EXPECT_EQ(Link::parse("pi"), (Link{{"pi", 7753}}));
   EXPECT_EQ(Link::parse(" HTTP://[::1]:80/?from=chat\r\n"), (Link{{"::1", 80}}));
   EXPECT_EQ(Link::parse("pi:81/r/100%#top"), (Link{{"pi", 81}, "100%"}));
-  EXPECT_EQ(Link::parse("http://pi/r/caf%c3%a9%2x?watch"), (Link{{"pi", 7753}, "café%2x"}));
-  const Link odd{{"fd00::5", 80}, "林/ #1?%41."};
+  EXPECT_EQ(Link::parse("http://pi/r/caf%c3%a9%2x?from=x"), (Link{{"pi", 7753}, "café%2x"}));
+  const Link odd{{"fd00::5", 80}, "林/ #1?%41.", Link::Purpose::join};
   EXPECT_EQ(Link::parse(odd.address.link(*odd.room)), odd);
 }
 
+TEST(Link, MakesOnlyARoomWhoseNameSomebodyChose) {
+  using enum Link::Purpose;
+  for (const auto& [path, purpose] : {std::pair{"pair3", open},
+                                      {"pair3?joined", open},
+                                      {"pair3?join", join},
+                                      {"pair3?from=chat&join", join},
+                                      {"private-0123", join},
+                                      {"Table-9f", join},
+                                      {"quick-", join},
+                                      {"quick-1a?watch", watch}}) {
+    EXPECT_EQ(Link::parse(std::string("pi/r/") + path).purpose, purpose) << path;
+  }
+}
+
+TEST(Link, ForgivesTheSentenceAroundIt) {
+  for (const std::string after : {".", ").", "!”", "/", ">,", "…"}) {
+    for (const std::string link :
+         {"http://[::1]:80/", "http://pi/r/café", "http://pi/r/den?join", "http://pi/p/fox"}) {
+      EXPECT_EQ(Link::parse("(" + link + after), Link::parse(link)) << link << after;
+    }
+  }
+}
+
+TEST(Link, LeadsToAPartyFromItsPageOrItsBigScreen) {
+  for (const char* typed : {"pi/p/fox", "http://pi/p/fox/screen#0123"}) {
+    EXPECT_EQ(Link::parse(typed), (Link{.address = {"pi", 7753}, .party = "fox"}));
+  }
+}
+
 TEST(Link, RefusesWhatLeadsElsewhere) {
-  for (const char* typed :
-       {"https://pi/", "ftp://pi/", "http://", "http://pi/news", "10.0.0.0/24"}) {
+  for (const char* typed : {"https://pi/", "ftp://pi/", "http://", "http://pi/news", "10.0.0.0/24",
+                            "pi/r/%1B", "pi/r/%20"}) {
     EXPECT_THROW(Link::parse(typed), std::invalid_argument) << typed;
   }
 }
@@ -69,11 +109,21 @@ TEST(Interfaces, RealLanAddressesComeFirst) {
       {.name = "docker0", .address = make_address("172.17.0.1")},
       {.name = "eth0", .address = make_address("10.0.0.2"), .has_link = false},
       {.name = "wlan0", .address = make_address("fe80::5")},
-      {.name = "wlan0", .address = make_address("fd00::5")},
-      {.name = "wlan0", .address = make_address("192.168.1.5")}};
+      {.name = "wlan0", .address = make_address("fd00::5"), .is_hardware = true},
+      {.name = "wlan0", .address = make_address("192.168.1.5"), .is_hardware = true}};
   EXPECT_EQ(reachable("::", laptop), (Texts{"192.168.1.5", "fd00::5", "172.17.0.1", "10.0.0.2"}));
   EXPECT_EQ(reachable("0.0.0.0", laptop), (Texts{"192.168.1.5", "172.17.0.1", "10.0.0.2"}));
   EXPECT_EQ(reachable("10.0.0.2", laptop), Texts{"10.0.0.2"});
+}
+
+TEST(Interfaces, AVpnComesAfterThemEvenWithTheDefaultRoute) {
+  const std::vector<Interface> laptop{
+      {.name = "a", .address = make_address("10.8.0.2"), .is_tunnel = true, .has_gateway = true},
+      {.name = "b", .address = make_address("172.17.0.1")},
+      {.name = "c", .address = make_address("169.254.0.9"), .is_hardware = true},
+      {.name = "d", .address = make_address("198.51.100.7"), .has_gateway = true}};
+  EXPECT_EQ(reachable("::", laptop),
+            (Texts{"198.51.100.7", "169.254.0.9", "172.17.0.1", "10.8.0.2"}));
 }
 
 TEST(Interfaces, LoopbackIsTheLastResort) {

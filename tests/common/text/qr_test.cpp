@@ -33,9 +33,14 @@ TEST(Qr, HasAMarginAndThenAFinderPattern) {
   EXPECT_THAT(rows.at(2), testing::EndsWith(" █ ███ █  "));
 }
 
-TEST(Qr, IsPrintedBlackOnWhite) {
+TEST(Qr, IsPrintedInABlackAndAWhiteThatNoThemeChanges) {
+  const std::string margin = std::string(25, ' ') + "\x1b[0m\n";
+  ::setenv("COLORTERM", "truecolor", 1);
   EXPECT_THAT(qr_lines("http://10.0.0.2:7753/"),
-              testing::StartsWith("\x1b[38;5;16;48;5;231m" + std::string(25, ' ') + "\x1b[0m\n"));
+              testing::StartsWith("\x1b[38;2;8;8;8;48;2;255;255;255m" + margin));
+  ::unsetenv("COLORTERM");
+  EXPECT_THAT(qr_lines("http://10.0.0.2:7753/"),
+              testing::StartsWith("\x1b[38;5;232;48;5;231m" + margin));
 }
 
 TEST(Qr, NoGlyphHasToReachTheTopOfItsCell) {
