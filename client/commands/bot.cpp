@@ -9,7 +9,8 @@
 
 #include "client/commands/commands.hpp"
 #include "client/lobby/places.hpp"
-#include "client/net/remote_table.hpp"
+#include "client/net/attendance.hpp"
+#include "client/play/narration.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 
@@ -19,7 +20,7 @@ namespace {
 struct SeatedBotOptions {
   Bot bot;
   Thinking thinking;
-  int games = 100;
+  std::optional<int> games;
   int pause_ms = 200;
   int pace_ms = 0;
 };
@@ -33,7 +34,8 @@ class SeatedBot {
         session_(table, Style::letters),
         seeds_(options.thinking.seed) {}
 
-  void run() {
+  /// Gives the match as it ended.
+  View run() {
     while (!session_.ended()) {
       if (loop_.is_interrupted()) session_.leave();  // A bot does not come back for its seat.
       if (const auto messages = session_.poll()) {
@@ -45,9 +47,7 @@ class SeatedBot {
       }
     }
     if (const auto& failure = session_.ended()->failure) throw std::runtime_error(*failure);
-    if (const auto& state = session_.view().state; state && state->players.o) {
-      plain::print(loop_, {{.text = scoreboard(state->score)}});
-    }
+    return session_.view();
   }
 
  private:
@@ -82,7 +82,7 @@ class SeatedBot {
       return;
     }
     // At a pace, the winning line stays up for three moves' time, even after the last game.
-    const bool again = state.game < options_.games;
+    const bool again = state.game < options_.games.value_or(100);
     const Milliseconds pause(std::max(again ? options_.pause_ms : 0, 3 * options_.pace_ms));
     loop_.sleep_until(Clock::now() + pause);
     if (!loop_.is_interrupted()) session_.enter(again ? "yes" : "no");
@@ -127,6 +127,37 @@ class SeatedBot {
   int tries_ = 0;  ///< At the current question.
 };
 
+void play_in_party(Console& console, SeatedBotOptions options, Attendance& attendance) {
+  attendance.enter();
+  std::string told;
+  for (int games = 0; !console.loop.is_interrupted() && games != options.games;) {
+    const auto& party = attendance.latest();
+    if (const auto refusal = attendance.take_refusal()) throw std::runtime_error(refusal->text);
+    if (attendance.has_game()) {
+      const View last = SeatedBot(console.loop, options, *attendance.open_table()).run();
+      attendance.carry_on(last, std::chrono::milliseconds(options.pause_ms));
+      if (attendance.is_resting()) {
+        if (last.state->result->reason == reason::timeout) {
+          throw std::runtime_error(
+              "The bot lost on time without a move, so it has left the party.");
+        }
+        attendance.enter();  // It was away, or else it now learns that it was removed.
+      }
+      ++options.thinking.seed;
+      ++games;
+    } else if (party.answer && party.answer->status == protocol::PartyStatus::over) {
+      console.print(party_standings(*party.answer));
+      return;
+    } else if (const std::string news =
+                   party.failure.empty() ? attendance.situation() : party.failure;
+               !news.empty() && news != told) {
+      console.print((told = news) + '\n');
+    } else {
+      console.loop.wait();
+    }
+  }
+}
+
 }  // namespace
 
 void command::bot(CommandLine& line) {
@@ -135,6 +166,7 @@ void command::bot(CommandLine& line) {
   std::optional<std::string> exec;
   std::optional<std::string> name;
   protocol::Join join;
+  std::optional<std::string> party;
   Bot& bot = options.bot;
   declare_server(line, link);
   declare_level(line, "--level", "The computer", bot.level);
@@ -142,7 +174,8 @@ void command::bot(CommandLine& line) {
             [&](const std::string& command) { exec = trim(command); });
   declare_name(line, name, "The bot's name");
   declare_room(line, join);
-  line.number("--games", "N", "Agree to rematches up to this many games (default: 100)",
+  declare_name(line, party, "Play in this party, until it is over", "--party");
+  line.number("--games", "N", "Stop after this many games (default: 100; in a party, no limit)",
               options.games, 1, INT32_MAX);
   line.number("--pause-ms", "MS", "Pause between games (default: 200)", options.pause_ms, 0,
               3'600'000);
@@ -155,19 +188,24 @@ void command::bot(CommandLine& line) {
   }
   bot.name = bot.level ? name_of(*bot.level) : "program";
   bot.command = exec.value_or("");
-  follow_link(link, join);
+  follow_link(link, join, party);
 
   Console console;
   const auto server = given_or_found(console, link);
   if (!server) return;
-  const auto table =
-      open_remote_table(console.loop, {.server = server->address,
-                                       .owner = {.name = name.value_or("Bot/" + bot.name)},
-                                       .join = join,
-                                       .asks_rivalry = false});
+  if (!name) name = "Bot/" + bot.name;
+  if (party) {
+    Attendance attendance(console.loop, server->address, *party, *name);
+    play_in_party(console, options, attendance);
+    return;
+  }
+  const auto table = open_remote_table(
+      console.loop,
+      {.server = server->address, .owner = {.name = *name}, .join = join, .asks_rivalry = false});
   if (join.room)
     console.print(fmt::format("To watch: {}\n", server->address.watch_link(*join.room)));
-  SeatedBot(console.loop, options, *table).run();
+  const View last = SeatedBot(console.loop, options, *table).run();
+  if (last.state && last.state->players.o) console.print(scoreboard(last.state->score));
 }
 
 }  // namespace ttt::client

@@ -31,10 +31,17 @@ void declare_server(CommandLine& line, std::optional<net::Link>& server) {
             [&server](const std::string& value) { server = net::Link::parse(value); });
 }
 
-void follow_link(const std::optional<net::Link>& link, protocol::Join& join) {
-  if (!link || join.room) return;
-  join.room = link->room;
-  join.existing = link->purpose != net::Link::Purpose::open;
+void follow_link(const std::optional<net::Link>& link, protocol::Join& join,
+                 std::optional<std::string>& party) {
+  if (link && !join.room && !party) {
+    party = link->party;
+    join.room = link->room;
+    join.existing = link->purpose != net::Link::Purpose::open;
+  }
+  if (party && join != protocol::Join()) {
+    throw std::invalid_argument(
+        "A party has its own rules and rooms; leave out the options for those.");
+  }
 }
 
 void declare_name(CommandLine& line, std::optional<std::string>& name, const std::string& help,
@@ -47,10 +54,12 @@ void declare_name(CommandLine& line, std::optional<std::string>& name, const std
   });
 }
 
-void declare_variant(CommandLine& line, std::optional<std::string>& variant) {
+void declare_variant(CommandLine& line, std::optional<std::string>& variant,
+                     std::string_view usual) {
   CommandLine::Words names;
   for (const Variant& known : all_variants()) names.emplace_back(known.name);
-  line.choice("--variant", "NAME", "The game: " + variant_names() + " (default: classic)", names,
+  line.choice("--variant", "NAME",
+              fmt::format("The game: {} (default: {})", variant_names(), usual), names,
               [&variant](const std::string& value) { variant = value; });
 }
 

@@ -19,6 +19,7 @@ namespace ttt::client::command {
 void home(CommandLine& line);
 void host(CommandLine& line);
 void join(CommandLine& line);
+void party(CommandLine& line);
 void local(CommandLine& line);
 void lobby(CommandLine& line);
 void watch(CommandLine& line);
@@ -59,8 +60,9 @@ struct Thinking {
 /// `HOST`
 void declare_server(CommandLine& line, std::optional<net::Link>& server);
 
-/// Has the join go to the room that a link names, unless it names one itself.
-void follow_link(const std::optional<net::Link>& link, protocol::Join& join);
+/// Fills in the room or the party from a link, unless an option names one.
+void follow_link(const std::optional<net::Link>& link, protocol::Join& join,
+                 std::optional<std::string>& party);
 
 /// An option that takes the name of a player or a room.
 void declare_name(CommandLine& line, std::optional<std::string>& name,
@@ -68,7 +70,8 @@ void declare_name(CommandLine& line, std::optional<std::string>& name,
                   const std::string& option = "--name");
 
 /// `--variant`
-void declare_variant(CommandLine& line, std::optional<std::string>& variant);
+void declare_variant(CommandLine& line, std::optional<std::string>& variant,
+                     std::string_view usual = default_variant().name);
 
 /// `--variant` and `--first`
 void declare_rules(CommandLine& line, protocol::Join& join);

@@ -41,6 +41,26 @@ void check_opponent(const protocol::Join& join) {
   }
 }
 
+/// Declares the options of a server that the command starts, and reads the whole line.
+void read_with_server_options(CommandLine& line, HostSettings& settings) {
+  std::optional<std::string> bind;
+  std::optional<std::filesystem::path> database;
+  CommandLine::Words allowed_hosts;
+  std::vector<std::string>& options = settings.server_options;
+  line.ip_address("--bind", "Listen on this address alone (default: all)", bind);
+  line.number("--port", "N", "TCP port; 0 takes a free one (default: 7753)", settings.port,
+              std::uint16_t{0}, std::uint16_t{UINT16_MAX});
+  line.path("--db", "PATH", "Database (default: $XDG_STATE_HOME/ttt/host-PORT.db)", database);
+  line.words("--allow-host", "NAME", "Let browsers reach the page by this name too; repeatable",
+             allowed_hosts);
+  line.flag("--no-web", "Serve no page to browsers", [&] { options.emplace_back("--no-web"); });
+  line.read();
+
+  if (bind) options.push_back("--bind=" + *bind);
+  if (database) options.push_back("--db=" + absolute(*database).string());
+  for (const std::string& host : allowed_hosts) options.push_back("--allow-host=" + host);
+}
+
 void declare_afresh(CommandLine& line, bool& afresh) {
   line.flag("--new", "Leave your unfinished match, instead of carrying it on", afresh);
 }
@@ -63,28 +83,14 @@ void command::host(CommandLine& line) {
   HostSettings settings;
   std::optional<std::string> name;
   Display display;
-  std::optional<std::string> bind;
-  std::optional<std::filesystem::path> database;
-  CommandLine::Words allowed_hosts;
-  std::vector<std::string>& options = settings.server_options;
   declare_name(line, name);
   declare_room(line, settings.join);
   declare_afresh(line, settings.afresh);
   line.flag("--keep-serving", "Serve other players after your own match, until stopped",
             settings.keep_serving);
   display.declare(line);
-  line.ip_address("--bind", "Listen on this address alone (default: all)", bind);
-  line.number("--port", "N", "TCP port; 0 takes a free one (default: 7753)", settings.port,
-              std::uint16_t{0}, std::uint16_t{UINT16_MAX});
-  line.path("--db", "PATH", "Database (default: $XDG_STATE_HOME/ttt/host-PORT.db)", database);
-  line.words("--allow-host", "NAME", "Let browsers reach the page by this name too; repeatable",
-             allowed_hosts);
-  line.flag("--no-web", "Serve no page to browsers", [&] { options.emplace_back("--no-web"); });
-  line.read();
+  read_with_server_options(line, settings);
 
-  if (bind) options.push_back("--bind=" + *bind);
-  if (database) options.push_back("--db=" + absolute(*database).string());
-  for (const std::string& host : allowed_hosts) options.push_back("--allow-host=" + host);
   settings.name = player_name(name);
   Console console(display.style, display.plain);
   host_match(console, settings);
@@ -94,11 +100,13 @@ void command::join(CommandLine& line) {
   std::optional<net::Link> link;
   std::optional<std::string> name;
   protocol::Join join;
+  std::optional<std::string> party;
   bool afresh = false;
   Display display;
   declare_server(line, link);
   declare_name(line, name);
   declare_room(line, join);
+  declare_name(line, party, "Play in this party", "--party");
   declare_level(line, "--vs", "Play the server's computer", join.computer);
   declare_side(line, join);
   declare_afresh(line, afresh);
@@ -106,7 +114,7 @@ void command::join(CommandLine& line) {
   line.read();
 
   check_opponent(join);
-  follow_link(link, join);
+  follow_link(link, join, party);
   if (join.computer && join.room) {
     throw std::invalid_argument("The computer plays in a room of its own; leave out --room.");
   }
@@ -115,11 +123,42 @@ void command::join(CommandLine& line) {
   console.name = player_name(name);
   const auto server = given_or_found(console, link);
   if (!server) return;
-  if (link && link->purpose == net::Link::Purpose::watch) {
+  if (party) {
+    visit_party(console, server->address, *party);
+  } else if (link && link->purpose == net::Link::Purpose::watch) {
     watch_match(console, server->address, console.name, join.room);
   } else if (choose_table(console, *server, join, afresh)) {
     join_match(console, server->address, console.name, join, afresh);
   }
+}
+
+void command::party(CommandLine& line) {
+  std::optional<net::Link> link;
+  protocol::OpenParty rules;
+  std::optional<std::string> variant;
+  int minutes = rules.seconds / 60;
+  std::optional<std::string> name;
+  Display display;
+  HostSettings settings;
+  line.text("HOST", "", "A server that is running (default: start one)",
+            [&](const std::string& typed) { link = net::Link::parse(typed); });
+  declare_variant(line, variant, rules.variant);
+  line.number("--clock", "SECONDS", fmt::format("Time for each move (default: {})", rules.clock),
+              rules.clock, 1, protocol::max_party_clock_seconds);
+  line.number("--minutes", "N", fmt::format("How long it lasts (default: {})", minutes), minutes, 1,
+              protocol::max_party_seconds / 60);
+  declare_name(line, name, "Your name, if you play too (default: your user name)");
+  display.declare(line);
+  read_with_server_options(line, settings);
+  if (link && (!settings.server_options.empty() || settings.port != protocol::default_port)) {
+    throw std::invalid_argument("With HOST no server is started; leave out the options for one.");
+  }
+
+  rules.variant = variant.value_or(rules.variant);
+  rules.seconds = 60 * minutes;
+  Console console(display.style, display.plain);
+  console.name = player_name(name ? name : remembered_name());
+  link ? host_party_at(console, rules, link->address) : host_party(console, rules, settings);
 }
 
 void command::local(CommandLine& line) {

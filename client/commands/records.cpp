@@ -119,6 +119,9 @@ void command::rooms(CommandLine& line) {
                     std::string(name_of(room.settings.first))});
   }
   console.print(rows.size() > 1 ? in_columns(rows) : "Nobody is waiting or playing.\n");
+  rows = {party_columns};
+  for (const protocol::PartySummary& party : list.parties) rows.push_back(party_row(party));
+  if (rows.size() > 1) console.print('\n' + in_columns(rows));
 }
 
 void command::standings(CommandLine& line) {
@@ -127,14 +130,20 @@ void command::standings(CommandLine& line) {
   std::optional<std::filesystem::path> csv;
   std::optional<std::string> name;
   std::optional<std::string> against;
+  std::optional<std::string> party;
   declare_server(line, link);
   declare_variant(line, variant);
+  declare_name(line, party, "Show this party's points instead", "--party");
   line.path("--csv", "FILE", "Write the standings here too", csv);
   declare_name(line, against, "Show the rivalry with this player instead, over all variants",
                "--against");
   declare_name(line, name, "Whose rivalry (default: yours)");
   line.read();
   if (name && !against) throw std::invalid_argument("--name goes with --against.");
+  if (link && !party) party = link->party;
+  if (party && (variant || against)) {
+    throw std::invalid_argument("A party has one table, so it takes no --variant or --against.");
+  }
   if (against && (variant || csv)) {
     throw std::invalid_argument("--against shows one rivalry, so it takes no --variant or --csv.");
   }
@@ -146,6 +155,12 @@ void command::standings(CommandLine& line) {
   if (against) {
     const protocol::AskRivalry question{player_name(name ? name : remembered_name()), *against};
     console.print(record_text(queries.ask<protocol::Rivalry>(question)) + '\n');
+    return;
+  }
+  if (party) {
+    const auto state = queries.ask<protocol::PartyState>(protocol::Follow{*party});
+    if (csv) write_standings(*csv, party_rows(state));
+    console.print(party_standings(state));
     return;
   }
   const auto players_of = [&](const std::string& game) {

@@ -72,6 +72,7 @@ SessionEnd Console::play(Table& table, Invitation invitation) {
 }
 
 void Console::add_note(const std::string& note) {
+  leave_screen();
   plain::print(loop, {{.is_error = true, .text = note + '\n'}});
   if (uses_screen) news += (news.empty() ? "" : " ") + note;
 }

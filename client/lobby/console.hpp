@@ -43,6 +43,9 @@ class Console {
   /// Plays at the table. Throws if the table fails.
   SessionEnd play(Table& table, Invitation invitation = {});
 
+  /// What is printed next stays on the ordinary screen.
+  void leave_screen() { screen_.give_back(); }
+
   /// Says something after a match, such as how long its seat is kept.
   void add_note(const std::string& note);
 

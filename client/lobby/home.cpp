@@ -74,6 +74,8 @@ void see_standings(Console& console) {
   }
 }
 
+void set_up_party(Console& console);
+
 /// Nothing here uses the network until it is chosen.
 Menu home_menu(Console& console) {
   const auto line = [](char key, const std::string& label, const std::string& about,
@@ -104,6 +106,8 @@ Menu home_menu(Console& console) {
           line('j', "Join a game", "See who is waiting on this network", join),
           match('p', "Play the computer", "Pick its level, and your side", Form::computer),
           match('t', "Two at this keyboard", "Take turns with someone beside you", Form::two_here),
+          line('a', "Host a party", "A timed tournament for a room of phones",
+               [&console] { set_up_party(console); }),
           continue_line(console),
           line('w', "Watch", "Follow a game in play", on_a_server(visit_gallery)),
           line('s', "Standings", "Ratings, rivalries and games to replay",
@@ -156,6 +160,43 @@ Setting variant_setting() {
   return setting;
 }
 
+void fill_in(Console& console, const std::string& title, const std::vector<Setting*>& asked,
+             const std::string& button, const std::function<void()>& start) {
+  Section section;
+  for (Setting* setting : asked)
+    section.items.push_back({.id = setting->label, .setting = setting});
+  console.choose_once([&] {
+    return Menu{.title = title,
+                .sections = {section},
+                .buttons = {{.id = "start", .cells = {button}, .action = start}},
+                .on_enter = "start"};
+  });
+}
+
+void set_up_party(Console& console) {
+  const auto numbers = [](const char* label, const char* unit, const char* meaning,
+                          const std::vector<int>& values) {
+    Setting setting{.label = label, .chosen = 2};
+    for (const int value : values)
+      setting.options.push_back({std::to_string(value) + unit, meaning});
+    return setting;
+  };
+  const auto number_in = [](const Setting& setting) {
+    return std::stoi(setting.options[setting.chosen].name);
+  };
+  Setting variant = variant_setting();
+  variant.chosen = find_variant(protocol::OpenParty().variant) - all_variants().data();
+  Setting clock =
+      numbers("Clock", " s", "A move that takes longer loses the game.", {5, 10, 20, 30, 60});
+  Setting length =
+      numbers("Length", " min", "After that, no new game begins.", {5, 10, 15, 30, 60});
+  fill_in(console, "Host a party", {&variant, &clock, &length}, "Open the party", [&] {
+    host_party(console,
+               {variant.options[variant.chosen].name, number_in(clock), 60 * number_in(length)},
+               {});
+  });
+}
+
 }  // namespace
 
 void visit_home(Console& console) {
@@ -199,16 +240,7 @@ void set_up_match(Console& console, const std::string& title, Form form,
     }
     start(join);
   };
-  console.choose_once([&] {
-    Section section;
-    for (Setting* setting : asked) {
-      section.items.push_back({.id = setting->label, .setting = setting});
-    }
-    return Menu{.title = title,
-                .sections = {section},
-                .buttons = {{.id = "start", .cells = {"Start"}, .action = play}},
-                .on_enter = "start"};
-  });
+  fill_in(console, title, asked, "Start", play);
 }
 
 }  // namespace ttt::client

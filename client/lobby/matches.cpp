@@ -71,36 +71,6 @@ Item unfinished_at(Console& console, const SavedSeat& seat) {
 using protocol::hosted::Others;
 using protocol::hosted::Started;
 
-/// The options that were given, with a port and a database unless they name their own.
-std::vector<std::string> server_options_for(const HostSettings& settings) {
-  std::vector<std::string> options = settings.server_options;
-  const auto lacks = [&](std::string_view name) {
-    return std::ranges::none_of(options,
-                                [&](const auto& given) { return given.starts_with(name); });
-  };
-  if (lacks("--port=")) options.push_back(fmt::format("--port={}", settings.port));
-  if (lacks("--db=")) {
-    options.push_back("--db=" + host_database(settings.port).string());
-  }
-  return options;
-}
-
-Invitation invitation_to(const Started& server, const protocol::Join& join) {
-  Invitation invitation{
-      .warnings = server.warnings, .names_room = join.room.has_value(), .from_host = true};
-  for (const std::string& host : server.addresses) {
-    const net::Address address{.host = host, .port = server.port};
-    invitation.commands.push_back(fmt::format("{} join {}", client_command(), address.shortest()));
-    if (server.serves_page && !invitation.page) invitation.page = address;
-  }
-  if (!invitation.page) return invitation;
-  if (const auto name = net::local_name_at(invitation.page->host)) {
-    invitation.page_by_name = {.host = *name, .port = server.port};
-  }
-  if (const auto warning = net::port_warning(server.port)) invitation.warnings.push_back(*warning);
-  return invitation;
-}
-
 /// "1 other match in play and 2 players waiting", or nothing if there is nobody.
 std::string describe(const Others& others) {
   std::vector<std::string> parts;
@@ -167,6 +137,35 @@ void play_saving(Console& console, const LocalMatch& match, const ComputerOption
 }
 
 }  // namespace
+
+std::vector<std::string> server_options_for(const HostSettings& settings) {
+  std::vector<std::string> options = settings.server_options;
+  const auto lacks = [&](std::string_view name) {
+    return std::ranges::none_of(options,
+                                [&](const auto& given) { return given.starts_with(name); });
+  };
+  if (lacks("--port=")) options.push_back(fmt::format("--port={}", settings.port));
+  if (lacks("--db=")) {
+    options.push_back("--db=" + host_database(settings.port).string());
+  }
+  return options;
+}
+
+Invitation invitation_to(const Started& server, const protocol::Join& join) {
+  Invitation invitation{
+      .warnings = server.warnings, .names_room = join.room.has_value(), .from_host = true};
+  for (const std::string& host : server.addresses) {
+    const net::Address address{.host = host, .port = server.port};
+    invitation.commands.push_back(fmt::format("{} join {}", client_command(), address.shortest()));
+    if (server.serves_page && !invitation.page) invitation.page = address;
+  }
+  if (!invitation.page) return invitation;
+  if (const auto name = net::local_name_at(invitation.page->host)) {
+    invitation.page_by_name = {.host = *name, .port = server.port};
+  }
+  if (const auto warning = net::port_warning(server.port)) invitation.warnings.push_back(*warning);
+  return invitation;
+}
 
 void host_match(Console& console, const HostSettings& settings) {
   const std::vector<std::string> server_options = server_options_for(settings);

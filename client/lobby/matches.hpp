@@ -11,6 +11,7 @@
 #include "client/lobby/console.hpp"
 #include "client/net/remote_table.hpp"
 #include "client/play/local_table.hpp"
+#include "common/protocol/hosted.hpp"
 
 namespace ttt::client {
 
@@ -22,6 +23,10 @@ struct HostSettings {
   bool afresh = false;                      ///< Leave a match from an earlier run, unasked.
   bool keep_serving = false;                ///< Go on serving after the match, unasked.
 };
+
+/// The options that were given, with a port and a database unless they name their own.
+std::vector<std::string> server_options_for(const HostSettings& settings);
+Invitation invitation_to(const protocol::hosted::Started& server, const protocol::Join& join);
 
 void host_match(Console& console, const HostSettings& settings);
 void join_match(Console& console, const net::Address& server, const std::string& name,

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "client/lobby/console.hpp"
+#include "client/lobby/matches.hpp"
 #include "client/net/queries.hpp"
 
 namespace ttt::client {
@@ -61,6 +61,14 @@ const protocol::RoomSummary* clock_in_the_way(const std::vector<protocol::RoomSu
 /// A name for a new table of this player's that no listed one has.
 std::string free_table_name(const std::vector<protocol::RoomSummary>& rooms,
                             std::string_view player);
+
+// party.cpp
+void visit_party(Console& console, const net::Address& server, const std::string& party);
+
+/// Opens a party, or goes back to the one that this user left unfinished: on a server that it
+/// starts, or on one that is running.
+void host_party(Console& console, const protocol::OpenParty& rules, const HostSettings& settings);
+void host_party_at(Console& console, const protocol::OpenParty& rules, const net::Address& server);
 
 // scores.cpp
 void visit_standings(Console& console, const Server& server);

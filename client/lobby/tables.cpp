@@ -48,11 +48,13 @@ class Lobby {
   Menu whole() {
     Menu menu{.title = fmt::format("Lobby · {} · you are {}", server_.title, console_.name)};
     const Queries::Reply& rooms = look(menu);
-    if (const auto link = std::exchange(server_.link, std::nullopt); link && link->room) {
+    if (const auto link = std::exchange(server_.link, std::nullopt);
+        link && (link->room || link->party)) {
       menu.skip_to = then_refresh([this, link] { follow(*link); });
     }
     if (!menu.trouble.empty()) return unreachable(std::move(menu));
-    menu.sections = {open_tables(rooms), games_in_play(rooms)};
+    menu.sections = {parties(rooms), open_tables(rooms), games_in_play(rooms)};
+    if (menu.sections.front().items.empty()) menu.sections.erase(menu.sections.begin());
     menu.buttons = {
         button('m', "Quick match", [this] { quick_match(); }),
         button('n', "New table", [this] { new_table(); }),
@@ -144,6 +146,17 @@ class Lobby {
     return items;
   }
 
+  Section parties(const Queries::Reply& rooms) {
+    Section section{.heading = "Parties", .columns = party_columns, .alignment = "lllr"};
+    if (!rooms.answer) return section;
+    for (const protocol::PartySummary& party : rooms.as<protocol::RoomList>()->parties) {
+      const auto go = [this, name = party.party] { visit_party(console_, server_.address, name); };
+      section.items.push_back(
+          {.id = "party " + party.party, .cells = party_row(party), .action = then_refresh(go)});
+    }
+    return section;
+  }
+
   Section open_tables(const Queries::Reply& rooms) {
     return {
         .heading = "Waiting for an opponent",
@@ -214,9 +227,11 @@ class Lobby {
   }
 
   void follow(const net::Link& link) {
-    if (link.purpose == net::Link::Purpose::watch) {
+    if (link.party) {
+      visit_party(console_, server_.address, *link.party);
+    } else if (link.purpose == net::Link::Purpose::watch) {
       watch(link.room);
-    } else if (link.room) {
+    } else {
       enter({.room = link.room, .existing = link.purpose == net::Link::Purpose::join});
     }
   }

@@ -83,6 +83,11 @@ const protocol::Say* chat_in(const std::optional<protocol::Request>& request) {
 
 }  // namespace
 
+std::runtime_error too_old(const net::Address& server) {
+  return std::runtime_error(fmt::format(
+      "The server at {} is too old to answer that; it needs a newer ttt.", server.with_port()));
+}
+
 asio::awaitable<tcp::socket> connect_to_first(std::vector<tcp::endpoint> endpoints,
                                               net::Address server, std::chrono::seconds patience) {
   const auto deadline = Clock::now() + patience;
@@ -232,6 +237,7 @@ asio::awaitable<protocol::RoomList> Connection::ask_all(protocol::ListRooms quer
     auto answer = ask<protocol::RoomList>(query);
     const protocol::RoomList page = co_await std::move(answer);
     all.rooms.insert(all.rooms.end(), page.rooms.begin(), page.rooms.end());
+    all.parties = page.parties;
     if (!page.more || page.rooms.empty()) {
       std::ranges::sort(all.rooms, reads_before, &protocol::RoomSummary::room);
       co_return all;

@@ -45,6 +45,9 @@ struct RefusalError : std::runtime_error {
   std::string code;
 };
 
+/// For a server that does not know a request.
+std::runtime_error too_old(const net::Address& server);
+
 /// Its coroutines throw ConnectionLost. The heartbeat is kept while one of them is awaited.
 class Connection {
  public:

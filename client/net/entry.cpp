@@ -106,7 +106,7 @@ asio::awaitable<std::optional<protocol::Joined>> Entry::resume(Connection& conne
   } catch (const RefusalError& refusal) {
     if (refusal.code != code::bad_token) throw;
   }
-  const bool lost = has_match_to_lose();
+  const bool lost = has_match_to_lose() || options_.party_seat;
   auto room = waiting_room_;
   forget();
   waiting_room_ = std::move(room);

@@ -13,7 +13,7 @@ namespace ttt::client {
 class Entry {
  public:
   Entry(RemoteOptions options, std::function<void(Message)> tell)
-      : options_(std::move(options)), tell_(std::move(tell)) {}
+      : options_(std::move(options)), tell_(std::move(tell)), token_(options_.party_seat) {}
 
   /// Gives nothing if a spectator has no match to watch just now. Throws RefusalError if the room
   /// turns the player away, and std::runtime_error if their match is gone.

@@ -49,13 +49,23 @@ asio::awaitable<protocol::Response> answer_to(protocol::Request question, Connec
   if (std::holds_alternative<ListGames>(question)) {
     co_return co_await connection.ask<GameList>(question);
   }
-  co_return co_await connection.ask<Rivalry>(question);
+  if (std::holds_alternative<AskRivalry>(question)) {
+    co_return co_await connection.ask<Rivalry>(question);
+  }
+  if (std::holds_alternative<OpenParty>(question)) {
+    co_return co_await connection.ask<PartyOpened>(question);
+  }
+  co_return co_await connection.ask<PartyState>(question);
 }
 
 /// The connection is kept only after an answer, since otherwise one might still be on its way.
 asio::awaitable<protocol::Response> inquire(protocol::Request question, net::Address server,
                                             std::shared_ptr<Connection>& kept) {
   const std::string name = "Guest";
+  if (std::holds_alternative<protocol::Hello>(question)) {
+    Connection connection(server);
+    co_return co_await connection.open(name);
+  }
   for (auto connection = std::exchange(kept, nullptr);; connection.reset()) {
     // The server may have closed a kept connection. That shows at once, and is no failure.
     const Time retry_until = connection ? Clock::now() + std::chrono::seconds(1) : Time();
@@ -71,8 +81,7 @@ asio::awaitable<protocol::Response> inquire(protocol::Request question, net::Add
       if (Clock::now() > retry_until) throw;
     } catch (const RefusalError& refusal) {
       if (refusal.code != code::unknown_type) throw;
-      throw std::runtime_error(fmt::format(
-          "The server at {} is too old to answer that; it needs a newer ttt.", server.with_port()));
+      throw too_old(server);
     }
   }
 }

@@ -50,7 +50,8 @@ auto await_answer(Loop& loop, const auto& look) {
 }
 
 /// Asks one server for its rooms, standings, games or rivalries, with every page of the first two.
-/// The questions take turns on one connection, which is kept.
+/// The questions take turns on one connection, which is kept. `ask` also takes a hello, and a
+/// request about a party. A `follow` must be the last, since news of the party keeps coming.
 class Queries {
  public:
   using Reply = Latest<protocol::Response>;

@@ -152,7 +152,7 @@ class RemoteTable final : public Table {
         const protocol::State first = co_await enter(connection, welcome);
         const Next next = co_await play(connection, first);
         hang_up();
-        if (next == Next::stop) co_return;
+        if (next == Next::stop) co_return co_await sleep_for(options_.last_look);
         if (options_.watch) co_await sleep_for(pause_between_matches);
         continue;
       } catch (const ConnectionLost& loss) {
@@ -201,7 +201,8 @@ class RemoteTable final : public Table {
                   .grace = welcome.grace,
                   .resumed = entry_.is_from_an_earlier_run(),
                   .was_named = entry_.was_named(),
-                  .is_practice = entry_.is_practice()});
+                  .is_practice = entry_.is_practice(),
+                  .in_party = options_.party_seat.has_value()});
     }
     const bool is_back = joined == joined_ || entry_.is_from_an_earlier_run();
     if (joined != joined_) heard_.clear();

@@ -23,6 +23,9 @@ struct RemoteOptions {
   bool afresh = false;  ///< Leave a match from an earlier run instead of carrying it on.
   bool asks_rivalry = true;
 
+  std::optional<std::string> party_seat;   ///< The token of a party's game, to play instead.
+  std::chrono::milliseconds last_look{0};  ///< How long the table stays after its room has closed.
+
   /// Where seats are kept from one run to the next, if they are.
   std::optional<std::filesystem::path> seat_folder;
   std::vector<std::string> server_options;  ///< A host's, to be saved with its seat.

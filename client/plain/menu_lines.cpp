@@ -20,7 +20,9 @@ Row shown_cells(const Item& item) {
 
 std::string MenuLines::list(const Menu& menu) {
   std::string text = menu.title + '\n';
+  for (const std::string& way : menu.ways_in) text += way + '\n';
   if (!menu.note.empty()) text += menu.note + '\n';
+  note_ = menu.note;
   for (const Section& section : menu.sections) {
     text += section.heading.empty() ? "\n" : fmt::format("\n{}:\n", section.heading);
     std::vector<Row> rows;
@@ -49,6 +51,7 @@ std::string MenuLines::changes(const Menu& menu) {
     text = menu.trouble.empty() ? "The server answers again.\n" : menu.trouble + '\n';
   }
   if (!menu.trouble.empty()) return text;
+  if (std::exchange(note_, menu.note) != menu.note && !note_.empty()) text += note_ + '\n';
   const auto before = std::exchange(told_, lines_of(menu));
   for (const auto& [id, line] : before) {
     if (!told_.contains(id)) text += fmt::format("Gone: {}\n", line);

@@ -25,6 +25,7 @@ class MenuLines {
 
   std::map<std::string, std::string> labels_;  ///< By id.
   std::map<std::string, std::string> told_;    ///< Each item's line, by id.
+  std::string note_;
   std::string trouble_;
   int numbers_given_ = 0;
 };

@@ -85,29 +85,40 @@ void LineInterface::play(Session& session) {
 std::function<void()> LineInterface::choose(const MenuSource& source, Visit& visit) {
   if (!visit.failure.empty()) std::cerr << visit.failure << '\n';
   if (!visit.news.empty()) say(visit.news + '\n');
-  if (input_.has_ended()) return {};
+  const auto serves_script = [&](const Menu& menu) {
+    return menu.runs_by_itself && !input_.is_terminal();
+  };
+  if (input_.has_ended() && !serves_script(source())) return {};
 
   Menu menu = loaded(source);
   if (menu.skip_to) return menu.skip_to;
 
   MenuLines lines;
-  say('\n' + lines.list(menu) + prompt_of(menu));
+  const auto listens = [&] {
+    return !serves_script(menu) || !(input_.has_ended() || menu.choices().empty());
+  };
+  const auto prompt = [&] { return listens() ? prompt_of(menu) : ""; };
+  say('\n' + lines.list(menu) + prompt());
   while (true) {
-    const auto line = take_line();
-    if (line ? goes_back(*line) : input_.has_ended()) return {};
+    const auto line = listens() ? take_line() : std::nullopt;
+    if (line ? goes_back(*line) : input_.has_ended() && !serves_script(menu)) return {};
     const Item* item = line ? lines.find(menu, *line) : nullptr;
     if (item && item->action) return item->action;
 
     if (item) change(*item->setting);
-    if (!line) wait(menu.refresh_at, true);
+    if (!line) wait(menu.refresh_at, listens());
     menu = source();
+    if (menu.skip_to) {
+      say("\n");
+      return menu.skip_to;
+    }
     if (item || (line && line->empty())) {
-      say('\n' + lines.list(menu) + prompt_of(menu));
+      say('\n' + lines.list(menu) + prompt());
     } else if (line) {
       std::cerr << "That is not in the list, or it has gone.\n";
-      say(lines.changes(menu) + prompt_of(menu));
+      say(lines.changes(menu) + prompt());
     } else if (const std::string changes = lines.changes(menu); !changes.empty()) {
-      say('\n' + changes + prompt_of(menu) + input_.take_over_line());
+      say((listens() ? "\n" : "") + changes + prompt() + input_.take_over_line());
     }
   }
 }

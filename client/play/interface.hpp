@@ -52,6 +52,11 @@ struct Menu {
   std::vector<Item> buttons;
   std::string on_enter;  ///< In a form, the id of the button that Enter presses.
   bool is_home = false;
+  std::vector<std::string> ways_in;  ///< Lines to copy, above the rest.
+  std::string code;                  ///< A link to show as a QR code, where there is room.
+
+  /// It outlasts the end of a script, and reads none of its lines while there is nothing to choose.
+  bool runs_by_itself = false;
 
   bool is_loading = false;
   std::string trouble;             ///< Why it could not be loaded, or is out of date.

@@ -140,6 +140,7 @@ std::optional<Mark> leaver_of(const std::optional<State>& before, const View& vi
   if (state.result && state.result->reason == reason::left && state.result->winner) {
     return opponent(*state.result->winner);
   }
+  if (view.in_party) return std::nullopt;  // Its room closes by itself.
   // Whoever has only just gone offline left. Failing that, an absent player's time ran out.
   std::optional<Mark> absent;
   for (const Mark mark : both_marks) {
@@ -285,6 +286,53 @@ Row standings_row(std::size_t rank, const protocol::Standing& player) {
     row.push_back(std::to_string(figure));
   }
   return row;
+}
+
+// Parties.
+
+std::string party_progress(const protocol::PartyState& party) {
+  using enum protocol::PartyStatus;
+  if (party.status == gathering) {
+    return count_of(std::ssize(party.players), "player") +
+           " so far. Waiting for the host to start.";
+  }
+  if (party.status == running) return "The party is on.";
+  if (party.status == ending) return "Time is up, and the last games are being finished.";
+  if (party.players.empty() || party.players.front().points == 0) return "The party is over.";
+  const protocol::PartyPlayer& first = party.players.front();
+  const bool is_tied = party.players.size() > 1 && party.players[1].points == first.points &&
+                       party.players[1].games == first.games;
+  return fmt::format("The party is over. {}, with {}.",
+                     is_tied ? "First place is shared" : first.name + " wins it",
+                     count_of(first.points, "point"));
+}
+
+std::string party_result(const View& view) {
+  const State& state = *view.state;
+  const Mark me = view.mine.x ? Mark::X : Mark::O;
+  const std::string& rival = state.players[opponent(me)]->name;
+  if (!state.result->winner) return fmt::format("You drew with {}.", rival);
+  if (state.result->winner == me) return fmt::format("You beat {}.", rival);
+  return fmt::format("You lost to {}{}.", rival,
+                     state.result->reason == reason::timeout ? " on time" : "");
+}
+
+std::vector<Row> party_rows(const protocol::PartyState& party) {
+  std::vector<Row> rows{{"rank", "name", "points", "games", "wins", "draws", "losses"}};
+  for (const auto& [name, points, games, wins, draws, losses, doing] : party.players) {
+    rows.push_back(standings_row(rows.size(), {name, points, games, wins, draws, losses}));
+  }
+  return rows;
+}
+
+std::string party_standings(const protocol::PartyState& party) {
+  return (party.players.empty() ? "" : in_columns(party_rows(party), "rl", 'r')) +
+         party_progress(party) + '\n';
+}
+
+Row party_row(const protocol::PartySummary& party) {
+  return {party.party, party.variant, clock_text(party.clock), std::to_string(party.players),
+          words_for(party.status).at(static_cast<std::size_t>(party.status))};
 }
 
 }  // namespace ttt::client

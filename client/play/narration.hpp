@@ -84,4 +84,19 @@ Row standings_row(std::size_t rank, const protocol::Standing& player);
 inline constexpr std::string_view names_are_open =
     "Names are not protected: anyone may play under any name.";
 
+// Parties.
+
+/// "The party is over. Ada wins it, with 8 points."
+std::string party_progress(const protocol::PartyState& party);
+
+/// "You beat Lin.", for a player whose game has a result.
+std::string party_result(const View& view);
+
+/// The standings, under a row of headings; and the same as lines, with the party's progress.
+std::vector<Row> party_rows(const protocol::PartyState& party);
+std::string party_standings(const protocol::PartyState& party);
+
+inline const Row party_columns{"party", "game", "clock", "players", "status"};
+Row party_row(const protocol::PartySummary& party);
+
 }  // namespace ttt::client

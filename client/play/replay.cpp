@@ -27,6 +27,16 @@ std::vector<Position> positions_in(const protocol::GameRecord& game) try {
   throw std::runtime_error(fmt::format("Game {} {}", game.id, fault.what()));
 }
 
+std::optional<protocol::GameRecord> game_in(const protocol::State& state) {
+  if (!state.result || !state.opener) return std::nullopt;
+  return {{.id = state.game,
+           .variant = state.settings.variant,
+           .players = {.x = state.players.x->name, .o = state.players.o->name},
+           .first = *state.opener,
+           .moves = state.moves,
+           .result = *state.result}};
+}
+
 Replay::Replay(const protocol::GameRecord& game, Style style)
     : positions_(positions_in(game)), style_(style) {
   for (const Position& position : positions_) {

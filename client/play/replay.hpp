@@ -74,6 +74,9 @@ class Replay {
 /// rules.
 std::vector<Position> positions_in(const protocol::GameRecord& game);
 
+/// The game that a state has just ended, if the state has its moves.
+std::optional<protocol::GameRecord> game_in(const protocol::State& state);
+
 /// "ada crashed (exit status 1).", if the record says why a bot forfeited.
 std::optional<std::string> fault_text(const protocol::GameRecord& game);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "client/play/narration.hpp"
+#include "client/play/replay.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
@@ -46,6 +47,7 @@ Messages Session::on(const Seated& seated) {
   view_ = {
       .style = view_.style, .mine = seated.mine, .is_local = view_.is_local, .muted = view_.muted};
   view_.is_practice = view_.is_local || seated.is_practice;
+  view_.in_party = seated.in_party;
   view_.is_spectator = view_.is_watching();
   return {};
 }
@@ -301,12 +303,7 @@ Messages Session::review() {
   if (!state || !state->result) return refuse("A game can be reviewed when it is over.");
   if (!state->opener) return refuse("This server is too old to send a game's moves for a review.");
   if (!state->position) return refuse("Reviewing this variant needs a newer ttt.");
-  review_ = {.id = state->game,
-             .variant = state->settings.variant,
-             .players = {.x = state->players.x->name, .o = state->players.o->name},
-             .first = *state->opener,
-             .moves = state->moves,
-             .result = *state->result};
+  review_ = game_in(*state);
   // The next game, and its clock, must not start behind the review.
   if (view_.mine[me()] && state->again[me()]) table_.send(protocol::Withdraw{});
   return {};

@@ -22,6 +22,7 @@ struct Seated {
   bool resumed = false;      ///< An earlier run of the program began it.
   bool was_named = false;    ///< That run had named its room, rather than take a quick match.
   bool is_practice = false;  ///< The opponent is a server's computer.
+  bool in_party = false;
 };
 
 /// The answer to a request that was refused.

@@ -20,6 +20,7 @@ struct View {
   ByMark<bool> mine;
   bool is_local = false;
   bool is_practice = false;   ///< No person would mind a hint, or a move taken back.
+  bool in_party = false;      ///< The match is one game, with no chat.
   bool is_spectator = false;  ///< Unlike `is_watching`, not while a seat is yet to come.
   bool connected = true;
   bool muted = false;

@@ -22,7 +22,7 @@ struct Spelling {
 
   bool suits(const View& view) const {
     if (place == Place::practice) return view.is_practice;
-    return place == Place::anywhere || !view.is_local;
+    return place == Place::anywhere || !(view.is_local || view.in_party);
   }
 };
 
@@ -53,6 +53,7 @@ std::optional<Word> word_in(std::string_view line) {
 std::optional<std::string> why_unavailable(Word word, const View& view) {
   const Spelling& spelling = *std::ranges::find(spellings, word, &Spelling::word);
   if (spelling.suits(view)) return std::nullopt;
+  if (view.in_party) return fmt::format("There is no \"{}\" in a party's game.", spelling.name);
   if (word == Word::say) return "There is nobody to chat with in a local game.";
   return fmt::format(
       "\"{}\" is for {} only.", spelling.name,
@@ -84,7 +85,7 @@ std::string advice_on(std::string_view line, const View& view) {
   if (const auto nearest = nearest_word(lowercase(line), names)) {
     return fmt::format("Did you mean {}?", *nearest);
   }
-  if (view.is_local) return "Type help for the commands.";
+  if (view.is_local || view.in_party) return "Type help for the commands.";
   constexpr std::size_t short_remark = 20;
   return "To chat, type: say " + (line.size() <= short_remark ? printable(line) : "TEXT");
 }

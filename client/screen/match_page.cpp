@@ -31,23 +31,6 @@ int draw_line_to_copy(Canvas& canvas, Rect area, int y, std::string_view label,
   return y;
 }
 
-/// Draws the code at the left of the area, and gives its size: nothing, if it does not fit whole.
-Size draw_qr_code(Canvas& canvas, Rect area, const std::string& link) {
-  if (link.empty() || !canvas.has_unicode()) return {};
-  const auto rows = qr_rows(link);
-  const Size size{static_cast<int>(rows.front().size()), static_cast<int>(rows.size())};
-  if (size.width > area.width || size.height > area.height) return {};
-  int y = area.y + (area.height - size.height) / 2;
-  for (const std::vector<QrBlock>& row : rows) {
-    int x = area.x;
-    for (const auto [glyph, reverse] : row) {
-      x = canvas.write({x, y}, glyph, {.colour = Colour::black_on_white, .reverse = reverse});
-    }
-    ++y;
-  }
-  return size;
-}
-
 std::string advice_for(const View& view, bool shows_code, bool could_show_code) {
   if (view.link.empty()) return "Send your friend the command below.";
   if (shows_code) {
@@ -123,6 +106,7 @@ std::string headline_of(const Scene& scene) {
   if (!view.state) return scene.log.empty() ? "Connecting..." : "Waiting...";
   if (!view.connected) return "The connection is lost. Reconnecting...";
   const State& state = *view.state;
+  if (state.result && state.status == Status::closed) return result_in_words(state);
   if (state.result) {
     const bool asked = view.question() == Question::again;
     return fmt::format(
@@ -149,7 +133,7 @@ std::vector<Button> buttons_of(const Scene& scene) {
   };
   if (view.question() == Question::again) buttons = {{"y", "y", "Play again"}, {"n", "n", "Stop"}};
   const bool is_playing = view.has_begun() && view.state->turn && !view.is_watching();
-  const bool can_chat = !view.is_practice && view.state && view.state->players.o;
+  const bool can_chat = !view.is_practice && !view.in_party && view.state && view.state->players.o;
   offer("help", true);
   offer("hint", view.is_practice && is_playing);
   offer("undo", view.is_practice && is_playing);
@@ -409,7 +393,7 @@ void MatchPage::take(const Messages& messages) {
 /// Logs each result, since the next game or match soon takes its place on the screen.
 void MatchPage::note_change(const protocol::State& state,
                             const std::optional<protocol::State>& before) {
-  if (!state.result) return;
+  if (!state.result || scene_.view.in_party) return;
   if (state.status == Status::closed) {
     take({{Message::Kind::news, fmt::format("That match is over. {} {}.", result_in_words(state),
                                             score_in_words(state))}});

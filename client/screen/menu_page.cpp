@@ -140,7 +140,7 @@ void add_line(Body& body, const Section& section, const Item& item, const std::v
               bool is_selected) {
   body.rows.emplace_back([&, widths, is_selected, width = body.width](Canvas& canvas, Point at) {
     const Rect line{at.x, at.y, width, 1};
-    const Look look{.dim = !item.can_be_chosen(), .reverse = is_selected};
+    const Look look{.dim = item.key != 0 && !item.can_be_chosen(), .reverse = is_selected};
     canvas.fill(line, " ", {.reverse = is_selected});
     if (is_selected) canvas.write(at, "▸", look);
     at.x += pointer_width;
@@ -210,8 +210,9 @@ int draw_menu_footer(Canvas& canvas, int x, int width, const Menu& menu, const V
   int y = draw_buttons(canvas, {x, canvas.size().height - 1}, width, buttons,
                        visit.selected.value_or(""));
   canvas.fill({x, --y, width, 1}, "─", dim);
-  const std::string_view keys =
+  std::string_view keys =
       menu.on_enter.empty() ? " ↑↓ and Enter, or click " : " ↑↓ pick, ←→ change, or click ";
+  if (menu.runs_by_itself) keys = " ←→ and Enter, or click ";
   canvas.write({std::max(x, x + width - 1 - display_width(keys)), y}, keys, dim);
   const std::string& alert = visit.failure.empty() ? menu.trouble : visit.failure;
   const auto add = [&](const std::string& text, Look look) {
@@ -229,12 +230,30 @@ void draw_more(Canvas& canvas, Rect line, std::string_view text, std::string_vie
   canvas.set_target(line, std::string(target));
 }
 
+/// Draws them from the top of the area, and gives the room that is left for the body.
+Rect draw_ways_in(Canvas& canvas, Rect area, const Menu& menu) {
+  constexpr int min_body_width = 36;
+  constexpr int max_code_height = 21;
+  int y = area.y;
+  for (const std::string& way : menu.ways_in)
+    y = draw_paragraph(canvas, {area.x, y}, area.width, way, bold);
+  area = area.below(y - area.y);
+  const Size code = draw_qr_code(
+      canvas, {area.x, y, area.width - min_body_width, std::min(area.height, max_code_height)},
+      menu.code);
+  const int indent = code.width > 0 ? code.width + 2 : 0;
+  return {area.x + indent, y, area.width - indent, area.height};
+}
+
 /// `scrolled` counts the rows hidden above the window. It changes to keep the selection in view.
 void draw_menu(Canvas& canvas, const Menu& menu, const Visit& visit, int& scrolled) {
   draw_title_bar(canvas, menu.title);
-  Body body{.width = body_width(menu, canvas.size().width)};
-  const int x = (canvas.size().width - body.width) / 2;
-  const int bottom = draw_menu_footer(canvas, x, body.width, menu, visit) - 1;
+  const int width = body_width(menu, canvas.size().width);
+  const int left = (canvas.size().width - width) / 2;
+  const int bottom = draw_menu_footer(canvas, left, width, menu, visit) - 1;
+  const Rect area = draw_ways_in(canvas, {left, 1, width, bottom}, menu);
+  const int x = area.x;
+  Body body{.width = area.width};
 
   if (menu.is_home && canvas.has_unicode() && body.width >= 52 && bottom >= 19) add_logo(body);
   body.add_text(menu.note, {});
@@ -245,18 +264,18 @@ void draw_menu(Canvas& canvas, const Menu& menu, const Visit& visit, int& scroll
   }
 
   // The rows above and below the window say when there is more.
-  const int height = std::max(1, bottom - 2);
+  const int height = std::max(1, area.height - 2);
   const int rows = static_cast<int>(body.rows.size());
   if (const auto row = body.selected_row) {
     const int lead = menu.choices().front()->id == visit.selected ? height - 1 : 0;
     scrolled = std::clamp(scrolled, *row - height + 1, *row - lead);
   }
   scrolled = std::clamp(scrolled, 0, std::max(0, rows - height));
-  const int top = 2 + (menu.is_home ? std::max(0, height - rows) / 2 : 0);
+  const int top = area.y + 1 + (menu.is_home ? std::max(0, height - rows) / 2 : 0);
   for (int i = 0; i < height && scrolled + i < rows; ++i) {
     body.rows[scrolled + i](canvas, {x, top + i});
   }
-  if (scrolled > 0) draw_more(canvas, {x, 1, body.width, 1}, "↑ more", above_target);
+  if (scrolled > 0) draw_more(canvas, {x, area.y, body.width, 1}, "↑ more", above_target);
   if (scrolled + height < rows) {
     draw_more(canvas, {x, bottom, body.width, 1}, "↓ more", below_target);
   }
@@ -282,30 +301,30 @@ void MenuPage::draw(Canvas& canvas) { draw_menu(canvas, menu_, visit_, scrolled_
 
 void MenuPage::press(const Key& key) {
   constexpr int page = 10;
-  const int all = static_cast<int>(menu_.choices().size());
+  constexpr int all = 1'000'000;
   visit_.failure.clear();
   switch (key.kind) {
     case Key::Kind::up:
     case Key::Kind::back_tab:
     case Key::Kind::wheel_up:
-      step(-1);
+      move(-1);
       break;
     case Key::Kind::down:
     case Key::Kind::tab:
     case Key::Kind::wheel_down:
-      step(1);
+      move(1);
       break;
     case Key::Kind::page_up:
-      step(-page);
+      move(-page);
       break;
     case Key::Kind::page_down:
-      step(page);
+      move(page);
       break;
     case Key::Kind::home:
-      step(-all);
+      move(-all);
       break;
     case Key::Kind::end:
-      step(all);
+      move(all);
       break;
     case Key::Kind::left:
       step_sideways(-1);
@@ -346,8 +365,8 @@ const Item* MenuPage::find(std::string_view id) const {
 
 void MenuPage::click(const std::string& target) {
   if (target == back_target) done_ = true;
-  if (target == above_target) step(-10);
-  if (target == below_target) step(10);
+  if (target == above_target) move(-10);
+  if (target == below_target) move(10);
   choose(find(target));
   for (const Item* item : menu_.choices()) {
     for (std::size_t i = 0; item->setting && i < item->setting->options.size(); ++i) {
@@ -366,6 +385,15 @@ void MenuPage::choose(const Item* item) {
   } else {
     action_ = item->action;
     done_ = true;
+  }
+}
+
+/// Lines that are only there to be read are scrolled, since no selection leads through them.
+void MenuPage::move(int lines) {
+  if (menu_.runs_by_itself) {
+    scrolled_ += lines;
+  } else {
+    step(lines);
   }
 }
 

@@ -26,6 +26,7 @@ class MenuPage final : public Page {
   const Item* selected() const { return find(visit_.selected.value_or("")); }
   void click(const std::string& target);
   void choose(const Item* item);
+  void move(int lines);
   void step(int items);
   void step_sideways(int direction);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/text/render.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
@@ -69,6 +70,22 @@ int draw_above(Canvas& canvas, Point at, std::string_view text, Look look) {
   canvas.fill({0, at.y, canvas.size().width, rows}, " ");
   draw_paragraph(canvas, at, width, text, look);
   return at.y;
+}
+
+Size draw_qr_code(Canvas& canvas, Rect area, const std::string& link) {
+  if (link.empty() || !canvas.has_unicode()) return {};
+  const auto rows = qr_rows(link);
+  const Size size{static_cast<int>(rows.front().size()), static_cast<int>(rows.size())};
+  if (size.width > area.width || size.height > area.height) return {};
+  int y = area.y + (area.height - size.height) / 2;
+  for (const std::vector<QrBlock>& row : rows) {
+    int x = area.x;
+    for (const auto [glyph, reverse] : row) {
+      x = canvas.write({x, y}, glyph, {.colour = Colour::black_on_white, .reverse = reverse});
+    }
+    ++y;
+  }
+  return size;
 }
 
 int draw_buttons(Canvas& canvas, Point at, int width, const std::vector<Button>& buttons,

@@ -34,6 +34,9 @@ int draw_paragraph(Canvas& canvas, Point at, int width, std::string_view text, L
 /// Clears rows above `at`, one at least, and writes the text there. Gives the first of them.
 int draw_above(Canvas& canvas, Point at, std::string_view text, Look look);
 
+/// Draws the code at the left of the area, and gives its size: nothing, if it does not fit whole.
+Size draw_qr_code(Canvas& canvas, Rect area, const std::string& link);
+
 struct Button {
   std::string id;     ///< The target of a click on it.
   std::string key;    ///< What to press or type instead.

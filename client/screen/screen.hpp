@@ -24,10 +24,12 @@ class Screen final : public Interface {
   void replay(std::span<const protocol::GameRecord> games, std::size_t index,
               const ReplayOptions& options) override;
 
+  /// Until the next page, so that what is printed stays.
+  void give_back();
+
  private:
   bool run(Page& page);
   Terminal& take_over();
-  void give_back();
 
   Loop& loop_;
   std::optional<Terminal> terminal_;

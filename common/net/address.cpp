@@ -54,6 +54,13 @@ std::string_view without_last_marks(std::string_view text) {
   return kept == text ? text : without_last_marks(kept);
 }
 
+/// Whether a query such as "?from=chat&join" has that word, even if it was cut short.
+bool says(std::string_view query, std::string_view word) {
+  if (query.empty()) return false;
+  const std::string_view first = query.substr(1, query.find('&', 1) - 1);
+  return (!first.empty() && word.starts_with(first)) || says(query.substr(first.size() + 1), word);
+}
+
 std::string name_in_link(std::string_view encoded) {
   std::string name(trim_spaces(percent_decoded(encoded)));
   const auto fault = name.empty() ? "is empty" : text_fault(name, protocol::max_name_characters);
@@ -146,17 +153,13 @@ Link Link::parse(std::string_view typed) {
   const std::string_view server = typed.substr(0, typed.find_first_of("/?"));
   const std::string_view rest = without_last_marks(typed.substr(server.size()));
   const std::string_view path = without_last_marks(rest.substr(0, rest.find('?')));
-  const auto query_has = [&](std::string_view word) {
-    const std::string text = lowercase(rest) + '&';
-    return text.find(fmt::format("?{}&", word)) != std::string::npos ||
-           text.find(fmt::format("&{}&", word)) != std::string::npos;
-  };
+  const std::string query = lowercase(rest.substr(std::min(rest.find('?'), rest.size())));
 
   Link link{.address = Address::parse(server)};
   if (path.starts_with("/r/")) {
     link.room = name_in_link(path.substr(3));
-    if (query_has("join") || is_generated(*link.room)) link.purpose = Purpose::join;
-    if (query_has("watch")) link.purpose = Purpose::watch;
+    if (says(query, "join") || is_generated(*link.room)) link.purpose = Purpose::join;
+    if (says(query, "watch")) link.purpose = Purpose::watch;
   } else if (path.starts_with("/p/")) {
     link.party = name_in_link(path.substr(3, path.find('/', 3) - 3));
   } else if (!path.empty()) {

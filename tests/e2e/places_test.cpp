@@ -114,6 +114,18 @@ TEST_F(AtHome, ANewcomerWhoWouldBeGuestIsAskedForAName) {
   EXPECT_TRUE(shows("Zoë"));
 }
 
+TEST_F(AtHome, APartyIsOpenedWithTheRulesChosenAndIsNotStoppedByOneEsc) {
+  open_home();
+  click("Host a party");
+  click("30 min");
+  click("Open the party");
+  ASSERT_TRUE(shows("ultimate, 20 s a move · 30:00 left"));
+  press({"Escape"});
+  ASSERT_TRUE(shows("Stop your server?"));
+  type("y");
+  EXPECT_TRUE(shows("Host a game"));
+}
+
 TEST_F(AtHome, SeveralServersAreListedWithWhoWaitsOnEach) {
   for (const std::string bot : {"7001 --name Lin", "7002 --name Sam"}) {
     const std::string port = bot.substr(0, 4);

@@ -370,6 +370,15 @@ TEST_F(OnAServer, TheServersComputerTakesTheOtherSide) {
   EXPECT_THAT(run.out, AllOf(HasSubstr("Enter move for O:"), HasSubstr("X wins!")));
 }
 
+TEST_F(OnAServer, TheServersComputerGivesHintsAndTakesMovesBack) {
+  const Finished run = home.run_ttt({"join", server.address, "--vs", "best"},
+                                    "undo\nTC\nhint\nundo\nCC\nresign\nreview\nn\n");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.errors, HasSubstr("no move to take back"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("Hint: try ..\\. It draws, with best play\\..*"
+                                              "Took back the move\\..*1\\. .* played CC\\."));
+}
+
 TEST_F(OnAServer, ASpectatorWithNoRoomFollowsOneMatchAfterAnother) {
   Child eve = home.ttt({"watch", server.address});
   for (const char* room : {"den", "attic"}) {

@@ -345,16 +345,18 @@ std::string picture_of(const std::string& capture, char ink) {
 
 class Inviting : public Terminal {
  protected:
-  void expect_scannable(const std::string& options, const std::string& term) {
+  void expect_scannable(const std::string& options, const std::string& term,
+                        const std::string& command = "host") {
     if (home.start({"zbarimg", "--version"}).finish().status != 0) {
       GTEST_SKIP() << "zbarimg is not installed.";
     }
-    run_ttt(fmt::format("host --bind 127.0.0.1 --port {} {}", port.number(), options), term);
-    ASSERT_TRUE(shows("[quit]"));
+    run_ttt(fmt::format("{} --bind 127.0.0.1 --port {} {}", command, port.number(), options), term);
+    ASSERT_TRUE(shows(command == "host" ? "[quit]" : "[Esc]"));
     ASSERT_TRUE(shows("ttt join " + port.address()));
     const std::string shown = screen();
     std::smatch link;
-    ASSERT_TRUE(std::regex_search(shown, link, std::regex("http://" + port.address() + "/r/\\S+")))
+    ASSERT_TRUE(
+        std::regex_search(shown, link, std::regex("http://" + port.address() + "/[rp]/\\S+")))
         << shown;
     for (const char ink : {'\x10', '\xE0'}) {
       std::ofstream(home / "screen.pgm") << picture_of(screen_with_colours(), ink);
@@ -374,6 +376,8 @@ TEST_F(Inviting, TheCodeScansInDirectColourAndLeavesRoomForTheLinkToWatch) {
   expect_scannable("--room den", "xterm COLORTERM=truecolor");
   EXPECT_TRUE(shows("To watch:      http://" + port.address() + "/r/den?watch"));
 }
+
+TEST_F(Inviting, APartysCodeScans) { expect_scannable("", "xterm-256color", "party"); }
 
 TEST_F(Inviting, APrivateRoomsLongerCodeScansWithoutColourToo) {
   expect_scannable("--private", "tmux-256color NO_COLOR=1");

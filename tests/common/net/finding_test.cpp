@@ -64,6 +64,7 @@ TEST(Link, MakesOnlyARoomWhoseNameSomebodyChose) {
   for (const auto& [path, purpose] : {std::pair{"pair3", open},
                                       {"pair3?joined", open},
                                       {"pair3?join", join},
+                                      {"pair3?jo", join},
                                       {"pair3?from=chat&join", join},
                                       {"private-0123", join},
                                       {"Table-9f", join},
