@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <csignal>
 #include <cstring>
 #include <deque>
@@ -19,7 +20,6 @@ namespace ttt::client {
 namespace {
 
 constexpr std::size_t max_answer_bytes = std::size_t{64} * 1024;
-constexpr std::chrono::milliseconds least_first_move_time{1000};
 constexpr std::chrono::milliseconds leniency{50};
 constexpr std::chrono::milliseconds wait_for_second_answer{250};
 
@@ -48,26 +48,17 @@ std::optional<std::string> why_illegal(Cell cell, const Position& position) {
 /// Somebody's program, for one game, spoken to in CodinGame's turn format.
 class BotProgram final : public engine::Strategy {
  public:
-  BotProgram(Bot bot, std::uint64_t seed, const Conditions& conditions, Diagnosis* diagnosis)
-      : bot_(std::move(bot)), conditions_(conditions), random_(seed), diagnosis_(diagnosis) {}
+  BotProgram(const Bot& bot, std::uint64_t seed, const Conditions& conditions, Diagnosis* diagnosis,
+             std::vector<Turn>* turns)
+      : bot_(bot), conditions_(conditions), random_(seed), diagnosis_(diagnosis), turns_(turns) {}
 
   Cell choose(const Position& position, const std::stop_token& stop) override try {
     if (bot_.compile_error) throw Forfeit(*bot_.compile_error);
     stop_ = stop;
-    const bool is_first_turn = !process_;
-    Milliseconds allowed = conditions_.move_time;
-    if (is_first_turn) allowed = std::max(10 * allowed, least_first_move_time);
-    if (is_first_turn) process_.emplace(shell_command(bot_.command));
-    const bool came_unasked = !is_first_turn && await_answer(Clock::now());
-    send_turn(position);
-
-    auto asked = Clock::now();
-    if (is_first_turn && conditions_.lenient) asked = await_start(asked + allowed);
-    if (await_answer(asked + allowed + (conditions_.lenient ? leniency : Milliseconds(0)))) {
-      return take_answer(position, came_unasked);
-    }
-    if (stop_.stop_requested()) return position.legal().front();
-    throw process_->output.is_open() ? blame_lateness(asked, allowed) : blame_exit();
+    return ask(position);
+  } catch (Forfeit& forfeit) {
+    forfeit.warnings = bot_.warnings;
+    throw;
   } catch (const std::system_error& error) {
     // That should cost one game, not the tournament.
     throw Forfeit(fault::machine,
@@ -78,6 +69,33 @@ class BotProgram final : public engine::Strategy {
  private:
   using Clock = std::chrono::steady_clock;
   using Milliseconds = std::chrono::milliseconds;
+
+  Cell ask(const Position& position) {
+    const bool is_first_turn = !process_;
+    const Milliseconds allowed =
+        is_first_turn ? conditions_.first_move_time() : conditions_.move_time;
+    if (is_first_turn) process_.emplace(shell_command(bot_.command));
+    const bool came_unasked = !is_first_turn && await_answer(Clock::now());
+    if (turns_) turns_->emplace_back();
+    send_turn(position);
+
+    auto asked = Clock::now();
+    if (is_first_turn && conditions_.lenient) asked = await_start(asked + allowed);
+    if (await_answer(asked + allowed + (conditions_.lenient ? leniency : Milliseconds(0)))) {
+      if (turns_) finish_turn(Clock::now() - asked);
+      return take_answer(position, came_unasked);
+    }
+    if (stop_.stop_requested()) return position.legal().front();
+    throw process_->output.is_open() ? blame_lateness(asked, allowed) : blame_exit();
+  }
+
+  /// What it wrote before its answer belongs to this turn, and is no more than a pipe holds.
+  void finish_turn(Clock::duration time) {
+    constexpr int reads_in_a_pipe = 16;
+    turns_->back().time = std::chrono::ceil<std::chrono::microseconds>(time);
+    for (int read = 0; read < reads_in_a_pipe && read_errors(); ++read) {
+    }
+  }
 
   void send_turn(const Position& position) {
     std::vector<Cell> legal = position.legal();
@@ -154,6 +172,11 @@ class BotProgram final : public engine::Strategy {
   /// Whether there was any more standard error to read.
   bool read_errors() {
     const std::string bytes = Process::read_from(process_->errors);
+    if (turns_ && !bytes.empty()) {
+      Turn& turn = turns_->back();
+      turn.is_cut = turn.is_cut || turn.notes.size() + bytes.size() > note_bytes_to_keep;
+      turn.notes += bytes.substr(0, note_bytes_to_keep - turn.notes.size());
+    }
     errors_ += bytes;
     errors_.erase(0, errors_.size() - std::min(errors_.size(), error_bytes_to_keep));
     return !bytes.empty();
@@ -182,6 +205,7 @@ class BotProgram final : public engine::Strategy {
     }
     // The end of input makes most programs exit, and exiting flushes what they held back.
     const std::string errors_until_now = errors_;
+    turns_ = nullptr;
     process_->input = {};
     if (await_answer(Clock::now() + std::chrono::seconds(1))) {
       return {fault::not_flushed,
@@ -227,6 +251,7 @@ class BotProgram final : public engine::Strategy {
   Conditions conditions_;
   std::mt19937_64 random_;
   Diagnosis* diagnosis_;
+  std::vector<Turn>* turns_;
   std::stop_token stop_;  ///< This turn's.
   std::optional<Process> process_;
   protocol::LineFramer framer_{max_answer_bytes};
@@ -259,7 +284,7 @@ std::string error_headline(const std::vector<std::string>& lines) {
   const auto names_an_error = [](const std::string& line) {
     const std::string words = lowercase(line);
     const auto has = [&](std::string_view word) { return words.find(word) != std::string::npos; };
-    return !line.starts_with(' ') && (has("error") || has("exception") || has("undefined ref"));
+    return !line.starts_with(' ') && (has("error") || has("exception"));
   };
   auto found = std::ranges::find_if(lines, names_an_error);
   if (found == lines.end()) {
@@ -268,12 +293,45 @@ std::string error_headline(const std::vector<std::string>& lines) {
   return found == lines.end() ? "" : std::string(first_characters(trim(*found), 160));
 }
 
+/// A program's last words say most.
+std::string last_headline(std::string_view errors) {
+  std::vector<std::string> lines = printable_lines_in(errors);
+  std::ranges::reverse(lines);
+  return error_headline(lines);
+}
+
+/// The innermost call in a traceback: Python lists it last, and Java and Node list it first.
+std::string place_of_crash(std::string_view errors) {
+  std::string place;
+  for (const std::string& line : printable_lines_in(errors)) {
+    const std::string_view start = trim(line);
+    if (start.starts_with("File \"")) place = start;
+    // A library's own frames are the same wherever it was called from.
+    const bool is_a_librarys =
+        start.starts_with("at java.") || line.find("node:") != std::string::npos;
+    if (start.starts_with("at ") && place.empty() && !is_a_librarys) place = start;
+  }
+  return place;
+}
+
+/// What stays the same in a message when its values change.
+std::string letters_of(std::string_view text, bool keeps_quoted) {
+  std::string words;
+  bool is_quoted = false;
+  for (const char c : text) {
+    is_quoted = is_quoted != (c == '\'' || c == '"');
+    if ((keeps_quoted || !is_quoted) && std::isalpha(static_cast<unsigned char>(c)) != 0)
+      words += c;
+  }
+  return words;
+}
+
 }  // namespace
 
 std::unique_ptr<engine::Strategy> Bot::start(std::uint64_t seed, const Conditions& conditions,
-                                             Diagnosis* diagnosis) const {
+                                             Diagnosis* diagnosis, std::vector<Turn>* turns) const {
   if (level) return engine::make_computer(*level, seed, conditions.move_time);
-  return std::make_unique<BotProgram>(*this, seed, conditions, diagnosis);
+  return std::make_unique<BotProgram>(*this, seed, conditions, diagnosis, turns);
 }
 
 std::string row_and_column(Cell cell) { return fmt::format("{} {}", cell.row, cell.col); }
@@ -286,37 +344,48 @@ std::string shell_command(const std::string& command) {
 Forfeit::Forfeit(Fault kind, const std::string& cause, std::string_view error_output)
     : std::runtime_error(cause), fault(kind), errors(with_indent(error_output, "")) {}
 
-Forfeit Forfeit::for_compiler(std::string_view words) {
-  return {fault::not_compiled, "did not compile: " + error_headline(printable_lines_in(words)),
-          words};
-}
-
 bool Forfeit::expects_codingame() const {
   return errors.find("ReferenceError: readline is not defined") != std::string::npos;
 }
 
 std::string_view Forfeit::advice() const {
-  return expects_codingame() ? "A bot that was written for CodinGame needs --codingame."
-                             : fault.advice;
+  if (expects_codingame()) return "A bot that was written for CodinGame needs --codingame.";
+  if (warnings.find("-Wreturn-type") != std::string::npos) {
+    return "A function lacks its return, which can make a program hang or crash. Mend that first.";
+  }
+  return fault.advice;
 }
 
 std::string Forfeit::summary() const {
   if (expects_codingame()) return "calls CodinGame's readline, which needs --codingame";
-  if (fault != fault::crashed && fault != fault::not_started) return what();
-  std::vector<std::string> lines = printable_lines_in(errors);
-  std::ranges::reverse(lines);  // A program's last words say most.
-  const std::string headline = error_headline(lines);
-  return headline.empty() ? what() : fmt::format("{} | {}", what(), headline);
+  std::string text = what();
+  const bool has_last_words = fault == fault::crashed || fault == fault::not_started;
+  const std::string headline = has_last_words ? last_headline(errors) : "";
+  if (!headline.empty()) text += " | " + headline;
+  if (!warnings.empty()) text += " | " + error_headline({printable_lines_in(warnings).front()});
+  return text;
+}
+
+std::string Forfeit::signature() const {
+  if (fault != fault::crashed) return "";
+  const std::string cause = what();
+  // Any signal but an abort comes unannounced, after whatever the bot happened to be writing.
+  if (!cause.starts_with("crashed (exit") && !cause.starts_with("crashed (Abort")) return cause;
+  const std::string place = place_of_crash(errors);
+  const std::string headline = last_headline(errors);
+  // With no place to tell crashes apart, what is quoted may be all that does.
+  return cause + place + letters_of(headline, place.empty());
 }
 
 std::string Forfeit::explanation(const std::string& name, const Position& position) const {
-  const std::string hint = with_indent(advice(), "  ");
-  if (fault == fault::not_compiled) {
-    return fmt::format("{} did not compile.\n{}{}", name, hint, with_indent(errors, "    | "));
-  }
-  std::string text =
-      fmt::format("{} {}.\n{}  It was to move, as {}, in this position:\n{}", name, what(), hint,
-                  name_of(*position.turn()), with_indent(render(position, Style::grid), "    "));
+  const bool has_compilers_words = fault == fault::not_compiled;
+  std::string text = fmt::format("{} {}.\n{}", name, has_compilers_words ? fault.label : what(),
+                                 with_indent(advice(), "  "));
+  if (has_compilers_words) text += with_indent(errors, "    | ");
+  if (!warnings.empty()) text += "  Warnings:\n" + with_indent(warnings, "    | ");
+  if (is_before_play()) return text;
+  text += fmt::format("  It was to move, as {}, in this position:\n{}", name_of(*position.turn()),
+                      with_indent(render(position, Style::grid), "    "));
   if (errors.empty()) return text;
   return fmt::format("{}  The end of its standard error:\n{}", text, with_indent(errors, "    | "));
 }

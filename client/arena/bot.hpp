@@ -1,6 +1,7 @@
 // A bot, how it is asked for moves, and the ways in which it loses a game by breaking the rules.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -9,6 +10,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/arena/hand_in.hpp"
 #include "common/engine/strategy.hpp"
@@ -26,6 +28,9 @@ struct Fault {
 namespace fault {
 inline constexpr Fault not_compiled{
     0, "did not compile", "Mend the compiler's first error; the others often follow from it."};
+inline constexpr Fault utf16{
+    0, "is saved as UTF-16",
+    "Save it as UTF-8. Notepad's \"Unicode\" and PowerShell's > both write UTF-16."};
 inline constexpr Fault not_started{1, "could not be started",
                                    "Try to start it from a shell in the same way."};
 inline constexpr Fault crashed{2, "crashed", ""};
@@ -57,20 +62,25 @@ class Forfeit : public std::runtime_error {
  public:
   Forfeit(Fault kind, const std::string& cause, std::string_view error_output);
 
-  /// The compiler's first complaint, as the cause.
-  static Forfeit for_compiler(std::string_view words);
-
   /// What to do about it, unless `errors` must speak for itself.
   std::string_view advice() const;
 
-  /// The cause, and after a crash the line of `errors` that most likely says why.
+  /// The cause, and after a crash the line of `errors` that most likely says why, and the first
+  /// warning.
   std::string summary() const;
 
-  /// The cause, the advice, the position and `errors`, as indented lines.
+  /// Equal for two crashes of one cause, whatever the numbers in them. Empty for other faults.
+  std::string signature() const;
+
+  /// Whether the bot could not even be started, so that no position is to blame.
+  bool is_before_play() const { return fault == fault::not_compiled || fault == fault::utf16; }
+
+  /// The cause, the advice, the position, `warnings` and `errors`, as indented lines.
   std::string explanation(const std::string& name, const Position& position) const;
 
   Fault fault;
-  std::string errors;  ///< The end of its standard error, or the compiler's words. Printable.
+  std::string errors;    ///< The end of its standard error, or the compiler's words. Printable.
+  std::string warnings;  ///< Its bot's.
 
  private:
   bool expects_codingame() const;
@@ -82,12 +92,27 @@ struct Conditions {
   std::chrono::milliseconds move_time{100};
   bool shuffle = false;  ///< The legal moves are listed in a random order.
   bool lenient = false;  ///< An answer may be 50 ms late, and starting up is not timed with it.
+
+  /// A game's first answer gets longer, to allow for starting up.
+  std::chrono::milliseconds first_move_time() const {
+    return std::max(10 * move_time, std::chrono::milliseconds(1000));
+  }
 };
 
 /// Why a bot's answer did not come. Finding out takes seconds, so all its games share one of these.
 struct Diagnosis {
   std::mutex mutex;
   std::optional<Forfeit> found;
+};
+
+/// How much is kept of what a program writes to standard error in one turn.
+inline constexpr std::size_t note_bytes_to_keep = 1000;
+
+/// One turn of a program's.
+struct Turn {
+  std::optional<std::chrono::microseconds> time;  ///< None if no answer came in time.
+  std::string notes;                              ///< The start of its standard error.
+  bool is_cut = false;                            ///< It wrote more than that.
 };
 
 /// A level of the computer, or else a program.
@@ -97,12 +122,15 @@ struct Bot {
   std::string command;  ///< For the shell. A hand-in has none until it is made ready.
   std::optional<HandIn> hand_in;
   std::optional<Forfeit> compile_error;
+  std::string warnings;      ///< About its sources, a line each: they may explain a forfeit.
   bool is_opponent = false;  ///< The others are marked against it, and it is not marked itself.
 
   /// A player for one game. A program starts on its first turn, and its `choose` throws Forfeit.
-  /// Without a diagnosis, a late answer forfeits at once and is not looked into.
+  /// Without a diagnosis, a late answer forfeits at once and is not looked into. A program adds
+  /// each of its turns to `turns`.
   std::unique_ptr<engine::Strategy> start(std::uint64_t seed, const Conditions& conditions,
-                                          Diagnosis* diagnosis = nullptr) const;
+                                          Diagnosis* diagnosis = nullptr,
+                                          std::vector<Turn>* turns = nullptr) const;
 };
 
 /// A square as bots write it: "0 2".

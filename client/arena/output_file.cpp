@@ -29,7 +29,11 @@ std::string as_csv_text(const std::string& text) {
   const bool is_number = text.find_first_of("0123456789") != std::string::npos &&
                          text.find_first_not_of("0123456789.,-/:%eE ") == std::string::npos &&
                          text.find_first_of("eE") != 0;
-  std::string field = is_formula || is_number ? "'" : "";
+  return is_formula || is_number ? "'" + text : text;
+}
+
+std::string as_csv_field(const std::string& text) {
+  std::string field;
   for (const char c : text) field.append(c == '"' ? 2 : 1, c);
   return field.find_first_of("\",;") == std::string::npos ? field : '"' + field + '"';
 }
@@ -68,6 +72,7 @@ std::string as_csv(std::vector<Row> rows) {
   std::string text;
   for (Row& row : rows) {
     row.front() = as_csv_text(row.front());
+    std::ranges::transform(row, row.begin(), as_csv_field);
     text += fmt::format("{}\n", fmt::join(row, ","));
   }
   // Without a byte-order mark, Excel reads anything but ASCII in the wrong encoding.

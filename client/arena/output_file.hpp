@@ -34,7 +34,7 @@ class OutputFile {
 void make_output_folder(const std::filesystem::path& folder);
 
 /// The rows as a file that spreadsheets open. The first column holds names, which stay text there;
-/// the others hold numbers or plain words.
+/// the others hold numbers, or words that start with a letter.
 std::string as_csv(std::vector<Row> rows);
 
 }  // namespace ttt::client

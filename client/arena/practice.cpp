@@ -1,7 +1,6 @@
 #include "client/arena/practice.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <stdexcept>
 
@@ -53,6 +52,7 @@ void play_own_bot(Console& console, const std::filesystem::path& path, LocalMatc
   const Conditions conditions{.variant = match.variant, .move_time = options.move_time};
   options.program = [&] { return std::make_unique<PracticeBot>(bot, conditions, explanation); };
   match.names[opponent(match.person)] = bot.name;
+  console.add_note(fmt::format("{} runs {}.", bot.name, bot.hand_in->file_name()));
   {
     LocalTable table(console.loop, match, options);
     console.play(table);

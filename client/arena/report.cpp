@@ -46,6 +46,7 @@ bool is_a_report_page(const fs::directory_entry& file) {
 }
 
 /// A file name for each bot that is safe on any system and in a link, and is no other file's.
+/// An opponent has none.
 std::vector<std::string> page_names(const std::vector<Bot>& bots, const fs::path& folder) {
   std::vector<std::string> names;
   std::set<std::string> taken{"index", "con", "prn", "aux", "nul"};  // Windows keeps the last four.
@@ -55,6 +56,10 @@ std::vector<std::string> page_names(const std::vector<Bot>& bots, const fs::path
     }
   }
   for (const Bot& bot : bots) {
+    if (bot.is_opponent) {
+      names.emplace_back();
+      continue;
+    }
     std::string stem;
     for (const char c : bot.name) {
       const auto byte = static_cast<unsigned char>(c);
@@ -105,9 +110,10 @@ std::string page_around(std::string_view json) {
 using PlayedGames = std::vector<PlayedGame*>;
 
 /// Chooses a share of each bot's games, spread over its losses and draws if it has any.
-void choose_games_to_review(const std::vector<PlayedGames>& games_of) {
-  const std::size_t share = std::clamp<std::size_t>(games_to_review / games_of.size(), 1, 20);
-  for (std::size_t bot = 0; bot < games_of.size(); ++bot) {
+void choose_games_to_review(const std::vector<PlayedGames>& games_of,
+                            const std::vector<std::size_t>& bots) {
+  const std::size_t share = std::clamp<std::size_t>(games_to_review / bots.size(), 1, 20);
+  for (const std::size_t bot : bots) {
     PlayedGames played;
     PlayedGames not_won;
     for (PlayedGame* game : games_of[bot]) {  // NOLINT(misc-const-correctness): the pools mark it.
@@ -167,6 +173,11 @@ std::string packed_squares(const std::vector<std::string>& squares) {
   return fmt::to_string(fmt::join(squares, ","));
 }
 
+std::string file_that_ran(const Bot& bot) {
+  if (!bot.hand_in) return "";
+  return bot.hand_in->file_name() + (bot.hand_in->is_guess ? " (a guess: see --main)" : "");
+}
+
 /// What every page has. Of other bots a student sees only names, moves and the kinds of faults.
 void every_page_fields(protocol::Writer& field, const Results& results, const PlayedGames& games) {
   const Tournament& tournament = results.tournament();
@@ -176,6 +187,9 @@ void every_page_fields(protocol::Writer& field, const Results& results, const Pl
   field("plannedGames", tournament.game_count());
   field("playedGames", results.games_played());
   field("moveMs", tournament.conditions.move_time.count());
+  field("firstMoveMs", tournament.conditions.first_move_time().count());
+  field("opponents", tournament.opponent_count());
+  field("meaning", tournament.meaning_of_a_mark());
   field("shuffle", tournament.conditions.shuffle);
   field("seed", std::to_string(tournament.seed));  // JavaScript's numbers have only 53 bits.
   std::vector<std::string_view> names;
@@ -193,13 +207,15 @@ void every_page_fields(protocol::Writer& field, const Results& results, const Pl
 void own_page_fields(protocol::Writer& field, const Results& results, std::size_t bot,
                      const PlayedGames& games) {
   field("bot", bot);
-  if (const auto& hand_in = results.tournament().bots[bot].hand_in) {
-    field("file", printable_lines(hand_in->file.filename().string()));
-  }
+  field("file", file_that_ran(results.tournament().bots[bot]));
+  field("warnings", printable_lines(results.tournament().bots[bot].warnings));
+  std::vector<std::vector<Turn>> turns;
+  for (const PlayedGame* game : games) turns.push_back(game->turns[game->side_of(bot)]);
+  field("turns", turns);
+  field("noteBytes", note_bytes_to_keep);
+  field("pageBytes", note_bytes_on_a_page);
   field("tally", results.tallies()[bot]);
-  std::vector<Tally::Forfeits> kinds;
-  for (const auto& [fault, forfeits] : results.tallies()[bot].faults) kinds.push_back(forfeits);
-  field("forfeits", kinds);
+  field("forfeits", results.tallies()[bot].kinds_of_forfeit());
   field("reviewedGames", std::ranges::count_if(games, &PlayedGame::is_sampled));
   std::vector<Lesson> lessons = lessons_for(bot, games);
   field("lessonCount", lessons.size());
@@ -235,18 +251,30 @@ void fields(protocol::Writer& field, const Tally& tally) {
   field("mistakes", tally.mistakes);
   field("halfPoints", tally.half_points);
   std::vector<std::string_view> labels;
-  labels.reserve(tally.faults.size());
-  for (const auto& [fault, forfeits] : tally.faults) labels.push_back(fault.label);
+  for (const auto& [kind, forfeits] : tally.faults) {
+    if (labels.empty() || labels.back() != kind.first.label) labels.push_back(kind.first.label);
+  }
   field("faults", labels);
 }
 
-/// These hold the bot's own output, and so are for its own page alone.
-void fields(protocol::Writer& field, const Tally::Forfeits& forfeits) {
+// These two hold the bot's own output, and so are for its own page alone.
+
+void fields(protocol::Writer& field, const Turn& turn) {
+  if (turn.time) field("us", turn.time->count());
+  std::string notes = turn.notes;
+  std::erase(notes, '\r');
+  std::ranges::replace(notes, '\t', ' ');
+  if (!notes.empty()) field("notes", printable_lines(notes));
+  field.flag("cut", turn.is_cut);
+}
+
+void fields(protocol::Writer& field, const Tally::Forfeits* kind) {
+  const Tally::Forfeits& forfeits = *kind;
   const Forfeit& forfeit = *forfeits.example.forfeit;
   field("fault", forfeit.fault.label);
   field("games", forfeits.games);
   if (forfeits.games > 0) field("game", forfeits.example.record.id);
-  field("compiled", forfeit.fault != fault::not_compiled);
+  field("compiled", !forfeit.is_before_play());
   field("moves", packed_squares(forfeits.example.record.moves));
   field("cause", forfeit.what());
   field("advice", forfeit.advice());
@@ -254,6 +282,21 @@ void fields(protocol::Writer& field, const Tally::Forfeits& forfeits) {
 }
 
 // NOLINTEND(misc-use-internal-linkage)
+
+void ReportedGames::add(PlayedGame game) {
+  for (const Mark mark : both_marks) {
+    std::size_t& bytes = note_bytes_[game.bots[mark]];
+    for (Turn& turn : game.turns[mark]) {
+      bytes += turn.notes.size();
+      if (bytes > note_bytes_on_a_page && !turn.notes.empty()) {
+        turn.notes.clear();
+        turn.notes.shrink_to_fit();
+        turn.is_cut = true;
+      }
+    }
+  }
+  games.push_back(std::move(game));
+}
 
 void write_report(const fs::path& folder, const Results& results, std::vector<PlayedGame> games) {
   const Tournament& tournament = results.tournament();
@@ -264,7 +307,7 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
     for (const Mark mark : both_marks) games_of[game.bots[mark]].push_back(&game);
   }
   if (!results.counts_mistakes()) {
-    choose_games_to_review(games_of);
+    choose_games_to_review(games_of, results.ranking());
     in_parallel(games.size(), tournament.jobs, {}, [&](std::size_t index) {
       PlayedGame& game = games[index];
       if (!game.is_sampled) return FollowUp();
@@ -286,9 +329,12 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
   write_page("index.html", all_games, "index", [&](protocol::Writer& field) {
     field("tallies", results.tallies());
     field("pages", names);
+    std::vector<std::string> files;
+    std::ranges::transform(tournament.bots, std::back_inserter(files), file_that_ran);
+    field("files", files);
     field("warning", results.repeat_warning());
   });
-  for (std::size_t bot = 0; bot < names.size(); ++bot) {
+  for (const std::size_t bot : results.ranking()) {
     write_page(names[bot], games_of[bot], "own", [&](protocol::Writer& field) {
       own_page_fields(field, results, bot, games_of[bot]);
     });

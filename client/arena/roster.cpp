@@ -7,9 +7,10 @@
 #include <set>
 #include <sstream>
 
+#include "client/arena/compiler.hpp"
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
-#include "client/arena/process.hpp"
+#include "client/arena/source.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/text/sentences.hpp"
@@ -68,6 +69,42 @@ void drop_site_wording(std::vector<Bot>& bots) {
   for (std::string* name : long_names) name->erase(0, size);
 }
 
+/// How much of the start that some names share can go: up to the word in which they differ.
+std::size_t droppable_start(const std::vector<std::string*>& names) {
+  constexpr std::size_t longest_word = 12;
+  std::string_view shared = *names.front();
+  for (const std::string* name : names) {
+    const std::size_t same = std::ranges::mismatch(shared, *name).in1 - shared.begin();
+    shared = shared.substr(0, std::min(same, name->size() - 1));
+  }
+  const std::size_t word = shared.find_last_of(" -_.,") + 1;  // 0 if there is none.
+  std::size_t size = std::max(word, shared.size() - std::min(shared.size(), longest_word));
+  while (size > 0 && first_character_size(names.front()->substr(size)) == 0) --size;
+  return size;
+}
+
+/// Where names start alike for so long that cutting them would leave little else, drops that start.
+void keep_what_differs(std::vector<Bot>& bots) {
+  constexpr std::size_t long_start = 24;
+  const auto fits = [](const std::string* name) {
+    return first_characters(*name, protocol::max_name_characters) == *name;
+  };
+  for (bool has_dropped = true; std::exchange(has_dropped, false);) {
+    std::map<std::string, std::vector<std::string*>> alike;
+    for (Bot& bot : bots) {
+      if (bot.hand_in)
+        alike[std::string(first_characters(bot.name, long_start))].push_back(&bot.name);
+    }
+    for (const auto& [start, names] : alike) {
+      const auto is_the_first = [&first = *names.front()](auto* name) { return *name == first; };
+      if (std::ranges::all_of(names, fits) || std::ranges::all_of(names, is_the_first)) continue;
+      const std::size_t size = droppable_start(names);
+      for (std::string* name : names) name->erase(0, size);
+      has_dropped = has_dropped || size > 0;
+    }
+  }
+}
+
 std::string fitted_name(std::string_view name, std::string_view suffix) {
   const auto start =
       trim_spaces(first_characters(name, protocol::max_name_characters - suffix.size()));
@@ -87,6 +124,7 @@ void settle_names(Roster& roster) {
     taken.insert(fold_case(bot.name));
   }
   drop_site_wording(roster.bots);
+  keep_what_differs(roster.bots);
   for (Bot& bot : roster.bots) {
     if (!bot.command.empty()) continue;
     std::string name = fitted_name(bot.name, "");
@@ -96,48 +134,75 @@ void settle_names(Roster& roster) {
     }
     bot.name = name;
     if (bot.hand_in && copy > 1) {
-      roster.notes.push_back(fmt::format("{} plays as {}.", bot.hand_in->file.string(), name));
+      roster.notes.push_back(fmt::format("{} plays as {}.", bot.hand_in->origin.string(), name));
     }
   }
   for (std::string& note : roster.notes) note = printable(note);
 }
 
-void enter_hand_ins(const HandIns& found, Roster& roster) {
-  for (const HandIn& bot : found.bots) {
-    roster.bots.push_back({.name = printable(trim_spaces(bot.name)), .hand_in = bot});
+void enter_hand_ins(const std::vector<HandIn>& found, Roster& roster) {
+  for (const HandIn& hand_in : found) {
+    // The teacher's own bot may lie in the class's folder.
+    const auto is_that_opponent = [&](const Bot& bot) {
+      std::error_code gone;
+      return bot.is_opponent && bot.hand_in &&
+             equivalent(bot.hand_in->origin, hand_in.origin, gone);
+    };
+    if (std::ranges::any_of(roster.bots, is_that_opponent)) continue;
+    roster.bots.push_back({.name = printable(trim_spaces(hand_in.name)), .hand_in = hand_in});
   }
-  roster.notes.insert(roster.notes.end(), found.doubts.begin(), found.doubts.end());
 }
 
-void enter_words(const std::vector<std::string>& words, const std::vector<std::string>& mains,
-                 Roster& roster) {
-  std::vector<std::string> strays;
-  int folders_with_one_bot = 0;
+std::optional<engine::Level> level_in(const std::string& word) {
+  return engine::level_named(lowercase(trim(word)));
+}
+
+void enter_words(const std::vector<std::string>& words, HandInFinder& finder, Roster& roster) {
+  FilePaths paths;  // Those in a row go together, since one student may have several.
   for (const std::string& word : words) {
-    if (const auto level = engine::level_named(lowercase(trim(word)))) {
-      roster.bots.push_back({.name = std::string(name_of(*level)), .level = level});
-    } else if (is_a_path(word)) {
-      const HandIns found = find_hand_ins(word, mains);
-      enter_hand_ins(found, roster);
-      if (found.bots.size() == 1 && found.bots.front().is_among_others) ++folders_with_one_bot;
-      strays.insert(strays.end(), found.strays.begin(), found.strays.end());
-    } else {
-      roster.bots.push_back(read_named_command(word));
+    const auto level = level_in(word);
+    if (!level && is_a_path(word)) {
+      paths.emplace_back(word);
+      continue;
+    }
+    enter_hand_ins(finder.find(std::exchange(paths, {})), roster);
+    roster.bots.push_back(level ? Bot{.name = std::string(name_of(*level)), .level = level}
+                                : read_named_command(word));
+  }
+  enter_hand_ins(finder.find(paths), roster);
+}
+
+/// Splits at commas, but for those in a path or a command.
+std::vector<std::string> split_opponents(const std::string& list) {
+  if (is_a_path(list)) return {list};
+  std::vector<std::string> words;
+  bool is_in_a_command = false;
+  std::istringstream pieces(list);
+  for (std::string piece; std::getline(pieces, piece, ',');) {
+    const std::string word(trim(piece));
+    const bool is_known = level_in(word) || is_a_path(word);
+    const bool is_a_command = !is_known && word.find('=') != std::string::npos;
+    if (is_in_a_command && !is_known && !is_a_command) {
+      words.back() += ',' + piece;
+    } else if (!word.empty()) {
+      words.push_back(word);
+      is_in_a_command = is_a_command;
     }
   }
-  if (!strays.empty()) {
-    roster.notes.push_back(fmt::format("Passed over, as no bot: {}", fmt::join(strays, ", ")));
+  if (words.empty()) throw std::invalid_argument("--against: name a bot, such as best.");
+  return words;
+}
+
+void enter_opponent(const std::string& word, HandInFinder& finder, Roster& roster) {
+  const std::size_t before = roster.bots.size();
+  enter_words({word}, finder, roster);
+  if (roster.bots.size() == before) {
+    throw std::invalid_argument(fmt::format("--against: {} adds no bot to play against.", word));
   }
-  if (folders_with_one_bot > 1) {
-    roster.notes.emplace_back(
-        "Bots are named after their files. To name them after their folders, give the one folder "
-        "that holds them all.");
-  }
+  for (Bot& bot : roster.bots) bot.is_opponent = true;
 }
 
 // Making them ready to play.
-
-constexpr std::chrono::seconds time_to_compile{60};
 
 constexpr std::string_view codingame_globals = R"(
 globalThis.print = console.log;
@@ -150,43 +215,17 @@ globalThis.readline = () => {
 };
 )";
 
-bool is_installed(const std::string& tool) {
-  if (tool.find('/') != std::string::npos) return ::access(tool.c_str(), X_OK) == 0;
-  std::istringstream folders(environment("PATH").value_or("/usr/bin:/bin"));
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (::access((fs::path(folder) / tool).c_str(), X_OK) == 0) return true;
+/// Two versions of one helper are a guess too, though no flag can settle it.
+std::optional<std::string> note_on_spares(const Bot& bot) {
+  if (!bot.hand_in || bot.compile_error || bot.hand_in->spares.empty()) return std::nullopt;
+  const auto language = language_of(bot.hand_in->start);
+  if (language != Language::c && language != Language::cpp) return std::nullopt;
+  std::vector<std::string> names;
+  for (const fs::path& spare : bot.hand_in->spares) {
+    names.push_back(printable(spare.lexically_relative(bot.hand_in->folder).string()));
   }
-  return false;
-}
-
-/// Runs the compiler, and gives the start of what it said if it failed.
-std::optional<Forfeit> compile_error_of(const std::string& command, const std::stop_token& stop) {
-  Process compiler(fmt::format("exec 2>&1 </dev/null; {}", command));
-  const auto deadline = std::chrono::steady_clock::now() + time_to_compile;
-  std::string words;
-  while (compiler.output.is_open()) {
-    if (stop.stop_requested() || std::chrono::steady_clock::now() >= deadline) {
-      return Forfeit::for_compiler(
-          fmt::format("The compiler was stopped after {} s.\n", time_to_compile.count()));
-    }
-    compiler.await_output(deadline, stop);
-    words += Process::read_from(compiler.output);
-    words.resize(std::min(words.size(), error_bytes_to_keep));
-  }
-  return compiler.stop() == 0 ? std::nullopt : std::optional(Forfeit::for_compiler(words));
-}
-
-/// Gives a hand-in its command, or else names a tool that this machine lacks for it.
-std::optional<std::string> prepare_hand_in(Bot& bot, const fs::path& scratch,
-                                           const std::stop_token& stop) {
-  make_output_folder(scratch);
-  const Recipe recipe = recipe_for(*bot.hand_in, scratch);
-  const auto missing = std::ranges::find_if_not(recipe.tools, is_installed);
-  if (missing != recipe.tools.end()) return *missing;
-  if (!recipe.compile.empty()) bot.compile_error = compile_error_of(recipe.compile, stop);
-  const std::string folder = shell_word(fs::absolute(bot.hand_in->file).parent_path().string());
-  bot.command = bot.hand_in->has_own_folder ? "cd " + folder + " && " + recipe.run : recipe.run;
-  return std::nullopt;
+  return fmt::format("{} is built without {}, which it does not need.", bot.name,
+                     fmt::join(names, ", "));
 }
 
 /// All by way of the environment, so that it holds for a bot that is given as a command too.
@@ -207,40 +246,48 @@ bool Roster::has_hand_ins() const {
   return std::ranges::any_of(bots, [](const Bot& bot) { return bot.hand_in.has_value(); });
 }
 
+/// It is made when something is first put in it.
+struct Roster::TemporaryFolder {
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  const fs::path& made() const {
+    make_output_folder(path);
+    fs::permissions(path, fs::perms::owner_all);
+    return path;
+  }
+
+  fs::path path = fs::absolute(environment("TMPDIR").value_or("/tmp")) / ("ttt-" + random_token());
+};
+
 Roster read_roster(const std::vector<std::string>& words, const std::vector<std::string>& mains,
                    const std::vector<std::string>& opponents) {
-  Roster roster;
-  enter_words(opponents, mains, roster);
-  for (Bot& bot : roster.bots) bot.is_opponent = true;
-  enter_words(words, mains, roster);
+  Roster roster{.folder = std::make_shared<const Roster::TemporaryFolder>()};
+  HandInFinder finder(mains, [&] { return roster.folder->made(); });
+  for (const std::string& list : opponents) {
+    for (const std::string& word : split_opponents(list)) enter_opponent(word, finder, roster);
+  }
+  enter_words(words, finder, roster);
+  roster.notes = finder.notes();
   settle_names(roster);
   return roster;
 }
 
 Roster read_own_bot(const fs::path& path) {
   Roster roster;
-  enter_hand_ins(find_one_hand_in(path), roster);
+  HandInFinder finder({}, nullptr);
+  enter_hand_ins(finder.find_one(path), roster);
+  roster.notes = finder.notes();
   settle_names(roster);
   return roster;
 }
 
-struct Roster::TemporaryFolder {
-  TemporaryFolder() {
-    make_output_folder(path);
-    fs::permissions(path, fs::perms::owner_all);
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path = fs::absolute(environment("TMPDIR").value_or("/tmp")) / ("ttt-" + random_token());
-};
-
 void Roster::prepare(bool codingame, unsigned jobs, const std::stop_token& stop) {
   if (!codingame && !has_hand_ins()) return;
-  folder = std::make_shared<const TemporaryFolder>();
-  const fs::path globals = folder->path / "codingame.cjs";
+  if (!folder) folder = std::make_shared<const TemporaryFolder>();
+  const fs::path globals = folder->made() / "codingame.cjs";
   if (codingame) OutputFile(globals).write(codingame_globals);
 
   std::vector<Bot> waiting = std::exchange(bots, {});
@@ -251,7 +298,10 @@ void Roster::prepare(bool codingame, unsigned jobs, const std::stop_token& stop)
       return [this, &bot, missing] { left_out[*missing].push_back(bot.name); };
     }
     if (codingame && !bot.level) bot.command = as_on_codingame(bot.command, globals);
-    return [this, &bot] { bots.push_back(bot); };
+    return [this, &bot] {
+      if (const auto note = note_on_spares(bot)) notes.push_back(*note);
+      bots.push_back(bot);
+    };
   });
 }
 

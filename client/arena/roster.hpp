@@ -18,7 +18,8 @@ struct Roster {
   /// For each interpreter or compiler that this machine lacks, the bots left out for want of it.
   std::map<std::string, std::vector<std::string>> left_out;
 
-  /// Holds what `prepare` makes, so the bots can play only while some copy of the roster lasts.
+  /// Holds copies and compiled programs, so the bots can play only while some copy of the roster
+  /// lasts.
   struct TemporaryFolder;
   std::shared_ptr<const TemporaryFolder> folder;
 
@@ -29,9 +30,9 @@ struct Roster {
   void prepare(bool codingame, unsigned jobs, const std::stop_token& stop);
 };
 
-/// Reads words that are each a LEVEL, a PATH or NAME=COMMAND, and changes no file. Throws
-/// std::invalid_argument, saying why, for a word that is none of these.
-/// `mains` are the names of files that start a bot, the likeliest first.
+/// Reads words that are each a LEVEL, a PATH or NAME=COMMAND, and changes none of their files.
+/// Throws std::invalid_argument, saying why, for a word that is none of these. `mains` name files
+/// that start a bot. `opponents` are lists of such words, with commas, and their bots come first.
 Roster read_roster(const std::vector<std::string>& words,
                    const std::vector<std::string>& mains = {},
                    const std::vector<std::string>& opponents = {});

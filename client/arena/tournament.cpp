@@ -3,8 +3,10 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <random>
+#include <span>
 #include <tuple>
 
 #include "client/arena/output_file.hpp"
@@ -14,7 +16,16 @@
 namespace ttt::client {
 namespace {
 
-using BotPlayers = ByMark<std::unique_ptr<engine::Strategy>>;
+/// The two sides of one game, and the turns that they have taken.
+struct BotPlayers {
+  ByMark<std::vector<Turn>> turns;
+  ByMark<std::unique_ptr<engine::Strategy>> sides;
+
+  void seat(Mark mark, const Bot& bot, std::uint64_t seed, const Conditions& conditions,
+            Diagnosis* diagnosis) {
+    sides[mark] = bot.start(seed, conditions, diagnosis, &turns[mark]);
+  }
+};
 
 /// Plays one game. Gives nothing if it was stopped.
 std::optional<PlayedGame> referee(const Variant& variant, const BotPlayers& players,
@@ -24,13 +35,14 @@ std::optional<PlayedGame> referee(const Variant& variant, const BotPlayers& play
   while (match.status() == Status::playing) {
     const Mark mover = match.turn();
     try {
-      match.play(mover, players[mover]->choose(Position(match), stop));
+      match.play(mover, players.sides[mover]->choose(Position(match), stop));
     } catch (const Forfeit& forfeit) {
       match.concede(mover, reason::forfeit);
       game.forfeit = forfeit;
     }
     if (stop.stop_requested()) return std::nullopt;
   }
+  game.turns = players.turns;
   game.record = protocol::record_of(match, {});
   game.record.ended = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   if (game.forfeit) game.record.fault = game.forfeit->what();
@@ -47,6 +59,27 @@ std::string points_text(std::int64_t half_points) {
   return fmt::format("{}{}", half_points / 2, half_points % 2 == 0 ? "" : ".5");
 }
 
+/// The pairs that meet, with the one that opens their first game as X.
+std::vector<ByMark<std::size_t>> pairs_in(const Tournament& tournament) {
+  const std::size_t count = tournament.bots.size();
+  const std::size_t opponents = tournament.opponent_count();
+  std::vector<ByMark<std::size_t>> pairs;
+  for (std::size_t bot = opponents; bot < count; ++bot) {
+    const auto [from, to] =
+        opponents > 0 ? std::pair(std::size_t{0}, opponents) : std::pair(bot + 1, count);
+    for (std::size_t other = from; other < to; ++other) pairs.push_back({.x = bot, .o = other});
+  }
+  return pairs;
+}
+
+/// Each game has seeds of its own, so it does not matter which thread plays it, or when.
+std::mt19937_64 seeds_for(std::uint64_t seed, std::uint64_t number, std::string_view name = "") {
+  std::vector<std::uint64_t> parts{seed >> 32U, seed, number};
+  for (const unsigned char byte : name) parts.push_back(byte);
+  std::seed_seq sequence(parts.begin(), parts.end());
+  return std::mt19937_64(sequence);
+}
+
 }  // namespace
 
 std::vector<Position> PlayedGame::positions() const {
@@ -57,32 +90,49 @@ std::optional<PlayedGame> play_trial(const Bot& bot, Mark side, const Conditions
                                      std::uint64_t seed, const std::stop_token& stop) {
   Diagnosis diagnosis;
   BotPlayers players;
-  players[side] = bot.start(seed, conditions, &diagnosis);
-  players[opponent(side)] = Bot{.level = engine::Level::random}.start(~seed, conditions);
+  players.seat(side, bot, seed, conditions, &diagnosis);
+  players.seat(opponent(side), {.level = engine::Level::random}, ~seed, conditions, nullptr);
   return referee(*conditions.variant, players, stop);
+}
+
+std::size_t Tournament::opponent_count() const {
+  return std::ranges::count_if(bots, &Bot::is_opponent);
+}
+
+std::size_t Tournament::game_count() const {
+  const std::size_t opponents = opponent_count();
+  const std::size_t others = bots.size() - opponents;
+  return (opponents > 0 ? others * opponents : others * (others - 1) / 2) * games_per_pair;
+}
+
+std::string Tournament::meaning_of_a_mark() const {
+  const std::size_t games = opponent_count() * games_per_pair;
+  if (games == 0) return "";
+  // A game's points have a standard deviation of at most a half, and this is two of the sum's.
+  const double margin = std::sqrt(static_cast<double>(games));
+  return fmt::format(
+      "A mark is the points out of {}: 1 for a win and 0.5 for a draw, whoever else was entered. "
+      "In 19 runs of 20, chance leaves it within {:.1f} points ({:.0f}%) of the bot's average.",
+      games, margin, 100 / margin);
 }
 
 Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
                         const std::stop_token& stop) const {
-  std::vector<ByMark<std::size_t>> pairs;
-  for (std::size_t first = 0; first < bots.size(); ++first) {
-    for (std::size_t second = first + 1; second < bots.size(); ++second) {
-      pairs.push_back({.x = first, .o = second});
-    }
-  }
+  const std::vector<ByMark<std::size_t>> pairs = pairs_in(*this);
   Results results(*this);
   std::vector<Diagnosis> diagnoses(bots.size());
   in_parallel(game_count(), jobs, stop, [&](std::size_t index) -> FollowUp {
     // Round by round, so that a run that is cut short is still nearly fair.
     ByMark<std::size_t> pair = pairs[index % pairs.size()];
-    if (index / pairs.size() % 2 == 1) std::swap(pair.x, pair.o);
+    const std::size_t round = index / pairs.size();
+    // Every bot that is marked meets the same luck, wherever it stands in the list.
+    const Bot& second = bots[pair.o];
+    auto seeds = second.is_opponent ? seeds_for(seed, round, second.name) : seeds_for(seed, index);
+    if (round % 2 == 1) std::swap(pair.x, pair.o);
 
-    // Each game has seeds of its own, so it does not matter which thread plays it, or when.
-    std::seed_seq sequence{seed >> 32U, seed, std::uint64_t{index}};
-    std::mt19937_64 seeds(sequence);
     BotPlayers players;
     for (const Mark mark : both_marks) {
-      players[mark] = bots[pair[mark]].start(seeds(), conditions, &diagnoses[pair[mark]]);
+      players.seat(mark, bots[pair[mark]], seeds(), conditions, &diagnoses[pair[mark]]);
     }
     auto game = referee(*conditions.variant, players, stop);
     if (!game) return nullptr;
@@ -96,6 +146,16 @@ Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
   });
   results.settle(stop);
   return results;
+}
+
+std::vector<const Tally::Forfeits*> Tally::kinds_of_forfeit() const {
+  std::vector<const Forfeits*> kinds;
+  kinds.reserve(faults.size());
+  for (const auto& [kind, of_that_kind] : faults) kinds.push_back(&of_that_kind);
+  std::ranges::sort(kinds, {}, [](const Forfeits* kind) {
+    return std::tuple(kind->example.forfeit->fault, -kind->games, kind->example.record.id);
+  });
+  return kinds;
 }
 
 Results::Results(const Tournament& tournament)
@@ -122,7 +182,7 @@ void Results::add(const PlayedGame& game) {
     }
     if (game.forfeit && winner != mark) {
       ++tally.forfeits;
-      Tally::Forfeits& forfeits = tally.faults[game.forfeit->fault];
+      Tally::Forfeits& forfeits = tally.faults[{game.forfeit->fault, game.forfeit->signature()}];
       if (forfeits.games++ == 0) forfeits.example = game;
     }
   }
@@ -141,7 +201,7 @@ void Results::settle(const std::stop_token& stop) {
           play_trial(bot_at(bot), Mark::X, tournament_->conditions, tournament_->seed, stop);
       if (!trial) continue;
       tally.has_moved = trial->has_moved(Mark::X);
-      if (!tally.has_moved) tally.faults[trial->forfeit->fault] = {.example = *trial};
+      if (!tally.has_moved) tally.faults[{trial->forfeit->fault, ""}] = {.example = *trial};
     }
     if (tally.has_moved) continue;
     tally.losses += std::exchange(tally.wins, 0);
@@ -150,8 +210,8 @@ void Results::settle(const std::stop_token& stop) {
 }
 
 std::vector<std::size_t> Results::ranking() const {
-  std::vector<std::size_t> order(tallies_.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::size_t> order(tallies_.size() - tournament_->opponent_count());
+  std::iota(order.begin(), order.end(), tournament_->opponent_count());
   std::ranges::sort(order, {}, [&](std::size_t bot) {
     const Tally& tally = tallies_[bot];
     return std::tuple(-half_points_of(tally), !tally.has_moved, tally.forfeits, tally.mistakes,
@@ -164,23 +224,39 @@ std::vector<Row> Results::standings_rows() const {
   using std::to_string;
   std::vector<Row> rows{
       {"name", "games", "wins", "draws", "losses", "points", "forfeits", "mistakes"}};
+  const std::size_t opponents = tournament_->opponent_count();
+  for (std::size_t other = 0; other < opponents; ++other) {
+    rows.front().push_back("vs " + bot_at(other).name);
+  }
   for (const std::size_t bot : ranking()) {
     const Tally& tally = tallies_[bot];
     rows.push_back({bot_at(bot).name, to_string(tally.wins + tally.draws + tally.losses),
                     to_string(tally.wins), to_string(tally.draws), to_string(tally.losses),
                     points_text(half_points_of(tally)), to_string(tally.forfeits),
                     counts_mistakes() ? to_string(tally.mistakes) : ""});
+    for (std::size_t other = 0; other < opponents; ++other) {
+      rows.back().push_back(points_text(tally.half_points[other]));
+    }
   }
   return rows;
 }
 
 std::string Results::standings_table() const {
   std::vector<Row> rows = standings_rows();
+  const std::vector<std::size_t> order = ranking();
+  const auto mistakes = std::ranges::find(rows.front(), "mistakes") - rows.front().begin();
   for (std::size_t rank = 0; rank < rows.size(); ++rank) {
+    if (!counts_mistakes()) rows[rank].erase(rows[rank].begin() + mistakes);
     rows[rank].insert(rows[rank].begin(), rank == 0 ? "#" : std::to_string(rank));
   }
-  if (!counts_mistakes()) rows.front().pop_back();
-  return in_columns(rows, "rl", 'r');
+  const std::size_t width = rows.front().size();
+  for (std::size_t rank = 0; rank < order.size(); ++rank) {
+    const auto& hand_in = bot_at(order[rank]).hand_in;
+    if (!hand_in) continue;
+    rows[rank + 1].push_back(hand_in->file_name() + (hand_in->is_guess ? " (a guess)" : ""));
+    rows.front().resize(width + 1, "file");
+  }
+  return in_columns(rows, "rl" + std::string(width - 2, 'r'));
 }
 
 std::string Results::standings_csv() const { return as_csv(standings_rows()); }
@@ -200,15 +276,27 @@ std::string Results::cross_table() const {
 }
 
 std::string Results::fault_lines() const {
+  constexpr std::size_t most_kinds = 6;
   std::vector<Row> rows{{"forfeits", "first in", "cause"}};
   int never_moved = 0;
-  for (const std::size_t bot : ranking()) {
+  std::vector<std::size_t> order = ranking();
+  for (std::size_t other = 0; other < tournament_->opponent_count(); ++other)
+    order.push_back(other);
+  for (const std::size_t bot : order) {
     const Tally& tally = tallies_[bot];
-    for (const auto& [fault, forfeits] : tally.faults) {
-      const PlayedGame& game = forfeits.example;
-      rows.push_back({std::to_string(forfeits.games),
-                      forfeits.games > 0 ? fmt::format("game {}", game.record.id) : "a trial",
+    const std::vector<const Tally::Forfeits*> kinds = tally.kinds_of_forfeit();
+    for (const Tally::Forfeits* forfeits :
+         std::span(kinds).first(std::min(kinds.size(), most_kinds))) {
+      const PlayedGame& game = forfeits->example;
+      rows.push_back({std::to_string(forfeits->games),
+                      forfeits->games > 0 ? fmt::format("game {}", game.record.id) : "a trial",
                       fmt::format("{} {}", bot_at(bot).name, game.forfeit->summary())});
+    }
+    if (kinds.size() > most_kinds) {
+      rows.push_back({"", "",
+                      fmt::format("{} forfeited in {}", bot_at(bot).name,
+                                  count_of(static_cast<std::int64_t>(kinds.size() - most_kinds),
+                                           "more way"))});
     }
     if (!tally.has_moved && !tally.faults.empty()) ++never_moved;
   }

@@ -23,6 +23,7 @@ struct PlayedGame {
   protocol::GameRecord record;
   std::optional<Forfeit> forfeit;         ///< By the side that was to move next.
   std::vector<engine::Mistake> mistakes;  ///< Found as the game ends, in classic alone.
+  ByMark<std::vector<Turn>> turns;        ///< A program's. A level has none.
   bool is_sampled = false;                ///< In another variant, a report reviews a sample.
 
   const Variant& variant() const { return *find_variant(record.variant); }
@@ -39,7 +40,8 @@ std::optional<PlayedGame> play_trial(const Bot& bot, Mark side, const Conditions
 
 class Results;
 
-/// A round robin in which each pair takes turns to open.
+/// A round robin; or, if its first bots are opponents, the marking of each other bot against those.
+/// Each pair takes turns to open.
 struct Tournament {
   std::vector<Bot> bots;
   Conditions conditions;
@@ -47,7 +49,11 @@ struct Tournament {
   std::uint64_t seed = 0;
   unsigned jobs = 1;
 
-  std::size_t game_count() const { return bots.size() * (bots.size() - 1) / 2 * games_per_pair; }
+  std::size_t opponent_count() const;
+  std::size_t game_count() const;
+
+  /// What a mark is and how far chance moves it, in sentences. Empty for a round robin.
+  std::string meaning_of_a_mark() const;
 
   /// The observer sees one finished game at a time, in an order that does not depend on `jobs`.
   Results run(const std::function<void(const PlayedGame&)>& observe,
@@ -67,9 +73,12 @@ struct Tally {
   std::int64_t losses = 0;
   std::int64_t forfeits = 0;
   std::int64_t mistakes = 0;
-  std::vector<std::int64_t> half_points;  ///< Against each bot.
-  std::map<Fault, Forfeits> faults;
+  std::vector<std::int64_t> half_points;                     ///< Against each bot.
+  std::map<std::pair<Fault, std::string>, Forfeits> faults;  ///< By kind, and signature.
   bool has_moved = false;
+
+  /// In the order of the faults, and among crashes the most frequent first.
+  std::vector<const Forfeits*> kinds_of_forfeit() const;
 };
 
 /// What a tournament's games add up to.
@@ -89,6 +98,7 @@ class Results {
   bool counts_mistakes() const { return tournament_->conditions.variant->is_classic(); }
 
   /// The bots by points, then those that ran, then fewer forfeits, fewer mistakes, and as entered.
+  /// Opponents have no place.
   std::vector<std::size_t> ranking() const;
 
   // Each table lists the best bot first.

@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <iostream>
 #include <random>
+#include <ranges>
 #include <stdexcept>
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
 #include "client/arena/report.hpp"
 #include "client/arena/roster.hpp"
+#include "client/arena/source.hpp"
 #include "client/commands/commands.hpp"
 #include "client/system/loop.hpp"
 #include "common/game/typing.hpp"
@@ -62,9 +64,12 @@ void get_bots_ready(Roster& roster, bool codingame, unsigned jobs) {
     std::cerr
         << "Bots are not sandboxed: they run with your rights, so run only those you trust.\n";
   }
-  for (const std::string& note : roster.notes) std::cerr << note << '\n';
+  const auto say_notes = [&] {
+    for (const std::string& note : std::exchange(roster.notes, {})) std::cerr << note << '\n';
+  };
+  say_notes();
   const auto to_compile = std::ranges::count_if(roster.bots, [](const Bot& bot) {
-    return bot.hand_in && needs_compiling(bot.hand_in->file);
+    return bot.hand_in && needs_compiling(bot.hand_in->start);
   });
   if (to_compile > 0) std::cerr << fmt::format("Compiling {}...\n", count_of(to_compile, "bot"));
   raise_descriptor_limit();
@@ -73,6 +78,7 @@ void get_bots_ready(Roster& roster, bool codingame, unsigned jobs) {
           [&](const std::stop_token& stop) { roster.prepare(codingame, jobs, stop); })) {
     throw std::runtime_error("Interrupted before the bots were ready.");
   }
+  say_notes();
   for (const auto& [tool, names] : roster.left_out) {
     std::cerr << fmt::format("{} is not installed on this machine. Left out until it is: {}\n",
                              printable(tool), fmt::join(names, ", "));
@@ -133,7 +139,7 @@ class ResultFiles {
   }
 
   void add(const PlayedGame& game) {
-    if (report) games_.push_back(game);
+    if (report) reported_.add(game);
     attempt(record_, [&] { record_->write(protocol::encode_game(game.record)); });
   }
 
@@ -141,7 +147,7 @@ class ResultFiles {
   void finish(const Results& results) {
     attempt(record_, [&] { record_->write(""); });  // Empties it if no game was finished.
     attempt(csv_, [&] { csv_->write(results.standings_csv()); });
-    attempt(index_, [&] { write_report(*report, results, std::move(games_)); });
+    attempt(index_, [&] { write_report(*report, results, std::move(reported_.games)); });
     if (!failures_.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures_, " ")));
     if (report) {
       std::cout << fmt::format("\nThe report is in {}\n", printable(index_->path().string()));
@@ -160,15 +166,39 @@ class ResultFiles {
   std::optional<OutputFile> index_;
   std::optional<OutputFile> csv_;
   std::optional<OutputFile> record_;
-  std::vector<PlayedGame> games_;
+  ReportedGames reported_;
   std::vector<std::string> failures_;
 };
 
+/// Marks against an opponent that is missing or broken would be worthless.
+void check_opponents(const Tournament& tournament, std::size_t expected) {
+  if (tournament.opponent_count() < expected) {
+    throw std::runtime_error("An opponent is left out, so nobody is marked.");
+  }
+  for (const Bot& bot : tournament.bots) {
+    if (!bot.is_opponent || !bot.compile_error) continue;
+    std::cerr << bot.compile_error->explanation(bot.name, Position(Match()));
+    throw std::runtime_error("An opponent cannot play, so nobody is marked.");
+  }
+}
+
+/// "between 30 bots", or "for 30 bots against best, ref (ref.py)".
+std::string who_plays(const Tournament& tournament) {
+  std::vector<std::string> opponents;
+  for (const Bot& bot : tournament.bots) {
+    if (!bot.is_opponent) break;
+    opponents.push_back(bot.name + (bot.hand_in ? " (" + bot.hand_in->file_name() + ")" : ""));
+  }
+  const std::string bots = count_of(std::ssize(tournament.bots) - std::ssize(opponents), "bot");
+  if (opponents.empty()) return "between " + bots;
+  return fmt::format("for {} against {}", bots, fmt::join(opponents, ", "));
+}
+
 Results play_tournament(const Tournament& tournament, ResultFiles& files) {
   const std::size_t total = tournament.game_count();
-  std::cout << fmt::format("{} of {} between {} bots, with seed {}.\n\n",
+  std::cout << fmt::format("{} of {} {}, with seed {}.\n\n",
                            count_of(static_cast<std::int64_t>(total), "game"),
-                           tournament.conditions.variant->name, tournament.bots.size(),
+                           tournament.conditions.variant->name, who_plays(tournament),
                            tournament.seed)
             << std::flush;
 
@@ -197,7 +227,10 @@ void print_results(const Results& results, bool has_report) {
   // Past this, a cross table's lines wrap and push the standings off the screen.
   constexpr std::size_t widest_cross_table = 20;
   std::cout << results.standings_table() << '\n';
-  if (results.tournament().bots.size() <= widest_cross_table || ::isatty(STDOUT_FILENO) != 1) {
+  if (results.tournament().opponent_count() > 0) {
+    std::cout << results.tournament().meaning_of_a_mark() << '\n';
+  } else if (results.tournament().bots.size() <= widest_cross_table ||
+             ::isatty(STDOUT_FILENO) != 1) {
     std::cout << results.cross_table();
   } else {
     std::cout << "The cross table is too wide for a terminal; --report has it.\n";
@@ -243,11 +276,16 @@ struct CheckedBot {
   int games = 0;
   std::optional<PlayedGame> forfeited;
   std::optional<std::string> first_mistake;  ///< With its position and a better move.
+  std::chrono::microseconds slowest{};       ///< Of its moves, other than a game's first.
 
-  std::string verdict(const std::string& name) const {
-    if (forfeited) return forfeited->forfeit->explanation(name, forfeited->positions().back());
-    return fmt::format("{} works: every move in {} was legal and in time.\n", name,
-                       count_of(games, "game"));
+  std::string verdict(const Bot& bot, const std::string& name) const {
+    const std::string file = bot.hand_in ? " File: " + bot.hand_in->file_name() : "";
+    if (!forfeited) {
+      return fmt::format("{} works: every move in {} was legal and in time.{}\n", name,
+                         count_of(games, "game"), file);
+    }
+    std::string text = forfeited->forfeit->explanation(name, forfeited->positions().back());
+    return text.insert(text.find('\n'), file);
   }
 };
 
@@ -268,6 +306,9 @@ std::optional<CheckedBot> check_bot(const Bot& bot, const ArenaOptions& options,
     const auto game = play_trial(bot, side, options.conditions(), seeds(), stop);
     if (!game) return std::nullopt;
     if (game->forfeit) checked.forfeited = game;
+    for (const Turn& turn : game->turns[side] | std::views::drop(1)) {
+      checked.slowest = std::max(checked.slowest, turn.time.value_or(checked.slowest));
+    }
     const auto mistake = std::ranges::find(game->mistakes, side, &engine::Mistake::mover);
     if (checked.first_mistake || mistake == game->mistakes.end()) continue;
     checked.first_mistake = fmt::format(
@@ -288,11 +329,16 @@ void check_bots(const std::vector<Bot>& bots, bool is_alone, const ArenaOptions&
   std::cout << fmt::format("Trying {} at {}, as X and as O...\n", who, variant.name) << std::flush;
 
   std::vector<std::string> failed;
-  const auto tell = [&](const std::string& name, const CheckedBot& checked) {
-    if (checked.forfeited) failed.push_back(name);
+  const auto tell = [&](const Bot& bot, const CheckedBot& checked) {
+    if (checked.forfeited) failed.push_back(bot.name);
     if (!is_alone) std::cout << (checked.forfeited ? "FAIL  " : "ok    ");
-    std::cout << checked.verdict(is_alone ? "Your bot" : name) << std::flush;
-    if (is_alone && !checked.forfeited && variant.is_classic()) {
+    std::cout << checked.verdict(bot, is_alone ? "Your bot" : bot.name) << std::flush;
+    if (!is_alone || checked.forfeited) return;
+    std::cout << fmt::format(
+        "Once started, it took at most {:.1f} ms of the {} that a move may take.\n",
+        std::chrono::duration<double, std::milli>(checked.slowest).count(),
+        options.conditions().move_time.count());
+    if (variant.is_classic()) {
       std::cout << checked.first_mistake.value_or("It made no mistake in them.\n");
     }
   };
@@ -300,7 +346,7 @@ void check_bots(const std::vector<Bot>& bots, bool is_alone, const ArenaOptions&
     in_parallel(bots.size(), usable_cores(), stop, [&](std::size_t index) -> FollowUp {
       const auto checked = check_bot(bots[index], options, time, stop);
       if (!checked) return nullptr;
-      return [&, index, checked] { tell(bots[index].name, *checked); };
+      return [&, index, checked] { tell(bots[index], *checked); };
     });
   });
   if (!is_done) throw std::runtime_error("Interrupted before the check was done.");
@@ -317,7 +363,10 @@ void command::arena(CommandLine& line) {
   ArenaOptions options;
   Tournament tournament{.jobs = usable_cores()};
   ResultFiles files;
+  CommandLine::Words opponents;
   options.declare(line, "A file, a class's folder, a level, or NAME=COMMAND");
+  line.words("--against", "BOTS", "Mark each bot against these alone, such as random,best",
+             opponents);
   line.number("--games", "N", "Games for each pair (default: 2)", tournament.games_per_pair, 1,
               1'000'000);
   line.number("--jobs", "N", "Games at a time (default: one for each usable core)", tournament.jobs,
@@ -328,9 +377,14 @@ void command::arena(CommandLine& line) {
             "Write every game here for \"ttt replay --file\", replacing the file", files.record);
   line.read();
 
-  Roster roster = read_roster(options.words, options.mains);
-  if (roster.bots.size() < 2) refuse_too_few_bots("A tournament needs two bots or more.", roster);
+  Roster roster = read_roster(options.words, options.mains, opponents);
   tournament.bots = roster.bots;
+  const std::size_t opponent_count = tournament.opponent_count();
+  if (tournament.game_count() == 0) {
+    refuse_too_few_bots(opponent_count > 0 ? "There is no bot there to mark."
+                                           : "A tournament needs two bots or more.",
+                        roster);
+  }
   if (files.report && tournament.game_count() > max_games_in_a_report) {
     throw std::invalid_argument(
         fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
@@ -339,9 +393,10 @@ void command::arena(CommandLine& line) {
   files.open();
 
   get_bots_ready(roster, options.codingame, tournament.jobs);
-  if (roster.bots.size() < 2) fail_if_bots_were_left_out(roster);
-  files.say_what_is_replaced();
   tournament.bots = roster.bots;
+  check_opponents(tournament, opponent_count);
+  if (tournament.game_count() == 0) fail_if_bots_were_left_out(roster);
+  files.say_what_is_replaced();
   tournament.conditions = options.conditions();
   tournament.seed = options.thinking.seed;
 

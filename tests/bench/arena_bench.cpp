@@ -1,10 +1,12 @@
 #include <benchmark/benchmark.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "client/arena/report.hpp"
+#include "client/arena/roster.hpp"
 #include "common/text/sentences.hpp"
-#include "tests/support/temp_folder.hpp"
+#include "tests/support/class_folder.hpp"
 
 namespace ttt::bench {
 namespace {
@@ -28,6 +30,34 @@ void arena_thirty_bots(benchmark::State& state) {
   }
 }
 BENCHMARK(arena_thirty_bots)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+
+/// A folder of a hundred copies of that bot against three levels, 20 games each, with the report.
+void arena_marking(benchmark::State& state) {
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // A version manager's python3 may take ten times as long to start as the system's.
+  ::setenv("PATH", "/usr/bin:/bin", 1);  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+  const test::ClassFolder hand_ins;
+  const test::TempFolder report;
+  for (int bot = 0; bot < 100; ++bot) {
+    hand_ins.add(std::to_string(bot) + "/bot.py",
+                 test::read_file(TTT_SOURCE_DIR "/docs/examples/bot.py"));
+  }
+  for ([[maybe_unused]] auto _ : state) {
+    client::Roster roster = client::read_roster({hand_ins.path()}, {}, {"random,careful,best"});
+    roster.prepare(false, 2, {});
+    const client::Tournament tournament{.bots = roster.bots, .games_per_pair = 20, .jobs = 2};
+    client::ReportedGames reported;
+    const client::Results results = tournament.run(
+        [&](const client::PlayedGame& game) {
+          state.counters["games"] += 1;
+          state.counters["forfeits"] += game.forfeit ? 1 : 0;
+          reported.add(game);
+        },
+        {});
+    client::write_report(report.path(), results, std::move(reported.games));
+  }
+}
+BENCHMARK(arena_marking)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 
 /// Writing the report of a hundred bots' 9,900 games, which are played beforehand.
 void arena_report(benchmark::State& state, std::string_view variant) {

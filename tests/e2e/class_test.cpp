@@ -71,6 +71,38 @@ TEST_F(Classroom, CheckGivesEachBotAVerdict) {
   }
 }
 
+TEST_F(Classroom, EveryResultNamesTheFileThatRan) {
+  hand_ins.add("ada/week3/mine.sh", first_move_bot());
+  hand_ins.add("lin/late.sh", "exit 1");
+  const std::string both = "week3/mine.sh.*late.sh";
+  EXPECT_THAT(ttt("check", {folder}).out, ContainsRegex(both));
+  EXPECT_THAT(ttt("arena", {folder, "--report", home / "out"}).out, ContainsRegex(both));
+  EXPECT_THAT(read_file(home / "out/index.html"), HasSubstr("week3/mine.sh"));
+  EXPECT_THAT(read_file(home / "out/ada.html"), HasSubstr("week3/mine.sh"));
+}
+
+TEST_F(Classroom, NotesAreOnTheBotsOwnPageAloneAndWithinItsLimit) {
+  hand_ins.add("ada.sh", bot_that("printf 'aardvark%02000d' 0 >&2; echo $first"));
+  hand_ins.add("lin.sh", first_move_bot());
+  const std::string noisy = "ref=" + bot_that("echo aardvark >&2; echo $first");
+  ttt("arena", {folder, "--against", noisy, "--games", "100", "--report", home / "out"});
+  const std::string own = read_file(home / "out/ada.html");
+  EXPECT_THAT(own, HasSubstr("aardvark"));
+  EXPECT_LT(own.size(), read_file(home / "out/lin.html").size() + 220'000);
+  for (const char* other : {"out/index.html", "out/lin.html"}) {
+    EXPECT_THAT(read_file(home / other), AllOf(HasSubstr("ref"), Not(HasSubstr("aardvark"))));
+  }
+  EXPECT_FALSE(std::filesystem::exists(home / "out/ref.html"));
+}
+
+TEST_F(Classroom, NobodyIsMarkedAgainstAnOpponentThatCannotPlay) {
+  hand_ins.add("ref.c", "not C");
+  const Finished run = ttt("arena", {"--against", hand_ins / "ref.c", "best"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.errors, ContainsRegex("ref did not compile.*nobody is marked"));
+  EXPECT_EQ(ttt("arena", {"--against", hand_ins / "ref.c", folder}).status, 2);
+}
+
 TEST_F(Classroom, CheckStillTakesAProgramWithAFileAsItsArgument) {
   hand_ins.add_executable("bot.sh", "#!/bin/sh\ntest -f \"$1\" || exit 1\n" + first_move_bot());
   hand_ins.add_empty({"weights.txt"});

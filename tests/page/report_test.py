@@ -11,7 +11,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-from chromium import LAPTOP, PHONE, resize, script_errors, start_chromium
+from browsers import LAPTOP, PHONE, only_chromium, resize, script_errors, start_browser
 
 TTT = Path(os.environ["TTT_BIN_DIR"]).resolve() / "ttt"
 SQUARES = "TL TC TR CL CC CR BL BC BR".split()
@@ -34,8 +34,7 @@ class ReportTest(unittest.TestCase):
         for name, text in CLASS.items():
             (cls.folder / "class" / name).write_text(text, encoding="utf-8")
         cls.games = cls.arena("out", "class", "best")
-        cls.chromium = start_chromium()
-        cls.addClassCleanup(cls.chromium.quit)
+        cls.browser = cls.enterClassContext(start_browser())
 
     @classmethod
     def arena(cls, report, *words):
@@ -45,11 +44,12 @@ class ReportTest(unittest.TestCase):
         return [json.loads(line) for line in (cls.folder / "games").read_text().splitlines()]
 
     def tearDown(self):
-        resize(self.chromium, LAPTOP)
-        self.assertEqual(script_errors(self.chromium), [])
+        resize(self.browser, LAPTOP)
+        self.assertEqual(script_errors(self.browser), [])
 
     def open(self, page):
-        self.chromium.get(f"{self.folder.as_uri()}/{page}")
+        self.browser.get("about:blank")  # Or a change of fragment would load nothing.
+        self.browser.get(f"{self.folder.as_uri()}/{page}")
 
     def open_bot(self, name):
         self.open("out/index.html")
@@ -58,13 +58,13 @@ class ReportTest(unittest.TestCase):
         self.until(lambda: self.one("h1").text == name)
 
     def all(self, selector):
-        return self.chromium.find_elements(By.CSS_SELECTOR, selector)
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
 
     def one(self, selector):
-        return self.chromium.find_element(By.CSS_SELECTOR, selector)
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
 
     def until(self, condition):
-        WebDriverWait(self.chromium, 30, poll_frequency=0.05).until(lambda _: condition())
+        WebDriverWait(self.browser, 30, poll_frequency=0.05).until(lambda _: condition())
 
     def marks(self, within="#viewer"):
         return {square.get_attribute("data-square"): square.get_attribute("data-mark")
@@ -88,10 +88,11 @@ class ReportTest(unittest.TestCase):
         self.assertIn("Zoë #1?", index)
         self.assertNotIn("<img", index)
 
+    @only_chromium
     def test_without_scripts_a_page_says_that_it_needs_them(self):
         switch = "Emulation.setScriptExecutionDisabled"
-        self.chromium.execute_cdp_cmd(switch, {"value": True})
-        self.addCleanup(self.chromium.execute_cdp_cmd, switch, {"value": False})
+        self.browser.execute_cdp_cmd(switch, {"value": True})
+        self.addCleanup(self.browser.execute_cdp_cmd, switch, {"value": False})
         self.open("out/index.html")
         self.assertIn("JavaScript", self.one("main").get_property("innerText"))
 
@@ -109,7 +110,7 @@ class ReportTest(unittest.TestCase):
 
         Select(self.one("#viewer-games")).select_by_index(1)
         self.until(lambda: self.one("#caption").text == "best opens.")
-        self.chromium.back()
+        self.browser.back()
         self.until(lambda: not self.one("#viewer").is_displayed())
 
     def test_a_game_plays_by_itself_and_opens_again_after_escape(self):
@@ -122,9 +123,53 @@ class ReportTest(unittest.TestCase):
         self.until(lambda: self.one("#ending").text)
         self.assertEqual(self.marks(), self.marks_after(game["moves"]))
         self.one("#play").send_keys(Keys.ESCAPE)
-        self.until(lambda: "#game" not in self.chromium.current_url)
+        self.until(lambda: "#game" not in self.browser.current_url)
         self.one("#find button").click()
         self.until(lambda: self.one("#viewer").is_displayed())
+
+    def test_the_viewer_keeps_the_result_to_itself_until_the_last_move(self):
+        game = self.game_between("best", "ada")
+        self.open(f"out/index.html#game-{game['id']}-2")
+        self.until(lambda: self.one("#viewer").is_displayed())
+        self.assertNotRegex(self.one("#viewer").get_property("textContent"),
+                            f"wins|draw|of {len(game['moves'])}")
+        self.assertEqual(self.one("#moves").get_attribute("max"), "9")
+        self.assertFalse(self.one("#standings").is_displayed())
+        self.one("#close").click()
+        self.assertTrue(self.one("#standings").is_displayed())
+
+    def test_games_that_were_closed_leave_no_steps_for_back(self):
+        self.open_bot("ada")
+        for reloads in (False, True, False):
+            self.one(".chips a").click()
+            self.until(lambda: self.one("#viewer").is_displayed())
+            Select(self.one("#viewer-games")).select_by_index(1)
+            if reloads:
+                self.browser.refresh()
+            self.one("#close").click()
+            self.until(lambda: "#" not in self.browser.current_url)
+        self.browser.back()
+        self.until(lambda: self.one("h1").text == "Tournament results")
+
+    def test_marks_fit_a_phone_and_a_bots_page_has_its_notes_and_times(self):
+        name = "W" * 32
+        noting = FIRST_MOVE.format('echo "<i>after $last" >&2; echo $first')
+        games = self.arena("marks", "--against", "random,best", f"{name}={noting}")
+        resize(self.browser, PHONE)
+        self.open("marks/index.html")
+        self.assertIn("points out of 4", self.one("main").text)
+        self.assertEqual([cell.text for cell in self.all("#cross thead th")], ["random", "best"])
+        for page, table in (("index", "#standings"), (name, "#games")):
+            self.open(f"marks/{page}.html")
+            points = self.one(f"{table} .points").rect
+            self.assertLess(points["x"] + points["width"], PHONE[0])
+        self.assertRegex(self.one("#times").text, r"(?s)ms of 300000.*ms of 30000\b")
+        row, column = divmod(SQUARES.index(games[0]["moves"][1]), 3)
+        self.assertEqual([notes.text for notes in self.all("#notes pre")[:2]],
+                         ["<i>after -1 -1", f"<i>after {row} {column}"])
+        self.all("#notes a")[1].click()
+        self.until(lambda: self.one("#caption").text.startswith("Move 3:"))
+        self.assertEqual(self.one("#turn pre").text, f"<i>after {row} {column}")
 
     def test_a_game_between_bots_that_never_moved_is_lost_by_both(self):
         self.open(f"out/index.html#game-{self.game_between(HOSTILE, 'Zoë #1?')['id']}")
@@ -151,7 +196,7 @@ class ReportTest(unittest.TestCase):
 
     def test_a_mistake_shows_a_better_move_and_leads_to_its_game(self):
         self.open_bot("ada")
-        self.assertEqual(self.chromium.title, "ada: tournament results")
+        self.assertEqual(self.browser.title, "ada: tournament results")
         self.assertIn("Your bot ran.", self.one("#verdict").text)
         for kind in ("played", "better"):
             square = SQUARES.index(self.one(f".lesson .square.{kind}").get_attribute("data-square"))
@@ -168,7 +213,7 @@ class ReportTest(unittest.TestCase):
 
     def test_ultimate_has_estimated_mistakes_and_fits_a_phone(self):
         games = self.arena("ultimate", "--variant", "ultimate", "class/ada.sh", "casual")
-        resize(self.chromium, PHONE)
+        resize(self.browser, PHONE)
         self.open("ultimate/ada.html")
         self.assertIn("estimates", self.one("#mistakes").text)
         self.assertEqual(len(self.all(".lesson:first-child .square")), 81)
@@ -178,4 +223,4 @@ class ReportTest(unittest.TestCase):
         self.assertEqual(self.marks(), self.marks_after(games[0]["moves"]))
         for page in ("ultimate/ada.html", "out/index.html"):
             self.open(page)
-            self.assertEqual(self.one("html").get_property("scrollWidth"), PHONE[0])
+            self.assertLessEqual(self.one("html").get_property("scrollWidth"), PHONE[0])

@@ -4,12 +4,19 @@ import { opponent } from "../../page/board.js";
 import { byId, make } from "../../page/dom.js";
 import { countOf } from "../../page/words.js";
 import { gameNumbered, moverOf, report, rowAndColumn, squaresIn } from "./data.js";
+import { notesOf, ownTurnsIn, timeTaken } from "./data.js";
 import { Figure, Viewer } from "./viewer.js";
 
 /** @import { Mark } from "../../page/board.js" */
-/** @import { Forfeits, Index, Lesson, Own, PackedGame, Tally } from "./data.js" */
+/** @import { Forfeits, Index, Lesson, Own, OwnTurn, PackedGame, Tally } from "./data.js" */
 
 /** @typedef {Node | string} Child An empty string stands for a part that is left out. */
+
+const isMarking = report.opponents > 0;
+const reportTitle = isMarking ? "Marks" : "Tournament results";
+
+/** Whom each bot played: the opponents, or else all the others. */
+const rivals = isMarking ? [...report.names.keys()].slice(0, report.opponents) : report.ranking;
 
 /** @param {Child[]} children */
 const note = (...children) => make("p", { class: "note" }, ...children);
@@ -36,7 +43,8 @@ function conditions() {
   const interrupted = playedGames < plannedGames ? `interrupted after ${playedGames} of ` : "";
   return [
     report.variant,
-    `${report.names.length} bots`,
+    countOf(report.ranking.length, "bot") +
+      (isMarking ? ` against ${report.names.slice(0, report.opponents).join(", ")}` : ""),
     interrupted + countOf(plannedGames, "game"),
     `${report.moveMs} ms a move`,
     ...(report.shuffle ? ["shuffled moves"] : []),
@@ -70,7 +78,8 @@ function standingsSection(index) {
     return make("tr", {},
       make("td", {}, String(rank + 1)),
       make("th", { scope: "row" },
-        linkToBot(index, bot), " ", make("small", { class: "fault" }, faults.join(", "))),
+        linkToBot(index, bot), " ", make("small", { class: "fault" }, faults.join(", ")),
+        make("small", { class: "file" }, make("bdi", {}, index.files[bot]))),
       make("td", { class: "points" }, pointsIn(index.tallies[bot])),
       make("td", { class: "share" }, make("div", { "aria-hidden": "true" }, ...shares)),
       ...[wins, draws, losses, forfeits, mistakes].slice(0, counts.length)
@@ -85,8 +94,8 @@ function standingsSection(index) {
   ];
   return make("section", {},
     make("h2", {}, "Standings"),
-    note("A win is 1 point and a draw is half. A bot that made no legal move wins nothing. " +
-      "Each name leads to that bot's own page."),
+    note(`${report.meaning || "A win is 1 point and a draw is half."} ` +
+      "A bot that made no legal move wins nothing. Each name leads to that bot's own page."),
     sheet("standings", headings, rows));
 }
 
@@ -103,13 +112,13 @@ function crossCell(halfPoints, games) {
 }
 
 function gameFinder() {
-  const max = String(report.games.at(-1)?.id ?? 1);
+  const max = String(report.games[report.games.length - 1]?.id ?? 1);
   const input = make("input", { name: "game", type: "number", min: "1", required: "", max });
   const form = make("form", { id: "find" },
     make("label", {}, "Watch game number ", input), " ", make("button", {}, "Watch"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    location.hash = `#game-${input.valueAsNumber}`;
+    if (gameNumbered(input.valueAsNumber)) location.hash = `#game-${input.valueAsNumber}`;
   });
   return form;
 }
@@ -117,15 +126,15 @@ function gameFinder() {
 /** @param {Index} index */
 function crossSection(index) {
   const games = gamesByPair();
-  const headings = report.ranking.map((bot, rank) =>
-    make("th", { scope: "col", title: report.names[bot] }, String(rank + 1)));
+  const headings = rivals.map((bot, rank) => make("th", { scope: "col", title: report.names[bot] },
+    isMarking ? botName(bot) : String(rank + 1)));
   const rows = report.ranking.map((bot, rank) => make("tr", {},
     make("th", { scope: "row" }, make("span", {}, String(rank + 1)), " ", linkToBot(index, bot)),
-    ...report.ranking.map((other) =>
+    ...rivals.map((other) =>
       crossCell(index.tallies[bot].halfPoints[other], games[bot][other]))));
   return make("section", { class: "cross" },
-    make("h2", {}, "Cross table"),
-    note("Each row has one bot's points against each of the others. " +
+    make("h2", {}, isMarking ? "By opponent" : "Cross table"),
+    note("Each row has one bot's points against each that it played. " +
       "Choose a score to watch those games."),
     sheet("cross", [make("td", {}), ...headings], rows),
     gameFinder());
@@ -133,12 +142,16 @@ function crossSection(index) {
 
 /** @param {Index} index */
 function drawIndex(index) {
+  document.title = reportTitle;
+  const faulty = isMarking ? rivals.filter((bot) => index.tallies[bot].forfeits > 0) : [];
   byId("page").append(
     make("header", {},
       make("p", { class: "kicker" }, "Tic-tac-toe"),
-      make("h1", {}, "Tournament results"),
+      make("h1", {}, reportTitle),
       make("p", {}, conditions())),
     standingsSection(index),
+    ...faulty.map((bot) => note("The opponent ", botName(bot),
+      ` forfeited ${countOf(index.tallies[bot].forfeits, "game")}, which raised some marks.`)),
     index.warning && note(index.warning),
     crossSection(index));
 }
@@ -173,7 +186,7 @@ function totalsOf({ bot, tally }) {
     make("dd", {}, String(value),
       ...(most === undefined ? [] : [" ", make("small", {}, `of ${most}`)])));
   return make("dl", { class: "figures" },
-    total("Place", report.ranking.indexOf(bot) + 1, report.ranking.length),
+    isMarking ? "" : total("Place", report.ranking.indexOf(bot) + 1, report.ranking.length),
     total("Points", pointsIn(tally), gamesIn(tally)),
     total("Won", tally.wins),
     total("Drawn", tally.draws),
@@ -204,17 +217,20 @@ function forfeitCard({ fault, games, game: id, compiled, moves: list, cause, adv
     compiled ? choiceFigure(moves) : "",
     make("div", {},
       make("h3", {}, `It ${fault} `, make("small", {}, games > 0 ? countOf(games, "game") : "")),
-      compiled ? story : "",
+      compiled ? story : make("p", {}, errors ? "" : `Your bot ${cause}.`),
       advice && make("p", { class: "advice" }, advice),
       errors && note(compiled ? "The end of its standard error:" : "The compiler said:"),
       errors && make("pre", {}, errors.replace(/^\n/, ""))));
 }
 
 /** @param {Own} own */
-function forfeitsSection({ forfeits }) {
+function forfeitsSection({ forfeits, warnings }) {
   if (forfeits.length === 0) return "";
   return make("section", { id: "forfeits" },
-    make("h2", {}, "Forfeits"), ...forfeits.map(forfeitCard));
+    make("h2", {}, "Forfeits"),
+    warnings && make("article", { id: "warnings" },
+      make("h3", {}, "These warnings may be the cause"), make("pre", {}, warnings)),
+    ...forfeits.map(forfeitCard));
 }
 
 /** @param {Lesson} lesson */
@@ -265,7 +281,7 @@ function gameChip({ bot, tally }, { id, X, winner, fault }) {
 /** @param {Own} own */
 function gamesSection(own) {
   const against = gamesByPair()[own.bot];
-  const rows = report.ranking.flatMap((other) => {
+  const rows = rivals.flatMap((other) => {
     const games = against[other];
     if (!games) return [];
     const chips = make("div", { class: "chips" });
@@ -286,26 +302,99 @@ function gamesSection(own) {
     sheet("games", headings, rows));
 }
 
+/**
+ * How long the usual one of these turns took, and the slowest.
+ * @param {string} label
+ * @param {OwnTurn[]} turns
+ */
+function timeRow(label, turns) {
+  const timed = turns.filter(({ us }) => us !== undefined)
+    .sort((one, other) => Number(one.us) - Number(other.us));
+  if (timed.length === 0) return [];
+  const slowest = timed[timed.length - 1];
+  const share = Math.min(100, Number(slowest.us) / slowest.limit / 10);
+  const link = { href: `#game-${slowest.game.id}-${slowest.move + 1}` };
+  return make("tr", {},
+    make("th", { scope: "row" }, label),
+    make("td", {}, timeTaken(timed[Math.floor(timed.length / 2)])),
+    make("td", {}, make("a", link, timeTaken(slowest)),
+      make("div", { class: "gauge", "aria-hidden": "true" },
+        make("i", { class: share > 50 ? "warning" : "win", style: `width:${share}%` }))));
+}
+
+/** @param {OwnTurn[]} turns */
+function timeSection(turns) {
+  const rows = [
+    timeRow("First of a game", turns.filter(({ move }) => move < 2)),
+    timeRow("Later", turns.filter(({ move }) => move >= 2)),
+  ].flat();
+  if (rows.length === 0) return "";
+  const unanswered = turns.filter(({ us }) => us === undefined).length;
+  const headings = [
+    make("th", { class: "name" }, "Move"), make("th", {}, "Median"), make("th", {}, "Slowest"),
+  ];
+  return make("section", {},
+    make("h2", {}, "Time"),
+    note("Against the limit, by the wall clock. The first move includes starting up." +
+      (unanswered > 0 ? ` This leaves out ${countOf(unanswered, "turn")} with no answer.` : "")),
+    sheet("times", headings, rows));
+}
+
+/** @param {OwnTurn} turn */
+function turnRow(turn) {
+  const played = squaresIn(turn.game.moves)[turn.move];
+  const link = { href: `#game-${turn.game.id}-${turn.move + 1}` };
+  return make("tr", {},
+    make("th", { scope: "row" },
+      make("a", link, `${turn.move + 1}: ${played ? rowAndColumn(played) : "forfeit"}`),
+      make("small", { class: "file" }, timeTaken(turn))),
+    make("td", {}, notesOf(turn)));
+}
+
+/** One game at a time, turn by turn. @param {Own} own @param {OwnTurn[]} turns */
+function notesSection({ bot, noteBytes, pageBytes }, turns) {
+  if (turns.length === 0) return "";
+  const chooser = make("select", { id: "notes-game", "aria-label": "Game" });
+  for (const { id, X, O } of report.games) {
+    chooser.add(new Option(`Game ${id}, against ${report.names[X === bot ? O : X]}`, String(id)));
+  }
+  chooser.value = String((turns.find(({ notes }) => notes) ?? turns[0]).game.id);
+  const headings = [make("th", { class: "name" }, "Move"), make("th", { class: "name" }, "Wrote")];
+  const table = sheet("notes", headings, []);
+  const show = () => table.querySelector("tbody")?.replaceChildren(
+    ...ownTurnsIn(report.games[chooser.selectedIndex]).map(turnRow));
+  chooser.addEventListener("change", show);
+  show();
+  return make("section", {},
+    make("h2", {}, "Standard error"),
+    note("What your bot wrote there at each of its moves, which no other page shows. " +
+      `Kept are ${noteBytes.toLocaleString("en")} bytes of each move, ` +
+      `and ${pageBytes.toLocaleString("en")} in all.`),
+    chooser, table);
+}
+
 /** @param {Own} own */
 function drawOwnPage(own) {
-  document.title = `${report.names[own.bot]}: tournament results`;
+  document.title = `${report.names[own.bot]}: ${reportTitle.toLowerCase()}`;
+  const turns = report.games.flatMap(ownTurnsIn);
   byId("page").append(
     make("header", {},
-      make("p", { class: "kicker" }, make("a", { href: "index.html" }, "Tournament results")),
+      make("p", { class: "kicker" }, make("a", { href: "index.html" }, reportTitle)),
       make("h1", {}, botName(own.bot)),
       own.file
         ? make("p", {}, make("bdi", {}, own.file), ` · ${conditions()}`)
         : make("p", {}, conditions())),
     verdictOf(own),
     totalsOf(own),
+    report.meaning && note(report.meaning),
     forfeitsSection(own),
     mistakesSection(own),
-    gamesSection(own));
+    gamesSection(own),
+    timeSection(turns),
+    notesSection(own, turns));
 }
 
 if (report.index) drawIndex(report.index);
 if (report.own) drawOwnPage(report.own);
 
-const viewer = new Viewer();
-addEventListener("hashchange", () => viewer.followAddress());
-viewer.followAddress();
+new Viewer().followAddress();

@@ -1,9 +1,11 @@
 // The report's boards, and its game viewer. The address says which game is open, as in #game-12
-// or #game-12-5 (after five moves), so Back closes the viewer.
+// or #game-12-5 (after five moves), so Back closes the viewer. It is made for a show too: nothing
+// in it tells a game's result, or its length, before the last move.
 
 import { Board, markIcon, opponent, positionAfter } from "../../page/board.js";
 import { byId, make } from "../../page/dom.js";
 import { boards, gameNumbered, moverOf, report, rowAndColumn, squaresIn } from "./data.js";
+import { notesOf, ownTurnsIn, timeTaken } from "./data.js";
 
 /** @import { Mark, Position, RecordedGame } from "../../page/board.js" */
 /** @import { PackedGame } from "./data.js" */
@@ -17,6 +19,7 @@ export class Figure {
     const axis = (/** @type {string} */ name) => make("div", { class: name, "aria-hidden": "true" },
       ...Array.from({ length: report.side }, (_, at) => make("span", {}, String(at))));
     this.#board.element.inert = true; // The words beside it say what it shows.
+    parent.classList.toggle("large", boards > 1);
     parent.append(axis("columns"), axis("rows"), this.#board.element);
   }
 
@@ -65,8 +68,11 @@ function endingOf(game) {
     : `${forfeit}. ${name} never moved: both lose.`;
 }
 
+/** The history's state for a game that was opened from the page, which is then one step back. */
+const OVER_THE_PAGE = "over the page";
+
 export class Viewer {
-  #dialog = byId("viewer", HTMLDialogElement);
+  #dialog = byId("viewer");
   #figure = new Figure(byId("viewer-board"));
   #chooser = byId("viewer-games", HTMLSelectElement);
   #slider = byId("moves", HTMLInputElement);
@@ -76,6 +82,8 @@ export class Viewer {
   #count = 0;
   /** @type {number | undefined} Set while the game plays by itself. */
   #timer;
+  /** @type {Element | null} What had the focus before the viewer opened. */
+  #opener = null;
 
   constructor() {
     /** @type {Record<string, () => number>} */
@@ -92,7 +100,9 @@ export class Viewer {
     for (const [id, step] of Object.entries(steps)) {
       byId(id, HTMLButtonElement).addEventListener("click", () => this.#stopAt(step()));
     }
-    this.#dialog.addEventListener("keydown", (event) => {
+    addEventListener("keydown", (event) => {
+      if (this.#dialog.hidden) return;
+      if (event.key === "Escape") this.#close();
       const step = keys[event.key];
       if (!step || event.altKey || event.target instanceof HTMLSelectElement) return;
       event.preventDefault();
@@ -101,13 +111,15 @@ export class Viewer {
     this.#slider.addEventListener("input", () => this.#stopAt(this.#slider.valueAsNumber));
     this.#play.addEventListener("click", () => this.#playOrPause());
     this.#chooser.addEventListener("change", () => {
-      location.replace(`#game-${this.#chooser.value}`);
+      history.replaceState(history.state, "", `#game-${this.#chooser.value}`);
+      this.followAddress();
     });
-    byId("close", HTMLButtonElement).addEventListener("click", () => this.#dialog.close());
-    this.#dialog.addEventListener("close", () => {
-      this.#pause();
-      // A fragment that names nothing leaves the page scrolled where it is.
-      if (!this.#dialog.open && location.hash.startsWith("#game-")) location.replace("#closed");
+    byId("close", HTMLButtonElement).addEventListener("click", () => this.#close());
+    this.#slider.max = String(report.side ** 2);
+    addEventListener("hashchange", () => {
+      const wasClosed = this.#dialog.hidden;
+      this.followAddress();
+      if (wasClosed && !this.#dialog.hidden) history.replaceState(OVER_THE_PAGE, "");
     });
   }
 
@@ -116,23 +128,40 @@ export class Viewer {
     const [, id, count = 0] = /^#game-(\d+)(?:-(\d+))?$/.exec(location.hash) ?? [];
     const game = gameNumbered(Number(id));
     if (!game) {
-      this.#dialog.close();
+      this.#setOpen(false);
       return;
     }
     this.#game = game;
     const pair = [game.X, game.O];
     const series = report.games.filter(({ X, O }) => pair.includes(X) && pair.includes(O));
     this.#chooser.replaceChildren(...series.map((other) =>
-      new Option(`Game ${other.id}: ${endingOf(other)}`, String(other.id))));
+      new Option(`Game ${other.id}: ${report.names[other.X]} opens`, String(other.id))));
     this.#chooser.value = String(game.id);
     const player = (/** @type {Mark} */ side) => make("span", { class: "player" },
       markIcon(side),
       make("span", { class: "unseen" }, `${side}: `),
       make("bdi", {}, report.names[game[side]]));
     byId("viewer-title").replaceChildren(player("X"), player("O"));
-    this.#slider.max = String(squaresIn(game.moves).length);
     this.#stopAt(Number(count));
-    if (!this.#dialog.open) this.#dialog.showModal();
+    this.#setOpen(true);
+  }
+
+  /** @param {boolean} isOpen */
+  #setOpen(isOpen) {
+    if (isOpen !== this.#dialog.hidden) return;
+    if (isOpen) this.#opener = document.activeElement;
+    else this.#pause();
+    this.#dialog.hidden = !isOpen;
+    document.body.classList.toggle("viewing", isOpen);
+    const focused = isOpen ? this.#play : this.#opener;
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  }
+
+  /** Undoes the opening, so that no step of Back is left that does nothing. */
+  #close() {
+    this.#setOpen(false);
+    if (history.state === OVER_THE_PAGE) history.back();
+    else history.replaceState(null, "", location.href.split("#")[0]);
   }
 
   /** @param {number} count */
@@ -153,11 +182,16 @@ export class Viewer {
     else this.#figure.draw(positionAfter(record, this.#count));
     this.#slider.value = String(this.#count);
     byId("caption").textContent = move
-      ? `Move ${this.#count} of ${moves.length}: ${mover} played ${rowAndColumn(move)}.`
+      ? `Move ${this.#count}: ${mover} played ${rowAndColumn(move)}.`
       : `${report.names[game.X]} opens.`;
     byId("remark").textContent =
       better ? `${estimate}: ${rowAndColumn(better)} was better.` : "";
     byId("ending").textContent = isOver ? endingOf(game) : "";
+    // A turn that was forfeited has no move, and goes with the ending.
+    const turns = ownTurnsIn(game)
+      .filter((turn) => turn.move === index || (isOver && turn.move === moves.length));
+    byId("turn").replaceChildren(...turns.flatMap((turn) =>
+      [make("p", { class: "note" }, `Your bot: ${timeTaken(turn)}`), notesOf(turn)]));
   }
 
   /** @param {number} count */

@@ -132,6 +132,39 @@ TEST_F(Program, IsSummedUpByTheLineThatNamesItsError) {
       "crashed (exit status 1) | TypeError: no");
 }
 
+TEST(Crashes, AreToldApartByCauseAndPlaceButNotByValues) {
+  const auto signature = [](const std::string& errors, const std::string& how = "exit status 1") {
+    return Forfeit(fault::crashed, "crashed (" + how + ")", errors).signature();
+  };
+  const std::string here = "  File \"bot.py\", line 3\n";
+  EXPECT_EQ(signature(here + "KeyError: 'XO' 1"), signature(here + "KeyError: 'OX' 2"));
+  EXPECT_NE(signature(here + "KeyError: 1"), signature(here + "IndexError: 1"));
+  EXPECT_NE(signature(here + "KeyError"), signature("  File \"bot.py\", line 4\nKeyError"));
+  EXPECT_NE(signature("Exception\n\tat java.base/List\n\tat Bot.one(Bot.java:3)"),
+            signature("Exception\n\tat java.base/List\n\tat Bot.one(Bot.java:4)"));
+  EXPECT_EQ(signature("left", "Segmentation fault"), signature("right", "Segmentation fault"));
+  EXPECT_NE(signature("", "Segmentation fault"), signature("", "Aborted"));
+}
+
+TEST_F(Program, HasEachTurnsTimeAndTheStartOfItsNotesKept) {
+  std::vector<Turn> turns;
+  const std::string answers =
+      "echo after $last >&2; test \"$last\" = '1 1' && "
+      "head -c 50000 /dev/zero >&2; sleep 0.01; echo $first";
+  const auto bot = Bot{.command = test::bot_that(answers)}.start(0, {.move_time = test::patience},
+                                                                 nullptr, &turns);
+  for (const auto& moves :
+       std::vector<std::vector<std::string>>{{}, {"TL", "CC"}, {"TL", "CC", "TC", "TR"}}) {
+    bot->choose(position(moves), {});
+  }
+  ASSERT_EQ(turns.size(), 3U);
+  EXPECT_EQ(turns[0].notes, "after -1 -1\n");
+  EXPECT_EQ(turns[1].notes.size(), note_bytes_to_keep);
+  EXPECT_EQ(turns[2].notes, "after 0 2\n");
+  EXPECT_TRUE(turns[1].is_cut && !turns[2].is_cut);
+  EXPECT_GE(turns[2].time, 10ms);
+}
+
 TEST_F(Program, IsPointedToTheFlagThatGivesItReadline) {
   const Forfeit forfeit = forfeit_of("echo 'ReferenceError: readline is not defined' >&2; exit 1");
   EXPECT_THAT(forfeit.summary(), HasSubstr("--codingame"));

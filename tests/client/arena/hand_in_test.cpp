@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "client/arena/recipe.hpp"
 #include "client/arena/roster.hpp"
 #include "tests/support/class_folder.hpp"
 #include "tests/support/eventually.hpp"
@@ -38,7 +39,7 @@ class Made : public testing::Test, protected test::ClassFolder {
             bot.start(0, {.move_time = test::patience})->choose(Position(Match()), {});
         moves.emplace_back(cell.square().name());
       } catch (const Forfeit& forfeit) {
-        moves.push_back(forfeit.what() + ('\n' + forfeit.errors));
+        moves.push_back(forfeit.summary() + ('\n' + forfeit.errors));
       }
     }
     EXPECT_EQ(count_files(), files);
@@ -87,6 +88,86 @@ TEST_F(Made, ABotThatDoesNotCompileForfeitsWithTheCompilersWords) {
                                             HasSubstr("return missing"))));
 }
 
+/// C and C++ alike, which opens in the column that `col()` gives.
+std::string opening_with(const std::string& before) {
+  return before + "\n#include <stdio.h>\nint main(void) { printf(\"0 %d\", col()); }";
+}
+
+TEST_F(Made, CopiesAndTestsAreNotLinkedInButNeededSourcesAre) {
+  add("a/main.c", opening_with("int col(void);"));
+  add("a/col.c", "int col(void) { return 1; }");
+  for (const std::string copy : {"old/col", "col_old", "col (1)", "v1/col", "backup", "col_test"}) {
+    add("a/" + copy + ".c", "int col(void) { return 9; }");
+  }
+  add("b/main.c",
+      opening_with("int one(void), two(void); int col(void) { return one() + two(); }"));
+  add("b/part1.c", "int one(void) { return 1; }");
+  add("b/part2.c", "int two(void) { return 1; }");
+  EXPECT_THAT(openings(), ElementsAre("TC", "TR"));
+  EXPECT_THAT(roster.notes,
+              ElementsAre(AllOf(HasSubstr("a is built without"), HasSubstr("v1/col.c"))));
+}
+
+TEST_F(Made, HeadersAreFoundInFoldersOfTheirOwn) {
+  add("a/src/main.c", opening_with("#include <game/one.h>\n#include \"time.h\""));
+  add("a/headers/game/one.h", "#define ONE 1");
+  add("a/include/time.h", "int col(void) { return ONE; }");
+  add("a/src/lib/stdio.h", "#error");
+  add("a/old/time.h", "#error");
+  EXPECT_THAT(openings(), ElementsAre("TC"));
+}
+
+TEST_F(Made, WhatACompilerTakesWithNoFlagsPlays) {
+  add("a.cpp", opening_with("int col() { typeof(0) concept = 0; return concept; }"));
+  add("b.cpp", opening_with("int col() throw(int) { return 1; }"));
+  add("c.cpp", opening_with("int col(void) { int new = 2; return new; }"));
+  add("d.c", opening_with("int col(int given = 0) { return given; }"));
+  add("e/main.cpp", opening_with("extern \"C\" int col();"));
+  add("e/col.c", "int col(void) { int class = 1; return class; }");
+  EXPECT_THAT(openings(), ElementsAre("TL", "TC", "TR", "TL", "TC"));
+}
+
+TEST_F(Made, Utf16IsNamedAsTheCause) {
+  const auto wide = [](const std::string& text) {
+    std::string bytes;
+    for (const char c : text) bytes += {c, '\0'};
+    return bytes;
+  };
+  add("a.py", "\xFF\xFE" + wide("print(0, 0)"));
+  add("b.sh", wide("echo 0 0"));
+  add("c.c", '\0' + wide("int main() {}"));
+  add("d/bot.py", "import rules");
+  add("d/rules.py", "\xFF\xFE" + wide("row = 0"));
+  add("e/main.c", "#include \"col.h\"\nint main(void) {}");
+  add("e/col.h", "\xFF\xFE" + wide("int col;"));
+  EXPECT_THAT(openings(),
+              AllOf(testing::SizeIs(5), testing::Each(HasSubstr("is saved as UTF-16"))));
+}
+
+TEST_F(Made, AForfeitComesWithTheCompilersWarnings) {
+  add("ada.c", "int col(void) {}\nint main(void) { return 3; }");
+  EXPECT_THAT(openings(), ElementsAre(testing::ContainsRegex("crashed .*ada.c:1:.*-Wreturn-type")));
+}
+
+TEST_F(Made, TheCompilersFirstErrorComesBeforeItsWarnings) {
+  std::string warnings;
+  for (int line = 0; line < 100; ++line) warnings += "#warning an error\n";
+  add("error.c", warnings + "int error(void) { return missing; }");
+  EXPECT_THAT(openings(), ElementsAre(testing::StartsWith("did not compile: ./error.c:101:")));
+}
+
+TEST_F(Made, JavaTakesItsOtherClassesButNoOldCopy) {
+  add("a/Ada.java",
+      "class Ada { public static void main(String[] a) { Object in = System.in;"
+      "System.out.println(Row.row + \" \" + Second.col); } }");
+  add("a/Row.java", "class Row { static int row = 1; public static void main(String[] a) {} }");
+  add("a/Small.java", "class First {} class Second { static int col = 2; }");
+  add("a/old/Small.java", "class First {} class Second { static int col = 9; }");
+  const auto moves = openings();
+  if (!roster.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
+  EXPECT_THAT(moves, ElementsAre("CR"));
+}
+
 TEST_F(Made, AMissingInterpreterLeavesItsBotsOut) {
   add_executable("ada", "#!/usr/bin/env no-such-language\n");
   add_executable("lin/run", "#!/usr/bin/env no-such-language\r\n");
@@ -113,8 +194,8 @@ TEST_F(Made, JavasClassesAreFoundPastCommentsStringsAndNesting) {
     class Start { public class Inner {} char c = '}'; public static void main (String[] a) {} }
     public final class Bot { /* } */ })");
   const test::TempFolder scratch;
-  const Recipe recipe = recipe_for({.file = path() / "ada.java"}, scratch.path());
-  EXPECT_THAT(recipe.compile, testing::EndsWith(" school/bots/Bot.java"));
+  const Recipe recipe = recipe_for({{.start = path() / "ada.java"}}, scratch.path());
+  EXPECT_THAT(recipe.compile.front(), testing::EndsWith(" school/bots/Bot.java"));
   EXPECT_THAT(recipe.run, testing::EndsWith(" school/bots/Start"));
 }
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <set>
 
 #include "common/text/unicode.hpp"
@@ -42,16 +43,18 @@ TEST(Roster, EachCommandNeedsAFitNameOfItsOwn) {
 
 class HandedIn : public testing::Test, protected test::ClassFolder {
  protected:
-  Roster roster() const { return read_roster({path()}); }
+  Roster roster() const { return read_roster({path()}, mains); }
 
   /// The file that starts each bot, within the class's folder.
   std::vector<std::string> starts() const {
     std::vector<std::string> files;
     for (const Bot& bot : roster().bots) {
-      files.push_back(bot.hand_in->file.lexically_relative(path()));
+      files.push_back(bot.hand_in->origin.lexically_relative(path()));
     }
     return files;
   }
+
+  std::vector<std::string> mains;
 };
 
 TEST_F(HandedIn, SourcesAreBotsAndStraysAreNamedInOneLine) {
@@ -100,7 +103,104 @@ TEST_F(HandedIn, AFolderIsEnteredByItsRunOrItsOneBot) {
 TEST_F(HandedIn, AFolderWithTwoBotsIsLeftOutAndNamed) {
   add_empty({"ada/first.py", "ada/second.py"});
   EXPECT_THAT(roster().bots, IsEmpty());
-  EXPECT_THAT(roster().notes, ElementsAre(HasSubstr("ada, which holds 2 bots")));
+  EXPECT_THAT(roster().notes,
+              ElementsAre(AllOf(HasSubstr("ada, which holds 2 bots"), HasSubstr("--main"))));
+}
+
+constexpr const char* python_bot = "if __name__ == '__main__':\n  print(input())\n";
+constexpr const char* c_bot = "int main() { getchar(); }";
+
+TEST_F(HandedIn, ATestIsNeverTheBot) {
+  add("a/week3/ai.py", python_bot);
+  for (const std::string test :
+       {"test_ai", "ai_test", "aitest", "TestAI", "tests", "runtests", "tests/one"}) {
+    add("a/" + test + ".py", "import ai");
+  }
+  add("a/harness_test.py", "import subprocess; bot.stdin");
+  add("a/cases.py", "import unittest, ai");
+  add("b/src/Ada.java", "class Ada { void main() { System.in } }");
+  add("b/AdaTest.java", "class AdaTest { void main() {} }");
+  add("c/fastest.c", c_bot);
+  add("c/unit_tests.c", c_bot);
+  add_empty({"d/bot.js", "e/test_bot.py"});
+  add("d/bot.spec.js", "require('./bot')");
+  add("test_all.py", "import unittest");
+  EXPECT_THAT(starts(), ElementsAre("a/week3/ai.py", "b/src/Ada.java", "c/fastest.c", "d/bot.js"));
+  EXPECT_THAT(roster().notes, ElementsAre(AllOf(HasSubstr("/e/"), HasSubstr("test_all.py"))));
+}
+
+TEST_F(HandedIn, AnOldCopyIsNeverTheBot) {
+  for (const std::string copy :
+       {"gold_old", "oldgold", "gold - Copy", "Copy of gold", "gold.bak", "Backup 2/main"}) {
+    add("a/" + copy + ".py", python_bot);
+  }
+  add_empty({"a/gold.py", "b/old/only.py"});
+  add_executable("a/old/run", "#!/bin/sh\n");
+  EXPECT_THAT(starts(), ElementsAre("a/gold.py", "b/old/only.py"));
+  EXPECT_THAT(roster().notes, IsEmpty());
+}
+
+TEST_F(HandedIn, AGuessIsOwnedUpToAndMainSettlesIt) {
+  add("a/main.py", "print('Hello')");
+  add("a/src/mine.py", python_bot);
+  add("b/bot.py", python_bot);
+  add("b/human.py", "import bot; input()");
+  add("c/test.py", "import board; input()");
+  add("c/board.py", "");
+  add("d/verify.py", "import mine; assert mine");
+  add("d/lib/mine.py", python_bot);
+  EXPECT_THAT(starts(), ElementsAre("a/src/mine.py", "b/bot.py", "c/test.py", "d/lib/mine.py"));
+  EXPECT_THAT(roster().notes, AllOf(testing::SizeIs(4), testing::Each(HasSubstr("--main"))));
+
+  mains = {"MAIN.py", " human.py", "./lib/mine.py"};
+  EXPECT_THAT(starts(), ElementsAre("a/main.py", "b/human.py", "c/test.py", "d/lib/mine.py"));
+  EXPECT_THAT(roster().notes, ElementsAre(HasSubstr("test.py"), testing::EndsWith("them: c")));
+}
+
+TEST_F(HandedIn, OneStudentsFolderMayBeGivenAlone) {
+  add("ada/src/main.c", c_bot);
+  add_empty({"ada/include/zero.h", "lin/bot.py", "lin/test_bot.py", "sam/one.py", "sam/two.py"});
+  EXPECT_THAT(names_in(read_roster({path() / "ada/", path() / "lin", path() / "sam"}, {"two.py"})),
+              ElementsAre("ada", "lin", "sam"));
+}
+
+TEST_F(HandedIn, CanvasFilesAreOneHandInForEachStudent) {
+  add("ada_LATE_1_999_bot.py", "");
+  add("ada_LATE_1_1000_bot-1.py", "import rules");
+  add("ada_LATE_1_1001_rules-2.py", "latest");
+  add_empty({"ada_LATE_1_998_rules.py", "ada_2_5_Main.java", "lin_3_6_bot.zip", "hw_1_2_sam.py",
+             "hw_1_2_vic.py"});
+  const Roster all = roster();
+  EXPECT_THAT(names_in(all), ElementsAre("ada", "ada-2", "hw_1_2_sam", "hw_1_2_vic"));
+  EXPECT_THAT(all.notes, testing::Contains(HasSubstr("lin_3_6_bot.zip. Unpack")));
+  const HandIn& late = *all.bots[1].hand_in;
+  EXPECT_EQ(late.file_name(), "ada_LATE_1_1000_bot-1.py");
+  EXPECT_EQ(late.start.filename(), "bot.py");
+  EXPECT_EQ(test::read_file(late.folder / "rules.py"), "latest");
+  EXPECT_THAT(names_in(read_roster(
+                  {path() / "ada_LATE_1_1000_bot-1.py", path() / "ada_LATE_1_998_rules.py"})),
+              ElementsAre("ada"));
+}
+
+TEST_F(HandedIn, OpponentsComeFirstAndAreNotEnteredAgain) {
+  add_empty({"ada.py", "best.py", "ref.py"});
+  const Roster all =
+      read_roster({path()}, {}, {"Best, x=echo 1,2," + (path() / "ref.py").string(), "random,"});
+  EXPECT_THAT(names_in(all), ElementsAre("best", "x", "ref", "random", "ada", "best-2"));
+  EXPECT_EQ(all.bots[1].command, "echo 1,2");
+  EXPECT_EQ(std::ranges::count_if(all.bots, &Bot::is_opponent), 4);
+  for (const char* list : {",", "best,genius"}) {
+    EXPECT_THROW(read_roster({path()}, {}, {list}), std::invalid_argument) << list;
+  }
+}
+
+TEST_F(HandedIn, LongNamesKeepWhatTellsThemApart) {
+  const std::string course = "cs101-fall-assignment-3-bot-";
+  const std::string group = course + "tuesday-afternoon-laboratory-group-";
+  add_empty({course + "ada.py", course + "adam-smith.py", group + "lin.py", group + "sam.py",
+             "IntroductionToProgrammingHomeworkEve.py", "IntroductionToProgrammingHomeworkVic.py"});
+  EXPECT_THAT(names_in(roster()),
+              ElementsAre("mingHomeworkEve", "mingHomeworkVic", "ada", "adam-smith", "lin", "sam"));
 }
 
 TEST_F(HandedIn, StudentsFoldersGivenOneByOneGetAHint) {

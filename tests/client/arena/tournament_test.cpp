@@ -52,6 +52,21 @@ TEST(Tournament, TheSeedDecidesTheGamesWhateverTheJobs) {
   EXPECT_NE(games_of(tournament), one_at_a_time);
 }
 
+TEST(Marking, ABotsGamesDependOnNeitherTheClassNorAnyOrder) {
+  using enum engine::Level;
+  const Bot weak{.name = "random", .level = random, .is_opponent = true};
+  const Bot fair{.name = "casual", .level = casual, .is_opponent = true};
+  const auto adas_games = [](const std::vector<Bot>& bots, std::uint64_t seed) {
+    auto games = games_of({.bots = bots, .games_per_pair = 10, .seed = seed, .jobs = 2});
+    std::erase_if(games, [](const auto& game) { return game.find("ada") == std::string::npos; });
+    return std::multiset(games.begin(), games.end());
+  };
+  const auto alone = adas_games({weak, fair, {"ada", casual}}, 1);
+  EXPECT_EQ(alone.size(), 20U);
+  EXPECT_EQ(adas_games({fair, weak, {"lin", best}, {"ada", casual}, {"sam", random}}, 1), alone);
+  EXPECT_NE(adas_games({weak, fair, {"ada", casual}}, 2), alone);
+}
+
 class BetweenPrograms : public testing::Test {
  protected:
   void SetUp() override { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
@@ -101,6 +116,28 @@ TEST_F(BetweenPrograms, ABotThatWasNeverAskedToMoveIsTriedBeforeItWins) {
   const Results results = play();
   EXPECT_EQ(results.tallies()[1].wins, 0);
   EXPECT_THAT(results.fault_lines(), ContainsRegex("a trial +lin crashed \\(exit status 3\\)"));
+}
+
+TEST_F(BetweenPrograms, OpponentsGetAColumnAndNoRow) {
+  tournament.bots.insert(tournament.bots.begin(),
+                         {{.name = "a, b", .command = test::first_move_bot(), .is_opponent = true},
+                          {.name = "quits", .command = "false", .is_opponent = true}});
+  const Results results = play();
+  EXPECT_THAT(results.standings_csv(),
+              testing::MatchesRegex(
+                  "name,games,wins,draws,losses,points,forfeits,mistakes,\"vs a, b\",vs quits\n"
+                  "ada,4,3,0,1,3,0,[0-9]+,1,2\n"
+                  "lin,4,3,0,1,3,0,[0-9]+,1,2\n"));
+  EXPECT_THAT(results.fault_lines(), HasSubstr("quits crashed"));
+  EXPECT_THAT(tournament.meaning_of_a_mark(), ContainsRegex("out of 4.* 2.0 points \\(50%\\)"));
+}
+
+TEST_F(BetweenPrograms, DifferentCrashesAreCountedApart) {
+  tournament.games_per_pair = 5;
+  tournament.bots.front().command = test::bot_that(
+      "test \"$last\" = '-1 -1' && echo KeyError >&2 || echo IndexError >&2; exit 1");
+  EXPECT_THAT(play().fault_lines(),
+              ContainsRegex("3 +game 1 +ada .* KeyError\n +2 +game 2 +ada .* IndexError\n"));
 }
 
 TEST_F(BetweenPrograms, EveryGameOfABotThatDoesNotFlushSaysSo) {

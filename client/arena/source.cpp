@@ -1,0 +1,186 @@
+#include "client/arena/source.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <utility>
+
+#include "common/game/typing.hpp"
+#include "common/protocol/framing.hpp"
+
+namespace ttt::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_in_a_word(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
+}
+
+/// The size of the comment or quoted text that the code starts with, or 0.
+std::size_t size_to_skip(std::string_view code) {
+  const auto through = [code](std::string_view end, std::size_t from) {
+    const auto found = code.find(end, from);
+    return found == std::string_view::npos ? code.size() : found + end.size();
+  };
+  if (code.starts_with("//")) return through("\n", 2);
+  if (code.starts_with("/*")) return through("*/", 2);
+  if (code.starts_with(R"(""")")) return through(R"(""")", 3);
+  if (code.front() != '"' && code.front() != '\'') return 0;
+  std::size_t size = 1;
+  while (size < code.size() && code[size] != code.front() && code[size] != '\n') {
+    size += code[size] == '\\' ? 2 : 1;
+  }
+  return std::min(size + 1, code.size());
+}
+
+/// The words and punctuation of C, C++ or Java, without its comments and quoted text.
+std::vector<std::string_view> source_tokens(std::string_view code) {
+  std::vector<std::string_view> tokens;
+  while (!code.empty()) {
+    std::size_t size = size_to_skip(code);
+    if (size == 0) {
+      size = std::max<std::size_t>(1, std::ranges::find_if_not(code, is_in_a_word) - code.begin());
+      if (!trim(code.substr(0, size)).empty()) tokens.push_back(code.substr(0, size));
+    }
+    code.remove_prefix(size);
+  }
+  return tokens;
+}
+
+bool has_whole_word(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !is_in_a_word(text[at - 1])) &&
+        (end == text.size() || !is_in_a_word(text[end]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool has_any_word(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [text](auto word) { return has_whole_word(text, word); });
+}
+
+/// The words on those lines of Python, JavaScript or shell that load another file.
+std::set<std::string> imported_words(const std::string& code) {
+  std::set<std::string> words;
+  std::istringstream lines(code);
+  for (std::string line; std::getline(lines, line);) {
+    const std::string_view start = trim(line);
+    if (!start.starts_with("import ") && !start.starts_with("from ") &&
+        !start.starts_with("source ") && !start.starts_with(". ") && !start.starts_with("} from") &&
+        !has_whole_word(line, "require")) {
+      continue;
+    }
+    std::ranges::replace_if(line, [](char c) { return !is_in_a_word(c) && c != '-'; }, ' ');
+    for (const std::string_view word : split_words(line)) words.emplace(word);
+  }
+  return words;
+}
+
+}  // namespace
+
+std::optional<Language> language_of(const fs::path& file) {
+  using enum Language;
+  static const std::map<std::string, Language> extensions{
+      {".py", python}, {".js", javascript}, {".java", java}, {".sh", shell},
+      {".c", c},       {".cc", cpp},        {".cpp", cpp},   {".cxx", cpp}};
+  const auto found = extensions.find(lowercase(file.extension().string()));
+  return found == extensions.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool is_a_source(const fs::path& file) { return language_of(file).has_value(); }
+
+bool is_a_header(const fs::path& file) {
+  return has_any_word(lowercase(file.extension().string()), {"h", "hh", "hpp", "hxx"});
+}
+
+bool needs_compiling(const fs::path& file) {
+  const auto language = language_of(file);
+  return language == Language::c || language == Language::cpp || language == Language::java;
+}
+
+bool is_utf16(const fs::path& file) {
+  std::string start(4, ' ');
+  std::ifstream(file).read(start.data(), std::ssize(start));
+  // With no mark, a source still starts in ASCII, of which every other byte is zero.
+  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
+         (start[0] == '\0' && start[2] == '\0') != (start[1] == '\0' && start[3] == '\0');
+}
+
+std::string read_source(const fs::path& file) {
+  std::string text;
+  protocol::LineFramer framer(SIZE_MAX, protocol::LineFramer::Ending::lf_or_cr);
+  std::ifstream stream(file);
+  const bool is_wide = is_utf16(file);
+  for (std::string piece; std::getline(stream, piece);) {
+    if (is_wide) std::erase_if(piece, [](char c) { return c == '\0' || (c & 0x80) != 0; });
+    framer.feed(piece + '\n');
+    while (const auto line = framer.next()) text += line->text + '\n';
+  }
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::string first_line_of(const fs::path& file) {
+  std::array<char, 256> line{};
+  std::ifstream(file).get(line.data(), line.size());
+  return std::string(trim(line.data()));
+}
+
+SourceOutline outline_of(std::string_view code) {
+  constexpr std::array<std::string_view, 4> kinds_of_class{"class", "interface", "enum", "record"};
+  const std::vector<std::string_view> tokens = source_tokens(code);
+  SourceOutline outline;
+  std::string_view current_class;
+  int depth = 0;
+  bool is_public = false;
+  bool in_package_line = false;
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const std::string_view token = tokens[at];
+    const std::string_view next = tokens[at + 1];
+    depth += static_cast<int>(token == "{") - static_cast<int>(token == "}");
+    if (next == "main" && is_in_a_word(token.front()) && at + 2 < tokens.size() &&
+        tokens[at + 2] == "(" && !std::exchange(outline.has_main, true)) {
+      outline.main_class = current_class;
+    }
+    if (depth > 0) continue;
+
+    in_package_line = token == "package" || (in_package_line && token != ";");
+    if (in_package_line && is_in_a_word(next.front())) outline.package += std::string(next) + '/';
+    is_public = is_public || token == "public";
+    if (std::ranges::count(kinds_of_class, token) > 0 && is_in_a_word(next.front())) {
+      current_class = next;
+      if (std::exchange(is_public, false) || outline.file_class.empty()) outline.file_class = next;
+    }
+  }
+  return outline;
+}
+
+SourceHabits habits_of(const fs::path& source) {
+  const std::string code = read_source(source);
+  SourceHabits habits{
+      .has_main = has_any_word(code, {"__main__", "require.main"}),
+      .reads_input =
+          has_any_word(code, {"input", "fileinput", "stdin", "open(0", "read(0", "cin", "scanf",
+                              "getchar", "System.in", "readline", "readFileSync(0", "readSync"}) ||
+          (language_of(source) == Language::shell && has_whole_word(code, "read")),
+      .asserts = has_any_word(code, {"assert"}),
+      .uses_test_library = has_any_word(code, {"unittest", "pytest", "junit", "gtest", "catch2",
+                                               "catch.hpp", "doctest.h", "node:test", "chai"}),
+      .starts_programs =
+          has_any_word(code, {"subprocess", "popen", "ProcessBuilder", "child_process"})};
+  if (needs_compiling(source)) {
+    habits.has_main = outline_of(code).has_main;
+  } else {
+    habits.loads = imported_words(code);
+  }
+  return habits;
+}
+
+}  // namespace ttt::client
