@@ -22,7 +22,7 @@
  * @property {Position["result"]} result
  */
 
-const SQUARES = ["TL", "TC", "TR", "CL", "CC", "CR", "BL", "BC", "BR"];
+export const SQUARES = ["TL", "TC", "TR", "CL", "CC", "CR", "BL", "BC", "BR"];
 const ULTIMATE_SQUARES = SQUARES.flatMap((board) => SQUARES.map((square) => `${board} ${square}`));
 const PLACES = [
   "top left",
@@ -127,8 +127,10 @@ export class Board {
    * @param {object} [options]
    * @param {boolean} [options.playable] Whether the legal squares invite a press.
    * @param {string | null} [options.ghost] An empty square on which to sketch the mover's mark.
+   * @param {string | null} [options.advised] A square to show as a good move.
+   * @param {string | null} [options.faulted] A square to show as a bad one.
    */
-  draw(position, { playable = false, ghost = null } = {}) {
+  draw(position, { playable = false, ghost = null, advised = null, faulted = null } = {}) {
     const names = position.board.length === SQUARES.length ? SQUARES : ULTIMATE_SQUARES;
     if (names.length !== this.#squares.length) this.#build(names);
     this.element.dataset.turn = position.turn ?? "";
@@ -143,6 +145,8 @@ export class Board {
       showMark(square, mark ?? (name === ghost ? position.turn : null));
       square.classList.toggle("ghost", !mark && name === ghost);
       square.classList.toggle("last", isLast);
+      square.classList.toggle("advised", name === advised);
+      square.classList.toggle("faulted", name === faulted);
       square.classList.toggle("legal", isLegal);
       square.setAttribute("aria-disabled", String(!(playable && isLegal)));
       square.setAttribute(
@@ -272,7 +276,7 @@ function showMark(element, mark) {
 }
 
 /** @param {string} className @param {string} stroke An SVG path in a box of 100 by 100. */
-function drawing(className, stroke) {
+export function drawing(className, stroke) {
   const namespace = "http://www.w3.org/2000/svg";
   const path = document.createElementNS(namespace, "path");
   path.setAttribute("d", stroke);

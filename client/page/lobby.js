@@ -3,14 +3,17 @@
 import { markIcon } from "./board.js";
 import { byId, make, radioGroup, showRows } from "./dom.js";
 import { ask, showRefusal, toast } from "./notices.js";
+import { hostKey, saveHostKey } from "./party.js";
+import { partyRules } from "./party_parts.js";
 import { newRoomName, rulesOf } from "./protocol.js";
-import { links } from "./routes.js";
+import { go, links } from "./routes.js";
 import { mayGiveUp, sitDown } from "./seating.js";
 import { inBrowser } from "./storage.js";
 import { isFor, ticketsBesides } from "./tickets.js";
-import { VARIANTS, rulesText } from "./words.js";
+import { LEVELS, VARIANTS, countOf, playerName, rulesText } from "./words.js";
 
-/** @import { Join, RoomSummary } from "./protocol.js" */
+/** @import { Entrant } from "./party.js" */
+/** @import { Join, PartySummary, RoomSummary } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
 /** @import { Choices } from "./words.js" */
 
@@ -32,14 +35,16 @@ const AUDIENCES = {
   },
 };
 /** @type {Choices} */
-const LEVELS = {
-  random: { label: "Random", note: "Plays anywhere." },
-  casual: { label: "Casual", note: "Looks one move ahead." },
-  careful: { label: "Careful", note: "Looks at your reply too, so it blocks threats." },
-  best: { label: "Best", note: "As strong as it gets. In Classic it never loses." },
-};
-/** @type {Choices} */
 const SIDES = { X: { label: "X, first" }, O: { label: "O, second" } };
+/** @type {Choices} */
+const PARTY_CLOCKS = { 10: { label: "10 s" }, 20: { label: "20 s" }, 60: { label: "1 min" } };
+/** @type {Choices} */
+const PARTY_LENGTHS = {
+  300: { label: "5 min" },
+  900: { label: "15 min" },
+  1800: { label: "30 min" },
+  3600: { label: "1 h" },
+};
 
 export class Lobby {
   needsName = true;
@@ -47,6 +52,9 @@ export class Lobby {
   #pages = 1;
   /** @type {RoomSummary[]} */
   #rooms = [];
+  /** @type {PartySummary[]} */
+  #parties = [];
+  #entrant;
   /** What was chosen last time, by the name of its radio buttons. @type {Record<string, string>} */
   #chosen = {
     variant: "classic",
@@ -55,11 +63,15 @@ export class Lobby {
     audience: "public",
     level: "casual",
     side: "X",
+    partyVariant: "ultimate",
+    partyClock: "20",
+    partyLength: "900",
     ...inBrowser.get("choices"),
   };
 
-  /** @param {Seat} seat */
-  constructor(seat) {
+  /** @param {Seat} seat @param {Entrant} entrant */
+  constructor(seat, entrant) {
+    this.#entrant = entrant;
     this.#seat = seat;
     this.#showVariants();
     const start = async (/** @type {Join | null} */ join) => {
@@ -68,6 +80,7 @@ export class Lobby {
     byId("quick-match").onclick = () => start({ variant: this.#chosen.variant });
     byId("new-table").onclick = () => this.#askTable().then(start);
     byId("play-computer").onclick = () => this.#askComputer().then(start);
+    byId("new-party").onclick = () => this.#openParty().catch(showRefusal);
     byId("more-rooms").onclick = () => {
       this.#pages += 1;
       this.load().then(seat.onChange, showRefusal);
@@ -88,6 +101,7 @@ export class Lobby {
       const { rooms } = await this.#seat.connection.ask({ type: "rooms", after });
       all.push(...rooms.rooms);
       more = rooms.more;
+      this.#parties = rooms.parties;
     }
     this.#rooms = all;
     byId("more-rooms").hidden = !more;
@@ -110,7 +124,42 @@ export class Lobby {
       others.filter(({ players, away }) => players.O && !away),
       (summary) => this.#row(summary),
     );
+    byId("open-parties").hidden = this.#parties.length === 0;
+    showRows(byId("party-rows"), this.#parties, (summary) => this.#partyRow(summary));
     return "Tic-tac-toe";
+  }
+
+  /** @param {PartySummary} summary */
+  #partyRow(summary) {
+    const { party, status, players } = summary;
+    const isHost = hostKey(party) !== null;
+    const joins = !isHost && status !== "ending";
+    const stage = { gathering: "not started", running: "in play" }[String(status)] ?? "ending";
+    const facts = [partyRules(summary), countOf(players, "player"), stage].join(" · ");
+    const row = make(
+      "a",
+      { class: "row", href: isHost ? links.bigScreen(party) : links.party(party) },
+      make("span", { class: "row-text" }, make("strong", {}, party), make("small", {}, facts)),
+      make("span", { class: "button primary" }, isHost ? "Host" : joins ? "Join" : "Watch"),
+    );
+    if (joins) row.onclick = () => this.#entrant.join(party);
+    return make("li", {}, row);
+  }
+
+  async #openParty() {
+    const groups = [
+      this.#group("Game", "partyVariant", VARIANTS),
+      this.#group("Time for each move", "partyClock", PARTY_CLOCKS),
+      this.#group("How long the party lasts", "partyLength", PARTY_LENGTHS),
+    ];
+    const body = [make("form", {}, ...groups)];
+    if (!(await ask({ title: "Host a party", body, yes: "Open party", no: "Cancel" }))) return;
+    const { partyVariant: variant, partyClock, partyLength } = this.#chosen;
+    const rules = { variant, clock: Number(partyClock), seconds: Number(partyLength) };
+    const answer = await this.#seat.connection.ask({ type: "open_party", ...rules });
+    const { party, key } = answer.party_opened;
+    saveHostKey(party, key);
+    go(links.bigScreen(party));
   }
 
   /** @param {RoomSummary} summary */
@@ -201,6 +250,16 @@ export function pairing(x, o) {
   const second =
     o === null
       ? []
-      : [make("span", { class: "unseen" }, " against "), markIcon("O"), make("bdi", {}, o)];
-  return make("strong", { class: "pairing" }, markIcon("X"), make("bdi", {}, x), ...second);
+      : [
+          make("span", { class: "unseen" }, " against "),
+          markIcon("O"),
+          make("bdi", {}, playerName(o)),
+        ];
+  return make(
+    "strong",
+    { class: "pairing" },
+    markIcon("X"),
+    make("bdi", {}, playerName(x)),
+    ...second,
+  );
 }

@@ -1,26 +1,33 @@
 // Starts the page, and shows the screen that the address names.
 
+import { BigScreen } from "./big_screen.js";
+import { opponent } from "./board.js";
 import { Connection } from "./connection.js";
 import { byId, setText } from "./dom.js";
 import { Lobby } from "./lobby.js";
 import { namesOf, statusText } from "./narration.js";
 import { checkDialog, closeDialog, drawNotice, showUnlessOffline, toast } from "./notices.js";
+import { Entrant, saveHostKey } from "./party.js";
+import { PartyScreen } from "./party_screen.js";
+import { sameName } from "./protocol.js";
 import { gamesScreen, standingsScreen } from "./records.js";
 import { Replay } from "./replay.js";
 import {
-  currentLink,
   currentRoute,
   followLinks,
   isArriving,
   links,
   savedScroll,
+  takeKeyFromAddress,
 } from "./routes.js";
 import { Seat } from "./seat.js";
 import { linkTo, showSeat } from "./seating.js";
+import { prepareSignal, signal } from "./signal.js";
 import { TableScreen } from "./table_screen.js";
 import { TableView } from "./table_view.js";
 import { guardTaps, holdTaps } from "./taps.js";
 import { findTicket, ticketsBesides } from "./tickets.js";
+import { Tutorial } from "./tutorial.js";
 import { Welcome, savedName } from "./welcome.js";
 import { duration, refusalText } from "./words.js";
 
@@ -47,19 +54,27 @@ const connection = new Connection({
     welcome.reject(refusalText({ code: "bad_message", message: why }));
     connection.open("Guest");
   },
-  onMessage: (message) => seat.receive(message),
+  onMessage(message) {
+    for (const listener of [entrant, seat, replay]) listener.receive(message);
+  },
 });
 const seat = new Seat(connection, draw);
+const entrant = new Entrant(seat);
+const replay = new Replay(connection, draw);
 const welcome = new Welcome(seat);
 const tableView = new TableView(seat);
 
 /** @type {Record<string, Screen>} */
 const screens = {
-  lobby: new Lobby(seat),
+  lobby: new Lobby(seat, entrant),
   table: new TableScreen(seat, tableView),
   standings: standingsScreen(connection),
   games: gamesScreen(connection),
-  replay: new Replay(connection),
+  replay,
+  review: replay,
+  learn: new Tutorial(draw, () => ownPlace()?.link ?? links.lobby),
+  party: new PartyScreen(seat, entrant, tableView),
+  bigScreen: new BigScreen(draw, (party) => entrant.join(party)),
   unknown: {
     section: () => "notice",
     draw: () => drawNotice("No such page", "The address may be mistyped, or cut short."),
@@ -93,14 +108,22 @@ async function findSeat() {
   const { screen, subject, mode } = currentRoute();
   await seat.restore();
   while (seat.room === null && !seat.ticket) {
-    const ticket = await findTicket(screen === "table" ? subject : null, mode === "watch");
+    const onlyShows = mode === "watch" || screen === "bigScreen";
+    const ticket = await findTicket(screen === "table" ? subject : null, onlyShows);
     if (!ticket) return;
     await seat.take(ticket);
   }
   if (screen === "lobby" && isArriving()) showSeat(seat);
 }
 
+function keepHostKey() {
+  const key = takeKeyFromAddress();
+  const { screen, subject } = currentRoute();
+  if (key && ["party", "bigScreen"].includes(screen)) saveHostKey(subject, key);
+}
+
 function onRoute() {
+  keepHostKey();
   const route = currentRoute();
   const isSame = route.screen === shown.screen && route.subject === shown.subject;
   if (!isSame) screens[shown.screen].hide?.();
@@ -131,6 +154,7 @@ async function refresh() {
 function draw() {
   const route = currentRoute();
   const screen = screens[route.screen];
+  if (isReady && welcome.hasName) entrant.update();
   const asksName = welcome.isRenaming || (!welcome.hasName && screen.needsName && !seat.ticket);
   const section = !isReady ? "loading" : asksName ? "welcome" : screen.section(route);
   showSection(section);
@@ -167,21 +191,35 @@ function drawFrame(route, title) {
   document.title = `${waiter || (isMyTurn ? "● Your move" : title)} · ttt`;
 }
 
-/** The banner that leads to one's seat from any other screen. @param {string} section */
+/** Where one has a seat or waits for one, and how things stand there. */
+function ownPlace() {
+  const { state, mark, ticket, room, party } = seat;
+  if (room !== null && (ticket || !party)) {
+    const { headline, detail } = state ? statusText(state, mark) : { headline: "Returning to it…" };
+    const status = state?.result ? `${headline} · ${detail}` : headline;
+    return { link: linkTo(seat), what: "Your table", status };
+  }
+  if (entrant.party !== null && !entrant.refusal) {
+    const status = entrant.rest ? "You are resting" : "Waiting for your next game";
+    return { link: links.party(entrant.party), what: "Your party", status };
+  }
+  const other = ticketsBesides(ticket).find((each) => each.room !== null);
+  if (!other) return null;
+  return { link: linkTo(other), what: "Your table", status: "Open in another tab" };
+}
+
+/** The banner that leads there from any other screen. @param {string} section */
 function drawWayBack(section) {
   const { screen, subject, mode } = currentRoute();
-  const isThere = (/** @type {string} */ link) =>
-    screen === "table" && mode !== "watch" ? links.table(subject) === link : currentLink() === link;
-  const elsewhere = ticketsBesides(seat.ticket).find(({ room }) => room !== null)?.room;
-  const link = seat.room !== null ? linkTo(seat) : elsewhere && links.table(elsewhere);
+  const isAtTable = screen === "table" && mode !== "watch";
+  const here = isAtTable ? links.table(subject) : screen === "party" && links.party(subject);
+  const place = isReady && section !== "welcome" ? ownPlace() : null;
   const banner = byId("my-table", HTMLAnchorElement);
-  banner.hidden = !link || isThere(link) || !isReady || section === "welcome";
-  if (!link) return;
-  banner.href = link;
-  const { headline, detail } = seat.state
-    ? statusText(seat.state, seat.mark)
-    : { headline: seat.ticket ? "Returning to it…" : "Open in another tab", detail: "" };
-  setText(byId("my-table-status"), seat.state?.result ? `${headline} · ${detail}` : headline);
+  banner.hidden = !place || (here !== false && sameName(place.link, here));
+  if (!place) return;
+  banner.href = place.link;
+  setText(byId("my-table-what"), place.what);
+  setText(byId("my-table-status"), place.status);
 }
 
 function start() {
@@ -189,10 +227,17 @@ function start() {
     holdTaps();
     showSeat(seat);
     scrollTo(0, 0);
+    const { party, mark, state } = seat;
+    if (party && mark && state?.ply === 0) signal(mark, namesOf(state)[opponent(mark)]);
   };
+  entrant.onNameTaken = (why) => welcome.reject(why);
+  addEventListener("click", () => {
+    if (entrant.party !== null || currentRoute().screen === "party") prepareSignal();
+  });
   seat.onLost = toast;
   seat.onChat = (chat) => tableView.chat.announce(chat, seat, () => showSeat(seat));
   guardTaps();
+  keepHostKey();
   followLinks(onRoute);
   setInterval(refresh, REFRESH_MS);
   addEventListener("resize", draw);
@@ -200,6 +245,7 @@ function start() {
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) connection.wake();
     if (connection.online) seat.followVisibility().catch(showUnlessOffline);
+    draw();
     refresh();
   });
   // A page that comes back from the browser's cache has let go of its ticket, so it starts afresh.

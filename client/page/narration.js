@@ -4,7 +4,7 @@ import { opponent, placeOf } from "./board.js";
 import { playerName, resultText } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
-/** @import { State } from "./protocol.js" */
+/** @import { Hint, State } from "./protocol.js" */
 
 /** @param {State} state */
 export function namesOf({ players }) {
@@ -65,6 +65,13 @@ export function lessonText(state, me) {
     : `${cause}, but that board is closed, so ${next} may play in any open board.`;
 }
 
+/** @param {Hint} hint @param {Mark} me */
+export function hintText({ square, chances, proved }, me) {
+  const mine = me === "X" ? chances : 100 - chances;
+  const outlook = { 100: " It forces a win.", 50: " It holds the draw." }[proved ? mine : 0];
+  return `Try ${placeOf(square)}.${outlook ?? ""}`;
+}
+
 /**
  * Why a square that is not in `legal` cannot be played.
  * @param {State} state
@@ -106,8 +113,8 @@ function sequelText(state, me) {
   const names = namesOf(state);
   if (state.status === "closed") {
     const gone = absentee(state, me);
-    if (state.result?.reason === "left") return "";
-    return gone ? `${names[gone]} has left.` : "The match is over.";
+    if (state.result?.reason === "left" || !gone) return "";
+    return `${names[gone]} has left.`;
   }
   const absent = absentee(state, me);
   if (absent) return `${names[absent]} is away.`;

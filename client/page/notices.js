@@ -122,22 +122,3 @@ export function drawNotice(title, text, actions = {}) {
   });
   return title;
 }
-
-/** A link to hand out, with a button that copies it. @param {string} path */
-export function linkBox(path) {
-  const link = make("p", { class: "link" }, location.origin + path);
-  const copy = make("button", { class: "button primary", type: "button" }, "Copy link");
-  // `navigator.clipboard` does not exist on plain HTTP, but copying a selection works everywhere.
-  copy.onclick = () => {
-    getSelection()?.selectAllChildren(link);
-    toast(document.execCommand("copy") ? "Link copied." : "The link is selected; copy it.");
-  };
-  const warning = make(
-    "p",
-    { class: "note" },
-    "This link works only on this computer. For one that others can use, open this page at an " +
-      "address that the server printed.",
-  );
-  warning.hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  return make("div", { class: "link-box" }, link, warning, copy);
-}

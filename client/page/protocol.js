@@ -48,6 +48,29 @@
 /** @typedef {{name: string, mark: Mark | null, text: string}} Chat */
 
 /**
+ * @typedef {{
+ *   ply: number, played: string, better: string, good: string[], legal: string[], proved: boolean,
+ * }} Mistake
+ */
+/** @typedef {{chances: number[], mistakes: Mistake[]}} Review */
+/** @typedef {{square: string, chances: number, proved: boolean}} Hint */
+
+/**
+ * @typedef {object} PartyFacts
+ * @property {string} party
+ * @property {string} variant
+ * @property {number} clock
+ * @property {"gathering" | "running" | "ending" | "over"} status
+ */
+/** @typedef {PartyFacts & {players: number}} PartySummary */
+/** @typedef {Tally & {name: string, points: number, games: number, doing: string}} PartyPlayer */
+/**
+ * @typedef {PartyFacts & {
+ *   left_ms: number, players: PartyPlayer[], you?: string, boards?: State[],
+ * }} Party
+ */
+
+/**
  * What the server sends, by `type`.
  * @typedef {object} Messages
  * @property {{name: string, grace?: number}} welcome
@@ -55,10 +78,14 @@
  * @property {State} state
  * @property {Chat} chat
  * @property {{lines: Chat[]}} recap
- * @property {{rooms: RoomSummary[], more: boolean}} rooms
+ * @property {{rooms: RoomSummary[], more: boolean, parties: PartySummary[]}} rooms
  * @property {{games: GameRecord[], more: boolean}} history
  * @property {{players: Standing[], more: boolean}} standings
  * @property {Rivalry} rivalry
+ * @property {Review} review
+ * @property {Hint} hint
+ * @property {{party: string, key: string}} party_opened
+ * @property {Party} party
  * @property {{code: string, text: string}} error
  * @property {object} pong
  */

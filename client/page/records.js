@@ -5,11 +5,13 @@ import { pairing } from "./lobby.js";
 import { showRefusal } from "./notices.js";
 import { sameName } from "./protocol.js";
 import { links } from "./routes.js";
+import { reviewLink, savedGames } from "./saved_games.js";
 import { VARIANTS, localTime, resultText, variantName } from "./words.js";
 
 /** @import { Connection } from "./connection.js" */
-/** @import { GameRecord, Standing } from "./protocol.js" */
+/** @import { Standing } from "./protocol.js" */
 /** @import { Route } from "./routes.js" */
+/** @import { Game } from "./saved_games.js" */
 
 /**
  * A list that comes a page at a time, with a button for the next. It keeps its length when it is
@@ -22,6 +24,7 @@ class PagedList {
   #makeRow;
   #subject = "";
   #pages = 1;
+  #amend = (/** @type {Item[]} */ items) => items;
   /** @type {{items: Item[], more: boolean} | null} Null until the server has answered. */
   #known = null;
 
@@ -54,10 +57,11 @@ class PagedList {
     if (subject === this.#subject) this.#known = { items, more };
   }
 
-  /** @param {string} subject */
-  draw(subject) {
+  /** @param {string} subject @param {(items: Item[]) => Item[]} [amend] Adds to the server's. */
+  draw(subject, amend = this.#amend) {
     this.#turnTo(subject);
-    const items = this.#known?.items ?? [];
+    this.#amend = amend;
+    const items = amend(this.#known?.items ?? []);
     showRows(byId(this.#id), items, this.#makeRow);
     byId(this.#id)
       .closest("table")
@@ -112,9 +116,9 @@ export function standingsScreen(connection) {
 
 /** @param {Connection} connection */
 export function gamesScreen(connection) {
-  /** @type {PagedList<GameRecord>} */
+  /** @type {PagedList<Game>} */
   const list = new PagedList("game-rows", fetchPage, gameRow);
-  /** @param {string} player @param {GameRecord[]} newer */
+  /** @param {string} player @param {Game[]} newer */
   async function fetchPage(player, newer) {
     const before = newer[newer.length - 1]?.id;
     const { history } = await connection.ask({
@@ -122,7 +126,7 @@ export function gamesScreen(connection) {
       player: player || undefined,
       before,
     });
-    return { items: history.games, more: history.more };
+    return { items: /** @type {Game[]} */ (history.games), more: history.more };
   }
   return {
     section: () => "games",
@@ -136,10 +140,22 @@ export function gamesScreen(connection) {
         ["Everyone's", links.games()],
       ];
       showTabs("games-tabs", tabs, links.games(player));
-      list.draw(player);
+      list.draw(player, (games) => (isMe ? withSavedGames(games) : games));
       return "Games";
     },
   };
+}
+
+/**
+ * The browser has games that the server does not list, or lists under another name.
+ * @param {Game[]} listed
+ */
+function withSavedGames(listed) {
+  const gist = (/** @type {Game} */ game) => [game.players.X, game.players.O, game.moves].join();
+  const known = new Set(listed.map(gist));
+  const others = savedGames().filter((game) => game.private || !known.has(gist(game)));
+  const time = (/** @type {Game} */ { ended }) => Date.parse(ended ?? "");
+  return [...listed, ...others].sort((a, b) => time(b) - time(a));
 }
 
 /**
@@ -165,14 +181,15 @@ function standingRow({ rank, name, isMe, rating, wins, draws, losses }) {
   );
 }
 
-/** By the rule of docs/protocol.md. @param {GameRecord} game */
-function isRated({ players: { X, O }, moves }) {
+/** By the rule of docs/protocol.md. @param {Game} game */
+function isRated({ players: { X, O }, moves, private: isPrivate }) {
+  if (isPrivate) return false;
   return moves.length >= 2 && !sameName(X, O) && !sameName(X, "Guest") && !sameName(O, "Guest");
 }
 
-/** @param {GameRecord} game */
+/** @param {Game} game */
 function gameRow(game) {
-  const { id, players, result, variant, ended } = game;
+  const { id, players, result, variant, ended = "" } = game;
   const { headline, detail } = resultText(result, variant, players);
   const facts = [variantName(variant), localTime(ended), ...(isRated(game) ? [] : ["not rated"])];
   return make(
@@ -180,7 +197,7 @@ function gameRow(game) {
     {},
     make(
       "a",
-      { class: "row onward", href: links.replay(id) },
+      { class: "row onward", href: id ? links.replay(id) : reviewLink(game) },
       make(
         "span",
         { class: "row-text" },

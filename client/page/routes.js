@@ -17,7 +17,7 @@ import { attempt, pinPocket } from "./storage.js";
  */
 
 /** The screens whose address is `/?KEY=SUBJECT`. */
-const BY_QUERY = { standings: "standings", games: "games", game: "replay" };
+const BY_QUERY = { standings: "standings", games: "games", game: "replay", learn: "learn" };
 const GENERATED_THEN_STRAY = /^((?:quick|table)-[\da-f]{6}|private-[\da-f]{16})[^\p{L}\p{N}]/iu;
 
 let onRoute = () => {};
@@ -33,6 +33,10 @@ export const links = {
   standings: (/** @type {string} */ variant) => `/?standings=${encodeURIComponent(variant)}`,
   games: (player = "") => `/?games=${encodeURIComponent(player)}`,
   replay: (/** @type {number} */ id) => `/?game=${id}`,
+  learn: "/?learn",
+  party: (/** @type {string} */ party) => `/p/${encodeURIComponent(party)}`,
+  /** @type {(party: string) => string} */
+  bigScreen: (party) => `${links.party(party)}/screen`,
 };
 
 /** @returns {Route} */
@@ -43,8 +47,11 @@ export function currentRoute() {
     const subject = GENERATED_THEN_STRAY.exec(room)?.[1] ?? room;
     return { screen: "table", subject, mode: modeOf(search) };
   }
+  const [, party, big] = /^\/p\/([^/]+?)[.,;:!)]*(\/screen)?\/?$/.exec(pathname) ?? [];
+  if (party) return { screen: big ? "bigScreen" : "party", subject: decode(party).trim() };
   if (!/^\/(index\.html|[.,;:!)]*)$/.test(pathname)) return { screen: "unknown", subject: "" };
   const query = new URLSearchParams(search);
+  if (query.has("review")) return { screen: "review", subject: search };
   const [key, screen] = Object.entries(BY_QUERY).find(([each]) => query.has(each)) ?? ["", "lobby"];
   return { screen, subject: query.get(key) ?? "" };
 }
@@ -104,6 +111,13 @@ export function followLinks(listener) {
     event.preventDefault();
     go(anchor.pathname + anchor.search);
   });
+}
+
+/** Takes the host's key out of the address bar, where a projector would show it. */
+export function takeKeyFromAddress() {
+  const key = /^#([\da-f]{32})/i.exec(location.hash)?.[1].toLowerCase();
+  if (location.hash) attempt(() => history.replaceState(history.state, "", currentLink()));
+  return key;
 }
 
 export function currentLink() {

@@ -7,11 +7,12 @@
 
 import { isRefusal } from "./connection.js";
 import { hasBegun, isQuick, randomDigits, rulesOf, sameName } from "./protocol.js";
+import { gameOf, saveGame } from "./saved_games.js";
 import { inTab } from "./storage.js";
 import { Table } from "./table.js";
 import * as tickets from "./tickets.js";
 
-/** @import { Join, Message, State } from "./protocol.js" */
+/** @import { Hint, Join, Message, State } from "./protocol.js" */
 /** @import { Ticket } from "./tickets.js" */
 
 export class Seat extends Table {
@@ -21,6 +22,8 @@ export class Seat extends Table {
   pendingMove = null;
   /** @type {string | undefined} As in the ticket, and kept when the match ends. */
   party;
+  /** @type {Hint | null} The computer's advice for the present position. */
+  hint = null;
   /** Called when a game begins. */
   onGame = () => {};
   /** @type {(why: string) => void} Called when the seat turns out to be gone. */
@@ -130,6 +133,13 @@ export class Seat extends Table {
     await this.#sendMove();
   }
 
+  async askHint() {
+    const { state } = this;
+    const { hint } = await this.connection.ask({ type: "hint" });
+    if (this.state?.board === state?.board) this.hint = hint;
+    this.onChange();
+  }
+
   /** @override @param {Message} message */
   receive(message) {
     if (message.type === "joined" && message.token === inTab.get("leaving")) return;
@@ -150,6 +160,8 @@ export class Seat extends Table {
     const { ticket, pendingMove: move, state: before } = this;
     if (move?.game !== state.game || move.ply !== state.ply || !state.turn) this.pendingMove = null;
     if (state.status !== "over") this.#offersAgain = false;
+    if (state.board !== before?.board || state.result) this.hint = null;
+    this.#keep(state);
 
     const canReopen = ticket?.join && this.mark === "X" && !hasBegun(state);
     if (canReopen && state.status === "closed") {
@@ -174,9 +186,16 @@ export class Seat extends Table {
   /** Lets go of the match in this tab. The server keeps the seat. @override */
   clear() {
     super.clear();
-    this.ticket = this.pendingMove = null;
+    this.ticket = this.pendingMove = this.hint = null;
     this.party = undefined;
     this.#formerRooms = [];
+  }
+
+  /** Keeps a finished game in the browser. @param {State} state */
+  #keep(state) {
+    const game = gameOf(state, this.mark);
+    const key = `${this.ticket?.token.slice(0, 8)} ${state.room} ${state.game}`;
+    if (game?.moves.length) saveGame({ ...game, key, private: state.private, party: this.party });
   }
 
   /** @param {Ticket} ticket */
@@ -198,7 +217,7 @@ export class Seat extends Table {
     } catch (error) {
       if (!isRefusal(error, "offline")) {
         tickets.forgetTicket(ticket);
-        this.clear();
+        if (!this.party) this.clear(); // A party's game may have come first.
       }
       throw error;
     }

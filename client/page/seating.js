@@ -20,8 +20,9 @@ export async function sitDown(seat, join) {
   isSitting = false;
 }
 
-/** Where the seat's table is shown. @param {Seat} seat */
-export function linkTo({ room }) {
+/** Where the seat's table is shown. @param {{room: string | null, party?: string}} seat */
+export function linkTo({ room, party }) {
+  if (party) return links.party(party);
   return room === null ? links.lobby : links.table(room);
 }
 

@@ -3,21 +3,35 @@
 import { Board } from "./board.js";
 import { ChatBox } from "./chat.js";
 import { byId, fitLine, make, setText, showRows } from "./dom.js";
-import { isUltimate, lastMoveText, lessonText, namesOf, statusText, whyNot } from "./narration.js";
-import { ask, linkBox, showRefusal, toast } from "./notices.js";
+import {
+  hintText,
+  isUltimate,
+  lastMoveText,
+  lessonText,
+  namesOf,
+  statusText,
+  whyNot,
+} from "./narration.js";
+import { ask, showRefusal, toast } from "./notices.js";
 import { PlayerCard } from "./player_card.js";
 import { hasBegun, isQuick } from "./protocol.js";
 import { go, links } from "./routes.js";
-import { mayGiveUp } from "./seating.js";
+import { gameOf, reviewLink } from "./saved_games.js";
+import { mayGiveUp, sitDown } from "./seating.js";
+import { linkBox } from "./sharing.js";
 import { inBrowser } from "./storage.js";
-import { VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
+import { LEVELS, VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
 
 /** @import { State } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
 /** @import { Table } from "./table.js" */
 
 /**
- * @typedef {{sit?: () => void, open?: () => void}} Offers Take the free seat; open the room anew.
+ * What the screen around a table adds to it.
+ * @typedef {object} Offers
+ * @property {() => void} [sit] Takes the free seat.
+ * @property {() => void} [open] Opens the room anew.
+ * @property {string} [note] How one stands in a party.
  */
 
 const TICK_MS = 200;
@@ -42,6 +56,8 @@ export class TableView {
 
     byId("rematch").onclick = () => seat.offerRematch(true).catch(showRefusal);
     byId("withdraw").onclick = () => seat.offerRematch(false).catch(showRefusal);
+    byId("hint").onclick = () => seat.askHint().catch(showRefusal);
+    byId("undo").onclick = () => seat.connection.ask({ type: "undo" }).catch(showRefusal);
     byId("resign").onclick = () => this.#resign().catch(showRefusal);
     byId("leave").onclick = () => this.#leave();
     byId("share").onclick = () => this.#share();
@@ -62,18 +78,23 @@ export class TableView {
     const { headline, detail } = statusText(state, mark);
     const names = namesOf(state);
     fitLine(byId("headline"), headline, [names.X, names.O]);
-    fitLine(byId("detail"), detail, [names.X, names.O]);
-    fitLine(byId("rivalry"), rivalry ? rivalryText(rivalry) : "", [names.X, names.O]);
+    const note = offers.note ?? (rivalry ? rivalryText(rivalry) : "");
+    const advice = seat?.hint && mark ? hintText(seat.hint, mark) : null;
+    fitLine(byId("detail"), advice ?? detail, [names.X, names.O]);
+    fitLine(byId("rivalry"), note, [names.X, names.O]);
+    byId("table").classList.toggle("in-party", offers.note !== undefined);
     byId("headline").dataset.mark = (seat?.isMyTurn ? mark : state.result?.winner) ?? "";
     setText(byId("spoken-move"), isUltimate(state) ? lastMoveText(state, mark) : "");
     setText(byId("rules"), `${mark ? "" : "Watching · "}${rulesText(state)}`);
     this.#board.draw(state, {
       playable: Boolean(seat?.isMyTurn && seat.isLive && !seat.pendingMove),
       ghost: seat?.pendingMove?.square,
+      advised: seat?.hint?.square,
     });
     this.#drawPlayers();
     this.#drawWaiting(state, offers);
     this.#drawActions(state, offers);
+    this.#drawLearning(state);
     this.#drawLesson(state);
     this.chat.draw(table);
     // A button that has just vanished must not take the keyboard's place with it.
@@ -157,7 +178,7 @@ export class TableView {
   }
 
   /** @param {State} state @param {Offers} offers */
-  #drawActions(state, { open }) {
+  #drawActions(state, { open, note }) {
     const mark = this.#ownSeat?.mark;
     const isOver = Boolean(mark) && state.status === "over";
     const hasAsked = Boolean(mark && state.again.includes(mark));
@@ -170,6 +191,28 @@ export class TableView {
     setText(byId("reopen"), this.#table.mark ? "Play here again" : "Open a table here");
     setText(byId("leave"), mark ? "Leave" : "Back to the lobby");
     byId("share").hidden = state.status === "closed";
+    byId("rest").hidden = note === undefined || state.status !== "closed";
+  }
+
+  /** A review of any game, and help against the computer. @param {State} state */
+  #drawLearning(state) {
+    const game = gameOf(state, this.#table.mark);
+    byId("review").hidden = !game;
+    if (game) byId("review", HTMLAnchorElement).href = reviewLink(game);
+
+    const seat = this.#ownSeat;
+    const { mark, ticket } = seat ?? {};
+    const levels = Object.keys(LEVELS);
+    const level = levels.indexOf(ticket?.computer ?? "");
+    const harder = level >= 0 && state.status === "over" ? levels[level + 1] : undefined;
+    byId("practice").hidden = level < 0 || state.status !== "playing";
+    byId("hint", HTMLButtonElement).disabled = !seat?.isMyTurn;
+    byId("undo", HTMLButtonElement).disabled = !mark || !state.board.includes(mark);
+    byId("harder").hidden = !harder;
+    if (!harder || !mark) return;
+    setText(byId("harder"), `Next level: ${LEVELS[harder].label}`);
+    const join = { variant: state.variant, computer: harder, mark };
+    byId("harder").onclick = () => sitDown(this.#seat, join);
   }
 
   /** @param {State} state */

@@ -29,6 +29,14 @@ export const VARIANTS = {
   },
 };
 
+/** The computer's, the weakest first. @type {Choices} */
+export const LEVELS = {
+  random: { label: "Random", note: "Plays anywhere." },
+  casual: { label: "Casual", note: "Looks one move ahead." },
+  careful: { label: "Careful", note: "Looks at your reply too, so it blocks threats." },
+  best: { label: "Best", note: "As strong as it gets. In Classic it never loses." },
+};
+
 /** @type {Record<string, string | undefined>} */
 const REFUSALS = {
   no_such_room: "That table has closed.",

@@ -107,15 +107,24 @@ std::ostream& operator<<(std::ostream& out, const Board& board) {
   return out << render(board, Style::letters);
 }
 
-std::vector<std::vector<QrBlock>> qr_rows(const std::string& text) {
+std::vector<std::string> qr_squares(const std::string& text) {
   // A screen is never torn or dirty, so the least error correction will do, and gives a small code.
   const std::unique_ptr<QRcode, decltype(&QRcode_free)> code(
       QRcode_encodeString(text.c_str(), 0, QR_ECLEVEL_L, QR_MODE_8, 1), &QRcode_free);
   if (!code) throw std::system_error(errno, std::generic_category(), "Cannot make a QR code");
 
-  const int width = code->width;
+  std::vector<std::string> rows(code->width);
+  for (int at = 0; at < code->width * code->width; ++at) {
+    rows[at / code->width] += (code->data[at] & 1) != 0 ? '#' : '.';
+  }
+  return rows;
+}
+
+std::vector<std::vector<QrBlock>> qr_rows(const std::string& text) {
+  const std::vector<std::string> squares = qr_squares(text);
+  const int width = static_cast<int>(squares.size());
   const auto is_black = [&](int x, int y) {
-    return x >= 0 && x < width && y >= 0 && y < width && (code->data[y * width + x] & 1) != 0;
+    return x >= 0 && x < width && y >= 0 && y < width && squares[y][x] == '#';
   };
   constexpr int margin = 2;  // Half of the standard's, so that an invitation fits 24 rows.
   std::vector<std::vector<QrBlock>> rows;

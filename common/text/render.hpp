@@ -22,6 +22,9 @@ std::string render(const Position& position, Style style);
 /// Writes the `letters` style.
 std::ostream& operator<<(std::ostream& out, const Board& board);
 
+/// A QR code without its margin: a string for each row, with `#` for black and `.` for white.
+std::vector<std::string> qr_squares(const std::string& text);
+
 /// Two squares of a QR code, one above the other, as one character that is black on white.
 ///
 /// In many fonts a block stops short of its cell's top, and the white line that is left defeats a

@@ -62,7 +62,9 @@ Refused Hub::handle(Peer& peer, const protocol::Watch& watch) {
 }
 
 Refused Hub::handle(Peer& peer, const protocol::Presence& presence) {
-  if (!peer.room) {
+  if (!peer.room && peer.party && !presence.here) {
+    step_out_of_party(peer);
+  } else if (!peer.room) {
     send(peer, protocol::Pong{});  // Every request is answered.
   } else if (peer.mark && set_presence(*peer.room, *peer.mark, presence.here)) {
     publish(*peer.room);

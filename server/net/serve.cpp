@@ -290,7 +290,12 @@ void serve(const Options& options) {
   }
   asio::io_context io(ASIO_CONCURRENCY_HINT_UNSAFE_IO);  // One thread uses the sockets.
   Listener listener(io, options.bind, options.port);
-  const web::Site site(options.web);
+  web::Options web = options.web;
+  web.lan_address = [&] {
+    const Started now = describe(listener.endpoint(), options);
+    return now.addresses.empty() ? "" : net::Address{now.addresses.front(), now.port}.with_port();
+  };
+  const web::Site site(web);
   Store store(options.database);
   // Until here a signal ends the program at once, even in a long migration, which is safe.
   asio::signal_set signals(io, SIGINT, SIGTERM);

@@ -7,14 +7,23 @@
 #include <array>
 
 #include "common/game/typing.hpp"
+#include "common/text/render.hpp"
 
 namespace ttt::web {
 namespace {
+
+constexpr std::size_t max_link_bytes = 200;
 
 std::string machine_name() {
   std::array<char, 256> name{};
   ::gethostname(name.data(), name.size() - 1);
   return name.data();
+}
+
+/// Whether a host's name may mean something only on this machine.
+bool names_this_machine(const std::string& host) {
+  return host == "localhost" || host.starts_with("127.") || host == "::1" || host == "0.0.0.0" ||
+         host == lowercase(machine_name());
 }
 
 std::string_view content_type(std::string_view file) {
@@ -91,7 +100,8 @@ HttpResponse open_websocket(const HttpRequest& request) {
 Site::Site(const Options& options, EmbeddedFiles files)
     : enabled_(options.enabled),
       known_hosts_(machine_name(), options.allowed_hosts),
-      files_(files) {}
+      files_(files),
+      lan_address_(options.lan_address) {}
 
 HttpResponse Site::answer(const HttpRequest& request) const {
   if (!enabled_) {
@@ -116,7 +126,23 @@ HttpResponse Site::answer(const HttpRequest& request) const {
   }
   const auto url = Url::parse(request.target);
   if (!url) return refuse_head(HTTP_STATUS_BAD_REQUEST);
+  if (url->path.starts_with("/qr/")) return send_qr_code(request, url->path.substr(3));
   return url->path == "/ws" ? open_websocket(request) : send_file(url->path, *host);
+}
+
+/// The link by which others reach `path`, and on the following lines its QR code.
+HttpResponse Site::send_qr_code(const HttpRequest& request, std::string_view path) const {
+  const std::string asked(trim(request.host.value_or("localhost")));
+  const std::string lan = names_this_machine(host_name(asked).value_or("")) ? lan_address_() : "";
+  const bool is_secure = lan.empty() && request.target.ends_with("?https");
+  std::string text =
+      fmt::format("{}://{}{}", is_secure ? "https" : "http", lan.empty() ? asked : lan, path);
+  if (text.size() > max_link_bytes) {
+    return refusal(HTTP_STATUS_URI_TOO_LONG, "That link is too long for a QR code.");
+  }
+  for (const std::string& row : qr_squares(text)) text += '\n' + row;
+  return {.headers = "Content-Type: text/plain; charset=utf-8\r\nCache-Control: no-cache\r\n",
+          .body = text + '\n'};
 }
 
 HttpResponse Site::send_file(std::string_view path, std::string_view host) const {

@@ -1,6 +1,7 @@
 // What the server's port offers a browser: the page's files, and a WebSocket to play over.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ namespace ttt::web {
 struct Options {
   std::vector<std::string> allowed_hosts;
   bool enabled = true;
+  /// "HOST:PORT" at which other machines reach the server just now, or "" if they cannot.
+  std::function<std::string()> lan_address = [] { return std::string(); };
 };
 
 /// The files of client/page.
@@ -29,10 +32,12 @@ class Site {
 
  private:
   HttpResponse send_file(std::string_view path, std::string_view host) const;
+  HttpResponse send_qr_code(const HttpRequest& request, std::string_view path) const;
 
   bool enabled_;
   KnownHosts known_hosts_;
   EmbeddedFiles files_;
+  std::function<std::string()> lan_address_;
 };
 
 }  // namespace ttt::web

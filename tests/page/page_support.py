@@ -120,6 +120,7 @@ class Page:
         self.tap(lambda: self.find(selector), times)
 
     def enter(self, selector, text):
+        eventually(lambda: self.spot(self.find(selector)))
         self.find(selector).clear()
         self.find(selector).send_keys(text, Keys.ENTER)
 

@@ -90,6 +90,17 @@ TEST_F(Http, AnotherPathIsNotFoundAndThePageSaysSo) {
   }
 }
 
+TEST_F(Http, AQrCodeHoldsAnAddressThatOthersCanReach) {
+  options.lan_address = [] { return "192.168.1.20:7753"; };
+  for (const char* host : {"localhost:7753", "127.0.0.1:7753", "[::1]:7753"}) {
+    EXPECT_THAT(respond_to(get("/qr/p/fox", host)),
+                HasSubstr("\r\n\r\nhttp://192.168.1.20:7753/p/fox\n#######."));
+  }
+  EXPECT_THAT(respond_to(get("/qr/p/fox?https", "games.example")),
+              HasSubstr("\r\n\r\nhttps://games.example/p/fox\n"));
+  EXPECT_EQ(status_of(get("/qr/" + std::string(200, 'a'))), 414);
+}
+
 TEST_F(Http, AnotherMethodIsRefusedAndItsBodyIsNotObeyed) {
   const std::string hello = "{\"type\":\"hello\"}\n";
   const std::string rest = get("/", "localhost", "Content-Length: 17\r\n").substr(3) + hello;
