@@ -5,7 +5,7 @@ import { opponent } from "./board.js";
 import { Connection } from "./connection.js";
 import { byId, setText } from "./dom.js";
 import { Lobby } from "./lobby.js";
-import { namesOf, statusText } from "./narration.js";
+import { namesOf, sequelText, statusText } from "./narration.js";
 import { checkDialog, closeDialog, drawNotice, showUnlessOffline, toast } from "./notices.js";
 import { Entrant, saveHostKey } from "./party.js";
 import { PartyScreen } from "./party_screen.js";
@@ -195,8 +195,9 @@ function drawFrame(route, title) {
 function ownPlace() {
   const { state, mark, ticket, room, party } = seat;
   if (room !== null && (ticket || !party)) {
-    const { headline, detail } = state ? statusText(state, mark) : { headline: "Returning to it…" };
-    const status = state?.result ? `${headline} · ${detail}` : headline;
+    const status = state
+      ? (state.result && sequelText(state, mark)) || statusText(state, mark).headline
+      : "returning…";
     return { link: linkTo(seat), what: "Your table", status };
   }
   if (entrant.party !== null && !entrant.refusal) {

@@ -108,8 +108,17 @@ function forcedBoard({ legal }) {
   return boards.size === 1 ? legal[0].slice(0, 2) : null;
 }
 
+/**
+ * Who else has offered a rematch. The computer always would, so it does not count.
+ * @param {State} state
+ * @param {Mark | null} me
+ */
+export function rematchAsker({ again, players }, me) {
+  return again.find((mark) => mark !== me && !players[mark]?.name.startsWith("Computer/"));
+}
+
 /** What follows a result. @param {State} state @param {Mark | null} me */
-function sequelText(state, me) {
+export function sequelText(state, me) {
   const names = namesOf(state);
   if (state.status === "closed") {
     const gone = absentee(state, me);
@@ -118,6 +127,6 @@ function sequelText(state, me) {
   }
   const absent = absentee(state, me);
   if (absent) return `${names[absent]} is away.`;
-  const asker = state.again.find((mark) => mark !== me);
+  const asker = rematchAsker(state, me);
   return asker ? `${names[asker]} wants another.` : "";
 }

@@ -71,17 +71,23 @@ export function showNames(list, { players }, you) {
 }
 
 /**
- * The best three who have played, on their steps.
+ * The first three places, on their steps.
  * @param {HTMLElement} list
  * @param {Party} party
  */
 export function showPodium(list, party) {
-  const best = placed(party).filter(({ games }) => games > 0);
-  showRows(list, best.slice(0, 3), ({ place, name, points }) =>
+  const best = placed(party).filter(({ games, place }) => games > 0 && place <= 3);
+  const steps = [...new Set(best.map(({ place }) => place))].map((place) => {
+    const sharers = best.filter((player) => player.place === place);
+    const names = sharers.slice(0, 3).map(({ name }) => name);
+    if (sharers.length > 3) names.push(`and ${sharers.length - 3} more`);
+    return { place, names, points: sharers[0].points };
+  });
+  showRows(list, steps, ({ place, names, points }) =>
     make(
       "li",
       { "data-place": String(place) },
-      make("bdi", {}, name),
+      ...names.map((name) => make("bdi", {}, name)),
       make(
         "div",
         {},

@@ -303,6 +303,7 @@ export class Replay {
   /** @param {Game} game */
   #drawLesson(game) {
     byId("coach").hidden = !this.#lesson;
+    byId("replay").classList.toggle("teaching", this.#lesson !== null);
     if (!this.#lesson || !this.#review) return;
     const { mistake, isTry, isShown, tried } = this.#lesson;
     const cost = coach.costText(game, this.#review, mistake);

@@ -33,6 +33,7 @@ export class Table {
   /** @type {(chat: Chat) => void} Hears each new line. */
   onChat = () => {};
   #awaitsRecap = false;
+  #isReturning = false;
 
   /** @param {Connection} connection @param {() => void} onChange */
   constructor(connection, onChange) {
@@ -45,16 +46,17 @@ export class Table {
     if (message.type === "joined") {
       this.isLive = true;
       this.mark = message.mark;
+      this.#isReturning = this.state !== null;
       if (!message.party) this.#askRecap();
     } else if (message.type === "state" && this.isLive) {
       this.accept(message);
       this.onChange();
     } else if (message.type === "chat" && !(this.#awaitsRecap && message.mark)) {
-      this.#hear([message]);
+      this.#hear([message], true);
     } else if (message.type === "recap") {
       this.#awaitsRecap = false;
       const known = this.lines.flatMap((line) => ("text" in line && line.mark ? [line] : []));
-      this.#hear(message.lines.slice(overlap(known, message.lines)));
+      this.#hear(message.lines.slice(overlap(known, message.lines)), this.#isReturning);
     }
   }
 
@@ -95,12 +97,12 @@ export class Table {
     this.onChange();
   }
 
-  /** @param {Chat[]} chats */
-  #hear(chats) {
+  /** @param {Chat[]} chats @param {boolean} areNews After a reload, they may have been read. */
+  #hear(chats, areNews) {
     if (chats.length === 0) return;
     for (const chat of chats) this.#add(chat);
     this.onChange();
-    this.onChat(chats[chats.length - 1]);
+    if (areNews) this.onChat(chats[chats.length - 1]);
   }
 
   /** @param {Chat | {ended: State}} line */

@@ -9,6 +9,7 @@ import {
   lastMoveText,
   lessonText,
   namesOf,
+  rematchAsker,
   statusText,
   whyNot,
 } from "./narration.js";
@@ -184,7 +185,7 @@ export class TableView {
     const hasAsked = Boolean(mark && state.again.includes(mark));
     byId("rematch").hidden = !isOver || hasAsked;
     byId("withdraw").hidden = !isOver || !hasAsked;
-    setText(byId("rematch"), state.again.length > 0 ? "Accept rematch" : "Rematch");
+    setText(byId("rematch"), rematchAsker(state, mark ?? null) ? "Accept rematch" : "Rematch");
     byId("resign").hidden = !mark || state.status !== "playing" || !hasBegun(state);
     byId("reopen").hidden = !open;
     byId("reopen").onclick = open ?? null;

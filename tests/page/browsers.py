@@ -49,7 +49,7 @@ def start_chromium(proxy_port, _cleanup):
     for flag in ("--headless", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage",
                  "--no-first-run", "--disable-background-networking", "--disable-component-update",
                  "--disable-sync", f"--proxy-server=socks5://127.0.0.1:{proxy_port}",
-                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"):
+                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"):
         options.add_argument(flag)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium will not start as root otherwise.

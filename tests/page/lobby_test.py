@@ -47,7 +47,7 @@ class Lobby(PageTest):
         self.page.expect("careful", ".player.X")
         self.page.click('.square[aria-disabled="false"]')
         eventually(lambda: len(self.page.shown(".square .mark.X")) == 2)
-        self.page.press("Resign", "Resign", "Accept rematch")
+        self.page.press("Resign", "Resign", "Rematch")
         self.page.expect("game 2")
 
     def test_a_spectator_sees_each_move_and_cannot_play(self):

@@ -74,7 +74,7 @@ class Page:
     def control(self, label):
         """The button, link or radio button whose first line is `label`."""
         return eventually(lambda: self.run("""
-            return shown("button, a, .row .button, label", dialog ?? document).find(
+            return shown("button, a, .button, label", dialog ?? document).find(
                 (each) => each.innerText.trim().split("\\n")[0].trim() === arguments[0]);
             """, label))
 
@@ -232,9 +232,9 @@ class PageTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
-    def start_server(self, *flags):
+    def start_server(self, *flags, bind="127.0.0.1"):
         self.server = self.start(
-            "ttt-server", "--bind", "127.0.0.1", "--port", str(self.port), "--no-discovery",
+            "ttt-server", "--bind", bind, "--port", str(self.port), "--no-discovery",
             "--allow-host", HOST, "--log-level", "error", *flags)
         self.port = int(self.server.stdout.readline().rpartition(":")[2])
 

@@ -1,0 +1,173 @@
+"""Reviews, trying a mistake again, practice against the computer, and the tutorial."""
+
+import unittest
+
+from browsers import only_chromium
+from page_support import X_WINS, PageTest, eventually
+
+DRAW = ["TL", "CC", "TC", "TR", "BL", "CL", "CR", "BC", "BR"]
+
+
+class LearningTest(PageTest):
+    def play_ada(self, moves=X_WINS, **rules):
+        """In X_WINS, Lin's one mistake is BR, where only TR holds the draw."""
+        ada = self.sit_with_ada(**rules)
+        for ply, square in enumerate(moves):
+            (ada, self.page)[ply % 2].play(square)
+        return ada
+
+
+class Review(LearningTest):
+    def test_it_is_one_tap_away_and_shows_the_move_that_decided_the_game(self):
+        self.play_ada()
+        self.page.press("Review")
+        self.page.expect("Move 4: you played bottom right.\nBefore it, it was a draw with best "
+                         "play. After it, Ada had a forced win.", "#mistakes")
+        self.page.click("#chart")
+        eventually(lambda: self.page.text("#replay-headline"),
+                   lambda text: text in ("Move 2 of 5", "Move 3 of 5"))
+        self.page.expect("X 50%")
+        self.page.click("#mistakes button")
+        self.page.expect_board("XX?.O....")
+        self.page.find('.faulted[data-square="BR"]')
+        self.page.expect("Better was top right")
+
+    def test_a_mistake_is_tried_again(self):
+        self.play_ada()
+        self.page.press("Review", "Try your mistakes again")
+        self.page.expect_board("XX..O....")
+        for square, words in (("BR", "the move from the game"), ("CL", "Good try"),
+                              ("TL", "cannot be played"), ("TR", "Yes!")):
+            self.page.click(f'[data-square="{square}"]')
+            self.page.expect(words, "#coach")
+        self.page.press("Done", "Try your mistakes again", "Show the answer")
+        self.page.find('.advised[data-square="TR"]')
+
+    def test_any_good_move_is_accepted(self):
+        self.finish_game("Ada", "Lin", ["CC", "TC", "TL", "BR", "CL", "CR", "BL"])
+        self.visit("/?game=1")
+        for corner in ("TR", "BL"):
+            self.page.press("Try the mistakes yourself")
+            self.page.click(f'[data-square="{corner}"]')
+            self.page.expect("Yes!", "#coach")
+            self.page.press("End")
+
+    def test_a_game_with_no_mistake_says_so(self):
+        self.play_ada(DRAW)
+        self.page.press("Review")
+        self.page.expect("No mistakes")
+        self.assertEqual(self.page.shown("#try-again"), [])
+
+    def test_an_estimate_is_never_called_forced(self):
+        self.finish_game("Ada", "Lin", ["TL TL", "TL CC", "CC CC", "CC TL", "TL BR", "BR CC"],
+                         variant="ultimate")
+        self.visit("/?game=1")
+        self.page.find("#mistakes li")
+        self.assertNotIn("forced", self.page.text())
+
+    def test_the_seat_is_kept_and_a_rematch_offer_arrives(self):
+        ada = self.play_ada()
+        self.page.press("Review")
+        self.page.find("#chart")
+        ada.ask("again", answer=True)
+        self.page.expect("Ada wants another", "#my-table")
+        self.page.press("Return", "Accept rematch")
+        self.page.expect("game 2")
+
+    def test_without_the_computer_the_game_can_still_be_stepped_through(self):
+        self.kill_server()
+        self.start_server("--no-computer")
+        self.play_ada()
+        self.page.press("Review")
+        self.page.expect("There is no review. The computer is turned off")
+        self.page.press("Back")
+        self.page.expect_board("XX..O...O")
+
+
+class SavedGames(LearningTest):
+    def test_a_private_game_is_kept_and_its_address_holds_all_of_it(self):
+        self.play_ada(private=True)
+        self.page.expect("Ada wins")
+        self.browser.refresh()
+        self.page.press("Games")
+        self.page.expect("not rated", "#game-rows")
+        self.assertEqual(len(self.page.shown("#game-rows li")), 1)
+        self.page.click("#game-rows a")
+        self.page.press("Send to a friend")
+        link = self.page.text("#dialog .link").removeprefix(self.origin)
+
+        self.page.run("localStorage.clear(); sessionStorage.clear()")
+        self.kill_server()
+        self.start_server("--db", "other.db")
+        self.visit(link + ").")
+        self.page.expect_board("XXX.O...O")
+        self.page.expect("Move 4: Lin played bottom right.")
+        for broken in (link[:-1], link[:-12], link[:12], link.replace("15293", "15239")):
+            self.visit(broken)
+            self.page.expect("cut short or mistyped")
+
+    def test_only_the_last_50_are_kept(self):
+        self.visit("/icon.svg")
+        self.page.run("localStorage.games = JSON.stringify(Array(50).fill({ key: 'old' }))")
+        self.play_ada()
+        self.page.expect("Ada wins")
+        games = self.page.run("return JSON.parse(localStorage.games)")
+        self.assertEqual((len(games), games[0]["moves"]), (50, X_WINS))
+
+    @only_chromium
+    def test_play_goes_on_when_storage_is_full(self):
+        self.page.new_tab()
+        self.browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {
+            "source": "Storage.prototype.setItem = () => { throw new DOMException('full'); };"})
+        self.play_ada()
+        self.page.press("Review")
+        self.page.expect("These moves decided the game")
+
+
+class Practice(LearningTest):
+    def test_hint_undo_and_the_next_level(self):
+        self.visit("/", "Lin")
+        self.page.press("Computer", "Careful", "Start game", "Hint")
+        self.page.expect("It holds the draw.", "#detail")
+        self.assertFalse(self.page.find("#undo").is_enabled())
+        self.page.play(self.page.find(".advised").get_dom_attribute("data-square"))
+        self.page.find(".square .mark.O")
+        self.assertEqual(self.page.shown(".advised"), [])
+        self.page.press("Undo")
+        self.page.expect_board(".........")
+        self.page.press("Resign", "Resign", "Next level: Best")
+        self.page.expect("best", ".player.O")
+        self.page.press("Resign", "Resign")
+        self.page.expect("Computer (best) wins")
+        self.assertEqual(self.page.shown("#harder"), [])
+
+    def test_no_help_is_offered_against_a_person_whatever_their_name(self):
+        self.peer("Computer/best", room="den", private=True)
+        self.visit("/r/den", "Lin")
+        self.page.find("#resign")
+        self.assertEqual(self.page.shown("#hint, #undo"), [])
+
+
+class Tutorial(LearningTest):
+    def test_it_teaches_ultimate_and_leads_back_to_the_game(self):
+        self.sit_with_ada(variant="ultimate")
+        self.page.press("How to play")
+        for wrong, correction, right, outcome in (
+                (None, None, "TL BR", "O must play in the bottom right board"),
+                ("BR BR", "Not there", "CC BL", "sends O to the bottom left board"),
+                ("CC BL", "another square makes three", "CC TR", "won or full is closed"),
+                ("CC BL", "Not there", "BR BR", "A free choice"),
+                (None, None, "CR TR", "You win!")):
+            if wrong:
+                self.page.click(f'[data-square="{wrong}"]')
+                self.page.expect(correction)
+            self.page.play(right)
+            self.page.expect(outcome)
+            if outcome == "You win!":
+                self.page.find(".winning-line")
+            self.page.click("#learn-next")
+        self.page.expect("Ada to move")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,250 @@
+"""A party on phones and on the big screen."""
+
+import os
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+from browsers import PHONE, PROJECTOR, only_chromium, resize, start_browser
+from page_support import X_WINS, Page, PageTest, eventually
+
+LAN_ADDRESS = "192.0.2.7"
+
+
+class PartyTest(PageTest):
+    def open_party(self, **rules):
+        self.host = self.peer("Host")
+        self.opened = self.host.ask("open_party", **{"variant": "classic", **rules})["party_opened"]
+        return self.opened["party"]
+
+    def steer(self, action, **fields):
+        self.host.ask("steer", party=self.opened["party"], key=self.opened["key"], action=action,
+                      **fields)
+
+    def guest(self, name):
+        peer = self.peer(name)
+        peer.token = os.urandom(16).hex()
+        peer.ask("enter", party=self.opened["party"], token=peer.token)
+        return peer
+
+    def doing(self):
+        players = self.host.ask("follow", party=self.opened["party"])["party"]["players"]
+        return {player["name"]: player["doing"] for player in players}
+
+    def expect_doing(self, name, what):
+        eventually(self.doing, lambda doing: doing.get(name) == what)
+
+    def scan(self):
+        """What a camera reads from the screen."""
+        self.page.find(".qr")
+        picture = Path(self.folder, "screen.png")
+        picture.write_bytes(self.browser.get_screenshot_as_png())
+        return subprocess.run(["zbarimg", "--nodbus", "-q", "--raw", picture], check=True,
+                              capture_output=True, text=True).stdout.strip()
+
+
+class Phone(PartyTest):
+    def start_against_ada(self, **rules):
+        """Ada has waited longest, and so is X."""
+        party = self.open_party(**rules)
+        ada = self.guest("Ada")
+        self.visit(f"/p/{party.upper()}.", "Lin")
+        self.page.expect("You're in")
+        self.page.expect("Ada\nLin", "#party-names")
+        self.steer("start")
+        self.page.expect("You are O, against Ada", "#signal")
+        return ada
+
+    def test_a_name_is_all_that_it_takes_to_play_game_after_game(self):
+        ada = self.start_against_ada(clock=600)
+        self.page.expect(" left", "#rivalry")
+        self.browser.refresh()
+        for ply, square in enumerate(X_WINS):
+            (ada, self.page)[ply % 2].play(square)
+        self.page.expect("Ada wins")
+        self.page.expect("0 points · 2nd of 2 · next game in")
+        self.page.expect("Everyone else is resting.")
+        self.page.press("Review your last game")
+        self.page.expect("These moves decided the game")
+        ada.ask("enter", party=self.opened["party"], token=ada.token)
+        self.page.play("CC")
+        self.page.press("Resign", "Resign", "Rest")
+        self.browser.refresh()
+        self.page.expect("You are resting")
+        self.assertEqual(self.doing()["Lin"], "resting")
+        self.page.press("Play on")
+        self.expect_doing("Lin", "ready")
+
+    def test_a_latecomer_is_told_why_it_waits_and_sees_a_game(self):
+        party = self.open_party(clock=600)
+        ada, _ = self.guest("Ada"), self.guest("Sam")
+        self.steer("start")
+        self.visit("/", "Lin")
+        self.page.press("Join")
+        self.page.expect("Everyone else is playing.")
+        eventually(lambda: "state" in ada.ask("ping"))
+        ada.play("CC")
+        self.page.expect_board("....X....")
+        self.assertEqual(self.page.path(), f"/p/{party}")
+
+    def test_a_hidden_page_does_not_enter(self):
+        self.visit(f"/p/{self.open_party()}", "Lin")
+        self.expect_doing("Lin", "ready")
+        self.page.look_away()
+        self.expect_doing("Lin", "resting")
+        self.page.look_away(False)
+        self.expect_doing("Lin", "ready")
+
+    def test_whoever_lost_on_time_without_moving_rests(self):
+        self.start_against_ada(clock=3).play("CC")
+        self.page.expect("Your time ran out before you had moved")
+        self.assertEqual(self.doing()["Lin"], "resting")
+
+    def test_each_refusal_is_in_words(self):
+        self.visit("/p/nothing")
+        self.page.expect("No such party")
+        party = self.open_party()
+        self.guest("Ada")
+        self.visit(f"/p/{party}", "ADA")
+        self.page.expect("Somebody in this party has that name.")
+        self.page.give_name("Lin")
+        self.expect_doing("Lin", "ready")
+        self.steer("remove", name="Lin")
+        self.page.expect("The host has removed you")
+        self.steer("end")
+        self.page.run("localStorage.clear(); sessionStorage.clear()")
+        self.browser.refresh()
+        self.page.expect("The party is over")
+
+
+class BigScreen(PartyTest):
+    def test_the_host_opens_steers_and_plays_from_the_page(self):
+        self.visit("/", "Lin")
+        self.page.press("Party", "Classic", "1 min", "Open party")
+        self.page.expect("Scan to play")
+        self.opened = {"party": self.page.path().split("/")[2]}
+        rude = "<img src=x>"
+        for name in (rude, "Ada"):
+            self.guest(name)
+        self.browser.refresh()
+        self.page.expect(rude, "#big-names")
+        self.page.press("Remove a name")
+        self.page.run("document.querySelector('select').value = arguments[0]", rude)
+        self.page.press("Remove")
+        self.page.expect("1 player here")
+        self.page.press("Play too")
+        self.page.expect("Here so far: 2")
+        self.page.press("Start")
+        self.page.expect("Ada to move")
+        self.browser.back()
+        self.page.press("End early", "Go on", "End early", "End the party")
+        self.page.press("Stop the last games", "Stop them")
+        self.page.expect("Results")
+
+    def test_the_key_leaves_the_address_bar_and_only_it_gives_the_buttons(self):
+        party = self.open_party()
+        self.visit(f"/p/{party}/screen")
+        self.page.expect("Scan to play")
+        self.assertEqual(self.page.shown("#big button, #name"), [])
+        self.visit(f"/p/{party}/screen#{self.opened['key']}")
+        self.page.press("Start")
+        self.page.expect(" left")
+        self.assertNotIn(self.opened["key"], self.browser.current_url + self.page.text())
+
+    def test_it_fits_200_people(self):
+        party = self.open_party()
+        for number in range(200):
+            self.guest(f"Player {number}")
+        self.visit(f"/p/{party}/screen")
+        for action, names in ((None, "#big-names li"), ("end", "#big-places li")):
+            if action:
+                self.steer(action)
+            for size in (PROJECTOR, (1024, 768)):
+                resize(self.browser, size)
+                eventually(lambda: self.page.run("""
+                    const list = shown(arguments[0])[0]?.parentNode.getBoundingClientRect();
+                    return shown(arguments[0]).map((each) => each.getBoundingClientRect()).filter(
+                        ({ right, bottom }) => right <= Math.min(innerWidth, list.right + 1) &&
+                            bottom <= Math.min(innerHeight, list.bottom + 1)).length""", names),
+                           lambda count: count == 200)
+
+
+@only_chromium
+class Evening(PartyTest):
+    def play_a_while(self, phones, until):
+        def tap_and_look():
+            for phone in phones:
+                phone.run("shown('.square[aria-disabled=false]')[0]?.click()")
+            time.sleep(0.1)
+            return until()
+
+        eventually(tap_and_look)
+
+    def games(self):
+        onlooker = self.peer("Onlooker")
+        players = onlooker.ask("follow", party=self.opened["party"])["party"]["players"]
+        onlooker.close()
+        return {player["name"]: player["games"] for player in players}
+
+    def test_phones_a_terminal_and_a_bot_go_from_the_code_to_the_podium_through_a_crash(self):
+        party = self.open_party(clock=600)
+        resize(self.browser, PROJECTOR)
+        self.visit(f"/p/{party}/screen#{self.opened['key']}")
+        link = self.scan()
+        self.assertEqual(link, f"{self.origin}/p/{party}")
+        phones = [Page(self.enterContext(start_browser(PHONE))) for _ in range(3)]
+        for phone, name in zip(phones, ("Ada", "Lin", "Sam")):
+            phone.browser.get(link)
+            phone.give_name(name)
+        address = f"127.0.0.1:{self.port}"
+        terminal = self.start("ttt", "join", address, "--party", party, "--name", "Kim", "--plain")
+        terminal.stdin.write("TL\nTC\nTR\nCL\nCC\nCR\nBL\nBC\nBR\n" * 40)
+        terminal.stdin.flush()
+        self.start("ttt", "bot", address, "--party", party, "--name", "Robot", "random")
+        self.page.expect("5 players here")
+        self.page.press("Start")
+
+        self.play_a_while(phones, lambda: sum(self.games().values()) >= 2)
+        before = self.games()
+        self.kill_server()
+        self.page.expect("Reconnecting")
+        self.start_server()
+        self.play_a_while(phones, lambda: all(self.games()[name] > before[name] for name in before))
+        self.page.press("End early", "End the party")
+        self.play_a_while(phones, lambda: "Results" in self.page.text())
+
+        leader = self.peer("Onlooker").ask("follow", party=party)["party"]["players"][0]
+        self.page.expect(leader["name"], '#big-podium [data-place="1"]')
+        for phone in phones:
+            phone.expect("The party is over")
+            phone.expect(" of 5", "#party-standing")
+
+
+@only_chromium
+class OnALan(PartyTest):
+    def test_the_code_holds_the_lans_address_on_a_screen_that_is_opened_as_localhost(self):
+        if "TTT_OWN_NETWORK" not in os.environ:
+            return self.run_again_in_a_network_of_its_own()
+        self.kill_server()
+        self.start_server(bind="0.0.0.0")
+        party = self.open_party()
+        resize(self.browser, (1024, 768))
+        self.browser.get(f"http://localhost:{self.port}/p/{party}/screen")
+        self.assertEqual(self.scan(), f"http://{LAN_ADDRESS}:{self.port}/p/{party}")
+        self.page.expect(f"{LAN_ADDRESS}:{self.port}", "#big-address")
+
+    def run_again_in_a_network_of_its_own(self):
+        if subprocess.run(["unshare", "--net", "true"], capture_output=True).returncode:
+            self.skipTest("Only root can make a network namespace.")
+        script = ("ip link set lo up && ip link add eth0 type veth peer name far && "
+                  f"ip address add {LAN_ADDRESS}/24 dev eth0 && ip link set eth0 up && "
+                  'ip link set far up && exec "$@"')
+        subprocess.run(["unshare", "--net", "sh", "-c", script, "sh", sys.executable, "-B", "-m",
+                        "unittest", self.id()], env={**os.environ, "TTT_OWN_NETWORK": "1"},
+                       check=True)
+
+
+if __name__ == "__main__":
+    unittest.main()
