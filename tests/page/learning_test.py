@@ -59,7 +59,7 @@ class Review(LearningTest):
         self.assertEqual(self.page.shown("#try-again"), [])
 
     def test_an_estimate_is_never_called_forced(self):
-        self.finish_game("Ada", "Lin", ["TL TL", "TL CC", "CC CC", "CC TL", "TL BR", "BR CC"],
+        self.finish_game("Ada", "Lin", ["CC TL", "TL CC", "CC TC", "TC CC", "CC TR", "TR CC"],
                          variant="ultimate")
         self.visit("/?game=1")
         self.page.find("#mistakes li")

@@ -202,7 +202,7 @@ class Evening(PartyTest):
         terminal = self.start("ttt", "join", address, "--party", party, "--name", "Kim", "--plain")
         terminal.stdin.write("TL\nTC\nTR\nCL\nCC\nCR\nBL\nBC\nBR\n" * 40)
         terminal.stdin.flush()
-        self.start("ttt", "bot", address, "--party", party, "--name", "Robot", "random")
+        self.start("ttt", "bot", address, "--party", party, "--name", "Robot", "--level", "random")
         self.page.expect("5 players here")
         self.page.press("Start")
 
