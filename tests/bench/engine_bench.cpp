@@ -156,7 +156,27 @@ void engine_review(benchmark::State& state, const Effort& effort) {
   }
 }
 BENCHMARK_CAPTURE(engine_review, thorough, thorough)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(engine_review, brisk, brisk)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(engine_review, quick, quick)->Unit(benchmark::kMillisecond);
+
+/// In how many games between casual players the server's review has the terminal's worst mistake:
+/// as its own worst, and at all.
+void engine_reviews_agree(benchmark::State& state) {
+  const auto casual = make_computer(Level::casual, 1, {});
+  for ([[maybe_unused]] const auto game : state) {
+    Match match(*find_variant("ultimate"));
+    play_out_game(match, *casual, *casual);
+    const auto positions =
+        positions_in(match.variant(), Mark::X, {match.moves().begin(), match.moves().end()});
+    const std::vector<Mistake> deep = review(positions, thorough)->mistakes;
+    const std::vector<Mistake> shallow = review(positions, brisk)->mistakes;
+    if (deep.empty() || shallow.empty()) continue;
+    const std::size_t worst = std::ranges::max(deep, {}, &Mistake::cost).move;
+    if (std::ranges::max(shallow, {}, &Mistake::cost).move == worst) ++state.counters["same"];
+    if (std::ranges::count(shallow, worst, &Mistake::move) > 0) ++state.counters["listed"];
+  }
+}
+BENCHMARK(engine_reviews_agree)->Iterations(50)->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace ttt::engine

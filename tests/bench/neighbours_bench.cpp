@@ -6,6 +6,7 @@
 #include <future>
 #include <random>
 
+#include "common/engine/strategy.hpp"
 #include "common/protocol/codec.hpp"
 #include "tests/bench/load.hpp"
 #include "tests/bench/server_process.hpp"
@@ -122,6 +123,43 @@ void server_beside_computer(benchmark::State& state) {
   }
 }
 BENCHMARK(server_beside_computer)->Iterations(1)->Unit(benchmark::kSecond);
+
+/// The request to review the first 60 moves of a game between careful players.
+std::string review_of_a_long_game(std::uint64_t seed) {
+  const auto careful = engine::make_computer(engine::Level::careful, seed, {});
+  Match match(*find_variant("ultimate"));
+  while (match.moves().size() < 60) {
+    if (match.result()) match = Match(match.variant());
+    match.play(match.turn(), careful->choose(Position(match), {}));
+  }
+  return protocol::encode_request(protocol::AskReview{"ultimate", Mark::X, match.progress().moves});
+}
+
+/// Asks for that many different reviews at once, and gives the seconds until the last has come.
+double time_reviews(std::uint16_t port, std::size_t count) {
+  std::vector<std::pair<Peer, std::string>> askers;
+  while (askers.size() < count) askers.emplace_back(port, review_of_a_long_game(askers.size()));
+  const auto start = std::chrono::steady_clock::now();
+  for (const auto& [peer, request] : askers) peer.say(request);
+  for (auto& [peer, request] : askers) peer.await(1);
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void server_beside_reviews(benchmark::State& state) {
+  const test::TempFolder folder;
+  const ServerProcess server(folder / "server.db");
+  Load match(server.port(), 1);
+  for ([[maybe_unused]] auto _ : state) {
+    state.counters["one_s"] = time_reviews(server.port(), 1);
+    auto thirty = std::async(std::launch::async, time_reviews, server.port(), 30);
+    const RoundTrips round_trips = match.play_for(2s, 10ms);
+    state.counters["thirty_s"] = thirty.get();
+    state.counters["p50_us"] = percentile_us(round_trips, 50);
+    state.counters["p99_us"] = percentile_us(round_trips, 99);
+    state.counters["peak_mib"] = server.peak_resident_kib() / 1024;
+  }
+}
+BENCHMARK(server_beside_reviews)->Iterations(1)->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace ttt::bench
