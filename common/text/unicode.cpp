@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "common/game/typing.hpp"
+
 namespace ttt {
 namespace {
 
@@ -104,6 +106,9 @@ std::string fold_case(std::string_view text) {
 }
 
 std::string name_key(std::string_view name) {
+  // Each stored game needs two keys, and most names need none of Unicode's tables.
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  if (std::ranges::all_of(name, is_plain)) return lowercase(trim(name));
   std::string shown;
   for (const auto [code, bytes] : decode(name)) {
     if (!shows_nothing(code)) shown += bytes == "’" ? "'" : bytes;

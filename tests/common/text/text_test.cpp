@@ -45,7 +45,8 @@ TEST(Unicode, FoldingIgnoresCaseAndComposition) {
 }
 
 TEST(Names, ThatReadTheSameHaveOneKeyAndKeepTheirSpelling) {
-  for (const char* name : {"O’Neil", "o'\u200Bneil", "O'Ne\u00ADil", "\u3164 O'Neil\u2800"}) {
+  for (const char* name :
+       {" O'NEIL ", "O’Neil", "o'\u200Bneil", "O'Ne\u00ADil", "\u3164 O'Neil\u2800"}) {
     EXPECT_EQ(name_key(name), "o'neil") << name;
   }
   for (const char* blank : {"", "\u200B", "\u3164 \u2800", "\uFFA0\u2060"}) {
