@@ -58,6 +58,7 @@ class Hub {
   /// Hands out each hint and review once, hints first.
   std::optional<Study> take_study();
   Effects& pass_on(const Advice& advice, Time now);
+  bool has_hint_waiting() const { return !hints_.empty(); }
   bool owes_review(ConnectionId id) const { return reviewers_.contains(id); }
 
   /// Drops the names that the operator has taken out of the store.

@@ -236,14 +236,14 @@ std::vector<protocol::State> Hub::boards_of(const Party& party) {
 }
 
 void Hub::discard(Party& party) {
-  const std::string name = party.name();
+  const std::string& name = party.name();
   for (const auto& [id, listener] : party.listeners()) {
     peers_.at(id).party = nullptr;
     send(peers_.at(id), no_party_called(name));
   }
   effects_.changes.emplace_back(ForgetParty{name});
   party_deadlines_.set(name, std::nullopt);
-  parties_.erase(name);
+  parties_.erase(parties_.find(name));
 }
 
 Effects& Hub::forget(const Forgotten& forgotten, Time now) {

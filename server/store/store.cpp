@@ -97,8 +97,8 @@ std::vector<SavedParty> read_parties(SQLite::Database& database) {
   Statement entrants(database, "SELECT * FROM entrants WHERE party = ? ORDER BY id");
   std::vector<SavedParty> parties;
   while (row.executeStep()) {
-    const auto status = std::find(statuses.begin(), statuses.end(), text(row, "status"));
-    if (status == statuses.end() || !find_variant(text(row, "variant"))) {
+    const auto status = std::ranges::find(statuses, text(row, "status")) - statuses.begin();
+    if (status == std::ssize(statuses) || !find_variant(text(row, "variant"))) {
       throw std::invalid_argument("a party has an unknown status or variant");
     }
     SavedParty& party = parties.emplace_back();
@@ -107,7 +107,7 @@ std::vector<SavedParty> read_parties(SQLite::Database& database) {
                    .variant = text(row, "variant"),
                    .clock = row.getColumn("clock").getInt(),
                    .address = text(row, "address"),
-                   .status = static_cast<protocol::PartyStatus>(status - statuses.begin()),
+                   .status = static_cast<protocol::PartyStatus>(status),
                    .left = std::chrono::milliseconds(number(row, "left_ms"))};
     party.age = std::chrono::seconds(number(row, "age"));
     sql::start(entrants, party.setup.name);
@@ -185,8 +185,8 @@ bool Store::commit(std::span<const Change> changes) try {
 std::optional<Forgotten> Store::take_forgotten() try {
   const std::int64_t known = data_version_;
   sql::start(select_data_version_);
-  while (select_data_version_.executeStep())
-    data_version_ = select_data_version_.getColumn(0).getInt64();
+  while (select_data_version_.executeStep()) {
+    data_version_ = select_data_version_.getColumn(0).getInt64();}
   if (data_version_ == known) return std::nullopt;
 
   Forgotten forgotten{.seats = guests_in(0, std::numeric_limits<RoomId>::max())};

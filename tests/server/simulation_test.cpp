@@ -269,7 +269,7 @@ class World {
     store_.reset();
     channels_.clear();
     for (Person& person : people_) person.connection = 0;
-    guests_ = {};
+    guests_.assign(5, {});
     if (wreck_) folder_ = std::move(wreck_);
 
     store_.emplace(*folder_ / "server.db");
@@ -319,7 +319,7 @@ class World {
   std::array<Person, 6> people_;
   int names_given_ = 0;
   PartyAuditor party_auditor_;
-  std::array<Person, 5> guests_;
+  std::vector<Person> guests_;
   std::optional<PartyOpened> party_;
   int parties_ = 0;
 };

@@ -52,8 +52,8 @@ TEST(Names, ThatReadTheSameHaveOneKeyAndKeepTheirSpelling) {
   for (const char* blank : {"", "\u200B", "\u3164 \u2800", "\uFFA0\u2060"}) {
     EXPECT_EQ(name_or_guest(blank), "Guest");
   }
-  for (const char* joined : {"👩\u200D💻", "علی\u200Cرضا"})
-    EXPECT_EQ(name_or_guest(joined), joined);
+  for (const char* joined : {"👩\u200D💻", "علی\u200Cرضا"}) {
+    EXPECT_EQ(name_or_guest(joined), joined);}
 }
 
 TEST(Unicode, WidthIsCountedInTerminalColumns) {

@@ -268,7 +268,7 @@ TEST_F(AtAParty, NewsComesTwiceASecondAtMostAndMovesAreNewsOnlyToFollowers) {
 TEST_F(AtAParty, ItTakesTwoHundredAndShowsTheLeadersBoardsFirst) {
   open();
   std::vector<Client*> people;
-  for (int i = 0; i < 200; ++i) people.push_back(&come(fmt::format("P{:03}", i)));
+  while (people.size() < 200) people.push_back(&come(fmt::format("P{:03}", people.size())));
   EXPECT_EQ(ask(arrive("Late"), entry("Late")), "party_full");
   steer(Action::start);
   for (const int loser : {196, 198}) ask(*people[loser], Resign{});
