@@ -70,7 +70,8 @@ Refused Match::undo(Mark mark) {
   if (Refused refused = check_playing()) return refused;
   const std::size_t count = turn() == mark ? 2 : 1;
   if (moves_.size() < count) {
-    return Refusal(code::nothing_to_undo, "You have no move to take back.");}
+    return Refusal(code::nothing_to_undo, "You have no move to take back.");
+  }
   Progress earlier = progress();
   earlier.moves.resize(moves_.size() - count);
   *this = Match(*variant_, first_, earlier);

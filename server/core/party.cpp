@@ -38,7 +38,8 @@ std::vector<ByMark<PlayerId>> pair_up(std::vector<Candidate> ready, std::size_t 
   };
 
   std::vector<ByMark<PlayerId>> pairs;
-  std::ranges::sort(ready, {}, [](const Candidate& one) { return std::pair(one.ready_since, one.id); });
+  std::ranges::sort(ready, {},
+                    [](const Candidate& one) { return std::pair(one.ready_since, one.id); });
   while (ready.size() >= 2) {
     const Candidate first = ready.front();
     ready.erase(ready.begin());

@@ -186,7 +186,8 @@ std::optional<Forgotten> Store::take_forgotten() try {
   const std::int64_t known = data_version_;
   sql::start(select_data_version_);
   while (select_data_version_.executeStep()) {
-    data_version_ = select_data_version_.getColumn(0).getInt64();}
+    data_version_ = select_data_version_.getColumn(0).getInt64();
+  }
   if (data_version_ == known) return std::nullopt;
 
   Forgotten forgotten{.seats = guests_in(0, std::numeric_limits<RoomId>::max())};

@@ -180,7 +180,8 @@ class World {
   void handle(ConnectionId id, std::string message) {
     require(message.size() <= protocol::max_request_bytes, "a message is within the limit");
     if (const auto at = message.find("PARTY"); at != std::string::npos) {
-      message.replace(at, 5, party_);}
+      message.replace(at, 5, party_);
+    }
     const auto decoded = protocol::decode_request(message);
     const auto* request = std::get_if<protocol::Request>(&decoded);
     require(!request || protocol::decode_request(protocol::encode_request(*request)) == decoded,

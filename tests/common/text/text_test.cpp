@@ -53,7 +53,8 @@ TEST(Names, ThatReadTheSameHaveOneKeyAndKeepTheirSpelling) {
     EXPECT_EQ(name_or_guest(blank), "Guest");
   }
   for (const char* joined : {"👩\u200D💻", "علی\u200Cرضا"}) {
-    EXPECT_EQ(name_or_guest(joined), joined);}
+    EXPECT_EQ(name_or_guest(joined), joined);
+  }
 }
 
 TEST(Unicode, WidthIsCountedInTerminalColumns) {

@@ -111,18 +111,23 @@ TEST_F(StoreTest, OpensAVersionThreeDatabaseWhole) {
   ASSERT_EQ(matches.size(), 3);
   EXPECT_TRUE(matches[0].setup.held);
   EXPECT_TRUE(matches[1].latest.progress.closed);
-  EXPECT_EQ(matches[2], (SavedMatch{{.id = 3, .room = "fox22-000003", .settings = {.clock = 20},
-                                     .names = {"林", "Ada"}, .tokens = {"x-token-3", "o-token-3"},
-                                     .address = "127.0.0.1", .party = "fox22"},
+  EXPECT_EQ(matches[2], (SavedMatch{{.id = 3,
+                                     .room = "fox22-000003",
+                                     .settings = {.clock = 20},
+                                     .names = {"林", "Ada"},
+                                     .tokens = {"x-token-3", "o-token-3"},
+                                     .address = "127.0.0.1",
+                                     .party = "fox22"},
                                     {3, {.moves = {"CC"}}}}));
 
   const SavedParty party = store.take_parties().at(0);
   EXPECT_EQ(party.setup, (PartySetup{"fox22", "the-key", "classic", 20, "127.0.0.1",
                                      protocol::PartyStatus::running, std::chrono::seconds(890)}));
   EXPECT_EQ(party.entrants,
-            (std::vector<Entrant>{{"fox22", "token-1", "Ada", 1, 0, 0, 0, 3, O, "token-2"},
-                                  {"fox22", "token-2", "林", 0, 0, 1, 0, 3, X, "token-1"},
-                                  {.party = "fox22", .token = "token-3", .name = "Rude", .removed = true}}));
+            (std::vector<Entrant>{
+                {"fox22", "token-1", "Ada", 1, 0, 0, 0, 3, O, "token-2"},
+                {"fox22", "token-2", "林", 0, 0, 1, 0, 3, X, "token-1"},
+                {.party = "fox22", .token = "token-3", .name = "Rude", .removed = true}}));
   EXPECT_EQ(games_in(store).games.at(0).moves, won_game.moves);
 }
 
