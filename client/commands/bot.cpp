@@ -202,8 +202,9 @@ void command::bot(CommandLine& line) {
   const auto table = open_remote_table(
       console.loop,
       {.server = server->address, .owner = {.name = *name}, .join = join, .asks_rivalry = false});
-  if (join.room)
+  if (join.room) {
     console.print(fmt::format("To watch: {}\n", server->address.watch_link(*join.room)));
+  }
   const View last = SeatedBot(console.loop, options, *table).run();
   if (last.state && last.state->players.o) console.print(scoreboard(last.state->score));
 }

@@ -24,6 +24,28 @@ void write_standings(const std::filesystem::path& path, std::vector<Row> rows) {
   file.write(as_csv(std::move(rows)));
 }
 
+/// With no variant, it shows the first that has been played.
+void show_ratings(Console& console, Queries& queries, const std::optional<std::string>& variant,
+                  const std::optional<std::filesystem::path>& csv) {
+  const auto players_of = [&](const std::string& game) {
+    return queries.ask<protocol::Standings>(protocol::ListStandings{game}).players;
+  };
+  const std::string asked = variant.value_or(std::string(default_variant().name));
+  auto players = players_of(asked);
+  for (const Variant& other : all_variants()) {
+    if (variant || !players.empty()) break;
+    players = players_of(std::string(other.name));
+    if (!players.empty()) console.print(fmt::format("Ratings in {}:\n", other.name));
+  }
+  std::vector<Row> rows{standings_columns};
+  for (const protocol::Standing& player : players) {
+    rows.push_back(standings_row(rows.size(), player));
+  }
+  if (csv) write_standings(*csv, rows);
+  console.print(rows.size() > 1 ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_open)
+                                : fmt::format("No game of {} has counted yet.\n", asked));
+}
+
 std::int64_t game_id_in(std::string_view word) {
   const std::string_view digits = trim(word);
   std::int64_t id = 0;
@@ -163,22 +185,7 @@ void command::standings(CommandLine& line) {
     console.print(party_standings(state));
     return;
   }
-  const auto players_of = [&](const std::string& game) {
-    return queries.ask<protocol::Standings>(protocol::ListStandings{game}).players;
-  };
-  const std::string asked = variant.value_or(std::string(default_variant().name));
-  auto players = players_of(asked);
-  for (const Variant& other : all_variants()) {
-    if (variant || !players.empty()) break;
-    players = players_of(std::string(other.name));
-    if (!players.empty()) console.print(fmt::format("Ratings in {}:\n", other.name));
-  }
-  std::vector<Row> rows{standings_columns};
-  for (const protocol::Standing& player : players)
-    rows.push_back(standings_row(rows.size(), player));
-  if (csv) write_standings(*csv, rows);
-  console.print(rows.size() > 1 ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_open)
-                                : fmt::format("No game of {} has counted yet.\n", asked));
+  show_ratings(console, queries, variant, csv);
 }
 
 void command::history(CommandLine& line) {

@@ -163,8 +163,9 @@ Setting variant_setting() {
 void fill_in(Console& console, const std::string& title, const std::vector<Setting*>& asked,
              const std::string& button, const std::function<void()>& start) {
   Section section;
-  for (Setting* setting : asked)
+  for (Setting* setting : asked) {
     section.items.push_back({.id = setting->label, .setting = setting});
+  }
   console.choose_once([&] {
     return Menu{.title = title,
                 .sections = {section},
@@ -177,8 +178,9 @@ void set_up_party(Console& console) {
   const auto numbers = [](const char* label, const char* unit, const char* meaning,
                           const std::vector<int>& values) {
     Setting setting{.label = label, .chosen = 2};
-    for (const int value : values)
+    for (const int value : values) {
       setting.options.push_back({std::to_string(value) + unit, meaning});
+    }
     return setting;
   };
   const auto number_in = [](const Setting& setting) {

@@ -197,10 +197,15 @@ class PartyVisit {
   }
 
   void end() {
-    confirm(last_->status == PartyStatus::ending
+    const PartyStatus asked_at = last_->status;
+    confirm(asked_at == PartyStatus::ending
                 ? "Stop the last games? They will not count."
                 : "End the party now? Games in play are finished, and count.",
-            [this] { steer(protocol::Action::end); });
+            [&] {
+              // If time has run out meanwhile, this `end` would be the one that stops those games.
+              const auto& now = attendance_.latest().answer;
+              if (!now || now->status == asked_at) steer(protocol::Action::end);
+            });
   }
 
   void remove() {

@@ -20,6 +20,17 @@ std::vector<RoomSummary> rooms_now(Loop& loop, const Server& server) {
   return Queries(loop, server.address).ask<protocol::RoomList>(protocol::ListRooms{}).rooms;
 }
 
+/// The same, for someone who is about to play there and may have come for a party.
+std::vector<RoomSummary> rooms_after_parties(Console& console, const Server& server) {
+  const auto list =
+      Queries(console.loop, server.address).ask<protocol::RoomList>(protocol::ListRooms{});
+  if (!list.parties.empty()) {
+    console.print(fmt::format("There is a party there. To enter it instead, add --party {}\n",
+                              shell_word(list.parties.front().party)));
+  }
+  return list.rooms;
+}
+
 /// Sitting at this table, by the rules that were listed for it.
 protocol::Join join_for(const RoomSummary& room) {
   return {.room = room.room,
@@ -284,7 +295,7 @@ bool choose_table(Console& console, const Server& server, protocol::Join& join, 
   const bool was_found = server.id.has_value();
   const bool has_seat = (was_found || !afresh) && has_saved_seat(server, console.name, join);
   if (!was_found && (!is_person || join.clock || has_seat)) return true;
-  const auto rooms = rooms_now(console.loop, server);
+  const auto rooms = rooms_after_parties(console, server);
   const RoomSummary* timed = clock_in_the_way(rooms, join);
 
   std::vector<std::string> texts;

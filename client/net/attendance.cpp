@@ -106,7 +106,8 @@ void Attendance::find_token(const std::string& server_id, bool makes_one) try {
   for (const SavedText& saved : read_saved(party_folder(), heading)) {
     if (saved.lines.size() != 4 || !std::equal(lines.begin(), lines.end(), saved.lines.begin())) {
       remove_if_forgotten(saved);
-    } else if ((token_file_ = SavedFile::claim(saved.path))) {
+    } else if (auto file = SavedFile::claim(saved.path)) {
+      token_file_ = std::move(file);
       token_ = saved.lines.back();
       return;
     }
@@ -119,7 +120,7 @@ void Attendance::find_token(const std::string& server_id, bool makes_one) try {
 }
 
 const Latest<protocol::PartyState>& Attendance::latest() const {
-  task_->is_done();
+  task_->is_done();  // For what it throws.
   return latest_;
 }
 

@@ -20,12 +20,6 @@ bool goes_back(const std::string& line) {
   return word == "q" || word == "quit" || word == "exit" || word == "back";
 }
 
-std::string prompt_of(const Menu& menu) {
-  return fmt::format("Choose a number or a letter (Enter {}, q {}): ",
-                     menu.on_enter.empty() ? "lists them again" : "starts",
-                     menu.is_home ? "quits" : "goes back");
-}
-
 std::string move_lines(const Replay& replay, const Replay::Step& step) {
   std::string text = step.move;
   if (replay.has_estimates() && !step.state.result) {
@@ -57,9 +51,7 @@ void LineInterface::play(Session& session) {
       print_review(*game, session.view().style);
     }
     if (session.ended()) break;
-    transcript.ask(session.view());
-    if (transcript.has_untaken()) transcript.repeat_typing(session.view(), input_.take_over_line());
-    print(loop_, transcript.take());
+    print_and_ask(transcript, session.view());
 
     // A script waits for its turn. A person is heard at once, so that what they type out of turn is
     // refused then, and never played later.
@@ -80,47 +72,66 @@ void LineInterface::play(Session& session) {
   print(loop_, transcript.take());
 }
 
+void LineInterface::print_and_ask(Transcript& transcript, const View& view) {
+  transcript.ask(view);
+  if (transcript.has_untaken()) transcript.repeat_typing(view, input_.take_over_line());
+  print(loop_, transcript.take());
+}
+
 // Menus.
 
 std::function<void()> LineInterface::choose(const MenuSource& source, Visit& visit) {
   if (!visit.failure.empty()) std::cerr << visit.failure << '\n';
   if (!visit.news.empty()) say(visit.news + '\n');
-  const auto serves_script = [&](const Menu& menu) {
-    return menu.runs_by_itself && !input_.is_terminal();
-  };
-  if (input_.has_ended() && !serves_script(source())) return {};
+  if (input_.has_ended() && !outlasts_input(source())) return {};
 
   Menu menu = loaded(source);
   if (menu.skip_to) return menu.skip_to;
 
   MenuLines lines;
-  const auto listens = [&] {
-    return !serves_script(menu) || !(input_.has_ended() || menu.choices().empty());
-  };
-  const auto prompt = [&] { return listens() ? prompt_of(menu) : ""; };
-  say('\n' + lines.list(menu) + prompt());
-  while (true) {
-    const auto line = listens() ? take_line() : std::nullopt;
-    if (line ? goes_back(*line) : input_.has_ended() && !serves_script(menu)) return {};
+  say('\n' + lines.list(menu) + prompt_of(menu));
+  while (!menu.skip_to) {
+    const auto line = listens_at(menu) ? take_line() : std::nullopt;
+    if (line ? goes_back(*line) : input_.has_ended() && !outlasts_input(menu)) return {};
     const Item* item = line ? lines.find(menu, *line) : nullptr;
     if (item && item->action) return item->action;
 
     if (item) change(*item->setting);
-    if (!line) wait(menu.refresh_at, listens());
+    if (!line) wait(menu.refresh_at, listens_at(menu));
     menu = source();
     if (menu.skip_to) {
       say("\n");
-      return menu.skip_to;
-    }
-    if (item || (line && line->empty())) {
-      say('\n' + lines.list(menu) + prompt());
-    } else if (line) {
-      std::cerr << "That is not in the list, or it has gone.\n";
-      say(lines.changes(menu) + prompt());
-    } else if (const std::string changes = lines.changes(menu); !changes.empty()) {
-      say((listens() ? "\n" : "") + changes + prompt() + input_.take_over_line());
+    } else if (item || line == "") {
+      say('\n' + lines.list(menu) + prompt_of(menu));
+    } else {
+      tell_changes(lines.changes(menu), menu, line.has_value());
     }
   }
+  return menu.skip_to;
+}
+
+void LineInterface::tell_changes(const std::string& changes, const Menu& menu, bool after_a_miss) {
+  if (after_a_miss) {
+    std::cerr << "That is not in the list, or it has gone.\n";
+    say(changes + prompt_of(menu));
+  } else if (!changes.empty()) {
+    say((listens_at(menu) ? "\n" : "") + changes + prompt_of(menu) + input_.take_over_line());
+  }
+}
+
+bool LineInterface::outlasts_input(const Menu& menu) const {
+  return menu.runs_by_itself && !input_.is_terminal();
+}
+
+bool LineInterface::listens_at(const Menu& menu) const {
+  return !outlasts_input(menu) || (!input_.has_ended() && !menu.choices().empty());
+}
+
+std::string LineInterface::prompt_of(const Menu& menu) const {
+  if (!listens_at(menu)) return "";
+  return fmt::format("Choose a number or a letter (Enter {}, q {}): ",
+                     menu.on_enter.empty() ? "lists them again" : "starts",
+                     menu.is_home ? "quits" : "goes back");
 }
 
 std::optional<std::string> LineInterface::ask(const Prompt& prompt) {

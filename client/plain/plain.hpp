@@ -33,6 +33,12 @@ class LineInterface final : public Interface {
                                   const std::vector<std::string>& choices, std::size_t usual = 0);
 
  private:
+  void print_and_ask(Transcript& transcript, const View& view);
+
+  void tell_changes(const std::string& changes, const Menu& menu, bool after_a_miss);
+  bool outlasts_input(const Menu& menu) const;
+  bool listens_at(const Menu& menu) const;
+  std::string prompt_of(const Menu& menu) const;
   Menu loaded(const MenuSource& source);
   void change(Setting& setting);
   void say(const std::string& text);

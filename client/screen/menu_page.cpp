@@ -235,8 +235,9 @@ Rect draw_ways_in(Canvas& canvas, Rect area, const Menu& menu) {
   constexpr int min_body_width = 36;
   constexpr int max_code_height = 21;
   int y = area.y;
-  for (const std::string& way : menu.ways_in)
+  for (const std::string& way : menu.ways_in) {
     y = draw_paragraph(canvas, {area.x, y}, area.width, way, bold);
+  }
   area = area.below(y - area.y);
   const Size code = draw_qr_code(
       canvas, {area.x, y, area.width - min_body_width, std::min(area.height, max_code_height)},

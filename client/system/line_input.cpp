@@ -19,6 +19,12 @@ bool starts_as_utf16(std::string_view bytes) {
          (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0));
 }
 
+std::size_t start_of_last_character(std::string_view text) {
+  std::size_t start = text.empty() ? 0 : text.size() - 1;
+  while (start > 0 && first_character_size(text.substr(start)) == 0) --start;
+  return start;
+}
+
 }  // namespace
 
 LineInput::LineInput()
@@ -74,13 +80,14 @@ void LineInput::edit(std::string_view keys) {
   const auto& control = modes_before_->c_cc;
   std::string echo;
   const auto keep = [&](std::size_t size) {
-    for (int left = display_width(typed_.substr(size)); left > 0; --left) echo += "\b \b";
+    const int width = display_width(typed_);
     typed_.resize(size);
+    for (int column = display_width(typed_); column < width; ++column) echo += "\b \b";
   };
   for (const char key : keys) {
     const auto code = static_cast<cc_t>(key);
     if (code == control[VERASE] || key == '\b') {
-      keep(typed_.empty() ? 0 : typed_.size() - glyphs(typed_).back().text.size());
+      keep(start_of_last_character(typed_));
     } else if (code == control[VWERASE]) {
       keep(typed_.rfind(' ', typed_.find_last_not_of(' ')) + 1);
     } else if (code == control[VKILL]) {

@@ -111,7 +111,7 @@ std::string Address::shortest() const {
 }
 
 std::string Address::link(std::string_view room) const {
-  const std::string page = fmt::format("http://{}/", with_port());
+  std::string page = fmt::format("http://{}/", with_port());
   if (room.empty()) return page;
   return fmt::format("{}r/{}{}", page, percent_encoded(room), is_generated(room) ? "" : "?join");
 }

@@ -70,6 +70,12 @@ TEST_F(AtAParty, AGuestComesFromTheLobbyPlaysRestsAndPlaysAgain) {
   EXPECT_TRUE(shows("playing against Lin"));
 }
 
+TEST_F(AtAParty, SomebodyWhoOnlyJoinsTheServerIsToldOfIt) {
+  open();
+  run_ttt("join " + server->address + " --plain");
+  EXPECT_TRUE(shows("add --party " + opened.party));
+}
+
 TEST_F(AtAParty, APersonWhoseNameIsTakenGivesAnother) {
   open();
   const Peer other = entrant(port, opened.party, "Ada");
