@@ -123,13 +123,6 @@ Compilation compile(HandIn& hand_in, const Recipe& recipe, const fs::path& scrat
   return is_better(second, first) ? second : first;
 }
 
-/// Interpreters and compilers puzzle over UTF-16, and none of them names it.
-std::optional<std::string> utf16_among(const FilePaths& files) {
-  const auto found = std::ranges::find_if(files, is_utf16);
-  if (found == files.end()) return std::nullopt;
-  return fmt::format("{} is saved as UTF-16, not as UTF-8", printable(found->filename().string()));
-}
-
 }  // namespace
 
 std::optional<std::string> prepare_hand_in(Bot& bot, const fs::path& scratch,

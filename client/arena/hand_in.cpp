@@ -32,9 +32,10 @@ struct CanvasFile {
   }
 };
 
+/// A name that ends in a date, such as ada_2024_03_01.py, is not one.
 std::optional<CanvasFile> as_canvas_file(const fs::path& file) {
-  static const std::regex form(R"((.+?)_(?:late_)?(\d+)_(\d+)_(([^.].*?)(?:-\d+)*(\.[^.]*)?))",
-                               std::regex::icase);
+  static const std::regex form(
+      R"((.+?)_(?:late_)?(\d+)_(\d+)_(?!\d+\.)(([^.].*?)(?:-\d+)*(\.[^.]*)?))", std::regex::icase);
   const std::string name = file.filename();
   std::smatch parts;
   std::error_code broken_link;

@@ -215,6 +215,16 @@ globalThis.readline = () => {
 };
 )";
 
+/// The sources that a typed command names, as in "python3 bot.py".
+FilePaths sources_in(const std::string& command) {
+  FilePaths sources;
+  for (const std::string_view word : split_words(command)) {
+    std::error_code not_a_path;
+    if (is_a_source(word) && fs::is_regular_file(word, not_a_path)) sources.emplace_back(word);
+  }
+  return sources;
+}
+
 /// Two versions of one helper are a guess too, though no flag can settle it.
 std::optional<std::string> note_on_spares(const Bot& bot) {
   if (!bot.hand_in || bot.compile_error || bot.hand_in->spares.empty()) return std::nullopt;
@@ -285,6 +295,9 @@ Roster read_own_bot(const fs::path& path) {
 }
 
 void Roster::prepare(bool codingame, unsigned jobs, const std::stop_token& stop) {
+  for (Bot& bot : bots) {
+    if (const auto cause = utf16_among(sources_in(bot.command))) bot.warnings = *cause + '\n';
+  }
   if (!codingame && !has_hand_ins()) return;
   if (!folder) folder = std::make_shared<const TemporaryFolder>();
   const fs::path globals = folder->made() / "codingame.cjs";

@@ -10,11 +10,20 @@
 
 #include "common/game/typing.hpp"
 #include "common/protocol/framing.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
 
 namespace fs = std::filesystem;
+
+bool is_utf16(const fs::path& file) {
+  std::string start(4, ' ');
+  std::ifstream(file).read(start.data(), std::ssize(start));
+  // With no mark, a source still starts in ASCII, of which every other byte is zero.
+  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
+         (start[0] == '\0' && start[2] == '\0') != (start[1] == '\0' && start[3] == '\0');
+}
 
 bool is_in_a_word(char c) {
   const auto byte = static_cast<unsigned char>(c);
@@ -106,12 +115,10 @@ bool needs_compiling(const fs::path& file) {
   return language == Language::c || language == Language::cpp || language == Language::java;
 }
 
-bool is_utf16(const fs::path& file) {
-  std::string start(4, ' ');
-  std::ifstream(file).read(start.data(), std::ssize(start));
-  // With no mark, a source still starts in ASCII, of which every other byte is zero.
-  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
-         (start[0] == '\0' && start[2] == '\0') != (start[1] == '\0' && start[3] == '\0');
+std::optional<std::string> utf16_among(const std::vector<fs::path>& files) {
+  const auto found = std::ranges::find_if(files, is_utf16);
+  if (found == files.end()) return std::nullopt;
+  return printable(found->filename().string()) + " is saved as UTF-16, not as UTF-8";
 }
 
 std::string read_source(const fs::path& file) {

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ttt::client {
 
@@ -18,8 +19,9 @@ bool is_a_source(const std::filesystem::path& file);
 bool is_a_header(const std::filesystem::path& file);
 bool needs_compiling(const std::filesystem::path& file);
 
-/// With a byte-order mark or without one.
-bool is_utf16(const std::filesystem::path& file);
+/// A sentence on the first of the files that is saved as UTF-16, with a byte-order mark or without.
+/// Interpreters and compilers puzzle over such a file, and none of them names the cause.
+std::optional<std::string> utf16_among(const std::vector<std::filesystem::path>& files);
 
 /// The file's text without a byte-order mark, and with LF for CRLF or CR. Of UTF-16 only the ASCII
 /// is right. Empty if unreadable.

@@ -72,6 +72,12 @@ std::vector<ByMark<std::size_t>> pairs_in(const Tournament& tournament) {
   return pairs;
 }
 
+/// Its name before other bots' names had it shortened or numbered.
+std::string_view given_name(const Bot& bot) {
+  if (bot.level) return name_of(*bot.level);
+  return bot.hand_in ? bot.hand_in->name : bot.name;
+}
+
 /// Each game has seeds of its own, so it does not matter which thread plays it, or when.
 std::mt19937_64 seeds_for(std::uint64_t seed, std::uint64_t number, std::string_view name = "") {
   std::vector<std::uint64_t> parts{seed >> 32U, seed, number};
@@ -127,7 +133,8 @@ Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
     const std::size_t round = index / pairs.size();
     // Every bot that is marked meets the same luck, wherever it stands in the list.
     const Bot& second = bots[pair.o];
-    auto seeds = second.is_opponent ? seeds_for(seed, round, second.name) : seeds_for(seed, index);
+    auto seeds =
+        second.is_opponent ? seeds_for(seed, round, given_name(second)) : seeds_for(seed, index);
     if (round % 2 == 1) std::swap(pair.x, pair.o);
 
     BotPlayers players;

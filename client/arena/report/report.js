@@ -325,7 +325,7 @@ function timeRow(label, turns) {
 /** @param {OwnTurn[]} turns */
 function timeSection(turns) {
   const rows = [
-    timeRow("First of a game", turns.filter(({ move }) => move < 2)),
+    timeRow("First", turns.filter(({ move }) => move < 2)),
     timeRow("Later", turns.filter(({ move }) => move >= 2)),
   ].flat();
   if (rows.length === 0) return "";
@@ -346,7 +346,8 @@ function turnRow(turn) {
   const link = { href: `#game-${turn.game.id}-${turn.move + 1}` };
   return make("tr", {},
     make("th", { scope: "row" },
-      make("a", link, `${turn.move + 1}: ${played ? rowAndColumn(played) : "forfeit"}`),
+      make("a", link,
+        `${turn.move + 1}. ${played ? `Played ${rowAndColumn(played)}` : "Forfeit"}`),
       make("small", { class: "file" }, timeTaken(turn))),
     make("td", {}, notesOf(turn)));
 }

@@ -142,6 +142,10 @@ TEST_F(Made, Utf16IsNamedAsTheCause) {
   add("e/col.h", "\xFF\xFE" + wide("int col;"));
   EXPECT_THAT(openings(),
               AllOf(testing::SizeIs(5), testing::Each(HasSubstr("is saved as UTF-16"))));
+
+  Roster typed = read_roster({"ada=python3 " + (path() / "a.py").string()});
+  typed.prepare(false, 1, {});
+  EXPECT_THAT(typed.bots.front().warnings, HasSubstr("a.py is saved as UTF-16"));
 }
 
 TEST_F(Made, AForfeitComesWithTheCompilersWarnings) {

@@ -169,9 +169,10 @@ TEST_F(HandedIn, CanvasFilesAreOneHandInForEachStudent) {
   add("ada_LATE_1_1000_bot-1.py", "import rules");
   add("ada_LATE_1_1001_rules-2.py", "latest");
   add_empty({"ada_LATE_1_998_rules.py", "ada_2_5_Main.java", "lin_3_6_bot.zip", "hw_1_2_sam.py",
-             "hw_1_2_vic.py"});
+             "hw_1_2_vic.py", "zoe_2024_03_01.py"});
   const Roster all = roster();
-  EXPECT_THAT(names_in(all), ElementsAre("ada", "ada-2", "hw_1_2_sam", "hw_1_2_vic"));
+  EXPECT_THAT(names_in(all),
+              ElementsAre("ada", "ada-2", "hw_1_2_sam", "hw_1_2_vic", "zoe_2024_03_01"));
   EXPECT_THAT(all.notes, testing::Contains(HasSubstr("lin_3_6_bot.zip. Unpack")));
   const HandIn& late = *all.bots[1].hand_in;
   EXPECT_EQ(late.file_name(), "ada_LATE_1_1000_bot-1.py");
