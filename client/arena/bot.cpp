@@ -48,9 +48,13 @@ std::optional<std::string> why_illegal(Cell cell, const Position& position) {
 /// Somebody's program, for one game, spoken to in CodinGame's turn format.
 class BotProgram final : public engine::Strategy {
  public:
-  BotProgram(const Bot& bot, std::uint64_t seed, const Conditions& conditions, Diagnosis* diagnosis,
+  BotProgram(Bot bot, std::uint64_t seed, const Conditions& conditions, Diagnosis* diagnosis,
              std::vector<Turn>* turns)
-      : bot_(bot), conditions_(conditions), random_(seed), diagnosis_(diagnosis), turns_(turns) {}
+      : bot_(std::move(bot)),
+        conditions_(conditions),
+        random_(seed),
+        diagnosis_(diagnosis),
+        turns_(turns) {}
 
   Cell choose(const Position& position, const std::stop_token& stop) override try {
     if (bot_.compile_error) throw Forfeit(*bot_.compile_error);
@@ -305,11 +309,12 @@ std::string place_of_crash(std::string_view errors) {
   std::string place;
   for (const std::string& line : printable_lines_in(errors)) {
     const std::string_view start = trim(line);
-    if (start.starts_with("File \"")) place = start;
     // A library's own frames are the same wherever it was called from.
-    const bool is_a_librarys =
-        start.starts_with("at java.") || line.find("node:") != std::string::npos;
-    if (start.starts_with("at ") && place.empty() && !is_a_librarys) place = start;
+    if (start.starts_with("at java.") || start.find("node:") != std::string_view::npos ||
+        start.find("/lib/python") != std::string_view::npos) {
+      continue;
+    }
+    if (start.starts_with("File \"") || (start.starts_with("at ") && place.empty())) place = start;
   }
   return place;
 }
@@ -320,8 +325,9 @@ std::string letters_of(std::string_view text, bool keeps_quoted) {
   bool is_quoted = false;
   for (const char c : text) {
     is_quoted = is_quoted != (c == '\'' || c == '"');
-    if ((keeps_quoted || !is_quoted) && std::isalpha(static_cast<unsigned char>(c)) != 0)
+    if ((keeps_quoted || !is_quoted) && std::isalpha(static_cast<unsigned char>(c)) != 0) {
       words += c;
+    }
   }
   return words;
 }
@@ -368,7 +374,7 @@ std::string Forfeit::summary() const {
 
 std::string Forfeit::signature() const {
   if (fault != fault::crashed) return "";
-  const std::string cause = what();
+  std::string cause = what();
   // Any signal but an abort comes unannounced, after whatever the bot happened to be writing.
   if (!cause.starts_with("crashed (exit") && !cause.starts_with("crashed (Abort")) return cause;
   const std::string place = place_of_crash(errors);

@@ -119,7 +119,7 @@ Compilation compile(HandIn& hand_in, const Recipe& recipe, const fs::path& scrat
     return first;
   }
   for (const fs::path& spare : std::exchange(hand_in.spares, {})) hand_in.helpers.push_back(spare);
-  Compilation second = compile(recipe_for(hand_in, scratch), deadline, stop);
+  const Compilation second = compile(recipe_for(hand_in, scratch), deadline, stop);
   return is_better(second, first) ? second : first;
 }
 

@@ -57,8 +57,8 @@ std::string bare_stem(const fs::path& file) {
 std::string without_label(const std::string& word, const WordSet& labels, const WordSet& stems) {
   if (labels.contains(word)) return "";
   for (std::size_t size = 1; size < word.size(); ++size) {
-    const std::string front = word.substr(0, size);
-    const std::string back = word.substr(size);
+    std::string front = word.substr(0, size);
+    std::string back = word.substr(size);
     if (labels.contains(front) && stems.contains(back)) return back;
     if (labels.contains(back) && stems.contains(front)) return front;
   }

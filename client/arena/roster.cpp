@@ -92,8 +92,9 @@ void keep_what_differs(std::vector<Bot>& bots) {
   for (bool has_dropped = true; std::exchange(has_dropped, false);) {
     std::map<std::string, std::vector<std::string*>> alike;
     for (Bot& bot : bots) {
-      if (bot.hand_in)
+      if (bot.hand_in) {
         alike[std::string(first_characters(bot.name, long_start))].push_back(&bot.name);
+      }
     }
     for (const auto& [start, names] : alike) {
       const auto is_the_first = [&first = *names.front()](auto* name) { return *name == first; };

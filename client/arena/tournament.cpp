@@ -287,8 +287,9 @@ std::string Results::fault_lines() const {
   std::vector<Row> rows{{"forfeits", "first in", "cause"}};
   int never_moved = 0;
   std::vector<std::size_t> order = ranking();
-  for (std::size_t other = 0; other < tournament_->opponent_count(); ++other)
+  for (std::size_t other = 0; other < tournament_->opponent_count(); ++other) {
     order.push_back(other);
+  }
   for (const std::size_t bot : order) {
     const Tally& tally = tallies_[bot];
     const std::vector<const Tally::Forfeits*> kinds = tally.kinds_of_forfeit();

@@ -142,6 +142,8 @@ TEST(Crashes, AreToldApartByCauseAndPlaceButNotByValues) {
   EXPECT_NE(signature(here + "KeyError"), signature("  File \"bot.py\", line 4\nKeyError"));
   EXPECT_NE(signature("Exception\n\tat java.base/List\n\tat Bot.one(Bot.java:3)"),
             signature("Exception\n\tat java.base/List\n\tat Bot.one(Bot.java:4)"));
+  const std::string library = "  File \"/usr/lib/python3/random.py\", line 9\nIndexError";
+  EXPECT_NE(signature(here + library), signature("  File \"bot.py\", line 4\n" + library));
   EXPECT_EQ(signature("left", "Segmentation fault"), signature("right", "Segmentation fault"));
   EXPECT_NE(signature("", "Segmentation fault"), signature("", "Aborted"));
 }
