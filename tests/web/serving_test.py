@@ -123,7 +123,7 @@ class Serving(ProgramTest):
             printed += output.readline()
 
         printed = printed.replace("\x1b[7m \x1b[27m", "█").replace("\x1b[7m▄\x1b[27m", "▀")
-        rows = re.findall("\x1b\\[38;5;16;48;5;231m(.*)\x1b\\[0m", printed)
+        rows = re.findall("\x1b\\[38;[0-9;]+m(.*)\x1b\\[0m", printed)
         for background in "black", "white":
             picture = Image.new("L", (80, 48), background)
             for y, row in enumerate(rows):
