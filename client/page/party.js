@@ -17,7 +17,7 @@ export function hostKey(party) {
   return inBrowser.get(`host:${nameKey(party)}`);
 }
 
-/** @param {string} party @param {string} key */
+/** @param {string} party @param {string | null} key */
 export function saveHostKey(party, key) {
   inBrowser.set(`host:${nameKey(party)}`, key);
 }

@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { make, setText, showRows } from "./dom.js";
 import { ask, drawNotice, showRefusal, toast } from "./notices.js";
 import { isRefusal } from "./connection.js";
-import { hostKey } from "./party.js";
+import { hostKey, saveHostKey } from "./party.js";
 import { PlayerCard } from "./player_card.js";
 import { countdown, duration, variantName } from "./words.js";
 
@@ -206,8 +206,9 @@ export class HostButtons {
     try {
       await this.#feed.steer(action, name);
     } catch (error) {
-      if (isRefusal(error, "bad_token")) toast("The host's link that opened this page is wrong.");
-      else showRefusal(error);
+      if (!isRefusal(error, "bad_token")) return showRefusal(error);
+      saveHostKey(this.#feed.state?.party ?? "", null);
+      toast("That was not this party's key. Open the host's link again.");
     }
   }
 }

@@ -59,8 +59,8 @@ class Review(LearningTest):
         self.assertEqual(self.page.shown("#try-again"), [])
 
     def test_an_estimate_is_never_called_forced(self):
-        self.finish_game("Ada", "Lin", ["CC TL", "TL CC", "CC TC", "TC CC", "CC TR", "TR CC"],
-                         variant="ultimate")
+        moves = "CC TL,TL CC,CC TC,TC CC,CC TR,TR CC,CL BL,BL CL,CL BC,BC CL".split(",")
+        self.finish_game("Ada", "Lin", moves, variant="ultimate")
         self.visit("/?game=1")
         self.page.find("#mistakes li")
         self.assertNotIn("forced", self.page.text())

@@ -183,7 +183,7 @@ class Layout(PageTest):
         self.page.expect("W" * 200)
         self.assert_no_sideways_scrolling()
 
-        corner = self.page.square("BR BR").rect
+        corner = self.page.box('[data-square="BR BR"]')
         self.assertGreaterEqual(min(corner["width"], corner["height"]), 30)
         self.assertLessEqual(corner["y"] + corner["height"], PHONE[1])
 
@@ -191,7 +191,7 @@ class Layout(PageTest):
         self.sit_with_ada()
         for size in (LAPTOP, PROJECTOR, (1024, 768)):
             resize(self.browser, size)
-            board = self.page.find(".board").rect
+            board = self.page.box(".board")
             self.assertGreater(board["height"], 0.75 * size[1])
             self.assertEqual(self.page.run("return document.documentElement.scrollHeight"), size[1])
 
@@ -199,14 +199,14 @@ class Layout(PageTest):
         self.sit_with_ada(variant="ultimate", clock=600)
         resize(self.browser, PHONE_ON_ITS_SIDE)
         for part in (".board", ".player.X", ".player.O", "#headline"):
-            box = self.page.find(part).rect
+            box = self.page.box(part)
             self.assertLessEqual(box["y"] + box["height"], PHONE_ON_ITS_SIDE[1], part)
-        self.assertGreater(self.page.find(".board").rect["height"], 0.95 * PHONE_ON_ITS_SIDE[1])
+        self.assertGreater(self.page.box(".board")["height"], 0.95 * PHONE_ON_ITS_SIDE[1])
 
     def test_a_players_mark_stays_in_its_card(self):
         self.sit_with_ada()
-        self.assertLess(self.page.find(".player .mark").rect["height"],
-                        self.page.find(".player").rect["height"])
+        self.assertLess(self.page.box(".player .mark")["height"],
+                        self.page.box(".player")["height"])
 
     def test_a_name_is_cut_only_where_there_is_no_room(self):
         name = "Maximiliana Wolkenstein-Mwangi"

@@ -62,6 +62,9 @@ class Page:
     def find(self, selector):
         return eventually(lambda: self.shown(selector))[0]
 
+    def box(self, selector):
+        return self.run("return arguments[0].getBoundingClientRect().toJSON()", self.find(selector))
+
     def text(self, selector="body"):
         """With one line break between lines, since browsers differ."""
         text = self.run("return shown(arguments[0]).map((each) => each.innerText).join('\\n')",

@@ -177,7 +177,7 @@ class Playing(PageTest):
             ada.ask("chat", text=f"{'la ' * 50}{number}")
         self.page.expect("la 3", "#toast")
         self.page.click("#toast")
-        log, last = (self.page.find(each).rect for each in ("#chat-log", "#chat-log p:last-child"))
+        log, last = (self.page.box(each) for each in ("#chat-log", "#chat-log p:last-child"))
         self.assertAlmostEqual(last["y"] + last["height"], log["y"] + log["height"], delta=2)
 
     def test_a_refused_name_is_explained_and_asked_again(self):

@@ -216,8 +216,8 @@ class Taps(PageTest):
         ada = self.sit_with_ada(clock=600)
         ada.ask("chat", text="la " * 60)
         self.page.expect("Ada: la", "#toast")
-        toast = self.page.find("#toast").rect
-        self.assertLessEqual(toast["y"] + toast["height"], self.page.find(".player").rect["y"])
+        toast = self.page.box("#toast")
+        self.assertLessEqual(toast["y"] + toast["height"], self.page.box(".player")["y"])
         self.page.click("#toast", times=2)
         self.assertEqual(self.page.path(), "/r/den")
 
