@@ -81,8 +81,7 @@ void LineInterface::print_and_ask(Transcript& transcript, const View& view) {
 // Menus.
 
 std::function<void()> LineInterface::choose(const MenuSource& source, Visit& visit) {
-  if (!visit.failure.empty()) std::cerr << visit.failure << '\n';
-  if (!visit.news.empty()) say(visit.news + '\n');
+  tell_outcome(visit);
   if (input_.has_ended() && !outlasts_input(source())) return {};
 
   Menu menu = loaded(source);
@@ -90,7 +89,7 @@ std::function<void()> LineInterface::choose(const MenuSource& source, Visit& vis
 
   MenuLines lines;
   say('\n' + lines.list(menu) + prompt_of(menu));
-  while (!menu.skip_to) {
+  while (true) {
     const auto line = listens_at(menu) ? take_line() : std::nullopt;
     if (line ? goes_back(*line) : input_.has_ended() && !outlasts_input(menu)) return {};
     const Item* item = line ? lines.find(menu, *line) : nullptr;
@@ -99,15 +98,20 @@ std::function<void()> LineInterface::choose(const MenuSource& source, Visit& vis
     if (item) change(*item->setting);
     if (!line) wait(menu.refresh_at, listens_at(menu));
     menu = source();
-    if (menu.skip_to) {
-      say("\n");
-    } else if (item || line == "") {
+    if (menu.skip_to) break;
+    if (item || line == "") {
       say('\n' + lines.list(menu) + prompt_of(menu));
     } else {
       tell_changes(lines.changes(menu), menu, line.has_value());
     }
   }
+  say("\n");
   return menu.skip_to;
+}
+
+void LineInterface::tell_outcome(const Visit& visit) {
+  if (!visit.failure.empty()) std::cerr << visit.failure << '\n';
+  if (!visit.news.empty()) say(visit.news + '\n');
 }
 
 void LineInterface::tell_changes(const std::string& changes, const Menu& menu, bool after_a_miss) {

@@ -35,6 +35,7 @@ class LineInterface final : public Interface {
  private:
   void print_and_ask(Transcript& transcript, const View& view);
 
+  void tell_outcome(const Visit& visit);
   void tell_changes(const std::string& changes, const Menu& menu, bool after_a_miss);
   bool outlasts_input(const Menu& menu) const;
   bool listens_at(const Menu& menu) const;
