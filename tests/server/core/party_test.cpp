@@ -97,6 +97,14 @@ class AtAParty : public HubTest {
   PartyOpened party;
 };
 
+TEST_F(AtAParty, LookingAwayRestsAPlayerButLosesNoGame) {
+  const Pair pair = start_with_two();
+  Client& sam = come("Sam");
+  ask(sam, Presence{.here = false});
+  ask(pair.x, Presence{.here = false});
+  EXPECT_EQ(table(), "Ada 0 playing, Lin 0 playing, Sam 0 resting");
+}
+
 TEST_F(AtAParty, NobodyPlaysUntilTheStart) {
   open({});
   Client& ada = come("Ada");

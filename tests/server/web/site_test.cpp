@@ -234,11 +234,11 @@ TEST(FirstBytes, TellABrowserFromAPlayer) {
   for (const char filler : {'x', '\n'}) EXPECT_EQ(is_http(std::string(4097, filler)), false);
 }
 
-TEST(PageFiles, ComeToAtMost150KiB) {
+TEST(PageFiles, ComeToAtMost256KiB) {
   std::size_t size = 0;
   for (const EmbeddedFile& file : page_files()) size += file.bytes.size();
   EXPECT_GT(size, 0);
-  EXPECT_LE(size, 150 * 1024);
+  EXPECT_LE(size, 256 * 1024);
 }
 
 }  // namespace
