@@ -101,9 +101,9 @@ std::function<void()> LineInterface::choose(const MenuSource& source, Visit& vis
     if (menu.skip_to) break;
     if (item || line == "") {
       say('\n' + lines.list(menu) + prompt_of(menu));
-    } else {
-      tell_changes(lines.changes(menu), menu, line.has_value());
+      continue;
     }
+    tell_changes(lines.changes(menu), menu, line.has_value());
   }
   say("\n");
   return menu.skip_to;
