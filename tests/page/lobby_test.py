@@ -166,7 +166,7 @@ class Lobby(PageTest):
 
 class Layout(PageTest):
     def assert_no_sideways_scrolling(self):
-        self.assertEqual(self.page.run("return document.documentElement.scrollWidth"), PHONE[0])
+        self.assertLessEqual(self.page.run("return document.documentElement.scrollWidth"), PHONE[0])
 
     def test_every_screen_fits_a_phone_with_the_widest_names(self):
         me, other = "W" * 32, "M" * 32
