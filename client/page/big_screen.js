@@ -3,7 +3,7 @@
 import { byId, setText } from "./dom.js";
 import { Feed } from "./party.js";
 import * as parts from "./party_parts.js";
-import { currentRoute, links } from "./routes.js";
+import { links } from "./routes.js";
 import { lookUpLink, qrPicture } from "./sharing.js";
 import { countOf } from "./words.js";
 
@@ -21,9 +21,8 @@ export class BigScreen {
   #games = new parts.LiveGames(byId("big-games"));
   #ticking = 0;
 
-  /** @param {() => void} onChange @param {(party: string) => void} onPlay */
-  constructor(onChange, onPlay) {
-    byId("big-play").onclick = () => onPlay(currentRoute().subject);
+  /** @param {() => void} onChange */
+  constructor(onChange) {
     this.#onChange = onChange;
     this.#feed = new Feed(onChange);
     this.#hostButtons = new parts.HostButtons(byId("big-host"), this.#feed);
@@ -72,6 +71,7 @@ export class BigScreen {
     setText(byId("big-rules"), `${parts.partyRules(state)}${isGathering ? ` · ${time}` : ""}`);
     byId("big-play", HTMLAnchorElement).href = links.party(state.party);
     byId("big-play").hidden = !isGathering && status !== "running";
+    byId("big-lobby").hidden = !isOver;
     this.#hostButtons.draw(state);
 
     const [names, places] = [byId("big-names"), byId("big-places")];

@@ -12,7 +12,6 @@ import { inBrowser } from "./storage.js";
 import { isFor, ticketsBesides } from "./tickets.js";
 import { LEVELS, VARIANTS, countOf, playerName, rulesText } from "./words.js";
 
-/** @import { Entrant } from "./party.js" */
 /** @import { Join, PartySummary, RoomSummary } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
 /** @import { Choices } from "./words.js" */
@@ -54,7 +53,6 @@ export class Lobby {
   #rooms = [];
   /** @type {PartySummary[]} */
   #parties = [];
-  #entrant;
   /** What was chosen last time, by the name of its radio buttons. @type {Record<string, string>} */
   #chosen = {
     variant: "classic",
@@ -69,9 +67,8 @@ export class Lobby {
     ...inBrowser.get("choices"),
   };
 
-  /** @param {Seat} seat @param {Entrant} entrant */
-  constructor(seat, entrant) {
-    this.#entrant = entrant;
+  /** @param {Seat} seat */
+  constructor(seat) {
     this.#seat = seat;
     this.#showVariants();
     const start = async (/** @type {Join | null} */ join) => {
@@ -104,6 +101,10 @@ export class Lobby {
       this.#parties = rooms.parties;
     }
     this.#rooms = all;
+    const { entrant } = this.#seat;
+    if (entrant.rest && !this.#parties.some(({ party }) => entrant.isIn(party))) {
+      entrant.pause("over");
+    }
     byId("more-rooms").hidden = !more;
   }
 
@@ -125,25 +126,9 @@ export class Lobby {
       (summary) => this.#row(summary),
     );
     byId("open-parties").hidden = this.#parties.length === 0;
-    showRows(byId("party-rows"), this.#parties, (summary) => this.#partyRow(summary));
+    const parties = this.#parties.map((each) => ({ ...each, isIn: seat.entrant.isIn(each.party) }));
+    showRows(byId("party-rows"), parties, partyRow);
     return "Tic-tac-toe";
-  }
-
-  /** @param {PartySummary} summary */
-  #partyRow(summary) {
-    const { party, status, players } = summary;
-    const isHost = hostKey(party) !== null;
-    const joins = !isHost && status !== "ending";
-    const stage = { gathering: "not started", running: "in play" }[String(status)] ?? "ending";
-    const facts = [partyRules(summary), countOf(players, "player"), stage].join(" · ");
-    const row = make(
-      "a",
-      { class: "row", href: isHost ? links.bigScreen(party) : links.party(party) },
-      make("span", { class: "row-text" }, make("strong", {}, party), make("small", {}, facts)),
-      make("span", { class: "button primary" }, isHost ? "Host" : joins ? "Join" : "Watch"),
-    );
-    if (joins) row.onclick = () => this.#entrant.join(party);
-    return make("li", {}, row);
   }
 
   async #openParty() {
@@ -243,6 +228,23 @@ export class Lobby {
     });
     return group;
   }
+}
+
+/** @param {PartySummary & {isIn: boolean}} summary */
+function partyRow(summary) {
+  const { party, status, players, isIn } = summary;
+  const isHost = hostKey(party) !== null;
+  const joins = !isHost && !isIn && status !== "ending";
+  const stage = { gathering: "not started", running: "in play" }[String(status)] ?? "ending";
+  const facts = [partyRules(summary), countOf(players, "player"), stage].join(" · ");
+  const row = make(
+    "a",
+    { class: "row", href: isHost ? links.bigScreen(party) : links.party(party) },
+    make("span", { class: "row-text" }, make("strong", {}, party), make("small", {}, facts)),
+    make("span", { class: "button primary" }, isHost ? "Host" : joins ? "Join" : "Open"),
+  );
+  row.toggleAttribute("data-arrives", joins);
+  return make("li", {}, row);
 }
 
 /** The players of a row, each with their mark. @param {string} x @param {string | null} o */

@@ -7,7 +7,7 @@ import { byId, setText } from "./dom.js";
 import { Lobby } from "./lobby.js";
 import { namesOf, sequelText, statusText } from "./narration.js";
 import { checkDialog, closeDialog, drawNotice, showUnlessOffline, toast } from "./notices.js";
-import { Entrant, saveHostKey } from "./party.js";
+import { saveHostKey } from "./party.js";
 import { PartyScreen } from "./party_screen.js";
 import { sameName } from "./protocol.js";
 import { gamesScreen, standingsScreen } from "./records.js";
@@ -32,10 +32,12 @@ import { Welcome, savedName } from "./welcome.js";
 import { duration, refusalText } from "./words.js";
 
 /** @import { Route } from "./routes.js" */
+/** @import { Ticket } from "./tickets.js" */
 
 /**
  * @typedef {object} Screen
- * @property {(route: Route) => string} section The id of the section of index.html to show.
+ * @property {(route: Route) => string} section Starts watching whatever it shows, and gives the
+ *   id of the section of index.html for it.
  * @property {(route: Route, section: string) => string} draw Fills it, and gives the tab's title.
  * @property {(route: Route) => Promise<void>} [load] On coming here, and on each new connection.
  * @property {(route: Route) => Promise<void>} [refresh] Every two seconds, while it is in sight.
@@ -51,30 +53,30 @@ const connection = new Connection({
   onOnline,
   onOffline,
   onNameRefused(why) {
-    welcome.reject(refusalText({ code: "bad_message", message: why }));
+    welcome.askAgain(refusalText({ code: "bad_message", message: why }));
     connection.open("Guest");
   },
   onMessage(message) {
-    for (const listener of [entrant, seat, replay]) listener.receive(message);
+    for (const listener of [seat, replay]) listener.receive(message);
   },
 });
 const seat = new Seat(connection, draw);
-const entrant = new Entrant(seat);
+const { entrant } = seat;
 const replay = new Replay(connection, draw);
 const welcome = new Welcome(seat);
 const tableView = new TableView(seat);
 
 /** @type {Record<string, Screen>} */
 const screens = {
-  lobby: new Lobby(seat, entrant),
+  lobby: new Lobby(seat),
   table: new TableScreen(seat, tableView),
   standings: standingsScreen(connection),
   games: gamesScreen(connection),
   replay,
   review: replay,
   learn: new Tutorial(draw, () => ownPlace()?.link ?? links.lobby),
-  party: new PartyScreen(seat, entrant, tableView),
-  bigScreen: new BigScreen(draw, (party) => entrant.join(party)),
+  party: new PartyScreen(seat, tableView),
+  bigScreen: new BigScreen(draw),
   unknown: {
     section: () => "notice",
     draw: () => drawNotice("No such page", "The address may be mistyped, or cut short."),
@@ -95,7 +97,7 @@ async function onOnline() {
 /** @param {string | null} why */
 function onOffline(why) {
   seat.isLive = false;
-  const isKept = seat.ticket && !seat.ticket.join && connection.grace > 0;
+  const isKept = seat.ticket && !seat.ticket.join && !seat.party && connection.grace > 0;
   const promise = isKept ? ` Your seat is kept for at least ${duration(connection.grace)}.` : "";
   setText(byId("offline"), `${why ?? "No connection."} Reconnecting…${promise}`);
   draw();
@@ -106,10 +108,14 @@ function onOffline(why) {
  */
 async function findSeat() {
   const { screen, subject, mode } = currentRoute();
+  /** A projector takes no seat, and a party's address only that party's. @param {Ticket} ticket */
+  const suits = ({ party }) =>
+    screen === "party"
+      ? sameName(party ?? "", subject)
+      : mode !== "watch" && screen !== "bigScreen";
   await seat.restore();
   while (seat.room === null && !seat.ticket) {
-    const onlyShows = mode === "watch" || screen === "bigScreen";
-    const ticket = await findTicket(screen === "table" ? subject : null, onlyShows);
+    const ticket = await findTicket(screen === "table" ? subject : null, suits);
     if (!ticket) return;
     await seat.take(ticket);
   }
@@ -130,8 +136,10 @@ function onRoute() {
   shown = route;
   welcome.isRenaming = false;
   closeDialog();
-  load();
-  if (!isSame) scrollTo(0, savedScroll());
+  const loaded = load();
+  if (isSame) return;
+  scrollTo(0, savedScroll());
+  loaded.then(() => scrollY === 0 && scrollTo(0, savedScroll())); // A list may have come since.
 }
 
 /** Draws what is known at once, and again when the server has answered. */
@@ -154,7 +162,6 @@ async function refresh() {
 function draw() {
   const route = currentRoute();
   const screen = screens[route.screen];
-  if (isReady && welcome.hasName) entrant.update();
   const asksName = welcome.isRenaming || (!welcome.hasName && screen.needsName && !seat.ticket);
   const section = !isReady ? "loading" : asksName ? "welcome" : screen.section(route);
   showSection(section);
@@ -163,7 +170,9 @@ function draw() {
   drawFrame(route, title);
   drawWayBack(section);
   checkDialog();
-  if (isReady && !asksName) screen.act?.(route);
+  if (!isReady || asksName) return;
+  screen.act?.(route);
+  entrant.update();
 }
 
 /** @param {string} id */
@@ -201,7 +210,8 @@ function ownPlace() {
     return { link: linkTo(seat), what: "Your table", status };
   }
   if (entrant.party !== null && !entrant.refusal) {
-    const status = entrant.rest ? "You are resting" : "Waiting for your next game";
+    const resting = entrant.rest === "over" ? "See the results" : "You are resting";
+    const status = entrant.rest ? resting : "Waiting for your next game";
     return { link: links.party(entrant.party), what: "Your party", status };
   }
   const other = ticketsBesides(ticket).find((each) => each.room !== null);
@@ -219,6 +229,7 @@ function drawWayBack(section) {
   banner.hidden = !place || (here !== false && sameName(place.link, here));
   if (!place) return;
   banner.href = place.link;
+  banner.classList.toggle("seated", seat.ticket !== null);
   setText(byId("my-table-what"), place.what);
   setText(byId("my-table-status"), place.status);
 }
@@ -231,7 +242,10 @@ function start() {
     const { party, mark, state } = seat;
     if (party && mark && state?.ply === 0) signal(mark, namesOf(state)[opponent(mark)]);
   };
-  entrant.onNameTaken = (why) => welcome.reject(why);
+  entrant.onNameTaken = (party) =>
+    welcome.askAgain("Somebody in this party has that name. Choose another.", () =>
+      entrant.join(party),
+    );
   addEventListener("click", () => {
     if (entrant.party !== null || currentRoute().screen === "party") prepareSignal();
   });
@@ -244,7 +258,7 @@ function start() {
   addEventListener("resize", draw);
   addEventListener("online", () => connection.wake());
   document.addEventListener("visibilitychange", () => {
-    if (!document.hidden) connection.wake();
+    if (!document.hidden) for (const sleeper of [connection, entrant]) sleeper.wake();
     if (connection.online) seat.followVisibility().catch(showUnlessOffline);
     draw();
     refresh();

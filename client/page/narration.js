@@ -28,7 +28,10 @@ export function statusText(state, me) {
     return { headline: me ? "Waiting for an opponent" : `${names.X} is waiting`, detail: "" };
   }
   if (state.held) {
-    return { headline: `Waiting for ${names.X}`, detail: `Nothing runs until ${names.X} is back.` };
+    return {
+      headline: `Waiting for ${names.X}`,
+      detail: "Keep this page open. No clock runs yet.",
+    };
   }
   const headline = state.turn === me ? "Your move" : `${names[state.turn]} to move`;
   const absent = absentee(state, me);

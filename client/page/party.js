@@ -5,12 +5,18 @@ import { Connection, Refusal, isRefusal } from "./connection.js";
 import { nameKey, randomDigits, sameName } from "./protocol.js";
 import { inBrowser, inTab } from "./storage.js";
 
+/** @import { Mark } from "./board.js" */
 /** @import { Message, Party, State } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
 
-/** @typedef {"chosen" | "idle" | "elsewhere"} Rest Why one is not asking for a game. */
+/**
+ * Why one is not asking for a game: by choice; after losing without a move; since another tab has
+ * entered; or since the party is over, and its results have not been seen.
+ * @typedef {"chosen" | "idle" | "elsewhere" | "over"} Rest
+ */
 
 const BREATHER_MS = 5000;
+const QUIET_LOOK_MS = 10_000;
 
 /** The host's secret, if this browser has it. @param {string} party @returns {string | null} */
 export function hostKey(party) {
@@ -31,7 +37,10 @@ export function identityIn(party) {
   return inBrowser.get(`party:${nameKey(party)}`);
 }
 
-/** The loop around the seat: be ready, play the game that is given, breathe, and be ready again. */
+/**
+ * The loop around the seat: be ready, play the game that is given, breathe, and be ready again.
+ * `join` starts it, `pause` and a refusal stop it, and `forget` ends it.
+ */
 export class Entrant {
   /** @type {{party: string, rest: Rest | null} | null} It outlasts a reload. */
   #plan = inTab.get("party");
@@ -39,13 +48,12 @@ export class Entrant {
   refusal = null;
   /** When the pause after a game ends, by `Date.now`. */
   nextAt = 0;
-  /** @type {State | null} How the last game ended. */
-  lastGame = null;
-  /** @type {(why: string) => void} */
+  /** @type {(party: string) => void} The party is then forgotten. */
   onNameTaken = () => {};
   #seat;
   /** Whether the server has been told so, on this connection. */
   #isReady = false;
+  #isEntering = false;
 
   /** @param {Seat} seat */
   constructor(seat) {
@@ -60,6 +68,11 @@ export class Entrant {
     return this.#plan?.rest ?? null;
   }
 
+  /** Whether a game will come by itself. */
+  get isWaiting() {
+    return this.party !== null && !this.rest && !this.refusal;
+  }
+
   /** @param {string} party */
   isIn(party) {
     return this.party !== null && sameName(this.party, party);
@@ -67,7 +80,6 @@ export class Entrant {
 
   /** Asks for games, now and after each one. @param {string} party */
   join(party) {
-    if (!this.isIn(party)) this.lastGame = null;
     this.refusal = null;
     this.nextAt = 0;
     this.#isReady = false;
@@ -79,14 +91,34 @@ export class Entrant {
     if (this.#plan) this.#setPlan({ ...this.#plan, rest });
   }
 
+  forget() {
+    this.#setPlan(null);
+  }
+
+  /** The tab that is shown is the one that plays. */
+  wake() {
+    if (this.party !== null && this.rest === "elsewhere") this.join(this.party);
+  }
+
+  /**
+   * Whoever lost without a move has put the phone down, and must not feed points to the room.
+   * @param {State} state
+   * @param {Mark | null} mark
+   */
+  noteEnd({ result, board }, mark) {
+    this.nextAt = Date.now() + BREATHER_MS;
+    setTimeout(this.#seat.onChange, BREATHER_MS + 10);
+    const hasLost = result !== null && result.winner !== mark && result.reason !== "resign";
+    if (hasLost && mark && !board.includes(mark)) this.pause("idle");
+  }
+
   /** Tells the server whether this player is ready, if that has changed. Call it often. */
   update() {
     const { party } = this;
-    const { ticket, state, connection } = this.#seat;
-    if (!ticket && state && this.#seat.party && state !== this.lastGame) this.#noteEnd(state);
+    const { ticket, connection } = this.#seat;
     if (!connection.online) this.#isReady = false;
     if (party === null || ticket || !connection.online) return;
-    const isReady = !this.rest && !this.refusal && !document.hidden && Date.now() >= this.nextAt;
+    const isReady = this.isWaiting && !document.hidden && Date.now() >= this.nextAt;
     if (isReady === this.#isReady) return;
     this.#isReady = isReady;
     // `leave` would rest too, but it would lose a game that had just been given.
@@ -103,11 +135,14 @@ export class Entrant {
     } else if (message.type === "party" && this.isIn(message.party)) {
       const identity = { ...identityIn(message.party), you: message.you };
       if (message.you) inBrowser.set(`party:${nameKey(message.party)}`, identity);
-      if (message.status === "over") this.#setPlan(null);
+      if (message.status === "over") this.pause("over");
     } else if (message.type === "error" && message.code === "replaced") {
       this.pause("elsewhere");
-    } else if (message.type === "error" && message.code === "bad_token" && this.#isReady) {
-      this.#isReady = false; // If the host has removed this player, the next `enter` will say so.
+    } else if (message.type === "error" && message.code === "bad_token" && !this.#seat.ticket) {
+      // The host may have removed this player, and then `enter` will say so.
+      if (this.party !== null && !this.#isEntering && (this.#isReady || Date.now() < this.nextAt)) {
+        this.join(this.party);
+      }
     }
   }
 
@@ -115,34 +150,22 @@ export class Entrant {
   async #enter(party) {
     const identity = identityIn(party) ?? { token: randomDigits(32) };
     inBrowser.set(`party:${nameKey(party)}`, identity);
+    this.#isEntering = true;
     try {
       await this.#seat.connection.ask({ type: "enter", party, token: identity.token });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#isReady = false;
-      if (error.code === "name_taken") {
-        this.onNameTaken("Somebody in this party has that name. Choose another.");
-      } else if (isRefusal(error, "no_such_party", "party_over", "bad_message")) {
-        this.#setPlan(null);
+      if (isRefusal(error, "name_taken", "no_such_party", "party_over", "bad_message")) {
+        this.forget();
+        if (error.code === "name_taken") this.onNameTaken(party);
       } else if (!isRefusal(error, "offline", "already_in_room")) {
         this.refusal = error;
         this.#seat.onChange();
       }
+    } finally {
+      this.#isEntering = false;
     }
-  }
-
-  /**
-   * Whoever lost without a move has put the phone down, and must not feed points to the room.
-   * @param {State} state
-   */
-  #noteEnd(state) {
-    const { mark, onChange } = this.#seat;
-    const { result, board } = state;
-    this.lastGame = state;
-    this.nextAt = Date.now() + BREATHER_MS;
-    setTimeout(onChange, BREATHER_MS + 10);
-    const hasLost = result !== null && result.winner !== mark && result.reason !== "resign";
-    if (hasLost && mark && !board.includes(mark)) this.pause("idle");
   }
 
   /** @param {{party: string, rest: Rest | null} | null} plan */
@@ -163,9 +186,12 @@ export class Feed {
   /** @type {string | null} */
   #party = null;
   #isQuiet = false;
+  #isStopped = false;
+  #askedAt = 0;
   #onChange;
   #connection = new Connection({
     onOnline: () => this.#follow(),
+    onOffline: () => this.#stopTime(),
     onMessage: (message) => message.type === "party" && this.#accept(message),
   });
 
@@ -174,15 +200,15 @@ export class Feed {
     this.#onChange = onChange;
   }
 
-  /** The party's time does not pass while the server is down. */
   get msLeft() {
-    const runs = this.state?.status === "running" && this.#connection.online;
+    const runs = this.state?.status === "running" && !this.#isStopped;
     return (this.state?.left_ms ?? 0) - (runs ? Date.now() - this.stateAt : 0);
   }
 
   /**
    * @param {string} party
-   * @param {boolean} [isQuiet] Whether one look will do. A phone that plays needs no other boards.
+   * @param {boolean} [isQuiet] Whether a look now and then will do. A phone that plays needs no
+   * other boards.
    */
   follow(party, isQuiet = false) {
     const hasChanged = isQuiet !== this.#isQuiet;
@@ -191,7 +217,7 @@ export class Feed {
       this.stop();
       this.#party = party;
       this.#connection.open("Guest");
-    } else if (hasChanged) {
+    } else if (hasChanged || (isQuiet && Date.now() - this.#askedAt > QUIET_LOOK_MS)) {
       this.#follow();
     }
   }
@@ -205,10 +231,21 @@ export class Feed {
   /** @param {"start" | "end" | "remove"} action @param {string} [name] */
   async steer(action, name) {
     const party = this.#party ?? "";
-    await this.#connection.ask({ type: "steer", party, key: hostKey(party), action, name });
+    try {
+      await this.#connection.ask({ type: "steer", party, key: hostKey(party), action, name });
+    } catch (error) {
+      if (this.#party !== null) throw error; // Else the host's own game has taken the screen.
+    }
+  }
+
+  /** The party's time does not pass while the server is down. */
+  #stopTime() {
+    if (this.state) this.state = { ...this.state, left_ms: this.msLeft };
+    this.#isStopped = true;
   }
 
   async #follow() {
+    this.#askedAt = Date.now();
     try {
       await this.#connection.ask({ type: "follow", party: this.#party });
       if (this.#isQuiet) await this.#connection.ask({ type: "leave" });
@@ -222,6 +259,7 @@ export class Feed {
   #accept(state) {
     this.state = state;
     this.stateAt = Date.now();
+    this.#isStopped = false;
     this.#onChange();
   }
 }

@@ -5,11 +5,10 @@ import { Feed, identityIn } from "./party.js";
 import * as parts from "./party_parts.js";
 import { currentRoute, isArriving, links, setArriving } from "./routes.js";
 import { reviewLink, savedGames } from "./saved_games.js";
-import { mayGiveUp } from "./seating.js";
+import { joinParty } from "./seating.js";
 import { sameName } from "./protocol.js";
 import { countOf } from "./words.js";
 
-/** @import { Entrant } from "./party.js" */
 /** @import { Party } from "./protocol.js" */
 /** @import { Route } from "./routes.js" */
 /** @import { Seat } from "./seat.js" */
@@ -19,7 +18,8 @@ const TICK_MS = 250;
 const RESTS = {
   chosen: "Your points are kept. Play on when you are ready.",
   idle: "Your time ran out before you had moved, so no new game was started. Your points are kept.",
-  elsewhere: "You are in this party in another tab.",
+  elsewhere: "You entered this party in another tab. Play on, to bring it back here.",
+  over: "",
 };
 
 export class PartyScreen {
@@ -31,19 +31,15 @@ export class PartyScreen {
   #liveGame = new parts.LiveGames(byId("party-game"));
   #ticking = 0;
 
-  /** @param {Seat} seat @param {Entrant} entrant @param {TableView} view */
-  constructor(seat, entrant, view) {
+  /** @param {Seat} seat @param {TableView} view */
+  constructor(seat, view) {
     this.#seat = seat;
-    this.#entrant = entrant;
+    this.#entrant = seat.entrant;
     this.#view = view;
     this.#feed = new Feed(seat.onChange);
     this.#hostButtons = new parts.HostButtons(byId("party-host"), this.#feed);
-    byId("party-rest").onclick = byId("rest").onclick = () => entrant.pause("chosen");
-    byId("party-join").onclick = async () => {
-      if (!(await mayGiveUp(seat))) return;
-      await seat.leave();
-      entrant.join(currentRoute().subject);
-    };
+    byId("party-rest").onclick = () => seat.entrant.pause("chosen");
+    byId("party-join").onclick = () => joinParty(seat, currentRoute().subject);
   }
 
   /** Nobody needs a name to read the results, or to hear that there is no such party. */
@@ -72,7 +68,9 @@ export class PartyScreen {
     const { state } = this.#feed;
     if (section === "notice") return parts.drawNoSuchParty();
     if (section === "table") {
-      return this.#view.draw(this.#seat, { note: this.#noteAtTable(subject) });
+      const rest =
+        this.#isOpen && !this.#seat.ticket ? () => this.#entrant.pause("chosen") : undefined;
+      return this.#view.draw(this.#seat, { note: this.#noteAtTable(subject), rest });
     }
     if (state) this.#drawBetweenGames(state);
     return `Party ${subject}`;
@@ -80,9 +78,13 @@ export class PartyScreen {
 
   /** Opening a party's link is asking to take part. @param {Route} route */
   act({ subject }) {
-    if (!isArriving() || !this.#feed.state) return;
+    const { state, isMissing } = this.#feed;
+    if (this.#entrant.isIn(subject) && (isMissing || state?.status === "over")) {
+      this.#entrant.forget();
+    }
+    if (!isArriving() || !state) return;
     setArriving(false);
-    if (this.#isOpen && !this.#seat.ticket) this.#entrant.join(subject);
+    if (this.#isOpen) joinParty(this.#seat, subject);
   }
 
   hide() {
@@ -152,7 +154,9 @@ export class PartyScreen {
     const isIn = this.#entrant.isIn(party);
     if (isIn && refusal?.code === "bad_token") return ["The host has removed you", ""];
     if (status === "over") return ["The party is over", ""];
-    if (status === "ending") return ["Time is up", "The last games are being finished, and count."];
+    if (status === "ending") {
+      return ["The last games", "No new game begins. Those in play still count."];
+    }
     if (isIn && refusal) return ["You cannot join", refusal.message];
     if (this.#seat.ticket) return ["You are at another table", "Leave it to play in this party."];
     if (isIn && rest) return ["You are resting", RESTS[rest]];

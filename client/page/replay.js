@@ -234,7 +234,7 @@ export class Replay {
     const better = isShown ? (tried ?? mistake?.better) : null;
     this.#board.draw(position, {
       playable: isShown === false,
-      ghost: better,
+      ghost: better ?? (tried && mistake?.legal.includes(tried) ? tried : null),
       advised: better,
       faulted: mistake?.played,
     });
@@ -245,8 +245,8 @@ export class Replay {
     let words = moveText(game, this.#count);
     if (position.result) words = resultText(game.result, game.variant, game.players);
     if (mistake) {
-      const headline = isShown ? "A better move" : "Find a better move";
-      words = { headline, detail: `Move ${mistake.ply + 1}, for ${position.turn}.` };
+      const headline = `${isShown ? "A" : "Find a"} better move for ${position.turn}`;
+      words = { headline, detail: `Move ${mistake.ply + 1} of ${game.moves.length}.` };
     }
     fitLine(byId("replay-headline"), words.headline, Object.values(game.players));
     fitLine(byId("replay-detail"), words.detail, Object.values(game.players));

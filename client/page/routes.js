@@ -57,8 +57,9 @@ export function currentRoute() {
 }
 
 /**
- * Whether the person has just come here from outside the page, and nothing has been done about it
- * yet. That alone counts as asking for a seat: Back, Forward and a reload do not.
+ * Whether the person has just come here from outside the page or by a link that says "Join", and
+ * nothing has been done about it yet. That alone counts as asking for a seat: Back, Forward and a
+ * reload do not.
  * @returns {boolean}
  */
 export function isArriving() {
@@ -75,11 +76,11 @@ export function savedScroll() {
   return history.state?.scroll ?? 0;
 }
 
-/** Opens another screen. @param {string} link */
-export function go(link) {
+/** Opens another screen. @param {string} link @param {boolean} [arriving] As `isArriving`. */
+export function go(link, arriving = false) {
   if (link !== currentLink()) {
     amendEntry({ arriving: false, scroll: scrollY });
-    history.pushState({}, "", link);
+    history.pushState({ arriving }, "", link);
   }
   onRoute();
 }
@@ -109,7 +110,7 @@ export function followLinks(listener) {
     const anchor = event.target instanceof Element && event.target.closest("a");
     if (!anchor || anchor.target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(anchor.pathname + anchor.search);
+    go(anchor.pathname + anchor.search, "arrives" in anchor.dataset);
   });
 }
 

@@ -6,12 +6,14 @@
 //   no ticket, a state     ended       the match's last state, until it has been seen
 
 import { isRefusal } from "./connection.js";
+import { Entrant } from "./party.js";
 import { hasBegun, isQuick, randomDigits, rulesOf, sameName } from "./protocol.js";
 import { gameOf, saveGame } from "./saved_games.js";
 import { inTab } from "./storage.js";
-import { Table } from "./table.js";
+import { Table, rememberEnding } from "./table.js";
 import * as tickets from "./tickets.js";
 
+/** @import { Mark } from "./board.js" */
 /** @import { Hint, Join, Message, State } from "./protocol.js" */
 /** @import { Ticket } from "./tickets.js" */
 
@@ -24,6 +26,8 @@ export class Seat extends Table {
   party;
   /** @type {Hint | null} The computer's advice for the present position. */
   hint = null;
+  /** Asks a party for seats. @type {Entrant} */
+  entrant = new Entrant(this);
   /** Called when a game begins. */
   onGame = () => {};
   /** @type {(why: string) => void} Called when the seat turns out to be gone. */
@@ -142,6 +146,7 @@ export class Seat extends Table {
 
   /** @override @param {Message} message */
   receive(message) {
+    this.entrant.receive(message);
     if (message.type === "joined" && message.token === inTab.get("leaving")) return;
     if (message.type === "joined" && message.token) {
       const { token, room, party } = message;
@@ -158,29 +163,40 @@ export class Seat extends Table {
   /** @override @param {State} state */
   accept(state) {
     const { ticket, pendingMove: move, state: before } = this;
-    if (move?.game !== state.game || move.ply !== state.ply || !state.turn) this.pendingMove = null;
-    if (state.status !== "over") this.#offersAgain = false;
-    if (state.board !== before?.board || state.result) this.hint = null;
-    this.#keep(state);
-
-    const canReopen = ticket?.join && this.mark === "X" && !hasBegun(state);
-    if (canReopen && state.status === "closed") {
+    const isMaker = Boolean(ticket?.join) && this.mark === "X" && !hasBegun(state);
+    if (isMaker && state.status === "closed") {
       this.isLive = false; // It ran out while its maker looked away. `restore` opens it again.
       return;
     }
+    const startsGame = this.#startsGame(state);
+    if (move?.game !== state.game || move.ply !== state.ply || !state.turn) this.pendingMove = null;
+    if (state.status !== "over") this.#offersAgain = false;
+    if (state.board !== before?.board || state.result) this.hint = null;
     super.accept(state);
-    if (ticket && state.status === "closed") {
+    if (ticket) keepGame(state, this.mark, ticket);
+    if (ticket) this.#updateTicket(ticket, state, isMaker);
+    if (startsGame) this.onGame();
+    if (document.hidden && state.status === "over") this.followVisibility().catch(() => {});
+  }
+
+  /** Whether a game is in play that the person may not know of yet. @param {State} state */
+  #startsGame(state) {
+    if (state.status !== "playing" || !hasBegun(state)) return false;
+    if (this.state) return !hasBegun(this.state) || this.state.game !== state.game;
+    return Boolean(this.party || this.ticket?.join);
+  }
+
+  /** @param {Ticket} ticket @param {State} state @param {boolean} isMaker Of a table that waits. */
+  #updateTicket(ticket, state, isMaker) {
+    if (state.status === "closed") {
       tickets.forgetTicket(ticket);
       this.ticket = null;
-    } else if (ticket?.join && !(canReopen && isQuick(ticket.join))) {
-      this.#hold({ ...ticket, join: canReopen ? { ...rulesOf(state), room: state.room } : null });
+      if (ticket.party) this.entrant.noteEnd(state, this.mark);
+    } else if (ticket.join && !isMaker) {
+      this.#hold({ ...ticket, join: null });
+    } else if (ticket.join && !isQuick(ticket.join)) {
+      this.#hold({ ...ticket, join: { ...rulesOf(state), room: state.room } });
     }
-
-    const isKnown = before
-      ? hasBegun(before) && before.game === state.game
-      : !this.party && !ticket?.join;
-    if (state.status === "playing" && hasBegun(state) && !isKnown) this.onGame();
-    if (document.hidden && state.status === "over") this.followVisibility().catch(() => {});
   }
 
   /** Lets go of the match in this tab. The server keeps the seat. @override */
@@ -189,13 +205,6 @@ export class Seat extends Table {
     this.ticket = this.pendingMove = this.hint = null;
     this.party = undefined;
     this.#formerRooms = [];
-  }
-
-  /** Keeps a finished game in the browser. @param {State} state */
-  #keep(state) {
-    const game = gameOf(state, this.mark);
-    const key = `${this.ticket?.token.slice(0, 8)} ${state.room} ${state.game}`;
-    if (game?.moves.length) saveGame({ ...game, key, private: state.private, party: this.party });
   }
 
   /** @param {Ticket} ticket */
@@ -238,25 +247,33 @@ export class Seat extends Table {
   }
 
   async #leave() {
-    const { ticket, isLive } = this;
+    const { ticket, mark, isLive } = this;
     this.clear();
     if (!ticket) return;
     tickets.forgetTicket(ticket);
     inTab.set("leaving", ticket.token);
-    await this.#settleDebt(isLive).catch(() => {}); // `restore` tries again.
+    const last = await this.#settleDebt(isLive).catch(() => null); // `restore` tries again.
+    if (!last?.result) return;
+    keepGame(last, mark, ticket);
+    rememberEnding(last, mark);
   }
 
-  /** Tells the server of a seat that was given up, however long that takes to get through. */
+  /**
+   * Tells the server of a seat that was given up, however long that takes to get through.
+   * @returns {Promise<State | null>} How its match ended.
+   */
   async #settleDebt(isInside = false) {
     const token = inTab.get("leaving");
-    if (!token) return;
+    if (!token) return null;
+    let last = null;
     try {
       if (!isInside) await this.connection.ask({ type: "resume", token });
-      await this.connection.ask({ type: "leave" });
+      last = (await this.connection.ask({ type: "leave" })).state;
     } catch (error) {
       if (isRefusal(error, "offline")) throw error; // Any other refusal says that it is gone.
     }
     inTab.remove("leaving");
+    return last;
   }
 
   /**
@@ -268,4 +285,16 @@ export class Seat extends Table {
     this.#lastErrand = done.catch(() => {}); // The caller hears of it through `done`.
     return done;
   }
+}
+
+/**
+ * Keeps a finished game in the browser.
+ * @param {State} state
+ * @param {Mark | null} mark
+ * @param {Ticket} ticket
+ */
+function keepGame(state, mark, { token, party }) {
+  const game = gameOf(state, mark);
+  const key = `${token.slice(0, 8)} ${state.game}`;
+  if (game?.moves.length) saveGame({ ...game, key, private: state.private, party });
 }

@@ -3,7 +3,7 @@
 import { opponent } from "./board.js";
 import { absentee, namesOf } from "./narration.js";
 import { ask, showRefusal, toast } from "./notices.js";
-import { hasBegun, isQuick } from "./protocol.js";
+import { hasBegun, isQuick, sameName } from "./protocol.js";
 import { currentRoute, go, links, redirect } from "./routes.js";
 
 /** @import { Join } from "./protocol.js" */
@@ -48,9 +48,21 @@ export async function mayGiveUp(seat, { meansTo = false } = {}) {
   return ask({ title, body, yes, no, isGrave: true, applies });
 }
 
+/** Asks a party for games, in place of any other seat. @param {Seat} seat @param {string} party */
+export async function joinParty(seat, party) {
+  const isThere = seat.ticket ? sameName(seat.party ?? "", party) : seat.entrant.isIn(party);
+  if (!isThere && !(await mayGiveUp(seat))) return;
+  if (!isThere) await seat.leave();
+  seat.entrant.join(party);
+}
+
 /** @param {Seat} seat */
-function questionFor({ ticket, state, mark, party }) {
-  if (!ticket) return null;
+function questionFor({ ticket, state, mark, party, entrant }) {
+  if (!ticket && entrant.isWaiting) {
+    const body = `You get no game in party ${entrant.party} until you go back to it and play on.`;
+    return { title: "Rest from the party?", body, yes: "Rest", no: "Stay in it" };
+  }
+  if (!ticket || (ticket.computer && state?.status === "over")) return null;
   if (!state || !mark) {
     const body = "You have a seat at another table, and lose any game that is in play there.";
     return { title: "Leave your table?", body, yes: "Leave", no: "Keep it", losesGame: true };

@@ -202,7 +202,7 @@ function endings() {
  * @param {State} state
  * @param {Mark | null} mark
  */
-function rememberEnding(state, mark) {
+export function rememberEnding(state, mark) {
   inTab.set("endings", [{ state, mark }, ...endings()].slice(0, ENDINGS_KEPT));
 }
 

@@ -123,9 +123,8 @@ export class TableScreen {
    */
   #arrivalTakesSeat(route) {
     const { state, isLive, isMissing } = this.#lookout;
-    if (!isArriving() || route.mode === "watch" || this.#seat.ticket || this.#ticketHere(route)) {
-      return false;
-    }
+    const isBusy = this.#seat.ticket || this.#seat.entrant.isWaiting || this.#ticketHere(route);
+    if (!isArriving() || route.mode === "watch" || isBusy) return false;
     if (!isLive) return isMissing && route.mode === "open" && !isGenerated(route.subject);
     return state?.status === "waiting" && (!state.clock || rulesText(state) === this.#rulesSeen);
   }

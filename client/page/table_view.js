@@ -21,6 +21,7 @@ import { gameOf, reviewLink } from "./saved_games.js";
 import { mayGiveUp, sitDown } from "./seating.js";
 import { linkBox } from "./sharing.js";
 import { inBrowser } from "./storage.js";
+import { holdTaps } from "./taps.js";
 import { LEVELS, VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
 
 /** @import { State } from "./protocol.js" */
@@ -32,10 +33,12 @@ import { LEVELS, VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
  * @typedef {object} Offers
  * @property {() => void} [sit] Takes the free seat.
  * @property {() => void} [open] Opens the room anew.
+ * @property {() => void} [rest] Asks the party for no next game.
  * @property {string} [note] How one stands in a party.
  */
 
 const TICK_MS = 200;
+const STOPPED = { headline: "The host stopped this game", detail: "It does not count." };
 
 export class TableView {
   chat = new ChatBox();
@@ -58,7 +61,10 @@ export class TableView {
     byId("rematch").onclick = () => seat.offerRematch(true).catch(showRefusal);
     byId("withdraw").onclick = () => seat.offerRematch(false).catch(showRefusal);
     byId("hint").onclick = () => seat.askHint().catch(showRefusal);
-    byId("undo").onclick = () => seat.connection.ask({ type: "undo" }).catch(showRefusal);
+    byId("undo").onclick = () => {
+      holdTaps(); // A double tap must not take back two moves.
+      seat.connection.ask({ type: "undo" }).catch(showRefusal);
+    };
     byId("resign").onclick = () => this.#resign().catch(showRefusal);
     byId("leave").onclick = () => this.#leave();
     byId("share").onclick = () => this.#share();
@@ -76,7 +82,8 @@ export class TableView {
     this.#table = table;
     const seat = this.#ownSeat;
     const hadFocus = document.activeElement;
-    const { headline, detail } = statusText(state, mark);
+    const isStopped = offers.note !== undefined && state.status === "closed" && !state.result;
+    const { headline, detail } = isStopped ? STOPPED : statusText(state, mark);
     const names = namesOf(state);
     fitLine(byId("headline"), headline, [names.X, names.O]);
     const note = offers.note ?? (rivalry ? rivalryText(rivalry) : "");
@@ -179,7 +186,7 @@ export class TableView {
   }
 
   /** @param {State} state @param {Offers} offers */
-  #drawActions(state, { open, note }) {
+  #drawActions(state, { open, rest }) {
     const mark = this.#ownSeat?.mark;
     const isOver = Boolean(mark) && state.status === "over";
     const hasAsked = Boolean(mark && state.again.includes(mark));
@@ -192,7 +199,8 @@ export class TableView {
     setText(byId("reopen"), this.#table.mark ? "Play here again" : "Open a table here");
     setText(byId("leave"), mark ? "Leave" : "Back to the lobby");
     byId("share").hidden = state.status === "closed";
-    byId("rest").hidden = note === undefined || state.status !== "closed";
+    byId("rest").hidden = !rest;
+    byId("rest").onclick = rest ?? null;
   }
 
   /** A review of any game, and help against the computer. @param {State} state */

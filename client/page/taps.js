@@ -33,7 +33,6 @@ function onClick(event) {
   const { clientX: x, clientY: y, timeStamp: at } = event;
   if (isStray(event)) {
     swallow(event);
-    last.at = at;
     return;
   }
   const offsets = [-1, -0.5, 0, 0.5, 1].map((part) => part * FINGER_PX);
@@ -52,9 +51,9 @@ function isStray({ clientX, clientY, timeStamp, target }) {
 /** Enter is held or pressed twice as easily. @param {KeyboardEvent} event */
 function onKey(event) {
   const { key, target, timeStamp: at } = event;
-  if (key === "Enter" && at - lastEnter.at <= DOUBLE_TAP_MS && isNew(target, lastEnter.seen)) {
+  const isSecond = event.repeat || at - lastEnter.at <= DOUBLE_TAP_MS;
+  if (key === "Enter" && isSecond && isNew(target, lastEnter.seen)) {
     swallow(event);
-    lastEnter.at = at;
   } else {
     lastEnter = { at: key === "Enter" ? at : -Infinity, seen: looksOf([target]) };
   }

@@ -62,14 +62,14 @@ export function ticketsBesides(own) {
  * The seat with which a tab starts, among those that no open tab holds: its own from before a
  * reload, or else one in the room that its address names, or else the newest.
  * @param {string | null} room
- * @param {boolean} ownOnly
+ * @param {(ticket: Ticket) => boolean} suits Whether one that is not its own will do.
  * @returns {Promise<Ticket | null>}
  */
-export async function findTicket(room, ownOnly) {
+export async function findTicket(room, suits) {
   const isOwn = (/** @type {Saved} */ { seat }) => seat.token === inTab.get("token");
   const isHere = (/** @type {Saved} */ { seat }) => room !== null && isFor(seat, room);
   const all = allSaved();
-  const others = ownOnly ? [] : all.some(isHere) ? all.filter(isHere) : all;
+  const others = (all.some(isHere) ? all.filter(isHere) : all).filter(({ seat }) => suits(seat));
   for (const saved of new Set([...all.filter(isOwn), ...others])) {
     if (saved.holder !== null && (await answersRollCall(saved.holder))) continue;
     // A table that was lost is opened again only for someone who still expects it.

@@ -18,6 +18,7 @@ export class Welcome {
   isRenaming = false;
   #seat;
   #field = byId("name", HTMLInputElement);
+  #onRenamed = () => {};
 
   /** @param {Seat} seat */
   constructor(seat) {
@@ -39,28 +40,25 @@ export class Welcome {
     setText(byId("invitation-rules"), invitation?.rules ?? "");
   }
 
-  /** Asks for another name, since this one will not do. @param {string} why */
-  reject(why) {
-    this.hasName = false;
+  /** @param {string} complaint Why the present name will not do. @param {() => void} [onRenamed] */
+  askAgain(complaint, onRenamed = () => {}) {
+    this.isRenaming = true;
+    this.#onRenamed = onRenamed;
     this.#field.value = savedName() ?? "";
-    setText(byId("name-complaint"), why);
+    setText(byId("name-complaint"), complaint);
     this.#seat.onChange();
+    this.#field.select();
   }
 
   #beginRenaming() {
-    const { ticket, state, connection } = this.#seat;
-    if (ticket && state?.players.O) {
-      const body =
-        "A match's games and score are kept under the name that it began with. You can change " +
-        "yours when you have left the table.";
-      ask({ title: "Not during a match", body, no: "OK" });
-      return;
-    }
-    this.isRenaming = true;
-    this.#field.value = this.hasName ? connection.name : "";
-    setText(byId("name-complaint"), "");
-    this.#seat.onChange();
-    this.#field.select();
+    const { ticket, state, entrant } = this.#seat;
+    const isInParty = entrant.party !== null && entrant.rest !== "over" && !entrant.refusal;
+    if (!isInParty && !(ticket && state?.players.O)) return this.askAgain("");
+    const [what, when] = isInParty ? ["party", "it is over"] : ["match", "you have left the table"];
+    const body =
+      `A ${what}'s games and score are kept under the name that it began with. You can change ` +
+      `yours when ${when}.`;
+    ask({ title: `Not during a ${what}`, body, no: "OK" });
   }
 
   /** @param {string} name */
@@ -75,6 +73,7 @@ export class Welcome {
     }
     for (const shelf of [inBrowser, inTab]) shelf.set("name", connection.name);
     this.hasName = true;
+    if (this.isRenaming) this.#onRenamed();
     this.#finish();
   }
 

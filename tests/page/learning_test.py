@@ -69,8 +69,10 @@ class Review(LearningTest):
         ada = self.play_ada()
         self.page.press("Review")
         self.page.find("#chart")
+        self.page.run("scrollTo(0, 9999)")
         ada.ask("again", answer=True)
         self.page.expect("Ada wants another", "#my-table")
+        self.assertGreater(self.page.box("#my-table")["y"], 0)
         self.page.press("Return", "Accept rematch")
         self.page.expect("game 2")
 
@@ -106,6 +108,11 @@ class SavedGames(LearningTest):
             self.visit(broken)
             self.page.expect("cut short or mistyped")
 
+    def test_a_game_that_one_left_is_kept(self):
+        self.play_ada(X_WINS[:2], private=True)
+        self.page.press("Leave", "Leave", "Games")
+        self.page.expect("Lin left the match.", "#game-rows")
+
     def test_only_the_last_50_are_kept(self):
         self.visit("/icon.svg")
         self.page.run("localStorage.games = JSON.stringify(Array(50).fill({ key: 'old' }))")
@@ -133,8 +140,12 @@ class Practice(LearningTest):
         self.page.play(self.page.find(".advised").get_dom_attribute("data-square"))
         self.page.find(".square .mark.O")
         self.assertEqual(self.page.shown(".advised"), [])
-        self.page.press("Undo")
-        self.page.expect_board(".........")
+        self.page.click('.square[aria-disabled="false"]')
+        eventually(lambda: len(self.page.shown(".square .mark.O")) == 2)
+        self.page.press("Undo", times=2)
+        self.page.press("Hint")
+        self.page.find(".advised")
+        self.assertEqual(len(self.page.shown(".square .mark")), 2)
         self.page.press("Resign", "Resign", "Next level: Best")
         self.page.expect("best", ".player.O")
         self.page.press("Resign", "Resign")

@@ -102,6 +102,48 @@ class Phone(PartyTest):
         self.page.expect("Your time ran out before you had moved")
         self.assertEqual(self.doing()["Lin"], "resting")
 
+    def test_another_game_and_the_party_each_ask_before_they_displace_the_other(self):
+        party = self.open_party()
+        self.visit(f"/p/{party}", "Lin")
+        self.expect_doing("Lin", "ready")
+        self.page.click("#rename")
+        self.page.expect("Not during a party")
+        self.page.press("OK", "Lobby", "Computer", "Start game", "Rest")
+        self.page.expect("Your move")
+        self.visit(f"/p/{party}")
+        self.page.press("Keep playing", "Return", "Resign", "Resign")
+        self.page.expect("You resigned")
+        self.assertEqual(self.doing()["Lin"], "resting")
+        self.visit(f"/p/{party}")
+        self.expect_doing("Lin", "ready")
+
+    def test_the_tab_that_is_shown_plays(self):
+        first_tab = self.browser.current_window_handle
+        self.start_against_ada(clock=600).play("TL")
+        self.page.new_tab()
+        self.visit(f"/p/{self.opened['party']}")
+        self.page.expect("Your move")
+        self.browser.close()
+        self.browser.switch_to.window(first_tab)
+        self.page.look_away(False)
+        self.page.play("CC")
+
+    def test_one_who_is_removed_in_a_game_is_told_so(self):
+        self.start_against_ada(clock=600)
+        self.steer("remove", name="Lin")
+        self.page.expect("The host has removed you")
+
+    def test_one_who_is_elsewhere_at_the_end_is_led_to_the_results(self):
+        self.visit(f"/p/{self.open_party()}", "Lin")
+        self.page.press("Rest", "Lobby")
+        self.browser.refresh()
+        self.steer("end")
+        self.page.expect("See the results", "#my-table")
+        self.page.press("Return")
+        self.page.expect("The party is over")
+        self.page.press("Lobby")
+        self.assertEqual(self.page.shown("#my-table"), [])
+
     def test_each_refusal_is_in_words(self):
         self.visit("/p/nothing")
         self.page.expect("No such party")
@@ -109,6 +151,7 @@ class Phone(PartyTest):
         self.guest("Ada")
         self.visit(f"/p/{party}", "ADA")
         self.page.expect("Somebody in this party has that name.")
+        self.page.press("Cancel", "Join the party")
         self.page.give_name("Lin")
         self.expect_doing("Lin", "ready")
         self.steer("remove", name="Lin")
@@ -139,6 +182,7 @@ class BigScreen(PartyTest):
         self.page.press("Start")
         self.page.expect("Ada to move")
         self.browser.back()
+        self.page.expect("Ada to move", "#my-table")
         self.page.press("End early", "Go on", "End early", "End the party")
         self.page.press("Stop the last games", "Stop them")
         self.page.expect("Results")

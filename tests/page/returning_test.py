@@ -126,7 +126,7 @@ class Returning(PageTest):
         self.page.press("Leave", "Leave")
         self.page.expect("Quick match")
         self.browser.back()
-        self.page.expect("No such table")
+        self.page.expect("You left the match.")
         self.assertEqual(self.rooms(), [])
 
     @only_chromium

@@ -29,7 +29,7 @@ class Links(PageTest):
         self.visit("/r/den?join")
         self.page.expect("30 s a move")
         self.page.give_name("Lin")
-        self.page.expect("Waiting for Ada", "#headline")
+        self.page.expect("Waiting for Ada\nKeep this page open.")
         self.assertEqual(self.page.shown(".clock, #resign"), [])
         ada.ask("presence", here=True)
         self.page.expect("Ada to move")
@@ -201,6 +201,13 @@ class Taps(PageTest):
         self.assertEqual(ada.ask("ping")["state"]["status"], "playing")
         self.page.press("Resign")
         self.page.expect("You resigned")
+
+    def test_steady_tapping_gets_through(self):
+        ada = self.sit_with_ada()
+        self.page.click('[data-square="CC"]')
+        ada.play("TL")
+        self.page.tap_at(self.page.last_tap[0], times=8)
+        self.page.expect_board("X...O....")
 
     def test_a_second_enter_does_not_answer_the_dialog(self):
         self.visit("/", "Ada")
