@@ -60,7 +60,7 @@ export class TableView {
 
     byId("rematch").onclick = () => seat.offerRematch(true).catch(showRefusal);
     byId("withdraw").onclick = () => seat.offerRematch(false).catch(showRefusal);
-    byId("hint").onclick = () => seat.askHint().catch(showRefusal);
+    byId("hint").onclick = () => seat.askHint().then(() => scrollTo(0, 0), showRefusal);
     byId("undo").onclick = () => {
       holdTaps(); // A double tap must not take back two moves.
       seat.connection.ask({ type: "undo" }).catch(showRefusal);
