@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   ttt
-  VERSION 1.1.0
+  VERSION 1.2.0
   DESCRIPTION "Tic-tac-toe between terminals and browsers"
   LANGUAGES C CXX) # SQLiteCpp's package needs C.
 

@@ -229,6 +229,9 @@ void announce(const tcp::endpoint& endpoint, const Started& started) {
   }
   if (started.serves_page && !started.addresses.empty()) {
     for (const std::string& host : started.addresses) text += at(host).link() + '\n';
+    const auto name = net::local_name_at(started.addresses.front());
+    if (name) text += at(*name).link() + '\n';
+    if (const auto warning = net::port_warning(started.port)) spdlog::warn("{}", *warning);
     if (::isatty(STDOUT_FILENO) == 1) text += qr_lines(at(started.addresses.front()).link());
   }
   std::cout << text << std::flush;

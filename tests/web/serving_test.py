@@ -53,6 +53,13 @@ class Serving(ProgramTest):
         peer.ask("welcome", type="hello", name="林")
         return peer
 
+    def test_a_port_that_browsers_refuse_is_warned_of(self):
+        server = self.start("ttt-server", "--bind", "127.0.0.1", "--port", "6679", "--no-discovery",
+                            stderr=subprocess.PIPE)
+        self.assertIn("listening", server.stdout.readline())
+        server.terminate()
+        self.assertIn("Browsers refuse to open port 6679", server.communicate()[1])
+
     def test_a_browsers_match_outlives_a_killed_server(self):
         server = self.start_server()
         x, o = self.greeted_browser(), self.greeted()
