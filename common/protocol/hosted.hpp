@@ -40,7 +40,7 @@ void fields(auto& field, Is<Started> auto& started) {
 struct Others {
   static constexpr std::string_view type = "others";
   int playing = 0;  ///< Open matches with somebody in them.
-  int waiting = 0;  ///< People who wait for an opponent.
+  int waiting = 0;  ///< People who wait for an opponent, in a room or at a party.
   bool operator==(const Others&) const = default;
 };
 

@@ -7,10 +7,18 @@
 #include "server/core/hub.hpp"
 
 namespace ttt::server {
+namespace {
+
+/// So long after the last review was answered, a busy computer makes way for the next.
+constexpr std::chrono::milliseconds time_reviews_give_way{500};
+
+}  // namespace
 
 std::optional<ComputerTurn> Hub::take_computer_turn() {
+  if (is_review_overdue() || (has_just_moved_ && !hints_.empty())) return std::nullopt;
   const std::optional<RoomId> id = computer_turns_.take_due(Time::max());
   if (!id) return std::nullopt;
+  has_just_moved_ = true;
   const Room& room = rooms_.at(*id);
   return ComputerTurn{.room = *id,
                       .game = room.match().game_number(),
@@ -31,17 +39,26 @@ Effects& Hub::play_for_computer(const ComputerMove& move, Time now) {
 }
 
 std::optional<Study> Hub::take_study() {
-  std::deque<Study>& queue = hints_.empty() ? reviews_ : hints_;
+  std::deque<Study>& queue = hints_.empty() || is_review_overdue() ? reviews_ : hints_;
   if (queue.empty()) return std::nullopt;
   Study study = std::move(queue.front());
   queue.pop_front();
+  has_just_moved_ = false;
+  if (!study.is_hint) review_due_ = Time::max();
   return study;
 }
 
 Effects& Hub::pass_on(const Advice& advice, Time now) {
   begin_event(now);
-  if (std::holds_alternative<protocol::Review>(advice.response)) reviewers_.erase(advice.asker);
-  if (peers_.contains(advice.asker)) send(peers_.at(advice.asker), advice.response);
+  const bool is_review = std::holds_alternative<protocol::Review>(advice.response);
+  if (is_review) {
+    reviewers_.erase(advice.asker);
+    review_due_ = now_ + time_reviews_give_way;
+  }
+  if (!peers_.contains(advice.asker)) return effects_;
+  Peer& asker = peers_.at(advice.asker);
+  if (!is_review && std::exchange(asker.awaits_hint, false)) asker.last_heard = now_;
+  send(asker, advice.response);
   return effects_;
 }
 
@@ -55,6 +72,7 @@ Refused Hub::handle(Peer& peer, const protocol::AskReview& game) try {
   if (reviewers_.size() >= protocol::max_waiting_reviews) {
     return Refusal(code::no_computer, "The computer is busy with other reviews; try again soon.");
   }
+  if (reviewers_.empty()) review_due_ = now_ + time_reviews_give_way;
   reviewers_.insert(peer.id);
   reviews_.push_back({.asker = peer.id, .positions = std::move(positions)});
   return std::nullopt;
@@ -72,7 +90,7 @@ Refused Hub::handle(Peer& peer, const protocol::AskHint& /*hint*/) {
     return Refusal(code::not_your_turn, "It is not your turn, so there is no move to suggest.");
   }
   hints_.push_back({.asker = peer.id, .positions = {position}, .is_hint = true});
-  effects_.answers_later = true;
+  peer.awaits_hint = true;
   return std::nullopt;
 }
 

@@ -115,7 +115,6 @@ struct Effects {
   std::optional<Query> query;         ///< Its answer goes to the connection that asked.
   std::vector<ConnectionId> closes;   ///< After their sends. The hub has already forgotten them.
   std::vector<ConnectionId> charges;  ///< Who added each match or game to the database.
-  bool answers_later = false;  ///< With an Advice. The connection's next requests wait for that.
 
   void clear() {
     changes.clear();
@@ -123,7 +122,6 @@ struct Effects {
     query.reset();
     closes.clear();
     charges.clear();
-    answers_later = false;
   }
 };
 

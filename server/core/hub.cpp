@@ -77,6 +77,16 @@ std::optional<Time> Hub::next_deadline() const {
                    party_deadlines_.next()});
 }
 
+Rooms::Census Hub::census(std::string_view except_token) const {
+  Rooms::Census census = rooms_.census(except_token);
+  for (const auto& [id, peer] : peers_) {
+    const bool is_seated = peer.room && peer.mark;
+    if (is_seated || !peer.party || peer.party->is(protocol::PartyStatus::over)) continue;
+    if (peer.party->listeners().at(id).player) ++census.waiting;
+  }
+  return census;
+}
+
 // Requests inside a room.
 
 Refused Hub::handle(Peer& peer, const protocol::Play& play) {
@@ -312,6 +322,7 @@ void Hub::refuse(Peer& peer, const Refusal& why) {
 /// Drops a peer that has been silent for too long. Moving its deadline at each message would cost
 /// more than checking here, when the deadline comes.
 void Hub::check_silence(Peer& peer) {
+  if (peer.awaits_hint) peer.last_heard = now_;
   if (peer.name.empty()) {
     expel(peer, {code::hello_required, fmt::format("No hello came within {} seconds.",
                                                    protocol::time_to_say_hello.count())});
@@ -331,9 +342,10 @@ void Hub::expel(Peer& peer, const Refusal& why) {
 /// Forgets a connection. Its seat is kept for it, unless it only waited in a room that keeps none.
 void Hub::drop(Peer& peer) {
   attend(peer, nullptr);
-  if (reviewers_.erase(peer.id) > 0) {
-    std::erase_if(reviews_, [&peer](const Study& study) { return study.asker == peer.id; });
-  }
+  const auto is_its_own = [&peer](const Study& study) { return study.asker == peer.id; };
+  std::erase_if(hints_, is_its_own);
+  std::erase_if(reviews_, is_its_own);
+  reviewers_.erase(peer.id);
   const Peer gone = std::move(peer);
   spdlog::debug("connection {} closed", gone.id);
   peers_.erase(gone.id);

@@ -51,15 +51,20 @@ class Hub {
   /// The connection's requests are being kept waiting, so its silence until then does not count.
   void excuse(ConnectionId id, Time until) { peers_.at(id).last_heard = until; }
 
-  /// Hands out each of the computer's turns once. A move that comes too late is ignored.
+  /// Hands out each of the computer's turns once, and none while a study should go first. A move
+  /// that comes too late is ignored.
   std::optional<ComputerTurn> take_computer_turn();
   Effects& play_for_computer(const ComputerMove& move, Time now);
 
-  /// Hands out each hint and review once, hints first.
+  /// Hands out each hint and review once. Hints take turns with moves, since a person waits for
+  /// either. Reviews come last, but one goes ahead when they have given way for long enough.
   std::optional<Study> take_study();
   Effects& pass_on(const Advice& advice, Time now);
-  bool has_hint_waiting() const { return !hints_.empty(); }
+  bool owes_hint(ConnectionId id) const { return peers_.at(id).awaits_hint; }
   bool owes_review(ConnectionId id) const { return reviewers_.contains(id); }
+
+  /// Whether it is in a room or at a party, where others must soon learn that it has gone.
+  bool has_company(ConnectionId id) const { return peers_.at(id).room || peers_.at(id).party; }
 
   /// Drops the names that the operator has taken out of the store.
   Effects& forget(const Forgotten& forgotten, Time now);
@@ -73,6 +78,9 @@ class Hub {
 
   const Rooms& rooms() const { return rooms_; }
 
+  /// As that of the rooms, but a party's players who are between games count as waiting.
+  Rooms::Census census(std::string_view except_token = {}) const;
+
  private:
   struct Peer {
     ConnectionId id = 0;
@@ -83,6 +91,7 @@ class Hub {
     Party* party = nullptr;    ///< The one that it has entered, or follows.
     Time last_heard;
     std::chrono::seconds patience{0};  ///< How long it may be silent, if it has a heartbeat.
+    bool awaits_hint = false;          ///< Its requests are not read meanwhile.
     int refusals_in_a_row = 0;
     ChatLimit chat;
   };
@@ -121,6 +130,7 @@ class Hub {
   Refused handle(Peer& peer, const protocol::AskReview& game);
   Refused handle(Peer& peer, const protocol::AskHint& hint);
   Refused handle(Peer& peer, const protocol::Undo& undo);
+  bool is_review_overdue() const { return !reviews_.empty() && now_ >= review_due_; }
   static Refused check_practice(const Peer& peer);
   Refused check_computer_is_on() const;
   Refused check_computer_is_free(const Peer& peer) const;
@@ -169,6 +179,8 @@ class Hub {
   Deadlines<RoomId> computer_turns_;                ///< Since when each has waited for its move.
   std::deque<Study> hints_;
   std::deque<Study> reviews_;
+  bool has_just_moved_ = false;
+  Time review_due_;                       ///< When the next review stops giving way.
   std::set<ConnectionId> reviewers_;      ///< Whose review waits, or is being worked out.
   std::map<std::string, Party> parties_;  ///< By name. Its nodes never move.
   Deadlines<std::string> party_deadlines_;

@@ -95,9 +95,8 @@ std::optional<ConnectionId> Party::enter(ConnectionId id, const std::string& tok
     players_.push_back({{.party = setup_.name, .token = token, .name = name}, name_key(name)});
     note_change(players_.back());
   }
-  Listener& listener = listeners_[id];
-  if (listener.player != place) release(listener);
-  listener.player = place;
+  if (listeners_[id].player != place) release(id);
+  listeners_[id].player = place;
 
   Player& player = players_[place];
   const bool has_games_to_come = is(PartyStatus::gathering) || is(PartyStatus::running);
@@ -117,17 +116,16 @@ void Party::rest(ConnectionId id) {
 }
 
 void Party::disconnect(ConnectionId id, Time now) {
-  release(listeners_.at(id));
+  release(id);
   listeners_.erase(id);
   if (is(PartyStatus::gathering)) idle_since_ = now;
 }
 
 /// Parts a connection from its player, who then rests.
-void Party::release(Listener& listener) {
-  const std::optional<PlayerId> place = std::exchange(listener.player, std::nullopt);
-  if (!place) return;
-  players_[*place].connection.reset();
-  if (std::exchange(players_[*place].ready_since, std::nullopt)) ++changes_;
+void Party::release(ConnectionId id) {
+  rest(id);
+  const std::optional<PlayerId> place = std::exchange(listeners_.at(id).player, std::nullopt);
+  if (place) players_[*place].connection.reset();
 }
 
 // What the host can do.
@@ -149,7 +147,7 @@ void Party::end() {
 
 void Party::remove(PlayerId id, bool keeps_name) {
   Player& player = players_.at(id);
-  if (player.connection) release(listeners_.at(*player.connection));
+  if (player.connection) release(*player.connection);
   if (!keeps_name) player.name = player.key = "";
   player.removed = true;
   note_change(player);

@@ -113,7 +113,7 @@ class Party {
   std::size_t headcount() const;
   std::chrono::milliseconds time_left(Time now) const;
   std::int64_t changes_for(const Listener& listener) const;
-  void release(Listener& listener);
+  void release(ConnectionId id);
   void set_status(protocol::PartyStatus status);
   void note_change(const Player& player);
 

@@ -37,14 +37,10 @@ class Searchers {
   Searchers(const Searchers&) = delete;
   Searchers& operator=(const Searchers&) = delete;
 
-  /// Gives each idle thread some of the hub's work. Its moves take turns with hints, since a
-  /// person waits for either. Reviews come last.
+  /// Gives each idle thread some of the hub's work.
   void start_searches(Hub& hub) {
     while (busy_ < threads_) {
-      const bool is_hints_turn = has_just_moved_ && hub.has_hint_waiting();
-      const auto turn = is_hints_turn ? std::nullopt : hub.take_computer_turn();
-      has_just_moved_ = turn.has_value();
-      if (turn) {
+      if (const std::optional<ComputerTurn> turn = hub.take_computer_turn()) {
         think(*turn);
       } else if (std::optional<Study> study = hub.take_study()) {
         run([asked = std::move(*study)] { return advice_on(asked); });
@@ -93,7 +89,6 @@ class Searchers {
   /// One core is left to the event loop.
   std::size_t threads_ = std::clamp(std::thread::hardware_concurrency(), 2U, 5U) - 1;
   std::size_t busy_ = 0;
-  bool has_just_moved_ = false;
   std::mt19937_64 seeds_{std::random_device()()};
   std::stop_source stop_;
   std::optional<asio::thread_pool> pool_;  ///< Started when it is first needed.

@@ -257,8 +257,7 @@ void tell_host(const protocol::hosted::Notice& notice) {
 /// Answers the questions that `ttt host` writes to standard input, and stops the loop at their end.
 class HostPipe {
  public:
-  HostPipe(asio::io_context& io, const Rooms& rooms)
-      : io_(io), rooms_(rooms), input_(io, STDIN_FILENO) {
+  HostPipe(asio::io_context& io, const Hub& hub) : io_(io), hub_(hub), input_(io, STDIN_FILENO) {
     read_question();
   }
 
@@ -269,7 +268,7 @@ class HostPipe {
         io_.stop();
         return;
       }
-      const Rooms::Census others = rooms_.census(unread_.substr(0, size - 1));
+      const Rooms::Census others = hub_.census(unread_.substr(0, size - 1));
       tell_host(protocol::hosted::Others{.playing = others.playing, .waiting = others.waiting});
       unread_.erase(0, size);
       read_question();
@@ -278,7 +277,7 @@ class HostPipe {
   }
 
   asio::io_context& io_;
-  const Rooms& rooms_;
+  const Hub& hub_;
   asio::posix::stream_descriptor input_;
   std::string unread_;
 };
@@ -315,13 +314,13 @@ void serve(const Options& options) {
   const auto responder =
       options.discovery ? answer_discovery(io, endpoint, store.server_id(), started) : nullptr;
   for (const std::string& warning : started.warnings) spdlog::warn("{}", warning);
-  const auto host = options.for_host ? std::make_unique<HostPipe>(io, hub.rooms()) : nullptr;
+  const auto host = options.for_host ? std::make_unique<HostPipe>(io, hub) : nullptr;
   options.for_host ? tell_host(started) : announce(endpoint, started);
 
   spdlog::info("started on {:?}, with {} to resume", options.database.string(),
-               count_of(hub.rooms().census().paused, "match"));
+               count_of(hub.census().paused, "match"));
   run_turns(io, switchboard, hub);
-  spdlog::info("stopped with {} in play", count_of(hub.rooms().census().playing, "match"));
+  spdlog::info("stopped with {} in play", count_of(hub.census().playing, "match"));
 }
 
 }  // namespace ttt::server

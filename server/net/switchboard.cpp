@@ -10,8 +10,6 @@ namespace {
 
 constexpr std::chrono::milliseconds time_to_speak_first{500};
 constexpr std::size_t max_kept_to_turn_away = 64;
-
-/// A client that has sent its last request may still be reading.
 constexpr std::chrono::seconds time_to_linger_for_review{1};
 
 template <typename... Types>
@@ -82,17 +80,12 @@ void Switchboard::handle_news() {
   for (const ComputerMove& move : std::exchange(computer_moves_, {})) {
     carry_out(hub_.play_for_computer(move, now_));
   }
-  for (const Advice& advice : std::exchange(advice_, {})) pass_on(advice);
+  for (const Advice& advice : std::exchange(advice_, {})) {
+    carry_out(hub_.pass_on(advice, now_));
+    if (clients_.contains(advice.asker)) wake(clients_.at(advice.asker));
+  }
   if (hub_.has_party_due(now_)) heed_forgetting();
   carry_out(hub_.tick(now_));
-}
-
-void Switchboard::pass_on(const Advice& advice) {
-  carry_out(hub_.pass_on(advice, now_));
-  const auto asker = clients_.find(advice.asker);
-  if (asker == clients_.end() || !std::holds_alternative<protocol::Hint>(advice.response)) return;
-  if (asker->second.phase == Phase::waiting) asker->second.phase = Phase::open;
-  wake(asker->second);
 }
 
 /// `ttt-server --forget` changes the store from outside, and the hub must follow.
@@ -153,7 +146,7 @@ void Switchboard::turn_away(Client& client) {
 
 void Switchboard::read_requests(Client& client) {
   for (int read = 0; read < requests_per_turn; ++read) {
-    if (client.phase != Phase::open || pauses_.of(client.id)) return;
+    if (client.phase != Phase::open || pauses_.of(client.id) || hub_.owes_hint(client.id)) return;
     const std::optional<Transport::Message> message = client.transport.receive();
     if (!message) {
       if (client.transport.has_ended()) end_input(client);
@@ -164,11 +157,14 @@ void Switchboard::read_requests(Client& client) {
   wake(client);
 }
 
+/// A client that has sent its last request may still be reading, so it stays for its review. It may
+/// just as well have gone, so one with company stays only briefly.
 void Switchboard::end_input(Client& client) {
-  if (hub_.owes_review(client.id) && !std::exchange(client.has_lingered, true)) {
-    pauses_.set(client.id, now_ + time_to_linger_for_review);
-  } else {
+  if (!hub_.owes_review(client.id) || client.has_lingered) {
     carry_out(hub_.disconnect(client.id, now_));
+  } else if (hub_.has_company(client.id)) {
+    client.has_lingered = true;
+    pauses_.set(client.id, now_ + time_to_linger_for_review);
   }
 }
 
@@ -191,9 +187,7 @@ void Switchboard::handle(Client& client, const Transport::Message& message) {
     listings_.emplace_back(client.id, *request);
     return;
   }
-  Effects& effects = hub_.receive(client.id, *request, now_);
-  if (effects.answers_later) client.phase = Phase::waiting;
-  carry_out(effects);
+  carry_out(hub_.receive(client.id, *request, now_));
 }
 
 protocol::Response Switchboard::look_up(const Query& query) try {

@@ -76,7 +76,7 @@ class Switchboard {
   enum class Phase : std::uint8_t {
     arriving,
     open,
-    waiting,      ///< For a list in `listings_`, or for a hint.
+    waiting,      ///< For a list in `listings_`.
     turned_away,  ///< It is in `refusals_`.
     closing
   };
@@ -93,7 +93,6 @@ class Switchboard {
 
   void wake(Client& client);
   void handle_news();
-  void pass_on(const Advice& advice);
   void heed_forgetting();
   void answer_listings(std::size_t places);
   void end_pauses();

@@ -168,6 +168,56 @@ TEST_F(AgainstTheComputer, AHintGoesAheadOfReviewsAndToTheAskerAlone) {
   EXPECT_FALSE(hub->take_study());
 }
 
+TEST_F(AgainstTheComputer, HintsTakeTurnsWithMovesAndGoWithTheirAsker) {
+  Client& ada = enter(as_x);
+  Client& lin = enter(as_x);
+  for (int match = 0; match < 2; ++match) enter(as_o);
+  ask(ada, AskHint{});
+  ask(lin, AskHint{});
+  disconnect(ada);
+  EXPECT_TRUE(hub->take_computer_turn());
+  EXPECT_FALSE(hub->take_computer_turn());
+  EXPECT_EQ(hub->take_study().value().asker, lin.id);
+  EXPECT_TRUE(hub->take_computer_turn());
+}
+
+TEST_F(AgainstTheComputer, WaitingForAHintIsNotSilence) {
+  Client& ada = connect();
+  ask(ada, Hello{.heartbeat = 1});
+  ask(ada, as_x);
+  ask(ada, AskHint{});
+  wait(10s);
+  wait(2s);
+  carry_out(hub->pass_on({hub->take_study().value().asker, Hint{"CC"}}, now));
+  wait(2s);
+  EXPECT_EQ(ada.news(), "hint");
+  wait(1s);
+  EXPECT_EQ(ada.news(), "hung-up");
+}
+
+TEST_F(AgainstTheComputer, ABusyComputerMakesWayForOneReviewEachHalfSecond) {
+  for (int match = 0; match < 6; ++match) enter(as_o);
+  Client& ada = arrive();
+  Client& lin = arrive();
+  ask(ada, short_game);
+  ask(lin, short_game);
+  for (Client* asker : {&ada, &lin}) {
+    wait(499ms);
+    EXPECT_TRUE(hub->take_computer_turn());
+    wait(1ms);
+    EXPECT_FALSE(hub->take_computer_turn());
+    EXPECT_EQ(hub->take_study().value().asker, asker->id);
+    wait(1s);
+    EXPECT_TRUE(hub->take_computer_turn());
+    carry_out(hub->pass_on({asker->id, Review{}}, now));
+  }
+
+  ask(enter(as_x), AskHint{});
+  ask(ada, short_game);
+  wait(500ms);
+  EXPECT_EQ(hub->take_study().value().asker, ada.id);
+}
+
 TEST_F(AgainstTheComputer, AConnectionHasOneReviewAtATimeAndSixtyFourMayWait) {
   Client& ada = arrive();
   Client& lin = arrive();

@@ -97,6 +97,21 @@ class AtAParty : public HubTest {
   PartyOpened party;
 };
 
+TEST_F(AtAParty, ThoseBetweenGamesAreCountedAsWaiting) {
+  const auto playing_and_waiting = [&] {
+    return std::pair<int, int>(hub->census().playing, hub->census().waiting);
+  };
+  const Pair pair = start_with_two();
+  disconnect(come("Sam"));
+  come("Kim");
+  ask(arrive(), Follow{party.party});
+  EXPECT_EQ(playing_and_waiting(), std::pair(1, 1));
+  ask(pair.x, Resign{});
+  EXPECT_EQ(playing_and_waiting(), std::pair(0, 3));
+  steer(Action::end);
+  EXPECT_EQ(playing_and_waiting(), std::pair(0, 0));
+}
+
 TEST_F(AtAParty, LookingAwayRestsAPlayerButLosesNoGame) {
   const Pair pair = start_with_two();
   Client& sam = come("Sam");

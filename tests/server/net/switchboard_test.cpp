@@ -424,6 +424,16 @@ TEST_F(SwitchboardTest, LaterRequestsWaitForAHintButOvertakeAReview) {
   EXPECT_EQ(ada.news(), "review hung-up");
 }
 
+TEST_F(SwitchboardTest, AClientThatHasStoppedSendingGetsItsReviewHoweverLate) {
+  Wire& ada = arrive();
+  ask(ada, AskReview{.variant = "classic"});
+  ada.stop_sending();
+  for (int second = 0; second < 5; ++second) wait(1s);
+  advise(Review{});
+  wait(0s);
+  EXPECT_EQ(ada.news(), "review hung-up");
+}
+
 TEST_F(SwitchboardTest, AForgottenNameLeavesTheBigScreenUnaskedAndEndsItsGame) {
   Wire& screen = arrive();
   screen.ask(OpenParty{});
