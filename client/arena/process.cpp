@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -61,16 +62,22 @@ void end_all_descendants() {
   }
 }
 
-[[noreturn]] void run_command(const char* command) {
-  ::setsid();
-  for (const int signal : {SIGPIPE, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    static_cast<void>(std::signal(signal, SIG_DFL));
-  }
-  sigset_t none;
-  ::sigemptyset(&none);
-  ::sigprocmask(SIG_SETMASK, &none, nullptr);
-  ::execl("/bin/sh", "sh", "-c", command, nullptr);
-  ::_exit(cannot_run);
+/// Gives its id, or -1. Unlike a fork, a spawn does not copy this program's memory map.
+pid_t spawn(const char* command) {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  posix_spawnattr_t settings;
+  ::posix_spawnattr_init(&settings);
+  ::posix_spawnattr_setflags(&settings,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  ::posix_spawnattr_setsigmask(&settings, &signals);
+  for (const int signal : {SIGPIPE, SIGINT, SIGTERM, SIGHUP, SIGQUIT})
+    ::sigaddset(&signals, signal);
+  ::posix_spawnattr_setsigdefault(&settings, &signals);
+  const std::array<const char*, 4> words{"sh", "-c", command, nullptr};
+  pid_t child = -1;
+  ::posix_spawn(&child, "/bin/sh", nullptr, &settings, const_cast<char**>(words.data()), environ);
+  return child;
 }
 
 /// Returns when the command has exited, leaving it unreaped; on SIGTERM; or when the parent is
@@ -95,9 +102,8 @@ void await_end_of(pid_t command, pid_t parent) {
   for (int stream = 0; stream < 3; ++stream) ::dup2(streams[stream], stream);
   ::closefrom(3);
 
-  const pid_t child = ::getppid() == parent ? ::_Fork() : -1;
+  const pid_t child = ::getppid() == parent ? spawn(command) : -1;
   if (child < 0) ::_exit(cannot_run);
-  if (child == 0) run_command(command);
   // The keeper holds the pipes open, so their reader sees an end only once there is an exit status.
   await_end_of(child, parent);
   ::kill(child, SIGKILL);
