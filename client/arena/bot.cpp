@@ -10,6 +10,7 @@
 #include <random>
 
 #include "client/arena/process.hpp"
+#include "client/arena/source.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/text/render.hpp"
@@ -22,11 +23,6 @@ namespace {
 constexpr std::size_t max_answer_bytes = std::size_t{64} * 1024;
 constexpr std::chrono::milliseconds leniency{50};
 constexpr std::chrono::milliseconds wait_for_second_answer{250};
-
-bool is_a_regular_file(const std::string& command) {
-  std::error_code not_a_path;
-  return std::filesystem::is_regular_file(command, not_a_path);
-}
 
 std::optional<Cell> answered_cell(std::string_view answer) {
   const auto words = split_words(answer);
@@ -231,7 +227,7 @@ class BotProgram final : public engine::Strategy {
     const auto not_started = [this](std::string_view why) {
       return forfeit(fault::not_started, fmt::format("could not be started: {}", why));
     };
-    if (status == not_found && is_a_regular_file(bot_.command)) {
+    if (status == not_found && is_a_file(bot_.command)) {
       return not_started("its #! line names a missing program, or ends in a Windows line break");
     }
     if (status == not_found) return not_started("the command was not found");
@@ -343,7 +339,7 @@ std::unique_ptr<engine::Strategy> Bot::start(std::uint64_t seed, const Condition
 std::string row_and_column(Cell cell) { return fmt::format("{} {}", cell.row, cell.col); }
 
 std::string shell_command(const std::string& command) {
-  if (!is_a_regular_file(command)) return command;
+  if (!is_a_file(command)) return command;
   return shell_word(command.starts_with('/') ? command : "./" + command);
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "client/arena/output_file.hpp"
@@ -21,10 +22,10 @@ constexpr std::chrono::seconds time_to_compile{60};
 constexpr std::size_t max_compiler_bytes = std::size_t{1} << 20U;
 
 bool is_installed(const std::string& tool) {
-  if (tool.find('/') != std::string::npos) return ::access(tool.c_str(), X_OK) == 0;
+  if (tool.find('/') != std::string::npos) return is_executable(tool);
   std::istringstream folders(environment("PATH").value_or("/usr/bin:/bin"));
   for (std::string folder; std::getline(folders, folder, ':');) {
-    if (::access((fs::path(folder) / tool).c_str(), X_OK) == 0) return true;
+    if (is_executable(fs::path(folder) / tool)) return true;
   }
   return false;
 }
@@ -110,17 +111,30 @@ Compilation compile(const Recipe& recipe, std::chrono::steady_clock::time_point 
   return best;
 }
 
-/// A bot that is not whole without its spares takes them in.
+/// If its sources do not make a program, tries those that a student's own command may name.
 Compilation compile(HandIn& hand_in, const Recipe& recipe, const fs::path& scratch,
                     const std::stop_token& stop) {
   const auto deadline = std::chrono::steady_clock::now() + time_to_compile;
-  Compilation first = compile(recipe, deadline, stop);
-  if (first.worked || hand_in.spares.empty() || language_of(hand_in.start) == Language::java) {
-    return first;
+  Compilation best = compile(recipe, deadline, stop);
+  if (best.worked || language_of(hand_in.start) == Language::java) return best;
+
+  FilePaths all = hand_in.helpers;
+  all.insert(all.end(), hand_in.spares.begin(), hand_in.spares.end());
+  FilePaths beside = hand_in.helpers;
+  std::erase_if(beside,
+                [&](auto& file) { return file.parent_path() != hand_in.start.parent_path(); });
+  std::set<FilePaths> tried{hand_in.helpers};
+  for (const FilePaths& helpers : {all, beside, FilePaths()}) {
+    if (best.worked || !tried.insert(helpers).second) continue;
+    hand_in.helpers = helpers;
+    hand_in.spares = all;
+    std::erase_if(hand_in.spares,
+                  [&](auto& file) { return std::ranges::count(helpers, file) > 0; });
+    Compilation next = compile(recipe_for(hand_in, scratch), deadline, stop);
+    // With fewer sources, its errors are only of what was left out.
+    if (next.worked || (helpers == all && is_better(next, best))) best = std::move(next);
   }
-  for (const fs::path& spare : std::exchange(hand_in.spares, {})) hand_in.helpers.push_back(spare);
-  const Compilation second = compile(recipe_for(hand_in, scratch), deadline, stop);
-  return is_better(second, first) ? second : first;
+  return best;
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ struct CanvasFile {
   std::string student_number;
   std::string upload_number;
   std::string name;        ///< Such as bot-1.py, for the second upload of bot.py.
-  std::string first_name;  ///< Without that "-1".
+  std::string first_name;  ///< Without that "-1", or a browser's " (1)".
 
   /// The greater, the later. The longer of two numbers is the greater.
   auto lateness() const {
@@ -35,11 +35,11 @@ struct CanvasFile {
 /// A name that ends in a date, such as ada_2024_03_01.py, is not one.
 std::optional<CanvasFile> as_canvas_file(const fs::path& file) {
   static const std::regex form(
-      R"((.+?)_(?:late_)?(\d+)_(\d+)_(?!\d+\.)(([^.].*?)(?:-\d+)*(\.[^.]*)?))", std::regex::icase);
+      R"re((.+?)_(?:late_)?(\d+)_(\d+)_(?!\d+\.)(([^.].*?)(?:-\d+| ?\(\d+\))*(\.[^.]*)?))re",
+      std::regex::icase);
   const std::string name = file.filename();
   std::smatch parts;
-  std::error_code broken_link;
-  if (!std::regex_match(name, parts, form) || !fs::is_regular_file(file, broken_link)) return {};
+  if (!std::regex_match(name, parts, form) || !is_a_file(file)) return {};
   return CanvasFile{parts[1], parts[2], parts[3], parts[4], parts.str(5) + parts.str(6)};
 }
 
@@ -75,9 +75,8 @@ std::vector<HandIn> HandInFinder::find(const FilePaths& paths) {
 }
 
 std::vector<HandIn> HandInFinder::find_one(const fs::path& path) {
-  std::error_code broken_link;
   how_to_choose_ = "the file's own path";
-  find_in_path(path, fs::is_directory(path, broken_link));
+  find_in_path(path, is_a_folder(path));
   return std::exchange(found_, {});
 }
 
@@ -129,8 +128,7 @@ void HandInFinder::find_among(const FilePaths& paths, bool is_in_a_class) {
 }
 
 void HandInFinder::find_in_path(const fs::path& path, bool is_in_a_class) {
-  std::error_code broken_link;
-  if (!fs::is_directory(path, broken_link)) {
+  if (!is_a_folder(path)) {
     find_in_file(path, is_in_a_class);
   } else if (is_in_a_class || is_one_students(path, mains_)) {
     HandIn bot{layout_of(path, mains_), own_name_of(path), path};
@@ -144,9 +142,8 @@ void HandInFinder::find_in_path(const fs::path& path, bool is_in_a_class) {
 }
 
 void HandInFinder::find_in_file(const fs::path& file, bool is_in_a_class) {
-  std::error_code broken_link;
   const bool is_named_as_a_program = !is_in_a_class && !file.has_extension() && is_executable(file);
-  if (fs::is_regular_file(file, broken_link) && !(is_in_a_class && is_a_loose_test(file)) &&
+  if (is_a_file(file) && !(is_in_a_class && is_a_loose_test(file)) &&
       (is_a_source(file) || is_named_as_a_program || is_a_program(file))) {
     found_.push_back({{.start = file}, file.stem(), {}, file, is_in_a_class});
   } else {

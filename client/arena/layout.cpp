@@ -91,15 +91,12 @@ std::ptrdiff_t depth_of(const fs::path& path) { return std::ranges::distance(pat
 /// A folder that a tool filled with code which is not the student's.
 bool is_generated(const fs::path& folder) {
   const fs::path name = folder.filename();
-  std::error_code unreadable;
-  return name == "node_modules" || name == "CMakeFiles" ||
-         fs::exists(folder / "pyvenv.cfg", unreadable);
+  return name == "node_modules" || name == "CMakeFiles" || is_a_file(folder / "pyvenv.cfg");
 }
 
 void collect_files(const fs::path& folder, int depth, FilePaths& files) {
   for (const fs::path& path : visible_in(folder)) {
-    std::error_code broken_link;
-    if (fs::is_regular_file(path, broken_link)) {
+    if (is_a_file(path)) {
       files.push_back(path);
     } else if (fs::is_directory(fs::symlink_status(path)) && depth > 0 && !is_generated(path)) {
       collect_files(path, depth - 1, files);
@@ -214,7 +211,11 @@ bool takes_turns(const StudentSource& source, const StudentSources& all) {
 /// The greater, the likelier that the bot starts here. Each sign outweighs all those after it.
 auto likelihood_of(const StudentSource& source, const StudentSources& all) {
   const bool is_usual = has_usual_name(source.path);
-  const bool only_checks = source.asserts && !source.reads_input && !is_usual;
+  const bool loads_a_whole_bot = std::ranges::any_of(all, [&](const StudentSource& other) {
+    return other.is_imported && other.can_start() && source.loads.contains(other.path.stem());
+  });
+  const bool only_checks =
+      (source.asserts || loads_a_whole_bot) && !source.reads_input && !is_usual;
   return std::tuple(takes_turns(source, all), !source.is_suspect(), !only_checks,
                     -depth_of(source.path), is_usual, !source.is_imported,
                     language_of(source.path) != Language::shell);
@@ -323,7 +324,12 @@ bool is_one_students(const fs::path& folder, const std::vector<std::string>& mai
   const FilePaths inside = visible_in(folder);
   if (std::ranges::none_of(inside, leads_to_a_start)) return false;
   const Layout layout = layout_of(folder, mains);
-  return !layout.start.empty() && !layout.is_guess &&
+  // Classmates do not import each other.
+  const auto goes_with_the_start = [&](const fs::path& rival) {
+    return habits_of(rival).loads.contains(layout.start.stem()) ||
+           habits_of(layout.start).loads.contains(rival.stem());
+  };
+  return !layout.start.empty() && std::ranges::all_of(layout.rivals, goes_with_the_start) &&
          leads_to_a_start(*layout.start.lexically_relative(folder).begin()) &&
          (is_a_main(layout.start) || !layout.helpers.empty() || !layout.headers.empty() ||
           std::ranges::any_of(inside, is_a_leftover));

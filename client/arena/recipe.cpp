@@ -139,12 +139,16 @@ Recipe java_recipe(const HandIn& bot, const fs::path& scratch) {
   const auto file_of = [](const SourceOutline& outline) {
     return ' ' + shell_word(outline.package + outline.file_class + ".java");
   };
-  // Of two files with one class, the later copy stands.
+  // Of two files with one class, the later copy stands: so last comes the one named after it.
   for (const fs::path& spare : bot.spares) {
     if (language_of(spare) == Language::java) copy(spare);
   }
+  FilePaths in_order = bot.helpers;
+  std::ranges::stable_partition(in_order, [](const fs::path& helper) {
+    return helper.stem() != outline_of(read_source(helper)).file_class;
+  });
   std::string helpers;
-  for (const fs::path& helper : bot.helpers) helpers += file_of(copy(helper));
+  for (const fs::path& helper : in_order) helpers += file_of(copy(helper));
   const SourceOutline main = copy(bot.start);
   const std::string start = main.main_class.empty() ? main.file_class : main.main_class;
   const std::string javac =

@@ -15,6 +15,7 @@
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
+#include "client/arena/source.hpp"
 #include "common/embed.hpp"
 #include "common/protocol/writer.hpp"
 #include "common/text/unicode.hpp"
@@ -38,8 +39,7 @@ constexpr std::size_t lessons_to_show = 6;
 // The files.
 
 bool is_a_report_page(const fs::directory_entry& file) {
-  std::error_code broken_link;
-  if (file.path().extension() != ".html" || !file.is_regular_file(broken_link)) return false;
+  if (file.path().extension() != ".html" || !is_a_file(file)) return false;
   std::array<char, 256> start{};
   std::ifstream(file.path()).read(start.data(), start.size() - 1);
   return std::string_view(start.data()).find(report_signature) != std::string_view::npos;

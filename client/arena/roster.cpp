@@ -40,11 +40,25 @@ Bot read_named_command(const std::string& word) {
   return {.name = name, .command = command};
 }
 
+bool fits(const std::string* name) {
+  return first_characters(*name, protocol::max_name_characters) == *name;
+}
+
+/// The start that the names share, as far as it leaves `least_left` bytes of each.
+std::string_view shared_start(const std::vector<std::string*>& names, std::size_t least_left) {
+  std::string_view shared = *names.front();
+  for (const std::string* name : names) {
+    const std::size_t same = std::ranges::mismatch(shared, *name).in1 - shared.begin();
+    shared = shared.substr(0, std::min(same, name->size() - least_left));
+  }
+  return shared;
+}
+
 /// Drops what a course site puts around every student's name, from names that need shortening.
 void drop_site_wording(std::vector<Bot>& bots) {
   std::vector<std::string*> long_names;
   for (Bot& bot : bots) {
-    if (first_characters(bot.name, protocol::max_name_characters) == bot.name) continue;
+    if (fits(&bot.name)) continue;
     // Moodle: "Ada Lovelace_123456_assignsubmission_file_".
     if (const auto at = bot.name.find("_assignsubmission_"); at != std::string::npos && at > 0) {
       bot.name.erase(std::min(at, bot.name.rfind('_', at - 1)));
@@ -56,12 +70,8 @@ void drop_site_wording(std::vector<Bot>& bots) {
 
   // Blackboard: "Homework 3_alovelace_attempt_2024-03-01-12-00-00_bot".
   constexpr std::size_t least_left = 16;
-  std::string_view shared = *long_names.front();
-  for (const std::string* name : long_names) {
-    const std::size_t same = std::ranges::mismatch(shared, *name).in1 - shared.begin();
-    shared = shared.substr(0, std::min(same, name->size() - least_left));
-  }
-  const std::size_t size = shared.rfind('_') + 1;  // 0 if there is none.
+  const std::size_t size =
+      shared_start(long_names, least_left).rfind('_') + 1;  // 0 if there is none.
   const bool leaves_names = std::ranges::any_of(long_names, [&](const std::string* name) {
     return name->compare(size, least_left, *long_names.front(), size, least_left) != 0;
   });
@@ -72,11 +82,7 @@ void drop_site_wording(std::vector<Bot>& bots) {
 /// How much of the start that some names share can go: up to the word in which they differ.
 std::size_t droppable_start(const std::vector<std::string*>& names) {
   constexpr std::size_t longest_word = 12;
-  std::string_view shared = *names.front();
-  for (const std::string* name : names) {
-    const std::size_t same = std::ranges::mismatch(shared, *name).in1 - shared.begin();
-    shared = shared.substr(0, std::min(same, name->size() - 1));
-  }
+  const std::string_view shared = shared_start(names, 1);
   const std::size_t word = shared.find_last_of(" -_.,") + 1;  // 0 if there is none.
   std::size_t size = std::max(word, shared.size() - std::min(shared.size(), longest_word));
   while (size > 0 && first_character_size(names.front()->substr(size)) == 0) --size;
@@ -86,9 +92,6 @@ std::size_t droppable_start(const std::vector<std::string*>& names) {
 /// Where names start alike for so long that cutting them would leave little else, drops that start.
 void keep_what_differs(std::vector<Bot>& bots) {
   constexpr std::size_t long_start = 24;
-  const auto fits = [](const std::string* name) {
-    return first_characters(*name, protocol::max_name_characters) == *name;
-  };
   for (bool has_dropped = true; std::exchange(has_dropped, false);) {
     std::map<std::string, std::vector<std::string*>> alike;
     for (Bot& bot : bots) {
@@ -194,15 +197,6 @@ std::vector<std::string> split_opponents(const std::string& list) {
   return words;
 }
 
-void enter_opponent(const std::string& word, HandInFinder& finder, Roster& roster) {
-  const std::size_t before = roster.bots.size();
-  enter_words({word}, finder, roster);
-  if (roster.bots.size() == before) {
-    throw std::invalid_argument(fmt::format("--against: {} adds no bot to play against.", word));
-  }
-  for (Bot& bot : roster.bots) bot.is_opponent = true;
-}
-
 // Making them ready to play.
 
 constexpr std::string_view codingame_globals = R"(
@@ -220,8 +214,7 @@ globalThis.readline = () => {
 FilePaths sources_in(const std::string& command) {
   FilePaths sources;
   for (const std::string_view word : split_words(command)) {
-    std::error_code not_a_path;
-    if (is_a_source(word) && fs::is_regular_file(word, not_a_path)) sources.emplace_back(word);
+    if (is_a_source(word) && is_a_file(word)) sources.emplace_back(word);
   }
   return sources;
 }
@@ -278,7 +271,14 @@ Roster read_roster(const std::vector<std::string>& words, const std::vector<std:
   Roster roster{.folder = std::make_shared<const Roster::TemporaryFolder>()};
   HandInFinder finder(mains, [&] { return roster.folder->made(); });
   for (const std::string& list : opponents) {
-    for (const std::string& word : split_opponents(list)) enter_opponent(word, finder, roster);
+    for (const std::string& word : split_opponents(list)) {
+      enter_words({word}, finder, roster);
+      if (roster.bots.empty() || roster.bots.back().is_opponent) {
+        throw std::invalid_argument(
+            fmt::format("--against: {} adds no bot to play against.", word));
+      }
+      for (Bot& bot : roster.bots) bot.is_opponent = true;
+    }
   }
   enter_words(words, finder, roster);
   roster.notes = finder.notes();

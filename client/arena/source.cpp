@@ -95,6 +95,16 @@ std::set<std::string> imported_words(const std::string& code) {
 
 }  // namespace
 
+bool is_a_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_a_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
 std::optional<Language> language_of(const fs::path& file) {
   using enum Language;
   static const std::map<std::string, Language> extensions{

@@ -11,6 +11,10 @@
 
 namespace ttt::client {
 
+// These say no to a broken link, or to words that can be no path, rather than throwing.
+bool is_a_file(const std::filesystem::path& path);
+bool is_a_folder(const std::filesystem::path& path);
+
 enum class Language : std::uint8_t { python, javascript, java, shell, c, cpp };
 
 // These go by the file's extension, in any letter case.

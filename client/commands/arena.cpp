@@ -252,8 +252,7 @@ void print_results(const Results& results, bool has_report) {
 /// Whether the words are bots, rather than a program and its arguments.
 bool are_paths_of_bots(const CommandLine::Words& words) {
   const auto holds_bots = [](const std::string& word) {
-    std::error_code no_such_path;
-    return is_a_source(word) || std::filesystem::is_directory(word, no_such_path);
+    return is_a_source(word) || is_a_folder(word);
   };
   return std::ranges::all_of(words, is_a_path) && holds_bots(words.front()) &&
          (words.size() == 1 || std::ranges::count_if(words, holds_bots) > 1);
@@ -417,10 +416,8 @@ void command::check(CommandLine& line) {
 
   Roster roster = roster_to_check(options.words, options.mains);
   if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
-  std::error_code not_a_path;
-  const bool is_alone = options.words.size() == 1
-                            ? !std::filesystem::is_directory(options.words.front(), not_a_path)
-                            : !roster.has_hand_ins();
+  const bool is_alone =
+      options.words.size() == 1 ? !is_a_folder(options.words.front()) : !roster.has_hand_ins();
 
   get_bots_ready(roster, options.codingame, usable_cores());
   if (!roster.bots.empty()) check_bots(roster.bots, is_alone, options);

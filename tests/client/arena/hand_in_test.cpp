@@ -108,6 +108,19 @@ TEST_F(Made, CopiesAndTestsAreNotLinkedInButNeededSourcesAre) {
               ElementsAre(AllOf(HasSubstr("a is built without"), HasSubstr("v1/col.c"))));
 }
 
+TEST_F(Made, AStraySourceThatSpoilsTheBuildIsLeftOutAndNamed) {
+  add("a/main.c", opening_with("int col(void);"));
+  add("a/col.c", "int col(void) { return 1; }");
+  add("a/week1/board.c", "int col(void) { return 9; }");
+  add("b/main.c", opening_with("int col(void) { return 2; }"));
+  add("b/ideas.c", "to do: think");
+  add("c/main.c", opening_with("int col(void);"));
+  add("c/col.c", "int col(void) { return missing; }");
+  EXPECT_THAT(openings(), ElementsAre("TC", "TR", HasSubstr("did not compile: ./col.c:1:")));
+  EXPECT_THAT(roster.notes, ElementsAre(HasSubstr("a is built without week1/board.c,"),
+                                        HasSubstr("b is built without ideas.c,")));
+}
+
 TEST_F(Made, HeadersAreFoundInFoldersOfTheirOwn) {
   add("a/src/main.c", opening_with("#include <game/one.h>\n#include \"time.h\""));
   add("a/headers/game/one.h", "#define ONE 1");
@@ -163,10 +176,12 @@ TEST_F(Made, TheCompilersFirstErrorComesBeforeItsWarnings) {
 TEST_F(Made, JavaTakesItsOtherClassesButNoOldCopy) {
   add("a/Ada.java",
       "class Ada { public static void main(String[] a) { Object in = System.in;"
-      "System.out.println(Row.row + \" \" + Second.col); } }");
+      "System.out.println(Row.row + \" \" + Col.col + Second.none); } }");
   add("a/Row.java", "class Row { static int row = 1; public static void main(String[] a) {} }");
-  add("a/Small.java", "class First {} class Second { static int col = 2; }");
-  add("a/old/Small.java", "class First {} class Second { static int col = 9; }");
+  add("a/Col.java", "class Col { static int col = 2; }");
+  add("a/FirstTry.java", "class Col { static int col = 9; }");
+  add("a/Small.java", "class First {} class Second { static String none = \"\"; }");
+  add("a/old/Small.java", "class First {} class Second { static int none = 9; }");
   const auto moves = openings();
   if (!roster.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
   EXPECT_THAT(moves, ElementsAre("CR"));

@@ -157,6 +157,23 @@ TEST_F(HandedIn, AGuessIsOwnedUpToAndMainSettlesIt) {
   EXPECT_THAT(roster().notes, ElementsAre(HasSubstr("test.py"), testing::EndsWith("them: c")));
 }
 
+TEST_F(HandedIn, AScriptThatTriesTheBotOutIsNotTheBot) {
+  add("a/ada.py", python_bot);
+  add("a/try_it.py", "from ada import choose\nprint(choose([]))");
+  add("b/lin.py", python_bot);
+  add("b/main.py", "import lin\nlin.play()");
+  EXPECT_THAT(starts(), ElementsAre("a/ada.py", "b/main.py"));
+}
+
+TEST_F(HandedIn, AFolderWhoseScriptsImportEachOtherIsNoClass) {
+  for (const std::string folder : {"ada", "lin", "class"}) add(folder + "/bot.py", python_bot);
+  add("ada/main.py", "import bot");
+  add("lin/demo.py", "from bot import choose");
+  add("class/sam.py", python_bot);
+  EXPECT_THAT(names_in(read_roster({path() / "ada", path() / "lin", path() / "class"})),
+              ElementsAre("ada", "lin", "bot", "sam"));
+}
+
 TEST_F(HandedIn, OneStudentsFolderMayBeGivenAlone) {
   add("ada/src/main.c", c_bot);
   add_empty({"ada/include/zero.h", "lin/bot.py", "lin/test_bot.py", "sam/one.py", "sam/two.py"});
@@ -181,6 +198,11 @@ TEST_F(HandedIn, CanvasFilesAreOneHandInForEachStudent) {
   EXPECT_THAT(names_in(read_roster(
                   {path() / "ada_LATE_1_1000_bot-1.py", path() / "ada_LATE_1_998_rules.py"})),
               ElementsAre("ada"));
+}
+
+TEST_F(HandedIn, OnCanvasALaterUploadStandsThoughABrowserNumberedIt) {
+  add_empty({"ada_1_5_bot.py", "ada_1_6_bot (1).py"});
+  EXPECT_THAT(starts(), ElementsAre("ada_1_6_bot (1).py"));
 }
 
 TEST_F(HandedIn, OpponentsComeFirstAndAreNotEnteredAgain) {
