@@ -12,6 +12,7 @@
 #include "client/net/attendance.hpp"
 #include "client/play/narration.hpp"
 #include "common/game/typing.hpp"
+#include "common/net/lan.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
@@ -188,6 +189,10 @@ void command::bot(CommandLine& line) {
   }
   bot.name = bot.level ? name_of(*bot.level) : "program";
   bot.command = exec.value_or("");
+  if (link && link->is_for_watching() && !join.room && !party) {
+    throw std::invalid_argument(
+        "That link is for watching. To seat a bot there, leave out ?watch.");
+  }
   follow_link(link, join, party);
 
   Console console;
@@ -203,7 +208,8 @@ void command::bot(CommandLine& line) {
       console.loop,
       {.server = server->address, .owner = {.name = *name}, .join = join, .asks_rivalry = false});
   if (join.room) {
-    console.print(fmt::format("To watch: {}\n", server->address.watch_link(*join.room)));
+    console.print(fmt::format("To watch: {}\n",
+                              net::address_for_others(server->address).watch_link(*join.room)));
   }
   const View last = SeatedBot(console.loop, options, *table).run();
   if (last.state && last.state->players.o) console.print(scoreboard(last.state->score));

@@ -125,8 +125,8 @@ void command::join(CommandLine& line) {
   if (!server) return;
   if (party) {
     visit_party(console, server->address, *party);
-  } else if (link && link->purpose == net::Link::Purpose::watch) {
-    watch_match(console, server->address, console.name, join.room);
+  } else if (link && link->is_for_watching()) {
+    watch_match(console, server->address, console.name, join.room, true);
   } else if (choose_table(console, *server, join, afresh)) {
     join_match(console, server->address, console.name, join, afresh);
   }
@@ -239,7 +239,8 @@ void command::watch(CommandLine& line) {
 
   Console console(display.style, display.plain);
   if (const auto server = given_or_found(console, link)) {
-    watch_match(console, server->address, player_name(name), link && !room ? link->room : room);
+    watch_match(console, server->address, player_name(name), link && !room ? link->room : room,
+                link && link->is_for_watching());
   }
 }
 

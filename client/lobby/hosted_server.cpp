@@ -98,7 +98,7 @@ void HostedServer::read_reports() {
   for (pollfd pipe{.fd = reports_.get(), .events = POLLIN}; !failure_ && ::poll(&pipe, 1, 0) > 0;) {
     const std::string bytes = read_some(reports_.get());
     if (bytes.empty()) {
-      failure_ = started_ ? "The server has stopped. Run this command again to carry on the match."
+      failure_ = started_ ? "The server has stopped. Run this command again to carry on."
                           : "The server did not start; check that ttt-server is of this version.";
     }
     lines_.feed(bytes);

@@ -18,6 +18,10 @@ namespace {
 
 // A seat on a server.
 
+std::string join_command(const net::Address& server) {
+  return fmt::format("{} join {}", client_command(), server.shortest());
+}
+
 /// Options for a seat that is kept from one run to the next. `command` is "host" or "join".
 RemoteOptions seat_at(const net::Address& server, const std::string& name,
                       const protocol::Join& join, const std::string& command, bool afresh) {
@@ -156,7 +160,7 @@ Invitation invitation_to(const Started& server, const protocol::Join& join) {
       .warnings = server.warnings, .names_room = join.room.has_value(), .from_host = true};
   for (const std::string& host : server.addresses) {
     const net::Address address{.host = host, .port = server.port};
-    invitation.commands.push_back(fmt::format("{} join {}", client_command(), address.shortest()));
+    invitation.commands.push_back(join_command(address));
     if (server.serves_page && !invitation.page) invitation.page = address;
   }
   if (!invitation.page) return invitation;
@@ -210,9 +214,8 @@ void join_match(Console& console, const net::Address& server, const std::string&
                 const protocol::Join& join, bool afresh) {
   Invitation invitation;
   if (join.room || join.is_private) {
-    invitation = {.commands = {fmt::format("{} join {}", client_command(), server.shortest())},
-                  .page = server,
-                  .names_room = true};
+    const net::Address shown = net::address_for_others(server);
+    invitation = {.commands = {join_command(shown)}, .page = shown, .names_room = true};
   }
   const SessionEnd end = console.play(
       *open_remote_table(console.loop, seat_at(server, name, join, "join", afresh)), invitation);
@@ -222,10 +225,12 @@ void join_match(Console& console, const net::Address& server, const std::string&
 }
 
 void watch_match(Console& console, const net::Address& server, const std::string& name,
-                 const std::optional<std::string>& room) {
-  console.play(*open_remote_table(
-      console.loop,
-      {.server = server, .owner = {.name = name}, .join = {.room = room}, .watch = true}));
+                 const std::optional<std::string>& room, bool follows_room) {
+  console.play(*open_remote_table(console.loop, {.server = server,
+                                                 .owner = {.name = name},
+                                                 .join = {.room = room},
+                                                 .watch = true,
+                                                 .follows_room = follows_room}));
 }
 
 void play_locally(Console& console, const std::optional<std::string>& name,

@@ -32,9 +32,10 @@ void host_match(Console& console, const HostSettings& settings);
 void join_match(Console& console, const net::Address& server, const std::string& name,
                 const protocol::Join& join, bool afresh = false);
 
-/// With no room, it follows one live match after another.
+/// With no room, it follows one live match after another. With `follows_room`, as for a link, it
+/// waits for that room and shows each next match in it.
 void watch_match(Console& console, const net::Address& server, const std::string& name,
-                 const std::optional<std::string>& room);
+                 const std::optional<std::string>& room, bool follows_room = false);
 
 /// Against `join.computer`, or else between two people. With no name, the person who plays the
 /// computer has the user's, and two people are Player X and Player O.

@@ -8,6 +8,7 @@
 #include "client/lobby/places.hpp"
 #include "client/net/attendance.hpp"
 #include "client/play/narration.hpp"
+#include "common/net/lan.hpp"
 
 namespace ttt::client {
 namespace {
@@ -51,11 +52,12 @@ class PartyVisit {
     if (host_ && host_->own_server && host_->own_server->failure()) {
       throw std::runtime_error(*host_->own_server->failure());
     }
-    Menu menu{.title = "Party " + party_, .runs_by_itself = true};
     const bool was_over = is_over();
     const auto& latest = attendance_.latest();
-    show_progress(menu, latest);
     if (latest.answer) last_ = latest.answer;
+    if (last_) party_ = last_->party;  // As it is spelt, however it was typed.
+    Menu menu{.title = "Party " + party_, .runs_by_itself = true};
+    show_progress(menu, latest);
     menu.skip_to = next_step(is_over() && !was_over);
     if (!last_) return menu;
 
@@ -151,11 +153,15 @@ class PartyVisit {
       failure_ = error.what();
       return;
     }
-    if (console_.loop.is_interrupted()) return;
+    const bool is_in_play = view.state && view.state->status == Status::playing;
+    if (console_.loop.is_interrupted()) {
+      if (is_in_play) console_.add_note("Your game goes on, and its clock does not wait.");
+      return;
+    }
     console_.news.clear();
     attendance_.carry_on(view, is_person ? 4s : 0s);
-    if (!view.state || !view.state->result) return;
-    last_game_ = game_in(*view.state);
+    if (!view.state || is_in_play) return;
+    if (view.state->result) last_game_ = game_in(*view.state);
     last_result_ = party_result(view) + ' ';
   }
 
@@ -316,11 +322,10 @@ void host_party(Console& console, const protocol::OpenParty& rules, const HostSe
 }
 
 void host_party_at(Console& console, const protocol::OpenParty& rules, const net::Address& server) {
-  protocol::hosted::Started started{.port = server.port, .addresses = {server.host}};
-  if (server.host == "localhost" || server.host == "::1" || server.host.starts_with("127.")) {
-    started.warnings = {
-        "Phones cannot open this link. Give this machine's address on the network "
-        "instead, or let them scan the big screen."};
+  const net::Address shown = net::address_for_others(server);
+  protocol::hosted::Started started{.port = shown.port, .addresses = {shown.host}};
+  if (shown.is_loopback()) {
+    started.warnings = {"Phones cannot open this link: the server is on no network."};
   }
   run_party(console, server, rules, {.invitation = invitation_to(started, {})});
 }

@@ -240,8 +240,8 @@ class Lobby {
   void follow(const net::Link& link) {
     if (link.party) {
       visit_party(console_, server_.address, *link.party);
-    } else if (link.purpose == net::Link::Purpose::watch) {
-      watch(link.room);
+    } else if (link.is_for_watching()) {
+      watch_match(console_, server_.address, console_.name, link.room, true);
     } else {
       enter({.room = link.room, .existing = link.purpose == net::Link::Purpose::join});
     }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "client/net/connection.hpp"
+#include "client/net/retries.hpp"
 #include "client/play/narration.hpp"
 
 namespace ttt::client {
@@ -16,24 +16,23 @@ using protocol::PartyStatus;
 /// Losing a connection is also how a player comes to rest.
 struct Attendance::Line {
   static asio::awaitable<void> stay_connected(Attendance& self) {
-    for (Time last_up = Clock::now(); !self.seat_;) {
+    Retries retries(self.server_, RemoteOptions().give_up_after);
+    if (self.heard_at_) retries.note_up();  // An earlier wish got through.
+    while (!self.seat_) {
       try {
         Connection connection(self.server_);
         const protocol::Welcome welcome = co_await connection.open(self.name_);
-        last_up = Time::max();
+        retries.note_up();
         self.find_token(welcome.server_id, self.enter_at_.has_value());
         co_await listen(self, connection);
         continue;
-      } catch (const BrokenServer&) {
-        throw;
-      } catch (const ConnectionLost&) {
+      } catch (const ConnectionLost& loss) {
         if (self.latest_.answer && self.latest_.answer->status == PartyStatus::over) break;
-        last_up = std::min(last_up, Clock::now());
-        if (!self.heard_at_ || Clock::now() - last_up > RemoteOptions().give_up_after) throw;
-        self.latest_.failure =
-            fmt::format("Lost the connection to {}; reconnecting...", self.server_.with_port());
+        if (!self.heard_at_) throw;
+        retries.note_loss(loss, false);
+        self.latest_.failure = retries.notice();
       }
-      co_await sleep_for(std::chrono::milliseconds(500));
+      co_await sleep_for(retries.next_pause());
     }
   }
 

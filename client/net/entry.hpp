@@ -36,7 +36,9 @@ class Entry {
   bool is_practice() const {
     return (file_ ? file_->seat().join : options_.join).computer.has_value();
   }
-  bool follows_matches() const { return options_.watch && !options_.join.room; }
+  bool follows_matches() const {
+    return options_.watch && (!options_.join.room || options_.follows_room);
+  }
 
  private:
   asio::awaitable<std::optional<protocol::Joined>> watch(Connection& connection);

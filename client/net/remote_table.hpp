@@ -19,8 +19,9 @@ struct RemoteOptions {
   net::Address server;
   SeatOwner owner;  ///< Its server id is filled in once the server has given it.
   protocol::Join join;
-  bool watch = false;   ///< Watch `join.room`, or with no room one live match after another.
-  bool afresh = false;  ///< Leave a match from an earlier run instead of carrying it on.
+  bool watch = false;         ///< Watch `join.room`, or with no room one live match after another.
+  bool follows_room = false;  ///< Wait for the room to watch, and for each next match in it.
+  bool afresh = false;        ///< Leave a match from an earlier run instead of carrying it on.
   bool asks_rivalry = true;
 
   std::optional<std::string> party_seat;   ///< The token of a party's game, to play instead.

@@ -297,7 +297,7 @@ std::string party_progress(const protocol::PartyState& party) {
            " so far. Waiting for the host to start.";
   }
   if (party.status == running) return "The party is on.";
-  if (party.status == ending) return "Time is up, and the last games are being finished.";
+  if (party.status == ending) return "The last games are being finished.";
   if (party.players.empty() || party.players.front().points == 0) return "The party is over.";
   const protocol::PartyPlayer& first = party.players.front();
   const bool is_tied = party.players.size() > 1 && party.players[1].points == first.points &&
@@ -311,6 +311,8 @@ std::string party_result(const View& view) {
   const State& state = *view.state;
   const Mark me = view.mine.x ? Mark::X : Mark::O;
   const std::string& rival = state.players[opponent(me)]->name;
+  if (!state.result)
+    return fmt::format("Your game with {} was stopped, and does not count.", rival);
   if (!state.result->winner) return fmt::format("You drew with {}.", rival);
   if (state.result->winner == me) return fmt::format("You beat {}.", rival);
   return fmt::format("You lost to {}{}.", rival,

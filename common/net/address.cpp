@@ -101,6 +101,11 @@ Address Address::parse(std::string_view typed) {
   return {.host = std::string(host), .port = static_cast<std::uint16_t>(*port)};
 }
 
+bool Address::is_loopback() const {
+  return lowercase(host) == "localhost" || host.starts_with("127.") || host == "::1" ||
+         host == "0.0.0.0" || host == "::";
+}
+
 std::string Address::with_port() const {
   const bool is_ipv6 = host.find(':') != std::string::npos;
   return is_ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);

@@ -17,6 +17,9 @@ struct Address {
   /// Reads HOST, HOST:PORT, IPV6 or [IPV6]:PORT. Throws std::invalid_argument, saying why.
   static Address parse(std::string_view typed);
 
+  /// Whether it leads every machine to itself, as localhost does.
+  bool is_loopback() const;
+
   /// "host:7753" or "[::1]:7753"
   std::string with_port() const;
 
@@ -49,6 +52,7 @@ struct Link {
   /// it. Throws std::invalid_argument, saying why.
   static Link parse(std::string_view typed);
 
+  bool is_for_watching() const { return purpose == Purpose::watch; }
   bool operator==(const Link&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "common/net/lan.hpp"
 
 #include <asio/ip/host_name.hpp>
+#include <asio/ip/tcp.hpp>
 #include <asio/ip/udp.hpp>
 #include <fmt/format.h>
 #include <ifaddrs.h>
@@ -70,6 +71,15 @@ auto rank(const Interface& interface) {
                     address.is_v4() && !is_private(address.to_v4()), interface.name, address);
 }
 
+/// Only a server on every address holds its port on an odd loopback one too. This sends nothing.
+bool is_served_on_every_address(std::uint16_t port) {
+  const ip::tcp::endpoint odd(ip::make_address_v4("127.255.255.254"), port);
+  const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const int yes = 1;  // So that a server which starts just now is not kept from the port.
+  ::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  return ::bind(socket.get(), odd.data(), odd.size()) != 0 && errno == EADDRINUSE;
+}
+
 constexpr std::string_view query_word = "TTT?";
 constexpr std::string_view answer_word = "TTT!";
 
@@ -114,6 +124,13 @@ std::vector<ip::address> reachable_addresses(const ip::address& bound,
     if (usable && (addresses.empty() || !address.is_loopback())) addresses.push_back(address);
   }
   return addresses;
+}
+
+Address address_for_others(const Address& server) {
+  const bool is_here = server.is_loopback() || lowercase(server.host) == lowercase(ip::host_name());
+  if (!is_here || !is_served_on_every_address(server.port)) return server;
+  const auto addresses = reachable_addresses(ip::address_v4::any(), local_interfaces());
+  return addresses.empty() ? server : Address{addresses.front().to_string(), server.port};
 }
 
 std::optional<std::string> local_name_at(const std::string& own_address) {

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/net/address.hpp"
+
 namespace ttt::net {
 
 struct Interface {
@@ -29,6 +31,10 @@ std::vector<Interface> local_interfaces();
 /// The addresses at which others reach a server bound to `bound`, the likeliest first.
 std::vector<asio::ip::address> reachable_addresses(const asio::ip::address& bound,
                                                    std::vector<Interface> interfaces);
+
+/// Where others reach a server that this machine reaches at that address. For localhost and the
+/// like that is the machine's likeliest address, if the server listens on them all.
+Address address_for_others(const Address& server);
 
 /// "attic.local", if this machine's own responder of multicast DNS answers for that name at this
 /// address of the machine. Nothing is sent to any other.

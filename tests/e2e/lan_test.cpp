@@ -186,6 +186,23 @@ TEST_F(Lan, AServerListensOnIpv4AndIpv6) {
   EXPECT_EQ(lin.await("You are "), "O, playing against Ada (X).");
 }
 
+TEST_F(Lan, AServerNamedAsLocalhostIsShownToOthersByItsAddressIfItListensThere) {
+  wire("10.1.0");
+  const LanServer open(adas);
+  const std::string shown = "10.1.0.1:" + open.port;
+  for (const char* host : {"localhost:", "127.0.0.1:", "[::1]:"}) {
+    EXPECT_THAT(adas.home.ttt({"party", host + open.port}).await("In a browser:  "),
+                testing::StartsWith("http://" + shown + "/p/"));
+  }
+  EXPECT_EQ(adas.home.ttt({"join", "localhost:" + open.port, "--room", "den"}).await("ttt join "),
+            shown + " --room den");
+
+  const LanServer closed(adas, {"--bind", "127.0.0.1"});
+  Child host = adas.home.ttt({"party", "127.0.0.1:" + closed.port});
+  host.await("Phones cannot open this link");
+  EXPECT_THAT(host.await("In a browser:  "), HasSubstr("127.0.0.1"));
+}
+
 TEST_F(Lan, WithNoNetworkItSaysWhatToCheck) { expect_none_is_found(); }
 
 TEST_F(Lan, AServerCanDeclineToBeFound) {

@@ -111,6 +111,24 @@ TEST_F(AtAParty, APlayerIsTheSameAfterAKillOfTheServerOrOfTheClient) {
   EXPECT_THAT(run.out, HasSubstr("The party is over. Ada wins it, with 2 points."));
 }
 
+TEST_F(AtAParty, APlayerIsToldWhatBecomesOfAnUnfinishedGame) {
+  open();
+  steer(protocol::Action::start);
+  const Peer lin = entrant(port, opened.party, "Lin");
+  Child ada = join("Ada");
+  ada.await("playing against Lin");
+  EXPECT_THAT(ada.stop(SIGINT).errors, HasSubstr("its clock does not wait"));
+
+  std::string shouted = opened.party;
+  shouted[0] = static_cast<char>(std::toupper(shouted[0]));
+  run_ttt(fmt::format("join {} --party {} --name Ada", server->address, shouted));
+  ASSERT_TRUE(shows("playing against Lin"));
+  steer(protocol::Action::end);
+  steer(protocol::Action::end);
+  ASSERT_TRUE(shows("Your game with Lin was stopped, and does not count."));
+  EXPECT_THAT(screen(), HasSubstr("Party " + opened.party));
+}
+
 TEST_F(AtAParty, WhoeverLosesOnTimeWithoutAMoveDoesNotEnterAgain) {
   open(1);
   steer(protocol::Action::start);
@@ -193,6 +211,22 @@ TEST_F(Terminal, AHostSteersAPartyAndGetsItBackAndItsKeyIsShownOnlyOnRequest) {
   type("q");
   EXPECT_TRUE(shows("status 0"));
   expect_terminal_as_it_was();
+}
+
+TEST(LinkForWatching, WaitsForItsRoomFollowsEachMatchAndSeatsNoBot) {
+  const Home home;
+  const Server server(home);
+  const std::string link = fmt::format("http://{}/r/den?watch", server.address);
+  EXPECT_EQ(home.run_ttt({"bot", link, "--level", "best"}).status, 2);
+  Child watcher = home.ttt({"watch", link});
+  for (const char* name : {"Ada", "Lin"}) {
+    watcher.await("Waiting for a match to watch");
+    Child player = home.ttt({"join", server.address, "--room", "den", "--name", name});
+    const Child bot = home.ttt({"bot", server.address, "--room", "den", "--level", "best"});
+    watcher.await(name);
+    player.end_input();
+    player.finish();
+  }
 }
 
 TEST(PartyHost, AScriptsServerOutlastsItsInput) {

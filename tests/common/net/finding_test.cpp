@@ -75,10 +75,11 @@ TEST(Link, MakesOnlyARoomWhoseNameSomebodyChose) {
 }
 
 TEST(Link, ForgivesTheSentenceAroundIt) {
-  for (const std::string after : {".", ").", "!”", "/", ">,", "…"}) {
-    for (const std::string link :
+  for (const char* after : {".", ").", "!”", "/", ">,", "…"}) {
+    for (const char* link :
          {"http://[::1]:80/", "http://pi/r/café", "http://pi/r/den?join", "http://pi/p/fox"}) {
-      EXPECT_EQ(Link::parse("(" + link + after), Link::parse(link)) << link << after;
+      EXPECT_EQ(Link::parse(std::string("(").append(link).append(after)), Link::parse(link))
+          << link << after;
     }
   }
 }
