@@ -1,7 +1,6 @@
 // The home screen, and the form that comes before a match.
 #include <fmt/format.h>
 
-#include <array>
 #include <fstream>
 #include <stdexcept>
 
@@ -18,7 +17,7 @@ namespace {
 std::filesystem::path name_file() { return state_folder() / "name"; }
 
 void change_name(Console& console) {
-  const bool is_guest = console.name == "Guest";
+  const bool is_guest = console.name == guest_name;
   const auto name = console.ask_name(
       "Your name",
       fmt::format(
@@ -36,7 +35,7 @@ void change_name(Console& console) {
 
 /// Before others see the name: a person who has none would play as Guest without knowing it.
 void ask_a_newcomers_name(Console& console) {
-  if (console.name == "Guest" && console.input.is_terminal() && !remembered_name()) {
+  if (console.name == guest_name && console.input.is_terminal() && !remembered_name()) {
     change_name(console);
   }
 }
@@ -74,59 +73,22 @@ void see_standings(Console& console) {
   }
 }
 
-void set_up_party(Console& console);
+// The forms.
 
-/// Nothing here uses the network until it is chosen.
-Menu home_menu(Console& console) {
-  const auto line = [](char key, const std::string& label, const std::string& about,
-                       std::function<void()> action) {
-    return Item{.id = label, .cells = {label, about}, .key = key, .action = std::move(action)};
-  };
-  const auto match = [&](char key, const std::string& label, const std::string& about, Form form) {
-    const auto start = [&console, form](const protocol::Join& join) {
-      if (form == Form::table) ask_a_newcomers_name(console);
-      if (form == Form::table) host_match(console, {.name = console.name, .join = join});
-      if (form == Form::computer) play_locally(console, console.name, join);
-      if (form == Form::two_here) play_locally(console, std::nullopt, join);
-    };
-    return line(key, label, about, [=, &console] { set_up_match(console, label, form, start); });
-  };
-  const auto on_a_server = [&console](auto visit) {
-    return [=, &console] {
-      if (const auto server = pick_server(console)) visit(console, *server);
-    };
-  };
-  const auto join = [&console, go = on_a_server(visit_lobby)] {
-    ask_a_newcomers_name(console);
-    go();
-  };
-  const Section section{
-      .items = {
-          match('h', "Host a game", "A friend joins by phone or terminal", Form::table),
-          line('j', "Join a game", "See who is waiting on this network", join),
-          match('p', "Play the computer", "Pick its level, and your side", Form::computer),
-          match('t', "Two at this keyboard", "Take turns with someone beside you", Form::two_here),
-          line('a', "Host a party", "A timed tournament for a room of phones",
-               [&console] { set_up_party(console); }),
-          continue_line(console),
-          line('w', "Watch", "Follow a game in play", on_a_server(visit_gallery)),
-          line('s', "Standings", "Ratings, rivalries and games to replay",
-               [&console] { see_standings(console); }),
-          line('n', "Your name", console.name, [&console] { change_name(console); })}};
-  return {.title = "Home", .sections = {section}, .is_home = true};
+/// Each option's name begins with its number.
+Setting number_setting(const char* label, const char* unit, const char* meaning,
+                       const std::vector<int>& numbers) {
+  Setting setting{.label = label};
+  for (const int number : numbers) {
+    setting.options.push_back({std::to_string(number) + unit, meaning});
+  }
+  return setting;
 }
 
-// The form.
+int number_in(const Setting& setting) { return std::stoi(setting.choice().name); }
 
-constexpr std::array clock_seconds{5, 10, 30, 60, 300};
-
-Setting clock_setting() {
-  Setting clock{.label = "Clock", .options = {{"none", "Take as long as you like."}}};
-  for (const int seconds : clock_seconds) {
-    clock.options.push_back(
-        {std::to_string(seconds) + " s", "A move that takes longer loses the game."});
-  }
-  return clock;
+Setting clock_setting(const std::vector<int>& seconds) {
+  return number_setting("Clock", " s", "A move that takes longer loses the game.", seconds);
 }
 
 std::string_view manner_of(engine::Level level) {
@@ -175,28 +137,57 @@ void fill_in(Console& console, const std::string& title, const std::vector<Setti
 }
 
 void set_up_party(Console& console) {
-  const auto numbers = [](const char* label, const char* unit, const char* meaning,
-                          const std::vector<int>& values) {
-    Setting setting{.label = label, .chosen = 2};
-    for (const int value : values) {
-      setting.options.push_back({std::to_string(value) + unit, meaning});
-    }
-    return setting;
-  };
-  const auto number_in = [](const Setting& setting) {
-    return std::stoi(setting.options[setting.chosen].name);
-  };
   Setting variant = variant_setting();
-  variant.chosen = find_variant(protocol::OpenParty().variant) - all_variants().data();
-  Setting clock =
-      numbers("Clock", " s", "A move that takes longer loses the game.", {5, 10, 20, 30, 60});
+  Setting clock = clock_setting({5, 10, 20, 30, 60});
   Setting length =
-      numbers("Length", " min", "After that, no new game begins.", {5, 10, 15, 30, 60});
+      number_setting("Length", " min", "After that, no new game begins.", {5, 10, 15, 30, 60});
+  variant.chosen = find_variant(protocol::OpenParty().variant) - all_variants().data();
+  clock.chosen = length.chosen = 2;
   fill_in(console, "Host a party", {&variant, &clock, &length}, "Open the party", [&] {
-    host_party(console,
-               {variant.options[variant.chosen].name, number_in(clock), 60 * number_in(length)},
-               {});
+    host_party(console, {variant.choice().name, number_in(clock), 60 * number_in(length)}, {});
   });
+}
+
+// The home screen itself.
+
+/// Nothing here uses the network until it is chosen.
+Menu home_menu(Console& console) {
+  const auto line = [](char key, const std::string& label, const std::string& about,
+                       std::function<void()> action) {
+    return Item{.id = label, .cells = {label, about}, .key = key, .action = std::move(action)};
+  };
+  const auto match = [&](char key, const std::string& label, const std::string& about, Form form) {
+    const auto start = [&console, form](const protocol::Join& join) {
+      if (form == Form::table) ask_a_newcomers_name(console);
+      if (form == Form::table) host_match(console, {.name = console.name, .join = join});
+      if (form == Form::computer) play_locally(console, console.name, join);
+      if (form == Form::two_here) play_locally(console, std::nullopt, join);
+    };
+    return line(key, label, about, [=, &console] { set_up_match(console, label, form, start); });
+  };
+  const auto on_a_server = [&console](auto visit) {
+    return [=, &console] {
+      if (const auto server = pick_server(console)) visit(console, *server);
+    };
+  };
+  const auto join = [&console, go = on_a_server(visit_lobby)] {
+    ask_a_newcomers_name(console);
+    go();
+  };
+  const Section section{
+      .items = {
+          match('h', "Host a game", "A friend joins by phone or terminal", Form::table),
+          line('j', "Join a game", "See who is waiting on this network", join),
+          match('p', "Play the computer", "Pick its level, and your side", Form::computer),
+          match('t', "Two at this keyboard", "Take turns with someone beside you", Form::two_here),
+          line('a', "Host a party", "A timed tournament for a room of phones",
+               [&console] { set_up_party(console); }),
+          continue_line(console),
+          line('w', "Watch", "Follow a game in play", on_a_server(visit_gallery)),
+          line('s', "Standings", "Ratings, rivalries and games to replay",
+               [&console] { see_standings(console); }),
+          line('n', "Your name", console.name, [&console] { change_name(console); })}};
+  return {.title = "Home", .sections = {section}, .is_home = true};
 }
 
 }  // namespace
@@ -217,7 +208,8 @@ std::optional<std::string> remembered_name() {
 void set_up_match(Console& console, const std::string& title, Form form,
                   const std::function<void(protocol::Join)>& start) {
   Setting variant = variant_setting();
-  Setting clock = clock_setting();
+  Setting clock = clock_setting({5, 10, 30, 60, 300});
+  clock.options.insert(clock.options.begin(), {"none", "Take as long as you like."});
   Setting level = level_setting();
   Setting side{"You play",
                {{"X", "X opens the first game."}, {"O", "The computer opens the first game."}}};
@@ -232,9 +224,9 @@ void set_up_match(Console& console, const std::string& title, Form form,
   if (form == Form::computer) asked = {&variant, &level, &side, &first};
 
   const auto play = [&] {
-    protocol::Join join{.variant = variant.options[variant.chosen].name,
+    protocol::Join join{.variant = variant.choice().name,
                         .first = first.chosen == 0 ? First::x : First::alternate};
-    if (clock.chosen > 0) join.clock = clock_seconds.at(clock.chosen - 1);
+    if (clock.chosen > 0) join.clock = number_in(clock);
     if (privacy.chosen > 0) join.is_private = true;
     if (form == Form::computer) {
       join.computer = engine::all_levels.at(level.chosen);

@@ -60,11 +60,7 @@ class RemoteTable final : public Table {
     }
   }
 
-  void perform(Action action) override {
-    if (action == Action::hint) send(protocol::AskHint{});
-    if (action == Action::undo) send(protocol::Undo{});
-    if (action == Action::new_match) leave(protocol::Leave{}, Next::another_match);
-  }
+  void start_afresh() override { leave(protocol::Leave{}, Next::another_match); }
 
  private:
   /// What follows when a room has been left.
@@ -147,7 +143,7 @@ class RemoteTable final : public Table {
     if (unanswered_) submit(*unanswered_);
     if (std::exchange(options_.afresh, false) && entry_.is_from_an_earlier_run()) {
       held_.reset();
-      perform(Action::new_match);
+      start_afresh();
     }
 
     for (int unasked_errors = 0;;) {

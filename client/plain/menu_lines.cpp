@@ -13,7 +13,7 @@ namespace {
 
 Row shown_cells(const Item& item) {
   if (!item.setting) return item.cells;
-  return {item.setting->label + ":", item.setting->options[item.setting->chosen].name};
+  return {item.setting->label + ":", item.setting->choice().name};
 }
 
 }  // namespace

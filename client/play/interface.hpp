@@ -24,6 +24,8 @@ struct Setting {
   std::string label;
   std::vector<Option> options;
   std::size_t chosen = 0;
+
+  const Option& choice() const { return options[chosen]; }
 };
 
 /// A line or a button. It can be chosen if it has an action or a setting.

@@ -96,20 +96,15 @@ void LocalTable::send(const protocol::Request& request) {
     computers_move_.reset();
     hint_.reset();
     post(Ended{});
-  } else if (Refused refused = act(request)) {
-    post(Declined{request, std::move(*refused)});
-  } else {
-    publish();
-  }
-}
-
-void LocalTable::perform(Action action) {
-  if (action == Action::undo) undo();
-  if (action == Action::hint) {
+  } else if (std::holds_alternative<protocol::AskHint>(request)) {
     const engine::Effort effort{.time = options_.move_time};
     hint_.emplace(loop_, [position = Position(match_), effort](const std::stop_token& stop) {
       return engine::assess(position, effort, stop);
     });
+  } else if (Refused refused = act(request)) {
+    post(Declined{request, std::move(*refused)});
+  } else {
+    publish();
   }
 }
 
@@ -120,6 +115,7 @@ std::optional<Event> LocalTable::next_event() {
 }
 
 Refused LocalTable::act(const protocol::Request& request) {
+  if (std::holds_alternative<protocol::Undo>(request)) return undo();
   const Mark person = computer_ ? setup_.person : match_.turn();
   if (const auto* play = std::get_if<protocol::Play>(&request)) {
     return match_.play(person, play->move);
@@ -143,10 +139,9 @@ void LocalTable::take_computers_move() {
 }
 
 /// Takes back a resignation, or else a person's latest move and any reply by the computer.
-void LocalTable::undo() {
+Refused LocalTable::undo() {
   if (options_.program) {
-    post(Message{Message::Kind::refusal, "A bot program cannot be told of a move taken back."});
-    return;
+    return Refusal(code::nothing_to_undo, "A bot program cannot be told of a move taken back.");
   }
   Progress progress = match_.progress();
   const bool resigned = progress.result && progress.result->reason == reason::resign;
@@ -155,14 +150,13 @@ void LocalTable::undo() {
   }
   const std::size_t moves = computer_ && match_.turn() == setup_.person ? 2 : 1;
   if (!resigned && moves > progress.moves.size()) {
-    post(Message{Message::Kind::refusal, "You have no move to take back in this game."});
-    return;
+    return Refusal(code::nothing_to_undo, "You have no move to take back in this game.");
   }
   if (!resigned) progress.moves.resize(progress.moves.size() - moves);
   match_ = Match(*setup_.variant, setup_.first, progress);
   post(Message{Message::Kind::news,
                resigned ? "Took back the resignation." : "Took back the move."});
-  publish();
+  return std::nullopt;
 }
 
 void LocalTable::publish() {

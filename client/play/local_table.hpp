@@ -61,13 +61,12 @@ class LocalTable final : public Table {
 
   bool is_local() const override { return true; }
   void send(const protocol::Request& request) override;
-  void perform(Action action) override;
   std::optional<Event> next_event() override;
 
  private:
   Refused act(const protocol::Request& request);
   void take_computers_move();
-  void undo();
+  Refused undo();
   void publish();
   bool is_computers_turn() const;
 

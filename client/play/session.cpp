@@ -192,7 +192,8 @@ void Session::explain_boards(Messages& messages) {
 bool Session::is_unrated_guest() const {
   if (!audience_.is_person || view_.is_local || view_.is_watching()) return false;
   const auto& player = view_.state->players[me()];
-  return !view_.state->settings.is_private && player && name_key(player->name) == name_key("Guest");
+  return !view_.state->settings.is_private && player &&
+         name_key(player->name) == name_key(guest_name);
 }
 
 bool Session::waiting_would_win() const {
@@ -267,15 +268,21 @@ Messages Session::obey(Word word, std::string_view line) {
       return {{Kind::news,
                view_.muted ? "Chat is hidden, until you type unmute." : "Chat is shown again."}};
     case Word::hint:
-      return perform_if(view_.question() == Question::move, Action::hint,
-                        "Ask for a hint on your turn.");
+      if (view_.question() != Question::move) return refuse("Ask for a hint on your turn.");
+      answer_with(protocol::AskHint{});
+      break;
     case Word::undo:
+      if (!is_playing) return refuse(why_not_now());
       view_.row.reset();
-      return perform_if(is_playing, Action::undo, why_not_now());
+      answer_with(protocol::Undo{});
+      break;
     case Word::review:
       return review();
     case Word::new_match:
-      return perform_if(is_playing, Action::new_match, "You have no match to leave.");
+      if (!is_playing) return refuse("You have no match to leave.");
+      view_.awaiting_answer = true;
+      table_.start_afresh();
+      break;
     case Word::resign:
       if (!is_playing || !view_.has_begun() || view_.state->status != Status::playing) {
         return refuse("You have no game in play to resign. To leave, type quit.");
@@ -286,15 +293,6 @@ Messages Session::obey(Word word, std::string_view line) {
       quit();
       break;
   }
-  return {};
-}
-
-Messages Session::perform_if(bool allowed, Action action, std::string refusal) {
-  if (!allowed) return refuse(std::move(refusal));
-  if (action != Action::undo || !view_.is_local) view_.awaiting_answer = true;
-  if (action == Action::hint) answer_ = protocol::AskHint{};
-  if (action == Action::undo) answer_ = protocol::Undo{};
-  table_.perform(action);
   return {};
 }
 

@@ -86,7 +86,6 @@ class Session {
 
   bool confirm(std::string_view line);
   Messages obey(Word word, std::string_view line);
-  Messages perform_if(bool allowed, Action action, std::string refusal);
   Messages review();
   Messages say(std::string_view text);
   Messages answer_again(std::string_view line);

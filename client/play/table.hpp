@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <deque>
 #include <optional>
 #include <string>
@@ -46,9 +45,6 @@ struct Ended {
 using Event = std::variant<Seated, protocol::State, Declined, protocol::Chat, protocol::Rivalry,
                            engine::Assessment, ConnectionChanged, Message, Ended>;
 
-/// What a player can ask of a table besides playing. The last is for a remote table.
-enum class Action : std::uint8_t { hint, undo, new_match };
-
 /// Where a match is played: in this process, or on a server. Requests go in, and events come out.
 /// Neither waits; a table makes progress while the loop runs.
 class Table {
@@ -57,9 +53,11 @@ class Table {
 
   virtual bool is_local() const = 0;
 
-  /// Takes a move, an answer, a resignation, a chat line, or `Leave`.
+  /// Takes a move, an answer, a resignation, a chat line, `AskHint`, `Undo` or `Leave`.
   virtual void send(const protocol::Request& request) = 0;
-  virtual void perform(Action action) = 0;
+
+  /// Leaves this match for another on the same server, if the table is on one.
+  virtual void start_afresh() {}
 
   virtual std::optional<Event> next_event();
 

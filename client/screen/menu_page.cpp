@@ -131,7 +131,7 @@ void add_setting(Body& body, const Item& item, bool is_selected) {
     canvas.write({at.x + pointer_width, at.y}, item.setting->label, bold);
     draw_options(canvas, {at.x + options_at, at.y, width - options_at, 1}, item, is_selected);
   });
-  const std::string& meaning = item.setting->options[item.setting->chosen].meaning;
+  const std::string& meaning = item.setting->choice().meaning;
   body.add_text(shorten(meaning, body.width - options_at - 1), dim, options_at + 1);
   body.add_gap();
 }

@@ -174,7 +174,7 @@ TEST_F(AtAMock, AnUndoWhoseAnswerWasLostIsNotDoneTwice) {
     state = start;
     server.hang_up();
   };
-  table->perform(Action::undo);
+  table->send(protocol::Undo{});
   EXPECT_EQ(await<protocol::State>().ply, 0);
   table->send(protocol::Resign{});
   ASSERT_TRUE(server.serve_until(loop, [&] { return !server.heard<protocol::Resign>().empty(); }));
@@ -224,7 +224,7 @@ TEST_F(AtAMock, LeavingDuringAnOutageIsNotUndoneByALaterAnswer) {
   sit_down();
   server.hang_up();
   await<ConnectionChanged>();
-  table->perform(Action::new_match);
+  table->start_afresh();
   table->send(protocol::Resign{});
   ASSERT_TRUE(server.serve_until(loop, [&] { return !server.heard<protocol::Leave>().empty(); }));
   EXPECT_THAT(server.heard<protocol::Resign>(), IsEmpty());

@@ -21,11 +21,11 @@ class FakeTable final : public Table {
   using Table::post;
   using Table::weigh;
   void send(const protocol::Request& request) override { sent.push_back(request); }
-  void perform(Action action) override { performed.push_back(action); }
+  void start_afresh() override { ++fresh_starts; }
   bool is_local() const override { return false; }
 
   Requests sent;
-  std::vector<Action> performed;
+  int fresh_starts = 0;
 };
 
 State after(const Lines& moves, std::string_view variant = "classic") {
@@ -320,7 +320,7 @@ TEST(Session, AReturningHostChoosesBetweenTheOldMatchAndANewOne) {
   Ada afresh(after({}), Style::letters, host, {.is_person = true}, true);
   EXPECT_THAT(afresh.session.view().prompt, HasSubstr("Carry on against Lin (O)?"));
   afresh.types("N");
-  EXPECT_THAT(afresh.table.performed, ElementsAre(Action::new_match));
+  EXPECT_EQ(afresh.table.fresh_starts, 1);
 
   Ada carries_on(after({}), Style::letters, host, {.is_person = true}, true);
   carries_on.types("CC");

@@ -113,7 +113,6 @@ struct PuppetTable final : Table {
   using Table::post;
   bool is_local() const override { return false; }
   void send(const protocol::Request& /*request*/) override {}
-  void perform(Action /*action*/) override {}
 };
 
 class RemoteMatchPage : public OnAScreen<PuppetTable> {
