@@ -41,6 +41,9 @@ struct Effort {
   std::uint64_t positions = std::numeric_limits<std::uint64_t>::max();  ///< To look at.
   std::chrono::milliseconds time = std::chrono::hours(24);
   int depth = 81;  ///< Moves to look ahead.
+
+  /// The positions for a review's second search, before and after each mistake that it has found.
+  std::uint64_t second_look = 0;
 };
 
 }  // namespace ttt::engine

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "common/engine/search.hpp"
 #include "common/engine/solver.hpp"
@@ -57,10 +58,24 @@ void use_hindsight(Assessment& before, Mark mover, Cell played, const Assessment
   before = {.chances = after.chances, .proved = after.forced_winner() == mover, .best = played};
 }
 
-void keep_costliest(std::vector<Mistake>& mistakes) {
-  while (mistakes.size() > most_mistakes) {
+/// Finds the mistakes, given what the search made of each position.
+Review judge(const std::vector<Position>& positions, std::vector<Assessment> assessments) {
+  std::vector<Mistake> mistakes;
+  for (std::size_t move = positions.size() - 1; move-- > 0;) {
+    const Mark mover = *positions[move].turn();
+    const Cell played = *positions[move + 1].last();
+    Assessment& before = assessments[move];
+    const Assessment& after = assessments[move + 1];
+    use_hindsight(before, mover, played, after);
+    Mistake mistake{move, mover, played, *before.best, before, after};
+    if (mistake.played == mistake.better || mistake.cost() < least_mistake) continue;
+    mistake.cells = positions[move].game().cells();
+    mistakes.insert(mistakes.begin(), std::move(mistake));
+  }
+  while (mistakes.size() > most_mistakes && !positions.front().variant().is_classic()) {
     mistakes.erase(std::ranges::min_element(mistakes, {}, &Mistake::cost));
   }
+  return {.assessments = std::move(assessments), .mistakes = std::move(mistakes)};
 }
 
 }  // namespace
@@ -87,30 +102,27 @@ Assessment assess(const Position& position, const Effort& effort, const std::sto
 
 std::optional<Review> review(const std::vector<Position>& positions, const Effort& effort,
                              const std::stop_token& stop, const ReviewProgress& progress) {
-  const Variant& variant = positions.front().variant();
-  Review found{.assessments = std::vector<Assessment>(positions.size())};
+  std::vector<Assessment> assessments(positions.size());
 
   // From the end backwards, so that the search remembers what each position led to.
   Search search(0);
   for (std::size_t done = 1; done <= positions.size(); ++done) {
     const std::size_t move = positions.size() - done;
-    Assessment& before = found.assessments[move];
-    before = assess_with(search, positions[move], effort, stop);
+    assessments[move] = assess_with(search, positions[move], effort, stop);
     if (stop.stop_requested()) return std::nullopt;
     if (progress) progress(done, positions.size());
-    if (done == 1 || !can_assess(variant)) continue;
-
-    const Mark mover = *positions[move].turn();
-    const Assessment& after = found.assessments[move + 1];
-    const Cell played = *positions[move + 1].last();
-    use_hindsight(before, mover, played, after);
-    Mistake mistake{move, mover, played, *before.best, before, after};
-    if (mistake.played == mistake.better || mistake.cost() < least_mistake) continue;
-    mistake.cells = positions[move].game().cells();
-    found.mistakes.insert(found.mistakes.begin(), std::move(mistake));
   }
-  if (!variant.is_classic()) keep_costliest(found.mistakes);
-  return found;
+  if (!can_assess(positions.front().variant())) return Review{.assessments = assessments};
+  if (effort.second_look == 0) return judge(positions, assessments);
+
+  std::set<std::size_t, std::greater<>> doubted;
+  for (const Mistake& mistake : judge(positions, assessments).mistakes) {
+    doubted.insert({mistake.move, mistake.move + 1});
+  }
+  for (const std::size_t move : doubted) {
+    assessments[move] = assess_with(search, positions[move], {.positions = effort.second_look}, {});
+  }
+  return judge(positions, assessments);
 }
 
 std::vector<Cell> good_moves(const Position& position, const Mistake& mistake, Effort effort) {

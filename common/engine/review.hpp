@@ -23,7 +23,7 @@ inline constexpr Effort quick{.positions = 400};
 
 /// For a server, which others share. The longest game takes under half a second, with the good
 /// moves for its mistakes, and its review is always the same.
-inline constexpr Effort brisk{.positions = 20'000};
+inline constexpr Effort brisk{.positions = 15'000, .second_look = 100'000};
 
 struct Assessment {
   /// Each side's chances in percent, where a draw counts half. Only a proof gives 100 or 0.

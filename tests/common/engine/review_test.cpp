@@ -206,6 +206,22 @@ TEST(Review, BlamesTheWeakerSideInUltimate) {
   EXPECT_GT(blame.o, 2 * blame.x);
 }
 
+TEST(Review, ASecondLookWeighsItsMistakesAgain) {
+  const Match match = game_between(Level::casual, Level::casual, "ultimate", 1);
+  const std::vector<Position> positions = positions_of(match.variant(), match.moves());
+  const Effort twice{.positions = quick.positions, .second_look = 20'000};
+  const Review first = review(positions, quick).value();
+  const Review second = review(positions, twice).value();
+  EXPECT_NE(second.assessments, first.assessments);
+  EXPECT_EQ(second.assessments, review(positions, twice)->assessments);
+  ASSERT_FALSE(first.mistakes.empty());
+  for (std::size_t later = first.mistakes.back().move + 2; later < positions.size(); ++later) {
+    EXPECT_EQ(second.assessments[later], first.assessments[later]);
+  }
+  ASSERT_FALSE(second.mistakes.empty());
+  for (const Mistake& mistake : second.mistakes) expect_a_sound_mistake(match, second, mistake);
+}
+
 TEST(Review, IsTheSameEachTimeWithAQuickEffort) {
   const Match match = game_between(Level::casual, Level::casual, "ultimate", 1);
   EXPECT_EQ(review(positions_of(match.variant(), match.moves()), quick)->assessments,
