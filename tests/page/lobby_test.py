@@ -105,6 +105,14 @@ class Lobby(PageTest):
         self.page.give_name("Lin")
         self.page.expect("Quick match")
 
+    @only_chromium
+    def test_an_old_browser_is_told_so(self):
+        self.page.new_tab()
+        self.browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument",
+                                     {"source": "CSS.supports = () => false"})
+        self.visit("/")
+        self.page.expect("It needs iOS 15 or later")
+
     def test_a_link_for_watching_takes_no_seat_and_follows_each_match(self):
         self.visit("/r/den?watch")
         self.page.expect("Waiting for a match")
