@@ -71,8 +71,9 @@ pid_t spawn(const char* command) {
   ::posix_spawnattr_setflags(&settings,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   ::posix_spawnattr_setsigmask(&settings, &signals);
-  for (const int signal : {SIGPIPE, SIGINT, SIGTERM, SIGHUP, SIGQUIT})
+  for (const int signal : {SIGPIPE, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
     ::sigaddset(&signals, signal);
+  }
   ::posix_spawnattr_setsigdefault(&settings, &signals);
   const std::array<const char*, 4> words{"sh", "-c", command, nullptr};
   pid_t child = -1;
