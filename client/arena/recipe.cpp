@@ -143,12 +143,11 @@ Recipe java_recipe(const HandIn& bot, const fs::path& scratch) {
   for (const fs::path& spare : bot.spares) {
     if (language_of(spare) == Language::java) copy(spare);
   }
-  FilePaths in_order = bot.helpers;
-  std::ranges::stable_partition(in_order, [](const fs::path& helper) {
-    return helper.stem() != outline_of(read_source(helper)).file_class;
-  });
   std::string helpers;
-  for (const fs::path& helper : in_order) helpers += file_of(copy(helper));
+  for (const fs::path& helper : bot.helpers) helpers += file_of(copy(helper));
+  for (const fs::path& helper : bot.helpers) {
+    if (helper.stem() == outline_of(read_source(helper)).file_class) copy(helper);
+  }
   const SourceOutline main = copy(bot.start);
   const std::string start = main.main_class.empty() ? main.file_class : main.main_class;
   const std::string javac =
