@@ -87,7 +87,7 @@ const std::vector<Command> commands{
        "ttt bot 192.168.1.5 --room show --exec 'python3 bot.py'"}}},
     {command::arena,
      {"arena",
-      "Play a round robin between bots",
+      "Play a round robin between bots, or mark them",
       {"ttt arena class/ --report out/", "ttt arena bot.py random casual best",
        "ttt arena --games 10 --csv class.csv 'ada=ruby ada.rb' lin=./lin best"}}},
     {command::check,

@@ -268,6 +268,7 @@ function start() {
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
   byId("too-old").remove();
   connection.open(savedName() ?? "Guest");
+  draw();
 }
 
 // The board needs this, which came with iOS 15. Without it, the page's first words stay.

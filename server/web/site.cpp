@@ -7,6 +7,7 @@
 #include <array>
 
 #include "common/game/typing.hpp"
+#include "common/net/address.hpp"
 #include "common/text/render.hpp"
 
 namespace ttt::web {
@@ -22,8 +23,7 @@ std::string machine_name() {
 
 /// Whether a host's name may mean something only on this machine.
 bool names_this_machine(const std::string& host) {
-  return host == "localhost" || host.starts_with("127.") || host == "::1" || host == "0.0.0.0" ||
-         host == lowercase(machine_name());
+  return net::Address{host}.is_loopback() || host == lowercase(machine_name());
 }
 
 std::string_view content_type(std::string_view file) {

@@ -107,6 +107,7 @@ class HubTest : public testing::Test {
       carry_out(hub->tick(now));
     }
     now = end;
+    carry_out(hub->tick(now));  // As each of the switchboard's turns does.
   }
 
   /// The changes of one kind that the store has been given.
