@@ -203,14 +203,14 @@ class PartyVisit {
   }
 
   void end() {
-    const PartyStatus asked_at = last_->status;
-    confirm(asked_at == PartyStatus::ending
-                ? "Stop the last games? They will not count."
-                : "End the party now? Games in play are finished, and count.",
+    const bool stops_games = last_->status == PartyStatus::ending;
+    confirm(stops_games ? "Stop the last games? They will not count."
+                        : "End the party now? Games in play are finished, and count.",
             [&] {
               // If time has run out meanwhile, this `end` would be the one that stops those games.
               const auto& now = attendance_.latest().answer;
-              if (!now || now->status == asked_at) steer(protocol::Action::end);
+              const bool is_ending = now && now->status == PartyStatus::ending;
+              if (stops_games || !is_ending) steer(protocol::Action::end);
             });
   }
 
