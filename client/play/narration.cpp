@@ -311,8 +311,9 @@ std::string party_result(const View& view) {
   const State& state = *view.state;
   const Mark me = view.mine.x ? Mark::X : Mark::O;
   const std::string& rival = state.players[opponent(me)]->name;
-  if (!state.result)
+  if (!state.result) {
     return fmt::format("Your game with {} was stopped, and does not count.", rival);
+  }
   if (!state.result->winner) return fmt::format("You drew with {}.", rival);
   if (state.result->winner == me) return fmt::format("You beat {}.", rival);
   return fmt::format("You lost to {}{}.", rival,

@@ -57,7 +57,7 @@ TEST_F(AtAParty, AGuestComesFromTheLobbyPlaysRestsAndPlaysAgain) {
   steer(protocol::Action::start);
   ASSERT_TRUE(shows("nobody else is ready"));
 
-  Peer lin = entrant(port, opened.party, "Lin");
+  const Peer lin = entrant(port, opened.party, "Lin");
   ASSERT_TRUE(shows("playing against Lin"));
   EXPECT_THAT(screen(), Not(HasSubstr("[say]")));
   lin.send(protocol::Resign{});
@@ -99,7 +99,7 @@ TEST_F(AtAParty, APlayerIsTheSameAfterAKillOfTheServerOrOfTheClient) {
   steer(protocol::Action::start);
   ada.await("nobody else is ready");
 
-  Peer lin = entrant(port, opened.party, "Lin");
+  const Peer lin = entrant(port, opened.party, "Lin");
   ada.await("playing against Lin");
   ada.stop(SIGKILL);
   Child again = join("Ada");
@@ -197,7 +197,7 @@ TEST_F(Terminal, AHostSteersAPartyAndGetsItBackAndItsKeyIsShownOnlyOnRequest) {
   click("Yes");
   EXPECT_EQ(rude.await<Refusal>().code, code::bad_token);
 
-  Peer lin = entrant(port.number(), party, "Lin");
+  const Peer lin = entrant(port.number(), party, "Lin");
   click("Play");
   ASSERT_TRUE(shows("Ada (you)"));
   type("s");

@@ -170,7 +170,10 @@ TEST_F(AtAMock, AnUndoWhoseAnswerWasLostIsNotDoneTwice) {
   state.room = "den";
   sit_down();
   server.on_request = [&](const Request& request) {
-    if (!std::holds_alternative<protocol::Undo>(request)) return behave(request);
+    if (!std::holds_alternative<protocol::Undo>(request)) {
+      behave(request);
+      return;
+    }
     state = start;
     server.hang_up();
   };

@@ -201,7 +201,7 @@ TEST_F(AgainstTheComputer, ABusyComputerMakesWayForOneReviewEachHalfSecond) {
   Client& lin = arrive();
   ask(ada, short_game);
   ask(lin, short_game);
-  for (Client* asker : {&ada, &lin}) {
+  for (const Client* asker : {&ada, &lin}) {
     wait(499ms);
     EXPECT_TRUE(hub->take_computer_turn());
     wait(1ms);
