@@ -275,11 +275,20 @@ export class Replay {
   /** @param {Game} game */
   #drawReview(game) {
     const review = this.#review;
-    const waiting = this.#whyNoReview ? `There is no review. ${this.#whyNoReview}` : "Reviewing…";
+    const waiting = this.#whyNoReview ? `There is no review. ${this.#whyNoReview}` : "";
     setText(byId("verdict"), review ? coach.verdict(game, review) : waiting);
     byId("chances").hidden = !review || game.moves.length === 0;
-    byId("try-again").hidden = this.#ownMistakes.length === 0 || this.#lesson !== null;
-    setText(byId("try-again"), game.me ? "Try your mistakes again" : "Try the mistakes yourself");
+    // The button is there from the start, or the review's coming would move the others.
+    const again = byId("try-again", HTMLButtonElement);
+    again.hidden = this.#lesson !== null;
+    again.disabled = this.#ownMistakes.length === 0;
+    const offer = game.me ? "Try your mistakes again" : "Try the mistakes yourself";
+    const none = review
+      ? "No mistake to try again"
+      : this.#whyNoReview
+        ? "No review"
+        : "Reviewing…";
+    setText(again, again.disabled ? none : offer);
     const rows = (review?.mistakes ?? []).map((mistake) => ({
       mistake,
       title: coach.mistakeTitle(game, mistake),

@@ -56,7 +56,7 @@ class Review(LearningTest):
         self.play_ada(DRAW)
         self.page.press("Review")
         self.page.expect("No mistakes")
-        self.assertEqual(self.page.shown("#try-again"), [])
+        self.assertFalse(self.page.find("#try-again").is_enabled())
 
     def test_an_estimate_is_never_called_forced(self):
         moves = "CC TL,TL CC,CC TC,TC CC,CC TR,TR CC,CL BL,BL CL,CL BC,BC CL".split(",")
@@ -95,7 +95,9 @@ class SavedGames(LearningTest):
         self.page.expect("not rated", "#game-rows")
         self.assertEqual(len(self.page.shown("#game-rows li")), 1)
         self.page.click("#game-rows a")
+        self.page.find("#mistakes li")
         self.page.press("Send to a friend")
+        self.page.find("#dialog .link")
         link = self.page.text("#dialog .link").removeprefix(self.origin)
 
         self.page.run("localStorage.clear(); sessionStorage.clear()")

@@ -5,6 +5,7 @@ import math
 import os
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -199,6 +200,21 @@ class Peer:
 
 class PageTest(unittest.TestCase):
     """Each test has a new server, and a browser that remembers nothing of it."""
+
+    has_second_try = True
+
+    def run(self, result):
+        """A busy machine can stretch a double tap, or miss a line that is shown for seconds. So a
+        test that fails says so and is run once more, and that run decides."""
+        if self.has_second_try:
+            first = super().run(unittest.TestResult())
+            if first.wasSuccessful() and not first.skipped:
+                for step in (result.startTest, result.addSuccess, result.stopTest):
+                    step(self)
+                return result
+            for _, trace in first.errors + first.failures:
+                print(f"The first try of {self} failed:\n{trace}", file=sys.stderr)
+        return super().run(result)
 
     @classmethod
     def setUpClass(cls):

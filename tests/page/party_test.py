@@ -53,8 +53,13 @@ class Phone(PartyTest):
         self.visit(f"/p/{party.upper()}.", "Lin")
         self.page.expect("You're in")
         self.page.expect("Ada\nLin", "#party-names")
+        self.page.run("""
+            const signal = document.querySelector("#signal");
+            new MutationObserver(() => (window.flashed ||= signal.textContent))
+                .observe(signal, { childList: true });""")
         self.steer("start")
-        self.page.expect("You are O, against Ada", "#signal")
+        flashed = eventually(lambda: self.page.run("return window.flashed"))
+        self.assertIn("You are O, against Ada", flashed)
         return ada
 
     def test_a_name_is_all_that_it_takes_to_play_game_after_game(self):

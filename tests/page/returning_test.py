@@ -39,6 +39,7 @@ class Returning(PageTest):
     def test_a_result_that_came_in_ones_absence_is_shown(self):
         ada = self.sit_with_ada()
         self.browser.get("about:blank")
+        ada.state_when(lambda state: not state["players"]["O"]["online"])
         ada.ask("leave")
         self.visit("/")
         self.page.expect("You win!\nAda left the match.")

@@ -71,6 +71,8 @@ class Walker:
 
 
 class Walk(PageTest):
+    has_second_try = False  # A seat that is lost once in a while is just what it looks for.
+
     def seats(self, onlooker):
         """For each room with a name that lasts, its players and whether a game is in play."""
         return {room["room"]: (set(room["players"].values()), room["status"] == "playing")
