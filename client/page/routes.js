@@ -121,7 +121,7 @@ export function takeKeyFromAddress() {
   return key;
 }
 
-export function currentLink() {
+function currentLink() {
   return location.pathname + location.search;
 }
 
