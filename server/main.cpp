@@ -10,7 +10,7 @@
 #include "common/protocol/codec.hpp"
 #include "common/system/command_line.hpp"
 #include "common/system/os.hpp"
-#include "server/net/log.hpp"
+#include "server/log.hpp"
 #include "server/net/serve.hpp"
 #include "server/store/store.hpp"
 

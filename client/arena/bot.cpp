@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 #include <csignal>
 #include <cstring>
@@ -11,6 +10,7 @@
 
 #include "client/arena/process.hpp"
 #include "client/arena/source.hpp"
+#include "client/play/words.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/text/render.hpp"
@@ -23,13 +23,6 @@ namespace {
 constexpr std::size_t max_answer_bytes = std::size_t{64} * 1024;
 constexpr std::chrono::milliseconds leniency{50};
 constexpr std::chrono::milliseconds wait_for_second_answer{250};
-
-std::optional<Cell> answered_cell(std::string_view answer) {
-  const auto words = split_words(answer);
-  const auto row = words.size() >= 2 ? parse_int(words[0]) : std::nullopt;
-  const auto col = words.size() >= 2 ? parse_int(words[1]) : std::nullopt;
-  return row && col ? std::optional(Cell{.row = *row, .col = *col}) : std::nullopt;
-}
 
 std::optional<std::string> why_illegal(Cell cell, const Position& position) {
   const Variant& variant = position.variant();
@@ -72,8 +65,7 @@ class BotProgram final : public engine::Strategy {
 
   Cell ask(const Position& position) {
     const bool is_first_turn = !process_;
-    const Milliseconds allowed =
-        is_first_turn ? conditions_.first_move_time() : conditions_.move_time;
+    const auto allowed = is_first_turn ? conditions_.first_move_time() : conditions_.move_time;
     if (is_first_turn) process_.emplace(shell_command(bot_.command));
     const bool came_unasked = !is_first_turn && await_answer(Clock::now());
     if (turns_) turns_->emplace_back();
@@ -93,8 +85,7 @@ class BotProgram final : public engine::Strategy {
   void finish_turn(Clock::duration time) {
     constexpr int reads_in_a_pipe = 16;
     turns_->back().time = std::chrono::ceil<std::chrono::microseconds>(time);
-    for (int read = 0; read < reads_in_a_pipe && read_errors(); ++read) {
-    }
+    for (int read = 0; read < reads_in_a_pipe && read_errors();) ++read;
   }
 
   void send_turn(const Position& position) {
@@ -142,7 +133,7 @@ class BotProgram final : public engine::Strategy {
   Cell take_answer(const Position& position, bool came_unasked) {
     const std::string answer = std::move(answers_.front());
     answers_.pop_front();
-    const std::optional<Cell> cell = answered_cell(answer);
+    const std::optional<Cell> cell = leading_cell(answer);
     if (!cell) {
       throw forfeit(fault::unreadable,
                     fmt::format("answered \"{}\", which is not a row and a column",
@@ -159,7 +150,7 @@ class BotProgram final : public engine::Strategy {
                     fmt::format("answered {}, which is {}", row_and_column(*cell), *illegal));
     }
     // A program that never reads may print its whole game in advance.
-    const auto second = answers_.empty() ? std::nullopt : answered_cell(answers_.front());
+    const auto second = answers_.empty() ? std::nullopt : leading_cell(answers_.front());
     if (second && !process_->has_unread_input()) {
       throw forfeit(fault::two_answers,
                     fmt::format("printed two answers in one turn: {}, and then {}",
@@ -242,8 +233,7 @@ class BotProgram final : public engine::Strategy {
   /// Ends the program, and takes its last words.
   Forfeit forfeit(Fault fault, const std::string& cause) {
     process_->stop();
-    while (read_errors()) {
-    }
+    while (read_errors()) continue;
     return {fault, cause, errors_};
   }
 
@@ -262,15 +252,7 @@ class BotProgram final : public engine::Strategy {
 };
 
 std::vector<std::string> printable_lines_in(std::string_view text) {
-  protocol::LineFramer framer(text.size());
-  framer.feed(text);
-  framer.finish();
-  std::vector<std::string> lines;
-  while (auto line = framer.next()) {
-    std::ranges::replace(line->text, '\t', ' ');
-    lines.push_back(printable(line->text));
-  }
-  return lines;
+  return split_at(printable_output(std::string(text)), '\n');
 }
 
 std::string with_indent(std::string_view text, std::string_view indent) {
@@ -283,8 +265,7 @@ std::string with_indent(std::string_view text, std::string_view indent) {
 std::string error_headline(const std::vector<std::string>& lines) {
   const auto names_an_error = [](const std::string& line) {
     const std::string words = lowercase(line);
-    const auto has = [&](std::string_view word) { return words.find(word) != std::string::npos; };
-    return !line.starts_with(' ') && (has("error") || has("exception"));
+    return !line.starts_with(' ') && (contains(words, "error") || contains(words, "exception"));
   };
   auto found = std::ranges::find_if(lines, names_an_error);
   if (found == lines.end()) {
@@ -306,8 +287,8 @@ std::string place_of_crash(std::string_view errors) {
   for (const std::string& line : printable_lines_in(errors)) {
     const std::string_view start = trim(line);
     // A library's own frames are the same wherever it was called from.
-    if (start.starts_with("at java.") || start.find("node:") != std::string_view::npos ||
-        start.find("/lib/python") != std::string_view::npos) {
+    if (start.starts_with("at java.") || contains(start, "node:") ||
+        contains(start, "/lib/python")) {
       continue;
     }
     if (start.starts_with("File \"") || (start.starts_with("at ") && place.empty())) place = start;
@@ -347,12 +328,12 @@ Forfeit::Forfeit(Fault kind, const std::string& cause, std::string_view error_ou
     : std::runtime_error(cause), fault(kind), errors(with_indent(error_output, "")) {}
 
 bool Forfeit::expects_codingame() const {
-  return errors.find("ReferenceError: readline is not defined") != std::string::npos;
+  return contains(errors, "ReferenceError: readline is not defined");
 }
 
 std::string_view Forfeit::advice() const {
   if (expects_codingame()) return "A bot that was written for CodinGame needs --codingame.";
-  if (warnings.find("-Wreturn-type") != std::string::npos) {
+  if (contains(warnings, "-Wreturn-type")) {
     return "A function lacks its return, which can make a program hang or crash. Mend that first.";
   }
   return fault.advice;

@@ -1,11 +1,8 @@
-#include "client/arena/compiler.hpp"
-
+// Compiling a hand-in, and making sense of what the compiler says.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/process.hpp"
@@ -23,22 +20,16 @@ constexpr std::size_t max_compiler_bytes = std::size_t{1} << 20U;
 
 bool is_installed(const std::string& tool) {
   if (tool.find('/') != std::string::npos) return is_executable(tool);
-  std::istringstream folders(environment("PATH").value_or("/usr/bin:/bin"));
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (is_executable(fs::path(folder) / tool)) return true;
-  }
-  return false;
-}
-
-bool says(const std::string& line, std::string_view words) {
-  return line.find(words) != std::string::npos;
+  return std::ranges::any_of(split_at(environment("PATH").value_or("/usr/bin:/bin"), ':'),
+                             [&](const fs::path& folder) { return is_executable(folder / tool); });
 }
 
 bool is_an_error(const std::string& line) {
   // The compiler indents what it quotes from the source.
   return !line.starts_with(' ') &&
-         (line.starts_with("error: ") || says(line, ": error: ") || says(line, ": fatal error: ") ||
-          says(line, ": undefined reference to ") || says(line, ": multiple definition of "));
+         (line.starts_with("error: ") || contains(line, ": error: ") ||
+          contains(line, ": fatal error: ") || contains(line, ": undefined reference to ") ||
+          contains(line, ": multiple definition of "));
 }
 
 /// One run of a compiler.
@@ -55,9 +46,9 @@ struct Compilation {
     // An error inside a template is reported in the library, after the line that used it.
     const auto use =
         std::find_if(std::make_reverse_iterator(first), lines.rend(),
-                     [](const auto& line) { return says(line, "required from here"); });
+                     [](const auto& line) { return contains(line, "required from here"); });
     if (first != lines.end() && use != lines.rend()) words.insert(words.begin() + 1, *use);
-    const std::string text = fmt::to_string(fmt::join(words, "\n")).substr(0, error_bytes_to_keep);
+    const std::string text = join_with(words, "\n").substr(0, error_bytes_to_keep);
     const std::string headline = printable(text.substr(0, text.find('\n')));
     return {fault::not_compiled,
             fmt::format("did not compile: {}", first_characters(headline, 160)), text};
@@ -68,8 +59,9 @@ struct Compilation {
     std::string text;
     std::string lesser;
     for (const std::string& line : lines) {
-      if (line.starts_with(' ') || line.starts_with("cc1") || !says(line, ": warning: ")) continue;
-      (says(line, "-Wreturn-type") ? text : lesser) += line + '\n';
+      if (line.starts_with(' ') || line.starts_with("cc1") || !contains(line, ": warning: "))
+        continue;
+      (contains(line, "-Wreturn-type") ? text : lesser) += line + '\n';
     }
     return (text + lesser).substr(0, error_bytes_to_keep);
   }
@@ -88,10 +80,7 @@ Compilation run_compiler(const std::string& command, std::chrono::steady_clock::
     words += Process::read_from(compiler.output);
     words.resize(std::min(words.size(), max_compiler_bytes));
   }
-  Compilation done{.worked = compiler.stop() == 0};
-  std::istringstream lines(words);
-  for (std::string line; std::getline(lines, line);) done.lines.push_back(line);
-  return done;
+  return {.worked = compiler.stop() == 0, .lines = split_at(words, '\n')};
 }
 
 /// Whether a second try has more to tell than the first. One that was stopped names no error.

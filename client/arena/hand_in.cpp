@@ -1,7 +1,6 @@
 #include "client/arena/hand_in.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -11,6 +10,7 @@
 
 #include "client/arena/source.hpp"
 #include "common/system/os.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
@@ -83,7 +83,7 @@ std::vector<HandIn> HandInFinder::find_one(const fs::path& path) {
 std::vector<std::string> HandInFinder::notes() const {
   std::vector<std::string> notes;
   if (!strays_.empty()) {
-    notes.push_back(fmt::format("Passed over, as no bot: {}", fmt::join(strays_, ", ")));
+    notes.push_back(fmt::format("Passed over, as no bot: {}", join_with(strays_, ", ")));
   }
   if (std::ranges::any_of(strays_, [](const auto& stray) { return stray.ends_with(".zip"); })) {
     notes.back() += ". Unpack a student's archive into a folder, to enter it.";
@@ -91,7 +91,7 @@ std::vector<std::string> HandInFinder::notes() const {
   notes.insert(notes.end(), doubts_.begin(), doubts_.end());
   if (!lacking_main_.empty()) {
     notes.push_back(fmt::format("These have no {}, so --main does not apply to them: {}",
-                                fmt::join(mains_, " or "), fmt::join(lacking_main_, ", ")));
+                                join_with(mains_, " or "), join_with(lacking_main_, ", ")));
   }
   if (folders_with_one_bot_ > 1) {
     notes.emplace_back(

@@ -48,7 +48,7 @@ std::vector<std::string> words_in_name(const std::string& name) {
 /// The stem in lower case, with no punctuation.
 std::string bare_stem(const fs::path& file) {
   std::string stem = lowercase(file.stem().string());
-  std::erase_if(stem, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+  std::erase_if(stem, [](char c) { return is_ascii(c) && !is_letter_or_digit(c); });
   return stem;
 }
 

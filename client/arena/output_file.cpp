@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -10,6 +9,8 @@
 #include <cstring>
 #include <stdexcept>
 #include <utility>
+
+#include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
@@ -55,11 +56,7 @@ void OutputFile::write(std::string_view text) {
   if (!std::exchange(is_emptied_, true) && holds_something() && ::ftruncate(file_.get(), 0) != 0) {
     fail_to_write(path_, errno);
   }
-  while (!text.empty()) {
-    const ssize_t size = ::write(file_.get(), text.data(), text.size());
-    if (size < 0) fail_to_write(path_, errno);
-    text.remove_prefix(static_cast<std::size_t>(size));
-  }
+  if (!write_whole(file_.get(), text)) fail_to_write(path_, errno);
 }
 
 void make_output_folder(const std::filesystem::path& folder) {
@@ -73,12 +70,10 @@ std::string as_csv(std::vector<Row> rows) {
   for (Row& row : rows) {
     row.front() = as_csv_text(row.front());
     std::ranges::transform(row, row.begin(), as_csv_field);
-    text += fmt::format("{}\n", fmt::join(row, ","));
+    text += join_with(row, ",") + '\n';
   }
   // Without a byte-order mark, Excel reads anything but ASCII in the wrong encoding.
-  const bool is_ascii =
-      std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-  return is_ascii ? text : "\xEF\xBB\xBF" + text;
+  return std::ranges::all_of(text, is_ascii) ? text : "\xEF\xBB\xBF" + text;
 }
 
 }  // namespace ttt::client

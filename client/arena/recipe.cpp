@@ -67,8 +67,7 @@ FilePaths units_of(const HandIn& bot) {
   FilePaths units{bot.start};
   for (const fs::path& helper : bot.helpers) {
     const std::string end = helper.filename().string() + '"';
-    const bool is_included =
-        code.find('"' + end) != std::string::npos || code.find('/' + end) != std::string::npos;
+    const bool is_included = contains(code, '"' + end) || contains(code, '/' + end);
     if (!is_included && language_of(helper) != Language::java) units.push_back(helper);
   }
   return units;
@@ -125,9 +124,7 @@ Recipe c_recipe(const HandIn& bot, const fs::path& scratch) {
 Recipe java_recipe(const HandIn& bot, const fs::path& scratch) {
   const auto copy = [&](const fs::path& source) {
     // javac refuses bytes that are not UTF-8, even in a comment.
-    std::string code = read_source(source);
-    std::ranges::replace(code, '\t', ' ');
-    code = printable_lines(code);
+    const std::string code = printable_output(read_source(source));
     SourceOutline outline = outline_of(code);
     if (outline.file_class.empty() || outline.package.size() + outline.file_class.size() > 200) {
       outline = {.file_class = "Main"};  // No file can have its name; javac will say what is wrong.

@@ -1,10 +1,11 @@
+// Making a hand-in ready to play. compiler.cpp follows the recipes that recipe.cpp writes.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "client/arena/hand_in.hpp"
+#include "client/arena/bot.hpp"
 
 namespace ttt::client {
 
@@ -17,5 +18,10 @@ struct Recipe {
 
 /// `scratch` is a folder for this bot alone, which may get copies of its sources.
 Recipe recipe_for(const HandIn& bot, const std::filesystem::path& scratch);
+
+/// Gives a hand-in its command, compiling it in `scratch` if need be, and notes its warnings or why
+/// it cannot play. If this machine lacks a tool for it, names that tool instead.
+std::optional<std::string> prepare_hand_in(Bot& bot, const std::filesystem::path& scratch,
+                                           const std::stop_token& stop);
 
 }  // namespace ttt::client

@@ -2,14 +2,11 @@
 #include "client/arena/report.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <fstream>
 #include <set>
-#include <sstream>
 #include <tuple>
 #include <unordered_map>
 
@@ -18,6 +15,7 @@
 #include "client/arena/source.hpp"
 #include "common/embed.hpp"
 #include "common/protocol/writer.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
@@ -62,8 +60,7 @@ std::vector<std::string> page_names(const std::vector<Bot>& bots, const fs::path
     }
     std::string stem;
     for (const char c : bot.name) {
-      const auto byte = static_cast<unsigned char>(c);
-      const bool is_safe = std::isalnum(byte) != 0 || byte >= 0x80 || c == '_';
+      const bool is_safe = is_letter_or_digit(c) || !is_ascii(c) || c == '_';
       if (is_safe || (!stem.empty() && stem.back() != '-')) stem += is_safe ? c : '-';
     }
     if (stem.ends_with('-')) stem.pop_back();
@@ -83,8 +80,7 @@ std::string joined_report_files(std::string_view extension) {
   std::string text;
   for (const EmbeddedFile& file : report_files()) {
     if (!file.name.ends_with(extension)) continue;
-    std::istringstream lines{std::string(file.bytes)};
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string& line : split_at(file.bytes, '\n')) {
       if (!line.starts_with("import ")) text += line + '\n';
     }
   }
@@ -169,10 +165,6 @@ void fields(protocol::Writer& field, const Lesson& lesson) {
   field("cost", cost_in_words(*lesson.mistake));
 }
 
-std::string packed_squares(const std::vector<std::string>& squares) {
-  return fmt::to_string(fmt::join(squares, ","));
-}
-
 std::string file_that_ran(const Bot& bot) {
   if (!bot.hand_in) return "";
   return bot.hand_in->file_name() + (bot.hand_in->is_guess ? " (a guess: see --main)" : "");
@@ -232,9 +224,9 @@ void fields(protocol::Writer& field, const PlayedGame* game) {
   const protocol::GameRecord& record = game->record;
   field("id", record.id);
   for (const Mark mark : both_marks) field(name_of(mark), game->bots[mark]);
-  field("moves", packed_squares(record.moves));
+  field("moves", join_with(record.moves, ","));
   field("winner", record.result.winner);
-  if (!record.result.line.empty()) field("line", packed_squares(record.result.line));
+  if (!record.result.line.empty()) field("line", join_with(record.result.line, ","));
   if (game->forfeit) field("fault", game->forfeit->fault.label);
   field.within("better", [&](protocol::Writer& move) {
     for (const engine::Mistake& mistake : game->mistakes) {
@@ -261,10 +253,7 @@ void fields(protocol::Writer& field, const Tally& tally) {
 
 void fields(protocol::Writer& field, const Turn& turn) {
   if (turn.time) field("us", turn.time->count());
-  std::string notes = turn.notes;
-  std::erase(notes, '\r');
-  std::ranges::replace(notes, '\t', ' ');
-  if (!notes.empty()) field("notes", printable_lines(notes));
+  if (!turn.notes.empty()) field("notes", printable_output(turn.notes));
   field.flag("cut", turn.is_cut);
 }
 
@@ -275,7 +264,7 @@ void fields(protocol::Writer& field, const Tally::Forfeits* kind) {
   field("games", forfeits.games);
   if (forfeits.games > 0) field("game", forfeits.example.record.id);
   field("compiled", !forfeit.is_before_play());
-  field("moves", packed_squares(forfeits.example.record.moves));
+  field("moves", join_with(forfeits.example.record.moves, ","));
   field("cause", forfeit.what());
   field("advice", forfeit.advice());
   field("errors", forfeit.errors);
@@ -289,8 +278,7 @@ void ReportedGames::add(PlayedGame game) {
     for (Turn& turn : game.turns[mark]) {
       bytes += turn.notes.size();
       if (bytes > note_bytes_on_a_page && !turn.notes.empty()) {
-        turn.notes.clear();
-        turn.notes.shrink_to_fit();
+        std::string().swap(turn.notes);  // Unlike `clear`, this gives its memory back.
         turn.is_cut = true;
       }
     }
@@ -310,8 +298,8 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
     choose_games_to_review(games_of, results.ranking());
     in_parallel(games.size(), tournament.jobs, {}, [&](std::size_t index) {
       PlayedGame& game = games[index];
-      if (!game.is_sampled) return FollowUp();
-      game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
+      if (game.is_sampled)
+        game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
       return FollowUp();
     });
   }

@@ -1,15 +1,13 @@
 #include "client/arena/roster.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
-#include "client/arena/compiler.hpp"
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
+#include "client/arena/recipe.hpp"
 #include "client/arena/source.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
@@ -32,7 +30,7 @@ Bot read_named_command(const std::string& word) {
     throw std::invalid_argument(fmt::format(
         "\"{}\" is not a bot: there is no such file or folder. Give a path, a level ({}), or "
         "NAME=COMMAND, such as \"ada=python3 ada.py\".",
-        word, fmt::join(engine::level_names, ", ")));
+        word, join_with(engine::level_names, ", ")));
   }
   if (const auto fault = text_fault(name, protocol::max_name_characters)) {
     throw std::invalid_argument(fmt::format("The name \"{}\" {}.", name, *fault));
@@ -181,8 +179,7 @@ std::vector<std::string> split_opponents(const std::string& list) {
   if (is_a_path(list)) return {list};
   std::vector<std::string> words;
   bool is_in_a_command = false;
-  std::istringstream pieces(list);
-  for (std::string piece; std::getline(pieces, piece, ',');) {
+  for (const std::string& piece : split_at(list, ',')) {
     const std::string word(trim(piece));
     const bool is_known = level_in(word) || is_a_path(word);
     const bool is_a_command = !is_known && word.find('=') != std::string::npos;
@@ -229,7 +226,7 @@ std::optional<std::string> note_on_spares(const Bot& bot) {
     names.push_back(printable(spare.lexically_relative(bot.hand_in->folder).string()));
   }
   return fmt::format("{} is built without {}, which it does not need.", bot.name,
-                     fmt::join(names, ", "));
+                     join_with(names, ", "));
 }
 
 /// All by way of the environment, so that it holds for a bot that is given as a command too.

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <fstream>
 #include <map>
-#include <sstream>
 #include <utility>
 
 #include "common/game/typing.hpp"
 #include "common/protocol/framing.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
@@ -18,17 +17,12 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_utf16(const fs::path& file) {
-  std::string start(4, ' ');
+  std::string start(2, ' ');
   std::ifstream(file).read(start.data(), std::ssize(start));
-  // With no mark, a source still starts in ASCII, of which every other byte is zero.
-  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") ||
-         (start[0] == '\0' && start[2] == '\0') != (start[1] == '\0' && start[3] == '\0');
+  return starts_as_utf16(start);
 }
 
-bool is_in_a_word(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
-}
+bool is_in_a_word(char c) { return is_letter_or_digit(c) || !is_ascii(c) || c == '_' || c == '$'; }
 
 /// The size of the comment or quoted text that the code starts with, or 0.
 std::size_t size_to_skip(std::string_view code) {
@@ -79,8 +73,7 @@ bool has_any_word(std::string_view text, std::initializer_list<std::string_view>
 /// The words on those lines of Python, JavaScript or shell that load another file.
 std::set<std::string> imported_words(const std::string& code) {
   std::set<std::string> words;
-  std::istringstream lines(code);
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string& line : split_at(code, '\n')) {
     const std::string_view start = trim(line);
     if (!start.starts_with("import ") && !start.starts_with("from ") &&
         !start.starts_with("source ") && !start.starts_with(". ") && !start.starts_with("} from") &&
@@ -108,8 +101,8 @@ bool is_a_folder(const fs::path& path) {
 std::optional<Language> language_of(const fs::path& file) {
   using enum Language;
   static const std::map<std::string, Language> extensions{
-      {".py", python}, {".js", javascript}, {".java", java}, {".sh", shell},
-      {".c", c},       {".cc", cpp},        {".cpp", cpp},   {".cxx", cpp}};
+      {".py", python}, {".js", javascript}, {".java", java}, {".sh", shell}, {".c", c},
+      {".cc", cpp},    {".cpp", cpp},       {".cxx", cpp},   {".c++", cpp}};
   const auto found = extensions.find(lowercase(file.extension().string()));
   return found == extensions.end() ? std::nullopt : std::optional(found->second);
 }
@@ -137,7 +130,7 @@ std::string read_source(const fs::path& file) {
   std::ifstream stream(file);
   const bool is_wide = is_utf16(file);
   for (std::string piece; std::getline(stream, piece);) {
-    if (is_wide) std::erase_if(piece, [](char c) { return c == '\0' || (c & 0x80) != 0; });
+    if (is_wide) std::erase_if(piece, [](char c) { return c == '\0' || !is_ascii(c); });
     framer.feed(piece + '\n');
     while (const auto line = framer.next()) text += line->text + '\n';
   }

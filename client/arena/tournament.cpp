@@ -1,6 +1,6 @@
 #include "client/arena/tournament.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,7 @@
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
+#include "client/play/narration.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
@@ -44,7 +45,7 @@ std::optional<PlayedGame> referee(const Variant& variant, const BotPlayers& play
   }
   game.turns = players.turns;
   game.record = protocol::record_of(match, {});
-  game.record.ended = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+  game.record.ended = utc_now();
   if (game.forfeit) game.record.fault = game.forfeit->what();
   if (variant.is_classic()) {
     const std::vector<Move> moves(match.moves().begin(), match.moves().end());
@@ -175,18 +176,12 @@ void Results::add(const PlayedGame& game) {
   const auto& winner = game.record.result.winner;
   for (const Mark mark : both_marks) {
     Tally& tally = tallies_[game.bots[mark]];
-    std::int64_t& half_points = tally.half_points[game.bots[opponent(mark)]];
     tally.has_moved = tally.has_moved || game.has_moved(mark);
     tally.mistakes += std::ranges::count(game.mistakes, mark, &engine::Mistake::mover);
-    if (!winner) {
-      ++tally.draws;
-      half_points += 1;
-    } else if (winner == mark) {
-      ++tally.wins;
-      half_points += 2;
-    } else {
-      ++tally.losses;
-    }
+    const std::int64_t before = half_points_of(tally);
+    if (winner) ++(winner == mark ? tally.wins : tally.losses);
+    if (!winner) ++tally.draws;
+    tally.half_points[game.bots[opponent(mark)]] += half_points_of(tally) - before;
     if (game.forfeit && winner != mark) {
       ++tally.forfeits;
       Tally::Forfeits& forfeits = tally.faults[{game.forfeit->fault, game.forfeit->signature()}];
@@ -301,10 +296,8 @@ std::string Results::fault_lines() const {
                       fmt::format("{} {}", bot_at(bot).name, game.forfeit->summary())});
     }
     if (kinds.size() > most_kinds) {
-      rows.push_back({"", "",
-                      fmt::format("{} forfeited in {}", bot_at(bot).name,
-                                  count_of(static_cast<std::int64_t>(kinds.size() - most_kinds),
-                                           "more way"))});
+      const std::string ways = count_of(kinds.size() - most_kinds, "more way");
+      rows.push_back({"", "", fmt::format("{} forfeited in {}", bot_at(bot).name, ways)});
     }
     if (!tally.has_moved && !tally.faults.empty()) ++never_moved;
   }

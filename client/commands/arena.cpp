@@ -1,6 +1,5 @@
 // `ttt arena` and `ttt check`.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -81,7 +80,7 @@ void get_bots_ready(Roster& roster, bool codingame, unsigned jobs) {
   say_notes();
   for (const auto& [tool, names] : roster.left_out) {
     std::cerr << fmt::format("{} is not installed on this machine. Left out until it is: {}\n",
-                             printable(tool), fmt::join(names, ", "));
+                             printable(tool), join_with(names, ", "));
   }
 }
 
@@ -148,7 +147,7 @@ class ResultFiles {
     attempt(record_, [&] { record_->write(""); });  // Empties it if no game was finished.
     attempt(csv_, [&] { csv_->write(results.standings_csv()); });
     attempt(index_, [&] { write_report(*report, results, std::move(reported_.games)); });
-    if (!failures_.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures_, " ")));
+    if (!failures_.empty()) throw std::runtime_error(join_with(failures_, " "));
     if (report) {
       std::cout << fmt::format("\nThe report is in {}\n", printable(index_->path().string()));
     }
@@ -191,13 +190,12 @@ std::string who_plays(const Tournament& tournament) {
   }
   const std::string bots = count_of(std::ssize(tournament.bots) - std::ssize(opponents), "bot");
   if (opponents.empty()) return "between " + bots;
-  return fmt::format("for {} against {}", bots, fmt::join(opponents, ", "));
+  return fmt::format("for {} against {}", bots, join_with(opponents, ", "));
 }
 
 Results play_tournament(const Tournament& tournament, ResultFiles& files) {
   const std::size_t total = tournament.game_count();
-  std::cout << fmt::format("{} of {} {}, with seed {}.\n\n",
-                           count_of(static_cast<std::int64_t>(total), "game"),
+  std::cout << fmt::format("{} of {} {}, with seed {}.\n\n", count_of(total, "game"),
                            tournament.conditions.variant->name, who_plays(tournament),
                            tournament.seed)
             << std::flush;
@@ -268,7 +266,7 @@ Roster roster_to_check(CommandLine::Words words, const CommandLine::Words& mains
   // One word is a whole command. Several were split by the user's shell, and are quoted again.
   const bool is_split = words.size() > 1;
   for (std::string& word : words) word = is_split ? shell_word(word) : std::string(trim(word));
-  return {.bots = {{.name = "program", .command = fmt::to_string(fmt::join(words, " "))}}};
+  return {.bots = {{.name = "program", .command = join_with(words, " ")}}};
 }
 
 struct CheckedBot {
@@ -353,7 +351,7 @@ void check_bots(const std::vector<Bot>& bots, bool is_alone, const ArenaOptions&
   throw std::runtime_error(
       is_alone ? "The bot would forfeit its games in an arena. Mend that, and check it again."
                : fmt::format("{} of {} would forfeit games in an arena: {}", failed.size(), who,
-                             fmt::join(failed, ", ")));
+                             join_with(failed, ", ")));
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include "client/commands/commands.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <stdexcept>
 
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
@@ -81,7 +81,7 @@ void declare_room(CommandLine& line, protocol::Join& join) {
 void declare_level(CommandLine& line, const std::string& option, const std::string& help,
                    std::optional<engine::Level>& level) {
   const CommandLine::Words names(engine::level_names.begin(), engine::level_names.end());
-  line.choice(option, "LEVEL", fmt::format("{}: {}", help, fmt::join(names, ", ")), names,
+  line.choice(option, "LEVEL", fmt::format("{}: {}", help, join_with(names, ", ")), names,
               [&level](const std::string& value) { level = engine::level_named(value); });
 }
 

@@ -26,8 +26,7 @@ class Console {
 
   /// Shows the menu and does what is chosen, until the person goes back.
   void stay(const MenuSource& source) {
-    for (Visit visit; choose(source, visit);) {
-    }
+    for (Visit visit; choose(source, visit);) continue;
   }
 
   /// The same, but only until one choice has worked. False if the person goes back instead.

@@ -91,25 +91,14 @@ Setting clock_setting(const std::vector<int>& seconds) {
   return number_setting("Clock", " s", "A move that takes longer loses the game.", seconds);
 }
 
-std::string_view manner_of(engine::Level level) {
-  switch (level) {
-    case engine::Level::random:
-      return "Plays any legal move.";
-    case engine::Level::casual:
-      return "Takes a win, and misses some threats.";
-    case engine::Level::careful:
-      return "Looks one move and its reply ahead, and can be forked.";
-    case engine::Level::best:
-      return "Plays as well as it can.";
-  }
-  return "";
-}
-
 Setting level_setting() {
-  Setting setting{.label = "Level"};
-  for (const engine::Level level : engine::all_levels) {
-    if (level == engine::Level::casual) setting.chosen = setting.options.size();
-    setting.options.push_back({std::string(name_of(level)), std::string(manner_of(level))});
+  constexpr std::array manners{"Plays any legal move.", "Takes a win, and misses some threats.",
+                               "Looks one move and its reply ahead, and can be forked.",
+                               "Plays as well as it can."};
+  static_assert(manners.size() == engine::level_names.size());
+  Setting setting{.label = "Level", .chosen = static_cast<std::size_t>(engine::Level::casual)};
+  for (std::size_t level = 0; level < manners.size(); ++level) {
+    setting.options.push_back({engine::level_names.at(level), manners.at(level)});
   }
   return setting;
 }

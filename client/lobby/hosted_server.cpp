@@ -8,11 +8,9 @@
 
 #include <array>
 #include <cstring>
-#include <filesystem>
 #include <stdexcept>
 
 #include "common/protocol/codec.hpp"
-#include "common/system/os.hpp"
 
 namespace ttt::client {
 namespace {

@@ -1,7 +1,6 @@
 #include "client/lobby/matches.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -80,7 +79,7 @@ std::string describe(const Others& others) {
   std::vector<std::string> parts;
   if (others.playing > 0) parts.push_back(count_of(others.playing, "other match") + " in play");
   if (others.waiting > 0) parts.push_back(count_of(others.waiting, "player") + " waiting");
-  return fmt::format("{}", fmt::join(parts, " and "));
+  return join_with(parts, " and ");
 }
 
 bool agrees_to_keep_serving(Console& console, const std::string& others) {
@@ -149,9 +148,7 @@ std::vector<std::string> server_options_for(const HostSettings& settings) {
                                 [&](const auto& given) { return given.starts_with(name); });
   };
   if (lacks("--port=")) options.push_back(fmt::format("--port={}", settings.port));
-  if (lacks("--db=")) {
-    options.push_back("--db=" + host_database(settings.port).string());
-  }
+  if (lacks("--db=")) options.push_back("--db=" + host_database(settings.port).string());
   return options;
 }
 
@@ -219,9 +216,7 @@ void join_match(Console& console, const net::Address& server, const std::string&
   }
   const SessionEnd end = console.play(
       *open_remote_table(console.loop, seat_at(server, name, join, "join", afresh)), invitation);
-  if (end.is_unfinished) {
-    console.add_note(how_long_seat_is_kept(end, join.computer.has_value()));
-  }
+  if (end.is_unfinished) console.add_note(how_long_seat_is_kept(end, join.computer.has_value()));
 }
 
 void watch_match(Console& console, const net::Address& server, const std::string& name,

@@ -100,7 +100,7 @@ class PartyVisit {
            .cells = {std::to_string(section.items.size() + 1),
                      player.name + (me && me->name == player.name ? " (you)" : ""),
                      std::to_string(player.points), std::to_string(player.games),
-                     is_over() ? "" : words_for(player.doing).at(static_cast<int>(player.doing))}});
+                     std::string(is_over() ? "" : name_of(player.doing))}});
     }
     return section;
   }

@@ -106,8 +106,7 @@ std::optional<Server> pick_server(Console& console, bool always_ask,
     menu.buttons = {{"address", {"Type an address"}, 'a', [&] { picked = ask_address(console); }}};
     return menu;
   };
-  while (!picked && console.choose_once(source)) {
-  }
+  while (!picked && console.choose_once(source)) continue;
   return picked;
 }
 

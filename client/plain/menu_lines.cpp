@@ -1,12 +1,12 @@
-#include "client/plain/menu_lines.hpp"
-
+// A menu as lines of text.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "client/plain/plain.hpp"
 #include "common/game/typing.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client::plain {
 namespace {
@@ -97,7 +97,7 @@ std::map<std::string, std::string> MenuLines::lines_of(const Menu& menu) {
       }
       std::erase(cells, "");
       lines[item.id] =
-          fmt::format("{}. {}{}", label_of(item), fmt::join(cells, ", "),
+          fmt::format("{}. {}{}", label_of(item), join_with(cells, ", "),
                       section.heading.empty() ? "" : " (" + lowercase(section.heading) + ")");
     }
   }

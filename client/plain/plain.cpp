@@ -7,7 +7,6 @@
 #include <iostream>
 #include <utility>
 
-#include "client/plain/menu_lines.hpp"
 #include "client/play/narration.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"

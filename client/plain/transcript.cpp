@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "client/play/narration.hpp"
 #include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"

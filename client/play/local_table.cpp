@@ -12,13 +12,6 @@ namespace {
 constexpr std::string_view local_heading = "ttt local 1";
 constexpr std::size_t lines_before_moves = 3;
 
-std::optional<Mark> side_named(std::string_view word) {
-  for (const Mark mark : both_marks) {
-    if (word == name_of(mark)) return mark;
-  }
-  return std::nullopt;
-}
-
 std::optional<LocalMatch> match_in(const std::vector<std::string>& lines) try {
   if (lines.size() < lines_before_moves) return std::nullopt;
   LocalMatch match{.names = {.x = lines[0], .o = lines[1]}, .resumed = true};
@@ -36,10 +29,10 @@ std::optional<LocalMatch> match_in(const std::vector<std::string>& lines) try {
 
   match.first = first_named(first).value_or(First::x);
   match.computer = engine::level_named(level);
-  match.person = side_named(person).value_or(Mark::X);
+  match.person = mark_named(person).value_or(Mark::X);
   progress.moves.assign(lines.begin() + lines_before_moves, lines.end());
   // A result that the moves do not give can only be a resignation.
-  if (const auto mark = side_named(winner)) progress.result = Result::of(mark, reason::resign);
+  if (const auto mark = mark_named(winner)) progress.result = Result::of(mark, reason::resign);
   progress = Match(*match.variant, match.first, progress).progress();
   return match;
 } catch (const std::invalid_argument&) {  // Its moves break the rules.

@@ -1,7 +1,6 @@
 #include "client/play/narration.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +13,14 @@ namespace ttt::client {
 namespace {
 
 using protocol::State;
+
+constexpr const char* record_time = "%Y-%m-%dT%H:%M:%SZ";
+
+std::string time_text(std::time_t time, auto in_zone, const char* form) {
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), form, in_zone(&time, &parts))};
+}
 
 void tell(Messages& news, std::string text) { news.push_back({.text = std::move(text)}); }
 
@@ -191,19 +198,13 @@ std::string summary_of(const View& view) {
 }
 
 std::string rivalry_text(const protocol::Rivalry& rivalry) {
-  if (rivalry.wins == 0 && rivalry.losses == 0 && rivalry.draws == 0) return "";
-  std::string text;
-  if (rivalry.wins == rivalry.losses) {
-    text = fmt::format("{} and {} are level at {}-{}", rivalry.name, rivalry.against, rivalry.wins,
-                       rivalry.losses);
-  } else if (rivalry.wins > rivalry.losses) {
-    text = fmt::format("{} leads {} {}-{}", rivalry.name, rivalry.against, rivalry.wins,
-                       rivalry.losses);
-  } else {
-    text = fmt::format("{} leads {} {}-{}", rivalry.against, rivalry.name, rivalry.losses,
-                       rivalry.wins);
-  }
-  return rivalry.draws == 0 ? text : text + ", " + count_of(rivalry.draws, "draw");
+  const auto& [name, against, wins, draws, losses] = rivalry;
+  if (wins == 0 && losses == 0 && draws == 0) return "";
+  if (wins < losses) return rivalry_text({against, name, losses, draws, wins});
+  const std::string text =
+      wins == losses ? fmt::format("{} and {} are level at {}-{}", name, against, wins, losses)
+                     : fmt::format("{} leads {} {}-{}", name, against, wins, losses);
+  return draws == 0 ? text : text + ", " + count_of(draws, "draw");
 }
 
 std::string hint_text(const engine::Assessment& hint, const View& view) {
@@ -243,18 +244,17 @@ std::string who_is_there(const std::vector<protocol::RoomSummary>& rooms) {
     const std::size_t rest = names.size() - named;
     const std::string last = rest == 1 ? names.back() : fmt::format("{} others", rest);
     names.resize(named);
-    text = fmt::format("{} and {} are waiting", fmt::join(names, ", "), last);
+    text = fmt::format("{} and {} are waiting", join_with(names, ", "), last);
   }
   return in_play == 0 ? text : fmt::format("{}, {} in play", text, count_of(in_play, "game"));
 }
 
+std::string utc_now() { return time_text(std::time(nullptr), ::gmtime_r, record_time); }
+
 std::string local_time(const std::string& utc) {
   std::tm parts{};
-  if (!::strptime(utc.c_str(), "%Y-%m-%dT%H:%M:%SZ", &parts)) return utc;
-  const std::time_t time = ::timegm(&parts);
-  std::array<char, 32> text{};
-  return {text.data(),
-          std::strftime(text.data(), text.size(), "%F %R", ::localtime_r(&time, &parts))};
+  if (!::strptime(utc.c_str(), record_time, &parts)) return utc;
+  return time_text(::timegm(&parts), ::localtime_r, "%F %R");
 }
 
 std::string outcome_text(const protocol::GameRecord& game) {
@@ -335,7 +335,7 @@ std::string party_standings(const protocol::PartyState& party) {
 
 Row party_row(const protocol::PartySummary& party) {
   return {party.party, party.variant, clock_text(party.clock), std::to_string(party.players),
-          words_for(party.status).at(static_cast<std::size_t>(party.status))};
+          std::string(name_of(party.status))};
 }
 
 }  // namespace ttt::client

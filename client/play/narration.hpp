@@ -66,6 +66,9 @@ std::string rules_text(const protocol::Settings& settings);
 /// "Ada and Lin are waiting, 2 games in play"
 std::string who_is_there(const std::vector<protocol::RoomSummary>& rooms);
 
+/// The time as a record has it.
+std::string utc_now();
+
 /// A record's time in this machine's zone, to the minute. Text that is no time comes back as it is.
 std::string local_time(const std::string& utc);
 

@@ -145,8 +145,7 @@ std::optional<protocol::GameRecord> GameFile::next() {
 std::vector<std::string> GameFile::faults() const {
   std::vector<std::string> all = faults_;
   if (unnamed_faults_ > 0) {
-    all.push_back(count_of(static_cast<std::int64_t>(unnamed_faults_), "more line") +
-                  " could not be read either.");
+    all.push_back(count_of(unnamed_faults_, "more line") + " could not be read either.");
   }
   return all;
 }

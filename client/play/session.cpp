@@ -18,14 +18,6 @@ constexpr std::size_t max_move_characters = 64;
 
 Messages refuse(std::string text) { return {{Kind::refusal, std::move(text)}}; }
 
-/// Reads "1 2" or "1,2". Not "12", which may be a slip for a row, and must not cost a turn.
-std::optional<Cell> read_row_and_column(std::string_view text) {
-  const auto words = split_words(text);
-  const auto row = words.size() == 2 ? parse_int(words[0]) : std::nullopt;
-  const auto col = words.size() == 2 ? parse_int(words[1]) : std::nullopt;
-  return row && col ? std::optional(Cell{.row = *row, .col = *col}) : std::nullopt;
-}
-
 }  // namespace
 
 Session::Session(Table& table, Style style, Invitation invitation, Audience audience)
@@ -258,10 +250,8 @@ Messages Session::obey(Word word, std::string_view line) {
   if (auto why = why_unavailable(word, view_)) return refuse(std::move(*why));
   const bool is_playing = !view_.is_watching() && view_.state;
   switch (word) {
-    case Word::help:
-      return {{Kind::help, help_text(view_)}};
-    case Word::say:
-      return say(trim_spaces(line.substr(3)));
+    case Word::help: return {{Kind::help, help_text(view_)}};
+    case Word::say: return say(trim_spaces(line.substr(3)));
     case Word::mute:
     case Word::unmute:
       view_.muted = word == Word::mute;
@@ -276,8 +266,7 @@ Messages Session::obey(Word word, std::string_view line) {
       view_.row.reset();
       answer_with(protocol::Undo{});
       break;
-    case Word::review:
-      return review();
+    case Word::review: return review();
     case Word::new_match:
       if (!is_playing) return refuse("You have no match to leave.");
       view_.awaiting_answer = true;
@@ -289,9 +278,7 @@ Messages Session::obey(Word word, std::string_view line) {
       }
       answer_with(protocol::Resign{});
       break;
-    case Word::quit:
-      quit();
-      break;
+    case Word::quit: quit(); break;
   }
   return {};
 }
@@ -348,7 +335,9 @@ Messages Session::enter_numbers(std::string_view line) {
                                        view_.state->variant()->side - 1);
   if (line.empty()) return refuse(rule);
   if (!view_.row) {
-    if (const auto cell = read_row_and_column(line)) return play(*cell);
+    // Not "12", which may be a slip for a row, and must not cost a turn.
+    if (const auto cell = leading_cell(line); cell && split_words(line).size() == 2)
+      return play(*cell);
     view_.row = line;
     return {};
   }

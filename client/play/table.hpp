@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 
@@ -59,12 +60,30 @@ class Table {
   /// Leaves this match for another on the same server, if the table is on one.
   virtual void start_afresh() {}
 
-  virtual std::optional<Event> next_event();
+  virtual std::optional<Event> next_event() {
+    if (events_.empty()) return std::nullopt;
+    Event event = std::move(events_.front());
+    events_.pop_front();
+    if (events_.empty()) backlog_bytes_ = 0;
+    return event;
+  }
 
  protected:
   /// If the interface is stuck, on a pager perhaps, and the backlog grows too large, only the
   /// newest event of each kind is kept.
-  void post(Event event);
+  void post(Event event) {
+    constexpr std::size_t max_backlog_bytes = std::size_t{8} << 20U;
+    events_.push_back(std::move(event));
+    weigh(sizeof(Event));
+    if (backlog_bytes_ <= max_backlog_bytes) return;
+
+    std::deque<Event> newest;
+    for (std::set<std::size_t> kinds; !events_.empty(); events_.pop_back()) {
+      if (kinds.insert(events_.back().index()).second) newest.push_front(std::move(events_.back()));
+    }
+    events_ = std::move(newest);
+    backlog_bytes_ = 0;
+  }
 
   /// Counts text that events hold towards the backlog's size.
   void weigh(std::size_t bytes) { backlog_bytes_ += bytes; }

@@ -67,6 +67,13 @@ std::optional<bool> answer_in(std::string_view line) {
   return std::nullopt;
 }
 
+std::optional<Cell> leading_cell(std::string_view text) {
+  const auto words = split_words(text);
+  const auto row = words.size() >= 2 ? parse_int(words[0]) : std::nullopt;
+  const auto col = words.size() >= 2 ? parse_int(words[1]) : std::nullopt;
+  return row && col ? std::optional(Cell{.row = *row, .col = *col}) : std::nullopt;
+}
+
 bool is_prose(std::string_view line) {
   // Squares have two letters, and people also try M for the middle.
   return line.size() > 1 && std::ranges::any_of(split_words(line), [](std::string_view piece) {

@@ -32,6 +32,9 @@ std::optional<std::string> why_unavailable(Word word, const View& view);
 /// Yes or no, if the line is one of them.
 std::optional<bool> answer_in(std::string_view line);
 
+/// The row and the column that the text begins with, as in "1 2" or "1,2".
+std::optional<Cell> leading_cell(std::string_view text);
+
 /// Whether the line is prose rather than an attempt at a move.
 bool is_prose(std::string_view line);
 

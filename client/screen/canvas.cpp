@@ -1,34 +1,20 @@
 #include "client/screen/canvas.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
 namespace {
 
 char nearest_ascii(std::string_view glyph) {
-  constexpr auto lookalikes = std::to_array<std::pair<std::string_view, char>>({{"─", '-'},
-                                                                                {"│", '|'},
-                                                                                {"┼┌┐└┘", '+'},
-                                                                                {"═", '='},
-                                                                                {"║╔╗╚╝", '#'},
-                                                                                {"·", '.'},
-                                                                                {"…", '~'},
-                                                                                {"▸→", '>'},
-                                                                                {"←", '<'},
-                                                                                {"█", '#'},
-                                                                                {"●", '*'},
-                                                                                {"↑", '^'},
-                                                                                {"↓", 'v'},
-                                                                                {"–", '-'}});
-  if (static_cast<unsigned char>(glyph.front()) < 0x80) return glyph.front();
-  for (const auto& [family, ascii] : lookalikes) {
-    if (family.find(glyph) != std::string_view::npos) return ascii;
-  }
-  return '?';
+  constexpr std::string_view lookalikes =
+      "─- │| ┼+ ┌+ ┐+ └+ ┘+ ═= ║# ╔# ╗# ╚# ╝# ·. …~ ▸> →> ←< █# ●* ↑^ ↓v –-";
+  if (is_ascii(glyph.front())) return glyph.front();
+  const std::size_t at = lookalikes.find(glyph);
+  return at == std::string_view::npos ? '?' : lookalikes[at + glyph.size()];
 }
 
 }  // namespace

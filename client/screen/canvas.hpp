@@ -9,6 +9,7 @@
 
 #include "common/game/mark.hpp"
 #include "common/game/square.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client::screen {
 

@@ -79,14 +79,10 @@ std::optional<Key> key_named(const std::array<KeyName, Count>& keys, std::string
 std::optional<Key> mouse_key(int button, int column, int row) {
   constexpr int modifiers = 4 | 8 | 16;
   switch (button & ~modifiers) {
-    case 0:
-      return Key{.kind = Key::Kind::click, .at = {.x = column - 1, .y = row - 1}};
-    case 64:
-      return Key{Key::Kind::wheel_up};
-    case 65:
-      return Key{Key::Kind::wheel_down};
-    default:
-      return std::nullopt;
+    case 0: return Key{.kind = Key::Kind::click, .at = {.x = column - 1, .y = row - 1}};
+    case 64: return Key{Key::Kind::wheel_up};
+    case 65: return Key{Key::Kind::wheel_down};
+    default: return std::nullopt;
   }
 }
 

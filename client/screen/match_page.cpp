@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 #include <utility>
 
 #include "client/play/narration.hpp"
 #include "client/play/words.hpp"
-#include "client/screen/page.hpp"
-#include "client/screen/scene.hpp"
 #include "common/text/render.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
@@ -146,11 +144,10 @@ std::vector<Button> buttons_of(const Scene& scene) {
 }
 
 void draw_help(Canvas& canvas, Rect area, const View& view) {
-  std::istringstream text(help_text(view) +
-                          "\nMove with the arrow keys and Enter, or with a click.\n"
-                          "Page Up, Page Down and the wheel scroll the messages.");
-  bool was_in_list = false;
-  for (std::string line; std::getline(text, line);) {
+  const std::string text = help_text(view) +
+                           "\nMove with the arrow keys and Enter, or with a click.\n"
+                           "Page Up, Page Down and the wheel scroll the messages.";
+  for (bool was_in_list = false; const std::string& line : split_at(text, '\n')) {
     const bool is_in_list = line.starts_with(' ');  // The list of words stands apart.
     if (std::exchange(was_in_list, is_in_list) != is_in_list) ++area.y;
     area.y = draw_paragraph(canvas, {area.x, area.y}, area.width, line);
@@ -278,33 +275,18 @@ void MatchPage::press(const Key& key) {
       scene_.scrolled_back = 0;
       session_.forget_row();
       break;
-    case Kind::end_of_input:
-      session_.quit();
-      break;
-    case Kind::enter:
-      enter();
-      break;
-    case Kind::click:
-      click(key.clicked);
-      break;
-    case Kind::up:
-    case Kind::down:
-      move_cursor(key.kind == Kind::up ? -1 : 1, 0);
-      break;
-    case Kind::left:
-    case Kind::right:
-      move_cursor(0, key.kind == Kind::left ? -1 : 1);
-      break;
-    case Kind::page_up:
-    case Kind::page_down:
-      scroll(key.kind == Kind::page_up ? page : -page);
-      break;
-    case Kind::wheel_up:
-    case Kind::wheel_down:
-      scroll(key.kind == Kind::wheel_up ? 1 : -1);
-      break;
-    default:
-      break;
+    case Kind::end_of_input: session_.quit(); break;
+    case Kind::enter: enter(); break;
+    case Kind::click: click(key.clicked); break;
+    case Kind::up: move_cursor(-1, 0); break;
+    case Kind::down: move_cursor(1, 0); break;
+    case Kind::left: move_cursor(0, -1); break;
+    case Kind::right: move_cursor(0, 1); break;
+    case Kind::page_up: scroll(page); break;
+    case Kind::page_down: scroll(-page); break;
+    case Kind::wheel_up: scroll(1); break;
+    case Kind::wheel_down: scroll(-1); break;
+    default: break;
   }
 }
 

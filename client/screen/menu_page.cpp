@@ -1,14 +1,12 @@
 #include "client/screen/menu_page.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <numeric>
 
-#include "client/screen/page.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
@@ -192,7 +190,7 @@ std::string selection_if_cut(const Menu& menu, const Visit& visit, int width) {
     const auto fits = [](const std::string& cell, int room) { return display_width(cell) <= room; };
     const Row cells = cells_of(*item);
     if (std::equal(cells.begin(), cells.end(), column_widths(section, width).begin(), fits)) break;
-    return fmt::format("{}", fmt::join(item->cells, "  "));
+    return join_with(item->cells, "  ");
   }
   return "";
 }
@@ -307,45 +305,25 @@ void MenuPage::press(const Key& key) {
   switch (key.kind) {
     case Key::Kind::up:
     case Key::Kind::back_tab:
-    case Key::Kind::wheel_up:
-      move(-1);
-      break;
+    case Key::Kind::wheel_up: move(-1); break;
     case Key::Kind::down:
     case Key::Kind::tab:
-    case Key::Kind::wheel_down:
-      move(1);
-      break;
-    case Key::Kind::page_up:
-      move(-page);
-      break;
-    case Key::Kind::page_down:
-      move(page);
-      break;
-    case Key::Kind::home:
-      move(-all);
-      break;
-    case Key::Kind::end:
-      move(all);
-      break;
-    case Key::Kind::left:
-      step_sideways(-1);
-      break;
-    case Key::Kind::right:
-      step_sideways(1);
-      break;
+    case Key::Kind::wheel_down: move(1); break;
+    case Key::Kind::page_up: move(-page); break;
+    case Key::Kind::page_down: move(page); break;
+    case Key::Kind::home: move(-all); break;
+    case Key::Kind::end: move(all); break;
+    case Key::Kind::left: step_sideways(-1); break;
+    case Key::Kind::right: step_sideways(1); break;
     case Key::Kind::enter:
       // In a form, Enter means "go", wherever the selection is.
       choose(selected() && selected()->setting ? find(menu_.on_enter) : selected());
       break;
-    case Key::Kind::click:
-      click(std::get<std::string>(key.clicked));
-      break;
+    case Key::Kind::click: click(std::get<std::string>(key.clicked)); break;
     case Key::Kind::escape:  // One Esc too many must not end the program.
       done_ = !menu_.is_home;
       break;
-    case Key::Kind::end_of_input:
-      done_ = true;
-      break;
+    case Key::Kind::end_of_input: done_ = true; break;
     case Key::Kind::character:
       if (key.is('q')) done_ = true;
       if (key.is(' ')) choose(selected());
@@ -353,8 +331,7 @@ void MenuPage::press(const Key& key) {
         if (item->key != 0 && key.is(item->key)) choose(item);
       }
       break;
-    default:
-      break;
+    default: break;
   }
 }
 

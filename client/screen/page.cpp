@@ -116,46 +116,23 @@ void keep_one_row(std::vector<Button>& buttons, int width) {
 }
 
 bool LineEditor::press(const Key& key) {
+  using enum Key::Kind;
+  if (key.kind == character && text().size() >= max_typed_bytes) return true;
   switch (key.kind) {
-    case Key::Kind::character:
-      if (before_.size() + after_.size() < max_typed_bytes) before_ += key.text;
-      break;
-    case Key::Kind::left:
-      move_left(last_glyph(before_));
-      break;
-    case Key::Kind::right:
-      move_right(first_glyph(after_));
-      break;
-    case Key::Kind::word_left:
-      move_left(last_word(before_));
-      break;
-    case Key::Kind::word_right:
-      move_right(first_word(after_));
-      break;
-    case Key::Kind::home:
-      move_left(before_.size());
-      break;
-    case Key::Kind::end:
-      move_right(after_.size());
-      break;
-    case Key::Kind::backspace:
-      before_.resize(before_.size() - last_glyph(before_));
-      break;
-    case Key::Kind::erase_next:
-    case Key::Kind::end_of_input:
-      after_.erase(0, first_glyph(after_));
-      break;
-    case Key::Kind::erase_word:
-      before_.resize(before_.size() - last_word(before_));
-      break;
-    case Key::Kind::erase_to_start:
-      before_.clear();
-      break;
-    case Key::Kind::erase_to_end:
-      after_.clear();
-      break;
-    default:
-      return false;
+    case character: before_ += key.text; break;
+    case left: move_left(last_glyph(before_)); break;
+    case right: move_right(first_glyph(after_)); break;
+    case word_left: move_left(last_word(before_)); break;
+    case word_right: move_right(first_word(after_)); break;
+    case home: move_left(before_.size()); break;
+    case end: move_right(after_.size()); break;
+    case backspace: before_.resize(before_.size() - last_glyph(before_)); break;
+    case erase_next:
+    case end_of_input: after_.erase(0, first_glyph(after_)); break;
+    case erase_word: before_.resize(before_.size() - last_word(before_)); break;
+    case erase_to_start: before_.clear(); break;
+    case erase_to_end: after_.clear(); break;
+    default: return false;
   }
   return true;
 }

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "client/play/narration.hpp"
-#include "client/screen/page.hpp"
 #include "client/screen/scene.hpp"
 
 namespace ttt::client::screen {
@@ -62,29 +61,18 @@ Rect draw_chances(Canvas& canvas, Rect area, const Replay& replay, std::size_t s
 /// What a key asks for, by the id of the button that does the same.
 std::string_view command_of(const Key& key) {
   using enum Key::Kind;
-  constexpr auto by_kind =
-      std::to_array<std::pair<Key::Kind, std::string_view>>({{right, "forward"},
-                                                             {enter, "forward"},
-                                                             {wheel_down, "forward"},
-                                                             {left, "back"},
-                                                             {backspace, "back"},
-                                                             {wheel_up, "back"},
-                                                             {home, "start"},
-                                                             {end, "end"},
-                                                             {up, "previous"},
-                                                             {down, "next"},
-                                                             {escape, "close"},
-                                                             {end_of_input, "close"}});
-  constexpr auto by_letter = std::to_array<std::pair<char, std::string_view>>(
-      {{' ', "forward"}, {'p', "play"}, {'m', "mistake"}, {'r', "review"}, {'q', "close"}});
   if (const auto* button = std::get_if<std::string>(&key.clicked)) return *button;
-  for (const auto& [kind, command] : by_kind) {
-    if (key.kind == kind) return command;
-  }
-  for (const auto& [letter, command] : by_letter) {
-    if (key.is(letter)) return command;
-  }
-  return "";
+  const Key::Kind kind = key.kind;
+  if (kind == right || kind == enter || kind == wheel_down || key.is(' ')) return "forward";
+  if (kind == left || kind == backspace || kind == wheel_up) return "back";
+  if (kind == escape || kind == end_of_input || key.is('q')) return "close";
+  if (kind == home) return "start";
+  if (kind == end) return "end";
+  if (kind == up) return "previous";
+  if (kind == down) return "next";
+  if (key.is('p')) return "play";
+  if (key.is('m')) return "mistake";
+  return key.is('r') ? "review" : "";
 }
 
 Scene scene_at(const Replay& replay, std::size_t step, Style style) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 #include "client/play/narration.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client::screen {
@@ -227,14 +227,6 @@ Drawing drawing_of(const Variant& variant) {
                                  : Drawing{nine_boards_size, draw_nine_boards, 3};
 }
 
-/// The server's own picture of the board, for a variant that this client does not know.
-std::vector<std::string> rendered_lines(const State& state) {
-  std::vector<std::string> lines;
-  std::istringstream rendering(state.rendering);
-  for (std::string line; std::getline(rendering, line);) lines.push_back(line);
-  return lines;
-}
-
 /// The largest drawing of the scene's board that fits, with its labels; failing that, the smallest.
 Size board_size(const Scene& scene, Size room) {
   const State& state = *scene.view.state;
@@ -247,7 +239,8 @@ Size board_size(const Scene& scene, Size room) {
 void draw_board(Canvas& canvas, Rect area, const Scene& scene) {
   const State& state = *scene.view.state;
   if (!state.position) {
-    for (const std::string& line : rendered_lines(state)) canvas.write({area.x, area.y++}, line);
+    // The server's own picture, of a variant that this client does not know.
+    for (const auto& line : split_at(state.rendering, '\n')) canvas.write({area.x, area.y++}, line);
     return;
   }
   const Drawing drawing = drawing_of(state.position->variant());

@@ -12,7 +12,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "common/system/os.hpp"
 #include "common/text/render.hpp"
 
 // term.h declares these too, but with hundreds of macros named like `lines`, `tab` and `columns`.

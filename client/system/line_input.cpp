@@ -13,12 +13,6 @@
 namespace ttt::client {
 namespace {
 
-/// It begins with a byte-order mark, or else has a zero beside each Latin letter.
-bool starts_as_utf16(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
-         (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0));
-}
-
 std::size_t start_of_last_character(std::string_view text) {
   std::size_t start = text.empty() ? 0 : text.size() - 1;
   while (start > 0 && first_character_size(text.substr(start)) == 0) --start;

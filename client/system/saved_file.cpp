@@ -2,14 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <fstream>
 #include <system_error>
 
-#include "common/system/os.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
@@ -63,7 +62,7 @@ std::optional<SavedFile> SavedFile::claim(const fs::path& path) {
 }
 
 void SavedFile::write(std::string_view heading, const std::vector<std::string>& lines) const {
-  std::string text = fmt::format("{}\n{}\n", heading, fmt::join(lines, "\n"));
+  std::string text = fmt::format("{}\n{}\n", heading, join_with(lines, "\n"));
   const auto size = std::ssize(text);
   // One write covers all the old text, so a kill before the truncation leaves only empty lines.
   text.resize(std::max(size, ::lseek(file_.get(), 0, SEEK_END)), '\n');

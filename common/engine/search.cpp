@@ -1,11 +1,9 @@
 #include "common/engine/search.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
 #include <utility>
-#include <vector>
 
 namespace ttt::engine {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 namespace ttt {
@@ -17,6 +18,11 @@ constexpr Mark opponent(Mark mark) { return mark == Mark::X ? Mark::O : Mark::X;
 constexpr char to_char(Mark mark) { return static_cast<char>(mark); }
 
 constexpr std::string_view name_of(Mark mark) { return mark == Mark::X ? "X" : "O"; }
+
+constexpr std::optional<Mark> mark_named(std::string_view name) {
+  if (name != "X" && name != "O") return std::nullopt;
+  return static_cast<Mark>(name.front());
+}
 
 /// One value for each side.
 template <typename T>

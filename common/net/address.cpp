@@ -1,5 +1,6 @@
 #include "common/net/address.hpp"
 
+#include <arpa/inet.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <stdexcept>
 
 #include "common/game/typing.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::net {
@@ -17,8 +19,7 @@ namespace {
 std::string percent_encoded(std::string_view text) {
   std::string encoded;
   for (const char c : text) {
-    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                       c == '-' || c == '_';
+    const bool plain = is_letter_or_digit(c) || c == '-' || c == '_';
     encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return encoded;
@@ -127,6 +128,12 @@ std::string Address::watch_link(std::string_view room) const {
 
 std::string Address::party_link(std::string_view party) const {
   return fmt::format("{}p/{}", link(), percent_encoded(party));
+}
+
+bool is_ip_address(const std::string& host) {
+  in6_addr parsed{};
+  return ::inet_pton(AF_INET, host.c_str(), &parsed) == 1 ||
+         ::inet_pton(AF_INET6, host.substr(0, host.find('%')).c_str(), &parsed) == 1;
 }
 
 std::optional<std::string> port_warning(std::uint16_t port) {

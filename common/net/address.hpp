@@ -35,6 +35,9 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
+/// Of either version, without brackets.
+bool is_ip_address(const std::string& host);
+
 /// A sentence for whoever serves the page on this port, if browsers refuse to open it.
 std::optional<std::string> port_warning(std::uint16_t port);
 

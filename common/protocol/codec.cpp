@@ -1,7 +1,6 @@
 #include "common/protocol/codec.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -10,18 +9,13 @@
 #include <type_traits>
 
 #include "common/game/typing.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::protocol {
 namespace {
 
 using nlohmann::json;
-
-template <typename Message>
-constexpr std::string_view type_of = Message::type;
-
-template <>
-constexpr std::string_view type_of<Refusal> = "error";
 
 // Writing.
 
@@ -32,25 +26,16 @@ constexpr auto is_plain = [] {
   return plain;
 }();
 
-template <typename Message>
-void write_message(Writer& writer, const Message& message) {
-  writer.write_object([&](Writer& field) {
-    field("type", type_of<Message>);
-    if constexpr (!std::is_empty_v<Message>) fields(field, message);
-  });
-}
+void write_message(Writer& writer, const auto& message) { writer.write(message); }
 
 /// Every move writes a state. With each call inlined, its keys are constants that cost little.
-[[gnu::flatten]] void write_message(Writer& writer, const State& state) {
-  write_message<State>(writer, state);
-}
+[[gnu::flatten]] void write_message(Writer& writer, const State& state) { writer.write(state); }
 
 template <typename... Messages>
 std::string_view write_line(Writer& writer, const std::variant<Messages...>& any) {
   writer.clear();
   std::visit([&writer](const auto& message) { write_message(writer, message); }, any);
-  writer.end_line();
-  return writer.text();
+  return writer.end_line();
 }
 
 std::string line_of(const auto& message) {
@@ -124,13 +109,13 @@ class Reader {
 
   /// Null if the field is left out.
   const json* find(std::string_view key) const {
-    const auto found = std::ranges::find(object_, key, &json::object_t::value_type::first);
+    const auto found = object_.find(key);
     if (found == object_.end()) return nullptr;
     return sender_ == Sender::server && found->second.is_null() ? nullptr : &found->second;
   }
 
   const json& required(std::string_view key) const {
-    const auto found = std::ranges::find(object_, key, &json::object_t::value_type::first);
+    const auto found = object_.find(key);
     if (found == object_.end()) reject(key, "is missing");
     return found->second;
   }
@@ -169,15 +154,9 @@ class Reader {
   }
 
   void read(std::string_view key, const json& from, Mark& mark) const {
-    const std::string word = from.is_string() ? read_word(key, from) : "";
-    if (word != "x" && word != "o") reject(key, R"(must be "X" or "O")");
-    mark = word == "x" ? Mark::X : Mark::O;
-  }
-
-  void read(std::string_view key, const json& from, Status& status) const {
-    const auto named = status_named(read_word(key, from));
-    if (!named) reject(key, "must be waiting, playing, over or closed");
-    status = *named;
+    const auto named = mark_named(uppercase(from.is_string() ? read_word(key, from) : ""));
+    if (!named) reject(key, R"(must be "X" or "O")");
+    mark = *named;
   }
 
   void read(std::string_view key, const json& from, First& first) const {
@@ -186,17 +165,11 @@ class Reader {
     first = named.value_or(First::x);
   }
 
-  void read(std::string_view key, const json& from, engine::Level& level) const {
-    const auto named = engine::level_named(read_word(key, from));
-    if (!named) reject(key, fmt::format("must be one of {}", fmt::join(engine::level_names, ", ")));
-    level = *named;
-  }
-
   template <Worded Enum>
   void read(std::string_view key, const json& from, Enum& value) const {
     const auto words = words_for(value);
     const auto found = std::find(words.begin(), words.end(), read_word(key, from));
-    if (found == words.end()) reject(key, fmt::format("must be one of {}", fmt::join(words, ", ")));
+    if (found == words.end()) reject(key, fmt::format("must be one of {}", join_with(words, ", ")));
     value = static_cast<Enum>(found - words.begin());
   }
 
@@ -253,13 +226,6 @@ json parse_object(std::string_view line) try {
   throw Malformed("a number in that message is too large");
 }
 
-template <typename Message>
-Message read_fields(const Reader& field) {
-  Message message;
-  if constexpr (!std::is_empty_v<Message>) fields(field, message);
-  return message;
-}
-
 /// Reads the line as the one of these messages that has its type. False if none has.
 template <typename... Messages>
 bool read_line(std::string_view line, Sender sender, std::variant<Messages...>& any) {
@@ -267,33 +233,33 @@ bool read_line(std::string_view line, Sender sender, std::variant<Messages...>& 
   const Reader field(object, sender);
   std::string type;
   field("type", type);
-  return ((type == type_of<Messages> && (any = read_fields<Messages>(field), true)) || ...);
+  return ((type == type_of<Messages> && (fields(field, any.template emplace<Messages>()), true)) ||
+          ...);
 }
 
 /// "hello, join or move"
 template <typename... Messages>
 std::string types_of(const std::variant<Messages...>& /*any*/) {
   const std::array types{type_of<Messages>...};
-  return fmt::format("{} or {}", fmt::join(types.begin(), types.end() - 1, ", "), types.back());
+  return join_with(std::span(types).first(types.size() - 1), ", ")
+      .append(" or ")
+      .append(types.back());
 }
 
 /// Interfaces and bots index the board by the position, so a server's word is checked here.
-Position position_in(const State& state, const Variant& variant) try {
-  Position position(variant, state.board, variant.cell_named(state.last.value_or("")), state.turn);
+void read_position(State& state) try {
+  const Variant* variant = find_variant(state.settings.variant);
+  if (!variant) return;
+  state.position.emplace(*variant, state.board, variant->cell_named(state.last.value_or("")),
+                         state.turn);
+  const Game& game = state.position->game();
   for (const std::string& move : state.legal) {
-    const auto cell = variant.cell_named(move);
-    if (!cell || position.game().mark_at(*cell)) Reader::reject("legal", "does not fit the board");
+    const auto cell = variant->cell_named(move);
+    if (!cell || game.mark_at(*cell)) Reader::reject("legal", "does not fit the board");
   }
-  Reader::forbid(state.turn && position.game().result(), "a finished game has a turn");
-  return position;
+  Reader::forbid(state.turn && game.result(), "a finished game has a turn");
 } catch (const std::invalid_argument& error) {
   throw Malformed(error.what());
-}
-
-void read_position(State& state) {
-  if (const Variant* variant = find_variant(state.settings.variant)) {
-    state.position = position_in(state, *variant);
-  }
 }
 
 }  // namespace
@@ -312,12 +278,12 @@ void Writer::write_text(std::string_view text) {
       *place++ = '\\';
       *place++ = byte == '\n' ? 'n' : text[at];
     } else if (byte < ' ') {
-      place = fmt::format_to(place, "\\u{:04x}", byte);
+      place += fmt::format("\\u{:04x}", byte).copy(place, longest_escape);
     } else if (const std::size_t size = first_character_size(text.substr(at)); size > 0) {
       place += text.copy(place, size, at);
       at += size - 1;
     } else {
-      place = fmt::format_to(place, "\uFFFD");
+      place += std::string_view("\uFFFD").copy(place, longest_escape);
     }
   }
   *place++ = '"';
@@ -335,8 +301,7 @@ std::string_view encode_response(const Response& response, Writer& writer) {
 std::string encode_game(const GameRecord& game) {
   Writer writer;
   writer.write(game);
-  writer.end_line();
-  return std::string(writer.text());
+  return std::string(writer.end_line());
 }
 
 std::variant<Request, Refusal> decode_request(std::string_view line) try {
@@ -367,7 +332,11 @@ std::optional<Response> decode_response(std::string_view line) {
 }
 
 GameRecord decode_game(std::string_view line) {
-  return read_fields<GameRecord>(Reader(parse_object(line), Sender::server));
+  const json object = parse_object(line);
+  const Reader field(object, Sender::server);
+  GameRecord game;
+  fields(field, game);
+  return game;
 }
 
 hosted::Notice decode_notice(std::string_view line) try {

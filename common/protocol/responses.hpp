@@ -499,7 +499,6 @@ void fields(auto& field, Is<PartyState> auto& party) {
   field("boards", party.boards);
 }
 
-/// A Refusal is sent with the type "error".
 using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList,
                               Standings, Rivalry, Recap, Review, Hint, PartyOpened, PartyState>;
 

@@ -28,6 +28,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/engine/level.hpp"
 #include "common/game/match.hpp"
 
 namespace ttt::protocol {
@@ -35,6 +36,23 @@ namespace ttt::protocol {
 /// That type: const when it is written, and not when it is read.
 template <typename T, typename Type>
 concept Is = std::same_as<std::remove_const_t<T>, Type>;
+
+/// A message with nothing but its type.
+template <typename T>
+  requires std::is_empty_v<T>
+void fields(auto& /*field*/, T& /*message*/) {}
+
+/// The type that a message is sent with. Any other object has none.
+template <typename T>
+constexpr std::string_view type_of = [] {
+  if constexpr (requires { T::type; }) return T::type;
+  return std::string_view(std::same_as<T, Refusal> ? "error" : "");
+}();
+
+constexpr auto words_for(Status /*any*/) {
+  return std::array{"waiting", "playing", "over", "closed"};
+}
+constexpr auto words_for(engine::Level /*any*/) { return engine::level_names; }
 
 /// An enum whose `words_for` lists what its values are called, in their order.
 template <typename T>
@@ -54,7 +72,11 @@ using Fault = std::optional<std::string>;
 class Writer {
  public:
   std::string_view text() const { return {json_.data(), size_}; }
-  void end_line() { append("\n"); }
+
+  std::string_view end_line() {
+    append("\n");
+    return text();
+  }
 
   /// Keeps the buffer's memory, for the next text.
   void clear() { size_ = 0; }
@@ -121,7 +143,7 @@ class Writer {
       write_text(value);
     } else {
       write_object([&value](Writer& field) {
-        if constexpr (requires { T::type; }) field("type", T::type);  // A message inside another.
+        if (!type_of<T>.empty()) field("type", type_of<T>);
         fields(field, value);
       });
     }

@@ -1,21 +1,21 @@
 #include "common/system/command_line.hpp"
 
 #include <CLI/CLI.hpp>
-#include <arpa/inet.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <charconv>
 #include <iostream>
 
 #include "common/game/typing.hpp"
+#include "common/net/address.hpp"
+#include "common/text/sentences.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt {
 namespace {
 
 std::string footer_of(const CommandLine::Help& help) {
-  return fmt::format("Examples:\n  {}", fmt::join(help.examples, "\n  "));
+  return fmt::format("Examples:\n  {}", join_with(help.examples, "\n  "));
 }
 
 std::string refuse_empty(const std::string& text) {
@@ -70,11 +70,7 @@ void CommandLine::ip_address(const std::string& name, const std::string& help,
     value = lowercase(trim(value));
     if (value == "localhost") value = "127.0.0.1";
     if (value.starts_with('[') && value.ends_with(']')) value = value.substr(1, value.size() - 2);
-    in6_addr parsed{};
-    if (::inet_pton(AF_INET, value.c_str(), &parsed) == 1 ||
-        ::inet_pton(AF_INET6, value.substr(0, value.find('%')).c_str(), &parsed) == 1) {
-      return "";
-    }
+    if (net::is_ip_address(value)) return "";
     return fmt::format("\"{}\" is not an IP address, such as 192.168.1.5 or ::1", value);
   });
 }
@@ -85,7 +81,7 @@ void CommandLine::choice(const std::string& name, const std::string& type, const
   check([choices](std::string& value) -> std::string {
     value = lowercase(trim(value));
     if (std::ranges::count(choices, value) > 0) return "";
-    return fmt::format("\"{}\" is not one of {}", value, fmt::join(choices, ", "));
+    return fmt::format("\"{}\" is not one of {}", value, join_with(choices, ", "));
   });
 }
 

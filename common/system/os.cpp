@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <pwd.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -34,6 +34,20 @@ std::string read_some(int descriptor) {
     size = ::read(descriptor, buffer.data(), buffer.size());
   } while (size < 0 && errno == EINTR);
   return {buffer.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+bool write_whole(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    if (const ssize_t written = ::write(descriptor, text.data(), text.size()); written >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {  // Another program has made the shared terminal non-blocking.
+      pollfd writable{.fd = descriptor, .events = POLLOUT};
+      ::poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool try_lock(const Descriptor& file) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace ttt {
@@ -42,6 +43,9 @@ void make_non_blocking(const Descriptor& descriptor);
 
 /// What one read gives: nothing at the end of input, on an error, or if it would have to wait.
 std::string read_some(int descriptor);
+
+/// Waits as long as it takes. False if a write fails; errno then says why.
+bool write_whole(int descriptor, std::string_view text);
 
 /// Claims a file until this descriptor closes, however its process ends. False if it is claimed.
 /// The claim covers the first byte alone, so it leaves SQLite's own locks free.

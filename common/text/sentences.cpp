@@ -27,6 +27,14 @@ bool is_within(std::size_t slips, std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::vector<std::string> split_at(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (std::size_t from = 0; from < text.size(); from += pieces.back().size() + 1) {
+    pieces.emplace_back(text.substr(from, text.find(separator, from) - from));
+  }
+  return pieces;
+}
+
 std::string result_text(const Result& result) {
   return result.winner ? fmt::format("{} wins!", name_of(*result.winner)) : "It's a draw!";
 }
@@ -36,20 +44,12 @@ std::string scoreboard(const Score& score) {
                      to_string(Player(Mark::O, score.wins.o)));
 }
 
-std::string count_of(std::int64_t count, std::string_view noun) {
-  const std::string_view plural = noun.ends_with("ch") ? "es" : "s";
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
-}
-
 bool reads_before(const std::string& one, const std::string& other) {
   return ::strverscmp(fold_case(one).c_str(), fold_case(other).c_str()) < 0;
 }
 
 std::string shell_word(std::string_view text) {
-  const auto is_safe = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-           std::string_view("-_.:/").find(c) != std::string_view::npos;
-  };
+  const auto is_safe = [](char c) { return is_letter_or_digit(c) || contains("-_.:/", {&c, 1}); };
   if (!text.empty() && std::ranges::all_of(text, is_safe)) return std::string(text);
   std::string quoted = "'";
   for (const char c : text) quoted += c == '\'' ? R"('\'')" : std::string(1, c);

@@ -81,6 +81,12 @@ std::optional<std::string> text_fault(std::string_view text, std::size_t max_cha
 std::string printable(std::string_view text) { return replace_controls(text, false); }
 std::string printable_lines(std::string_view text) { return replace_controls(text, true); }
 
+std::string printable_output(std::string text) {
+  std::erase(text, '\r');
+  std::ranges::replace(text, '\t', ' ');
+  return printable_lines(text);
+}
+
 std::string_view trim_spaces(std::string_view text) {
   const auto is_space = [](const Character& character) {
     return character.code == 0xFEFF ||
@@ -134,10 +140,9 @@ std::size_t first_character_size(std::string_view text) {
   return first.code == invalid ? 0 : first.bytes.size();
 }
 
-std::string to_utf8(char32_t character) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto size = utf8proc_encode_char(static_cast<CodePoint>(character), bytes.data());
-  return {bytes.begin(), bytes.begin() + size};
+bool starts_as_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
+         (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0));
 }
 
 std::vector<Glyph> glyphs(std::string_view text) {

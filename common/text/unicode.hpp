@@ -18,6 +18,9 @@ std::string printable(std::string_view text);
 /// The same, for text whose line breaks are wanted.
 std::string printable_lines(std::string_view text);
 
+/// The same, for what a program wrote: a tab is a space, and no line ends in a CR.
+std::string printable_output(std::string text);
+
 /// The text without spaces of any script at either end. Control characters stay.
 std::string_view trim_spaces(std::string_view text);
 
@@ -39,7 +42,15 @@ std::string_view first_characters(std::string_view text, std::size_t count);
 /// The bytes of the first character, or 0 if they are not UTF-8.
 std::size_t first_character_size(std::string_view text);
 
-std::string to_utf8(char32_t character);
+constexpr bool is_ascii(char c) { return (c & 0x80) == 0; }
+
+/// In ASCII, whatever the locale.
+constexpr bool is_letter_or_digit(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+}
+
+/// Whether bytes that should begin in ASCII are UTF-16: they have its mark, or a zero in each pair.
+bool starts_as_utf16(std::string_view bytes);
 
 /// A character with its combining marks, and the terminal columns that it fills: 1 or 2.
 struct Glyph {

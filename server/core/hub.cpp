@@ -1,8 +1,7 @@
 #include "server/core/hub.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include "common/text/unicode.hpp"
+#include "server/log.hpp"
 
 namespace ttt::server {
 
@@ -31,7 +30,7 @@ void Hub::restore_parties(const std::vector<SavedParty>& parties, Time now) {
 // Events.
 
 void Hub::connect(ConnectionId id, std::string address, Time now) {
-  spdlog::debug("connection {} opened from {}", id, address);
+  log_debug("connection {} opened from {}", id, address);
   peers_.emplace(id, Peer{.id = id, .address = std::move(address)});
   peer_deadlines_.set(id, now + protocol::time_to_say_hello);
 }
@@ -197,8 +196,8 @@ void Hub::save_and_publish(Room& room, std::optional<ConnectionId> cause) {
   }
   if (room.has_begun() && room.status() == Status::closed) {
     const Score score = room.match().score();
-    spdlog::info("{} closed: X {}, O {}, drawn {}", room.log_name(), score.wins.x, score.wins.o,
-                 score.draws);
+    log_info("{} closed: X {}, O {}, drawn {}", room.log_name(), score.wins.x, score.wins.o,
+             score.draws);
   }
   publish(room);
 }
@@ -233,7 +232,7 @@ void Hub::broadcast_state(const Room& room) {
 
 void Hub::discard(Room& room) {
   if (room.status() != Status::closed) {
-    if (room.has_begun()) spdlog::info("{} dropped: nobody came back", room.log_name());
+    if (room.has_begun()) log_info("{} dropped: nobody came back", room.log_name());
     room.close();
     broadcast_state(room);
   }
@@ -334,7 +333,7 @@ void Hub::check_silence(Peer& peer) {
 }
 
 void Hub::expel(Peer& peer, const Refusal& why) {
-  spdlog::debug("connection {} expelled: {}", peer.id, why.code);
+  log_debug("connection {} expelled: {}", peer.id, why.code);
   send(peer, why);
   drop(peer);
 }
@@ -347,7 +346,7 @@ void Hub::drop(Peer& peer) {
   std::erase_if(reviews_, is_its_own);
   reviewers_.erase(peer.id);
   const Peer gone = std::move(peer);
-  spdlog::debug("connection {} closed", gone.id);
+  log_debug("connection {} closed", gone.id);
   peers_.erase(gone.id);
   peer_deadlines_.set(gone.id, std::nullopt);
   effects_.closes.push_back(gone.id);

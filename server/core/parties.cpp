@@ -1,5 +1,4 @@
 // The hub's parties: opening and entering one, giving its games rooms, and telling its news.
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <array>
@@ -7,6 +6,7 @@
 
 #include "common/text/unicode.hpp"
 #include "server/core/hub.hpp"
+#include "server/log.hpp"
 
 namespace ttt::server {
 namespace {
@@ -38,7 +38,7 @@ Refused Hub::handle(Peer& peer, const protocol::OpenParty& open) {
   do {
     setup.name = party_name(new_token_());
   } while (parties_.contains(setup.name));
-  spdlog::info("party {} opened from {}", setup.name, peer.address);
+  log_info("party {} opened from {}", setup.name, peer.address);
   save(parties_.try_emplace(setup.name, SavedParty{.setup = setup}, now_).first->second);
   effects_.charges.push_back(peer.id);
   send(peer, protocol::PartyOpened{.party = setup.name, .key = setup.key});
@@ -194,7 +194,7 @@ void Hub::begin_game(Party& party, const ByMark<PlayerId>& pair) {
                       .tokens = {.x = new_token_(), .o = new_token_()},
                       .address = party.setup().address,
                       .party = party.name()}));
-  spdlog::info("{} began: {:?} against {:?}", room.log_name(), x.name, o.name);
+  log_info("{} began: {:?} against {:?}", room.log_name(), x.name, o.name);
   party.begin_game(room.id(), pair);
   room.connection(Mark::O) = o.connection;
   admit(peers_.at(*o.connection), room, Mark::O);

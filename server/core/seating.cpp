@@ -1,7 +1,7 @@
 // The hub's way into a room: taking a seat, coming back to one, and watching.
-#include <spdlog/spdlog.h>
 
 #include "server/core/hub.hpp"
+#include "server/log.hpp"
 
 namespace ttt::server {
 namespace {
@@ -102,8 +102,8 @@ void Hub::make_room(Peer& peer, const protocol::Join& join, std::string token) {
   if (join.token && !join.is_quick()) room.keep_seat();
   if (room.is_stored()) effects_.charges.push_back(peer.id);
   if (join.computer) {
-    spdlog::info("{} began: {:?} from {} against the computer", room.log_name(), peer.name,
-                 peer.address);
+    log_info("{} began: {:?} from {} against the computer", room.log_name(), peer.name,
+             peer.address);
   }
   seat(peer, room, mark);
 }
@@ -117,9 +117,9 @@ Refused Hub::take_second_seat(Peer& peer, Room& room, const protocol::Join& join
   }
   if (!room.is_stored()) effects_.charges.push_back(peer.id);
   rooms_.seat_second(room, peer.name, std::move(token));
-  spdlog::info("{} {}: {:?} from {} against {:?} from {}", room.log_name(),
-               room.is_held() ? "is held" : "began", room.setup().names.x, room.setup().address,
-               peer.name, peer.address);
+  log_info("{} {}: {:?} from {} against {:?} from {}", room.log_name(),
+           room.is_held() ? "is held" : "began", room.setup().names.x, room.setup().address,
+           peer.name, peer.address);
   seat(peer, room, Mark::O);
   return std::nullopt;
 }
@@ -161,7 +161,7 @@ bool Hub::set_presence(Room& room, Mark mark, bool is_here) {
   const bool was_held = room.is_held();
   const bool has_changed = room.set_presence(mark, is_here);
   if (was_held && room.has_begun()) {
-    spdlog::info("{} began: {:?} is back", room.log_name(), room.setup().names.x);
+    log_info("{} began: {:?} is back", room.log_name(), room.setup().names.x);
     effects_.changes.emplace_back(room.setup());
   }
   return has_changed;

@@ -8,7 +8,6 @@
 #include <asio/read_until.hpp>
 #include <asio/signal_set.hpp>
 #include <fcntl.h>
-#include <spdlog/spdlog.h>
 
 #include <csignal>
 #include <iostream>
@@ -19,6 +18,7 @@
 #include "common/protocol/codec.hpp"
 #include "common/system/os.hpp"
 #include "common/text/render.hpp"
+#include "server/log.hpp"
 #include "server/net/event_loop.hpp"
 
 namespace ttt::server {
@@ -64,7 +64,11 @@ class Listener {
                                        ? tcp::endpoint(asio::ip::make_address(*address), port)
                                        : tcp::endpoint(has_ipv6(io) ? tcp::v6() : tcp::v4(), port);
     try {
-      listen(endpoint);
+      acceptor_.open(endpoint.protocol());
+      acceptor_.set_option(tcp::acceptor::reuse_address(true));  // Or a restart must wait a minute.
+      if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
+      acceptor_.bind(endpoint);
+      acceptor_.listen();
     } catch (const asio::system_error& error) {
       throw std::runtime_error(explain(error.code(), endpoint));
     }
@@ -80,14 +84,6 @@ class Listener {
   }
 
  private:
-  void listen(const tcp::endpoint& endpoint) {
-    acceptor_.open(endpoint.protocol());
-    acceptor_.set_option(tcp::acceptor::reuse_address(true));  // Or a restart must wait a minute.
-    if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
-    acceptor_.bind(endpoint);
-    acceptor_.listen();
-  }
-
   void await_client() {
     acceptor_.async_wait(tcp::acceptor::wait_read, [this](asio::error_code cancelled) {
       if (!cancelled) accept_clients();
@@ -135,7 +131,7 @@ class Listener {
   void warn(const asio::error_code& error) {
     const auto now = std::chrono::steady_clock::now();
     if (now < next_warning_) return;
-    spdlog::warn("cannot accept connections for now: {}", error.message());
+    log_warning("cannot accept connections for now: {}", error.message());
     next_warning_ = now + std::chrono::minutes(1);
   }
 
@@ -231,7 +227,7 @@ void announce(const tcp::endpoint& endpoint, const Started& started) {
     for (const std::string& host : started.addresses) text += at(host).link() + '\n';
     const auto name = net::local_name_at(started.addresses.front());
     if (name) text += at(*name).link() + '\n';
-    if (const auto warning = net::port_warning(started.port)) spdlog::warn("{}", *warning);
+    if (const auto warning = net::port_warning(started.port)) log_warning("{}", *warning);
     if (::isatty(STDOUT_FILENO) == 1) text += qr_lines(at(started.addresses.front()).link());
   }
   std::cout << text << std::flush;
@@ -287,8 +283,8 @@ class HostPipe {
 void serve(const Options& options) {
   const std::size_t descriptors = raise_descriptor_limit();
   if (descriptors < options.max_connections) {
-    spdlog::warn("the system allows {} open files, so fewer than {} connections will fit",
-                 descriptors, options.max_connections);
+    log_warning("the system allows {} open files, so fewer than {} connections will fit",
+                descriptors, options.max_connections);
   }
   asio::io_context io(ASIO_CONCURRENCY_HINT_UNSAFE_IO);  // One thread uses the sockets.
   Listener listener(io, options.bind, options.port);
@@ -313,14 +309,14 @@ void serve(const Options& options) {
   Started started = describe(endpoint, options);
   const auto responder =
       options.discovery ? answer_discovery(io, endpoint, store.server_id(), started) : nullptr;
-  for (const std::string& warning : started.warnings) spdlog::warn("{}", warning);
+  for (const std::string& warning : started.warnings) log_warning("{}", warning);
   const auto host = options.for_host ? std::make_unique<HostPipe>(io, hub) : nullptr;
   options.for_host ? tell_host(started) : announce(endpoint, started);
 
-  spdlog::info("started on {:?}, with {} to resume", options.database.string(),
-               count_of(hub.census().paused, "match"));
+  log_info("started on {:?}, with {} to resume", options.database.string(),
+           count_of(hub.census().paused, "match"));
   run_turns(io, switchboard, hub);
-  spdlog::info("stopped with {} in play", count_of(hub.census().playing, "match"));
+  log_info("stopped with {} in play", count_of(hub.census().playing, "match"));
 }
 
 }  // namespace ttt::server

@@ -1,9 +1,9 @@
 #include "server/net/switchboard.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include "common/protocol/codec.hpp"
+#include "server/log.hpp"
 
 namespace ttt::server {
 namespace {
@@ -193,7 +193,7 @@ void Switchboard::handle(Client& client, const Transport::Message& message) {
 protocol::Response Switchboard::look_up(const Query& query) try {
   return store_.answer(query);
 } catch (const StoreError& error) {
-  spdlog::warn("{}", error.what());
+  log_warning("{}", error.what());
   return Refusal(code::history_unavailable,
                  "The server cannot read those games; its log tells the operator why.");
 }
@@ -254,10 +254,10 @@ void Switchboard::check_file() {
 
 bool Switchboard::commit(bool is_retry) {
   if (!store_.commit(changes_)) {
-    if (!is_retry) spdlog::warn("another program has locked the database; play waits for it");
+    if (!is_retry) log_warning("another program has locked the database; play waits for it");
     return false;
   }
-  if (is_retry) spdlog::warn("the database is no longer locked; play goes on");
+  if (is_retry) log_warning("the database is no longer locked; play goes on");
   changes_.clear();
   return true;
 }

@@ -42,15 +42,9 @@ void Transport::close() {
 
 void Transport::feed(std::string_view bytes) {
   switch (speaks_) {
-    case Speaks::unknown:
-      read_first_bytes(bytes);
-      break;
-    case Speaks::lines:
-      lines_.feed(bytes);
-      break;
-    case Speaks::http:
-      read_head(bytes);
-      break;
+    case Speaks::unknown: read_first_bytes(bytes); break;
+    case Speaks::lines: lines_.feed(bytes); break;
+    case Speaks::http: read_head(bytes); break;
     case Speaks::websocket:
       websocket_->feed(bytes);
       send_frames();

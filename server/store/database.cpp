@@ -1,9 +1,7 @@
 #include "server/store/database.hpp"
 
-#include <SQLiteCpp/Statement.h>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
 
@@ -12,9 +10,9 @@
 #include <cstring>
 #include <thread>
 
-#include "common/system/os.hpp"
 #include "common/text/unicode.hpp"
-#include "server/store/schema.hpp"
+#include "server/log.hpp"
+#include "server/store/scores.hpp"
 
 namespace ttt::server {
 namespace {
@@ -40,8 +38,7 @@ StoreError explain(const std::filesystem::path& path, const SQLite::Exception& e
     case SQLITE_NOMEM:
       return {path, "cannot be used, as the server is out of memory",
               "All that players were sent is safe in it. Free some memory, and try again."};
-    default:
-      return StoreError::damaged(path, error.what());
+    default: return StoreError::damaged(path, error.what());
   }
 }
 
@@ -86,7 +83,7 @@ Descriptor claim_file(const fs::path& path) {
     throw StoreError(path, fmt::format("has no folder ({})", error.code().message()), use_another);
   }
   if (std::error_code missing; fs::file_size(path, missing) == 0) {
-    spdlog::warn("the file {:?} is empty, so the server starts with no games", path.string());
+    log_warning("the file {:?} is empty, so the server starts with no games", path.string());
   }
   Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file.is_open()) {
@@ -100,7 +97,7 @@ Descriptor claim_file(const fs::path& path) {
 
 /// SQLite calls this, while the server starts, for as long as another program holds a lock.
 int wait_for_lock(void* /*context*/, int earlier_calls) {
-  if (earlier_calls == 10) spdlog::warn("waiting for another program to unlock the database");
+  if (earlier_calls == 10) log_warning("waiting for another program to unlock the database");
   std::this_thread::sleep_for(50ms);
   return 1;  // Try again.
 }
@@ -119,6 +116,25 @@ SQLite::Database open_database(const fs::path& path) {
 void set_checkpoint_on_close(SQLite::Database& database, bool enabled) {
   sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, enabled ? 0 : 1,
                     nullptr);
+}
+
+/// 0 for an empty file.
+unsigned format_of(SQLite::Database& database) {
+  return database.execAndGet("PRAGMA user_version").getUInt();
+}
+
+/// Brings an empty or older database to the current format. Call it inside a transaction.
+void upgrade(SQLite::Database& database, unsigned format) {
+  if (format > 0) {
+    log_warning(
+        "upgrading the database from format {} to {}, which an older ttt cannot read; "
+        "stopping now would leave it as it was",
+        format, current_format);
+  }
+  add_key_function(database);
+  for (const auto& step : format_steps().subspan(format)) database.exec(std::string(step.bytes));
+  if (format < 2) score_stored_games(database);
+  database.exec(fmt::format("PRAGMA user_version = {}", current_format));
 }
 
 /// 0 if there is no such file.
@@ -156,7 +172,7 @@ DatabaseFile::DatabaseFile(fs::path path)
   check_for_damage();
   if (format < current_format) {
     upgrade_.emplace(database_, SQLite::TransactionBehavior::IMMEDIATE);
-    upgrade(database_);
+    upgrade(database_, format);
   }
 }
 
@@ -164,7 +180,7 @@ DatabaseFile::~DatabaseFile() {
   try {
     check_in_place();  // There may have been no commit since it went.
   } catch (const std::exception& error) {
-    spdlog::error("{}", error.what());
+    log_error("{}", error.what());
   }
 }
 
@@ -205,9 +221,7 @@ std::string DatabaseFile::rescue() try {
   if (!Descriptor(::mkstemp(copy.data())).is_open()) {
     throw std::system_error(errno, std::generic_category());
   }
-  SQLite::Statement vacuum(database_, "VACUUM INTO ?");
-  vacuum.bind(1, copy);
-  vacuum.exec();
+  sql::run_once(database_, "VACUUM INTO ?", copy);
   return fmt::format("All that it held is saved in {}: restore that as you would a backup.",
                      printable(copy));
 } catch (const std::runtime_error& error) {
@@ -264,26 +278,11 @@ std::int64_t number(const Statement& row, const char* column) {
 bool flag(const Statement& row, const char* column) { return number(row, column) != 0; }
 
 std::optional<Mark> mark(const Statement& row, const char* column) {
-  if (row.isColumnNull(column)) return std::nullopt;
-  return text(row, column) == "X" ? Mark::X : Mark::O;
+  return mark_named(text(row, column));
 }
 
 std::vector<std::string> list(const Statement& row, const char* column) {
-  const std::string joined = text(row, column);
-  std::vector<std::string> items;
-  for (std::size_t from = 0; from < joined.size(); from += items.back().size() + 1) {
-    items.push_back(joined.substr(from, joined.find(',', from) - from));
-  }
-  return items;
-}
-
-std::string joined(const std::vector<std::string>& list) {
-  std::string text;
-  for (const std::string& item : list) {
-    if (!text.empty()) text += ',';
-    text += item;
-  }
-  return text;
+  return split_at(text(row, column), ',');
 }
 
 }  // namespace sql

@@ -17,10 +17,17 @@
 #include <string_view>
 #include <vector>
 
+#include "common/embed.hpp"
 #include "common/game/mark.hpp"
 #include "common/system/os.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::server {
+
+inline constexpr unsigned current_format = 3;
+
+/// The SQL in formats/, which the build compiles in: the step to each format from the one before.
+EmbeddedFiles format_steps();
 
 /// A failure of the database, in words for the operator: what is wrong, and what to do about it.
 class StoreError : public std::runtime_error {
@@ -113,7 +120,7 @@ std::optional<Mark> mark(const Statement& row, const char* column);
 
 /// A list is stored as one text, with commas.
 std::vector<std::string> list(const Statement& row, const char* column);
-std::string joined(const std::vector<std::string>& list);
+inline std::string joined(const std::vector<std::string>& list) { return join_with(list, ","); }
 
 }  // namespace sql
 }  // namespace ttt::server

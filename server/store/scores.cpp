@@ -1,8 +1,8 @@
 #include "server/store/scores.hpp"
 
-#include <cmath>
-#include <utility>
+#include <sqlite3.h>
 
+#include "server/log.hpp"
 #include "server/store/database.hpp"
 
 namespace ttt::server {
@@ -30,11 +30,8 @@ Scores::Scores(SQLite::Database& database)
           database, "SELECT * FROM rivalries WHERE key = min(?1, ?2) AND against = max(?1, ?2)") {}
 
 void Scores::Tally::count(Mark side, std::optional<Mark> winner) {
-  if (winner) {
-    ++(winner == side ? wins : losses);
-  } else {
-    ++draws;
-  }
+  if (winner) ++(winner == side ? wins : losses);
+  if (!winner) ++draws;
 }
 
 void Scores::add(const Game& game) {
@@ -116,6 +113,32 @@ std::string Scores::last_spelling(std::string name) {
   sql::Statement& row = sql::start(select_name_, key);
   while (row.executeStep()) name = sql::text(row, "name");
   return name;
+}
+
+void add_key_function(SQLite::Database& database) {
+  const auto call_it = [](sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+    const auto* name = reinterpret_cast<const char*>(sqlite3_value_text(arguments[0]));
+    sqlite3_result_text(call, key_of(name ? name : "").c_str(), -1, SQLITE_TRANSIENT);
+  };
+  database.createFunction("key_of", 1, true, nullptr, call_it);
+}
+
+void score_stored_games(SQLite::Database& database) {
+  const std::int64_t total = database.execAndGet("SELECT count(*) FROM games").getInt64();
+  Scores scores(database);
+  SQLite::Statement row(
+      database,
+      "SELECT variant, x_name, o_name, x_key, o_key, moves, winner FROM games ORDER BY id");
+  for (std::int64_t done = 1; row.executeStep(); ++done) {
+    scores.add({.variant = sql::text(row, "variant"),
+                .names = {.x = sql::text(row, "x_name"), .o = sql::text(row, "o_name")},
+                .keys = {.x = sql::text(row, "x_key"), .o = sql::text(row, "o_key")},
+                .moves = sql::list(row, "moves").size(),
+                .winner = sql::mark(row, "winner")});
+    if (done % 100'000 != 0 && done != total) continue;
+    scores.save();  // In batches, to bound the memory.
+    log_info("scored {} of {}", done, count_of(total, "game"));
+  }
 }
 
 }  // namespace ttt::server

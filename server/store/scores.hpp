@@ -95,4 +95,10 @@ class Scores {
   std::map<std::pair<std::string, std::string>, Tally> rivalries_;  ///< By the two keys, in order.
 };
 
+/// Lets SQL call `key_of`.
+void add_key_function(SQLite::Database& database);
+
+/// Format 1 kept games but no scores.
+void score_stored_games(SQLite::Database& database);
+
 }  // namespace ttt::server

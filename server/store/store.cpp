@@ -7,8 +7,6 @@
 #include <ctime>
 #include <limits>
 
-#include "server/store/schema.hpp"
-
 namespace ttt::server {
 namespace {
 
@@ -84,9 +82,8 @@ std::vector<SavedParty> read_parties(SQLite::Database& database) {
   const char* const strays =
       "WITH playing AS (SELECT id, party, 2 FROM matches JOIN progress USING (id) "
       "                 WHERE party NOT NULL AND NOT closed), "
-      "seated AS (SELECT match_id, party, count(*) FROM entrants JOIN parties ON party = "
-      "parties.name "
-      "           WHERE match_id NOT NULL GROUP BY 1, 2) "
+      "seated AS (SELECT match_id, party, count(*) FROM entrants "
+      "           JOIN parties ON party = parties.name WHERE match_id NOT NULL GROUP BY 1, 2) "
       "SELECT EXISTS (SELECT * FROM playing EXCEPT SELECT * FROM seated) "
       "    OR EXISTS (SELECT * FROM seated EXCEPT SELECT * FROM playing)";
   if (database.execAndGet(strays).getInt() != 0) {
@@ -212,14 +209,9 @@ std::vector<std::pair<RoomId, Mark>> Store::guests_in(RoomId first, RoomId last)
 }
 
 protocol::Response Store::answer(const Query& query) try {
-  const auto answer_it = [this]<typename Asked>(const Asked& asked) -> protocol::Response {
-    if constexpr (std::same_as<Asked, protocol::ListGames>) {
-      return list_games(asked);
-    } else {
-      return scores_.answer(asked);
-    }
-  };
-  return std::visit(answer_it, query);
+  if (const auto* games = std::get_if<protocol::ListGames>(&query)) return list_games(*games);
+  if (const auto* pair = std::get_if<protocol::AskRivalry>(&query)) return scores_.answer(*pair);
+  return scores_.answer(std::get<protocol::ListStandings>(query));
 } catch (const SQLite::Exception& error) {
   throw StoreError(file_.path(), error);
 }

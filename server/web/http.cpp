@@ -11,6 +11,7 @@
 
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
+#include "common/text/sentences.hpp"
 
 namespace ttt::web {
 namespace {
@@ -41,9 +42,7 @@ std::optional<bool> is_http(std::string_view first_bytes) {
   const char initial = uppercase(line.substr(0, 1)).front();
   if (initial < 'A' || initial > 'Z') return false;
   const std::string_view after_method = line.substr(std::min(line.find(' '), line.size()));
-  if (after_method.starts_with(" /") || after_method.find(" HTTP/") != std::string_view::npos) {
-    return true;
-  }
+  if (after_method.starts_with(" /") || contains(after_method, " HTTP/")) return true;
   return is_whole ? std::optional(false) : std::nullopt;
 }
 
@@ -115,11 +114,8 @@ void HeadReader::add_to_value(std::string_view part) {
   const bool is_first_part = !std::exchange(in_value_, true);
   std::optional<std::string>* value = header_named(name_, request_);
   if (!value) return;
-  if (!*value) {
-    value->emplace();
-  } else if (is_first_part) {
-    **value += ", ";
-  }
+  if (*value && is_first_part) **value += ", ";
+  if (!*value) value->emplace();
   **value += part;
 }
 

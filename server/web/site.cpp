@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "common/game/typing.hpp"
 #include "common/net/address.hpp"
 #include "common/text/render.hpp"
+#include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::web {
 namespace {
@@ -24,6 +27,21 @@ std::string machine_name() {
 /// Whether a host's name may mean something only on this machine.
 bool names_this_machine(const std::string& host) {
   return net::Address{host}.is_loopback() || host == lowercase(machine_name());
+}
+
+std::optional<Url> parse_host(std::string_view host) {
+  return Url::parse(fmt::format("http://{}", trim(host)));
+}
+
+/// Whether an Origin header names the host and port of this Host header.
+bool is_same_origin(std::string_view origin, std::string_view host) {
+  const auto page = Url::parse(trim(origin));
+  const auto server = parse_host(host);
+  if (!page || !server || (page->scheme != "http" && page->scheme != "https")) return false;
+  // Host gives no scheme. Behind a proxy for TLS, a Host without a port means 443.
+  const std::uint16_t usual_port = page->scheme == "https" ? 443 : 80;
+  return page->host == server->host &&
+         page->port.value_or(usual_port) == server->port.value_or(usual_port);
 }
 
 std::string_view content_type(std::string_view file) {
@@ -96,6 +114,33 @@ HttpResponse open_websocket(const HttpRequest& request) {
 }
 
 }  // namespace
+
+std::optional<std::string> host_name(std::string_view typed) {
+  const bool has_scheme = contains(typed, "://");
+  auto url = has_scheme ? Url::parse(trim(typed)) : parse_host(typed);
+  if (!url || url->host.empty() || url->path.size() > 1) return std::nullopt;
+  if (url->host.ends_with('.')) url->host.pop_back();  // DNS allows a last full stop.
+  return url->host;
+}
+
+KnownHosts::KnownHosts(std::string_view machine_name, const std::vector<std::string>& allowed) {
+  const std::string full_name = lowercase(machine_name);
+  for (const std::string& name : {full_name, full_name.substr(0, full_name.find('.'))}) {
+    names_.insert({name, name + ".local"});
+  }
+  for (const std::string& typed : allowed) {
+    const auto name = host_name(typed);
+    if (!name) {
+      throw std::invalid_argument(fmt::format(
+          "--allow-host takes a name such as games.example, not \"{}\".", printable(typed)));
+    }
+    names_.insert(*name);
+  }
+}
+
+bool KnownHosts::contains(const std::string& host) const {
+  return net::is_ip_address(host) || names_.contains(host);
+}
 
 Site::Site(const Options& options, EmbeddedFiles files)
     : enabled_(options.enabled),

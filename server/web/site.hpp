@@ -1,13 +1,15 @@
 // What the server's port offers a browser: the page's files, and a WebSocket to play over.
+// Two guards keep other web sites from using a visitor's browser against this server.
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/embed.hpp"
-#include "server/web/guards.hpp"
+#include "common/text/sentences.hpp"
 #include "server/web/http.hpp"
 
 namespace ttt::web {
@@ -21,6 +23,25 @@ struct Options {
 
 /// The files of client/page.
 EmbeddedFiles page_files();
+
+/// The host in "Games.Example", "games.example:443" or "https://games.example/", in lower case.
+std::optional<std::string> host_name(std::string_view typed);
+
+/// The names that a request may give as its Host.
+///
+/// A hostile site can point a name of its own at this server's address (DNS rebinding), and the
+/// browser then takes the server for part of that site. Only the Host header shows it.
+class KnownHosts {
+ public:
+  /// Throws std::invalid_argument if an allowed name is not a host's.
+  KnownHosts(std::string_view machine_name, const std::vector<std::string>& allowed);
+
+  /// Takes what `host_name` gives. Every IP address is known, since none can be rebound.
+  bool contains(const std::string& host) const;
+
+ private:
+  std::set<std::string> names_{"localhost"};
+};
 
 class Site {
  public:

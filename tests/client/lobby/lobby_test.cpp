@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "client/lobby/places.hpp"
-#include "client/plain/menu_lines.hpp"
+#include "client/plain/plain.hpp"
 #include "client/play/narration.hpp"
 
 namespace ttt::client {

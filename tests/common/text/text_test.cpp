@@ -15,9 +15,12 @@ TEST(Unicode, LengthIsCountedInCharactersNotBytes) {
 }
 
 TEST(Unicode, ControlAndDirectionCharactersAreNeverShown) {
-  for (const char32_t code : {0x00, 0x09, 0x0A, 0x1B, 0x7F, 0x9B, 0x2028, 0x202E, 0x2066}) {
-    const std::string text = "a" + to_utf8(code) + "b";
-    EXPECT_TRUE(text_fault(text, 32)) << static_cast<int>(code);
+  using namespace std::string_literals;
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  for (const std::string& code : {"\0"s, "\t"s, "\n"s, "\x1B"s, "\x7F"s, "\u009B"s, "\u2028"s,
+                                  "\xE2\x80\xAE"s, "\xE2\x81\xA6"s}) {
+    const std::string text = "a" + code + "b";
+    EXPECT_TRUE(text_fault(text, 32)) << testing::PrintToString(code);
     EXPECT_EQ(printable(text), "a?b");
   }
   EXPECT_EQ(printable_lines("a\r\nb\x1B"), "a?\nb?");

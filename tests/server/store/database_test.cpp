@@ -1,4 +1,6 @@
 // Which files the store refuses, and what it does when others touch its own.
+#include "server/store/database.hpp"
+
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -9,7 +11,6 @@
 #include <future>
 #include <thread>
 
-#include "server/store/schema.hpp"
 #include "tests/server/store/store_fixture.hpp"
 
 namespace ttt::server {

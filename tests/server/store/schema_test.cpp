@@ -1,6 +1,5 @@
 // A database of each format opens whole.
-#include "server/store/schema.hpp"
-
+#include "server/store/database.hpp"
 #include "tests/server/store/store_fixture.hpp"
 
 namespace ttt::server {

@@ -1,11 +1,8 @@
-#include "server/net/log.hpp"
+#include "server/log.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
 #include <spdlog/sinks/base_sink.h>
-#include <spdlog/spdlog.h>
 
-#include <cerrno>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -15,26 +12,10 @@
 #include <thread>
 #include <utility>
 
+#include "common/system/os.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::server {
-namespace {
-
-/// Waits as long as it takes. If the descriptor fails there is nobody to tell, so the text is lost.
-void write_whole(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    if (const ssize_t written = ::write(descriptor, text.data(), text.size()); written >= 0) {
-      text.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN) {  // Another program has made the shared terminal non-blocking.
-      pollfd writable{.fd = descriptor, .events = POLLOUT};
-      ::poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      return;
-    }
-  }
-}
-
-}  // namespace
 
 class Log::Queue : public spdlog::sinks::base_sink<std::mutex>,
                    public std::enable_shared_from_this<Queue> {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <spdlog/logger.h>
+#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <cstddef>
@@ -9,7 +9,21 @@
 
 namespace ttt::server {
 
-/// While it lives, spdlog's functions write to the descriptor without ever waiting for it.
+/// Takes a line as fmt::format does. spdlog's own overloads for that add seconds to the build.
+template <spdlog::level::level_enum Level>
+struct LogAt {
+  template <typename... Values>
+  void operator()(fmt::format_string<Values...> line, Values&&... values) const {
+    spdlog::log(Level, fmt::format(line, std::forward<Values>(values)...));
+  }
+};
+
+inline constexpr LogAt<spdlog::level::debug> log_debug;
+inline constexpr LogAt<spdlog::level::info> log_info;
+inline constexpr LogAt<spdlog::level::warn> log_warning;
+inline constexpr LogAt<spdlog::level::err> log_error;
+
+/// While it lives, the log is written to the descriptor without ever waiting for it.
 ///
 /// A thread does the writing, so a log that nobody reads (a full pipe, Ctrl-S) stops no match.
 /// Lines that do not fit the queue are dropped, and the log says how many once it is read again.

@@ -1,4 +1,4 @@
-#include "server/net/log.hpp"
+#include "server/log.hpp"
 
 #include <gmock/gmock.h>
 #include <poll.h>
