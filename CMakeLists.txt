@@ -65,8 +65,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang) # Asio 1.22 does not see that clang has
 endif()
 target_link_libraries(asio INTERFACE Threads::Threads)
 
-# add_part(NAME [QUICK OPTION] GLOB...) makes a library. A unity build compiles each part as one
-# unit, and most of a small unit's time goes on the libraries' headers, so the parts are few.
+# add_part(NAME [QUICK OPTION] GLOB...) makes a library. A unity build joins files only within a
+# part, and most of a small unit's time goes on the libraries' headers, so the parts are few.
 # TTT_QUICK_BUILD gives it that option: a part that no move passes through needs no optimising.
 function(add_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" QUICK "")

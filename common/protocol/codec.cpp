@@ -53,8 +53,7 @@ enum class Sender : bool { client, server };
 /// integers.
 class Reader {
  public:
-  Reader(const json& object, Sender sender)
-      : object_(object.get_ref<const json::object_t&>()), sender_(sender) {}
+  Reader(const json::object_t& object, Sender sender) : object_(object), sender_(sender) {}
 
   void operator()(std::string_view key, auto& value, const auto&... rule) const {
     take(key, required(key), value, rule...);
@@ -109,13 +108,13 @@ class Reader {
 
   /// Null if the field is left out.
   const json* find(std::string_view key) const {
-    const auto found = object_.find(key);
+    const auto found = std::ranges::find(object_, key, &json::object_t::value_type::first);
     if (found == object_.end()) return nullptr;
     return sender_ == Sender::server && found->second.is_null() ? nullptr : &found->second;
   }
 
   const json& required(std::string_view key) const {
-    const auto found = object_.find(key);
+    const auto found = std::ranges::find(object_, key, &json::object_t::value_type::first);
     if (found == object_.end()) reject(key, "is missing");
     return found->second;
   }
@@ -193,7 +192,7 @@ class Reader {
 
   void read_object(std::string_view key, const json& from, const auto& list) const {
     if (!from.is_object()) reject(key, "must be an object");
-    const Reader field(from, sender_);
+    const Reader field(from.get_ref<const json::object_t&>(), sender_);
     list(field);
   }
 
@@ -211,7 +210,7 @@ bool nests_within(const json& value, int levels) {
   return value.is_primitive() || (levels > 0 && std::ranges::all_of(value, fits));
 }
 
-json parse_object(std::string_view line) try {
+json::object_t parse_object(std::string_view line) try {
   // The parser would take a NUL for the end of the line, and ignore what follows.
   if (const auto nul = line.find('\0'); nul != std::string_view::npos) throw NotJson(nul + 1);
   json object = json::parse(line);
@@ -219,7 +218,7 @@ json parse_object(std::string_view line) try {
   if (!nests_within(object, max_nesting)) {
     throw Malformed(fmt::format("a message may nest {} levels deep at most", max_nesting));
   }
-  return object;
+  return std::move(object.get_ref<json::object_t&>());
 } catch (const json::parse_error& error) {
   throw NotJson(error.byte);
 } catch (const json::out_of_range&) {
@@ -229,7 +228,7 @@ json parse_object(std::string_view line) try {
 /// Reads the line as the one of these messages that has its type. False if none has.
 template <typename... Messages>
 bool read_line(std::string_view line, Sender sender, std::variant<Messages...>& any) {
-  const json object = parse_object(line);
+  const json::object_t object = parse_object(line);
   const Reader field(object, sender);
   std::string type;
   field("type", type);
@@ -270,17 +269,17 @@ void Writer::write_text(std::string_view text) {
   constexpr std::size_t longest_escape = 6;
   char* place = extend(2 + longest_escape * text.size());
   *place++ = '"';
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (is_plain[byte]) {
-      *place++ = text[at];
+  for (const char* at = text.begin(); at != text.end(); ++at) {
+    const auto byte = static_cast<unsigned char>(*at);
+    if (is_plain[byte]) [[likely]] {
+      *place++ = static_cast<char>(byte);
     } else if (byte == '"' || byte == '\\' || byte == '\n') {
       *place++ = '\\';
-      *place++ = byte == '\n' ? 'n' : text[at];
+      *place++ = byte == '\n' ? 'n' : *at;
     } else if (byte < ' ') {
       place += fmt::format("\\u{:04x}", byte).copy(place, longest_escape);
-    } else if (const std::size_t size = first_character_size(text.substr(at)); size > 0) {
-      place += text.copy(place, size, at);
+    } else if (const std::size_t size = first_character_size({at, text.end()}); size > 0) {
+      place = std::copy_n(at, size, place);
       at += size - 1;
     } else {
       place += std::string_view("\uFFFD").copy(place, longest_escape);
@@ -332,7 +331,7 @@ std::optional<Response> decode_response(std::string_view line) {
 }
 
 GameRecord decode_game(std::string_view line) {
-  const json object = parse_object(line);
+  const json::object_t object = parse_object(line);
   const Reader field(object, Sender::server);
   GameRecord game;
   fields(field, game);
