@@ -140,7 +140,7 @@ Messages Session::invite() {
     view_.invitation.push_back(names_room ? command + room : command);
     messages.push_back({Kind::invitation, view_.invitation.back()});
   }
-  if (invitation_.page && invitation_.from_host) {
+  if (invitation_.page && (invitation_.from_host || !invitation_.page->is_loopback())) {
     view_.link = invitation_.page->link(state.room);
     messages.push_back({Kind::link, view_.link});
   }

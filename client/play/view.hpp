@@ -28,7 +28,7 @@ struct View {
   std::optional<std::string> row;  ///< The first half of a move, in the grid style.
   std::string prompt;              ///< What is to be confirmed, if anything is.
   std::vector<std::string> invitation;  ///< Commands that bring a friend here, the best first.
-  std::string link;                     ///< This room on the server's page, for a host.
+  std::string link;                     ///< This room on the server's page, for a friend.
   std::string watch_link;               ///< The same, for a spectator.
   std::string rivalry;                  ///< "Ada leads Lin 12-9, 4 draws", if they have met.
   std::optional<Mark> leaver;           ///< Who closed the match.

@@ -194,8 +194,10 @@ TEST_F(Lan, AServerNamedAsLocalhostIsShownToOthersByItsAddressIfItListensThere) 
     EXPECT_THAT(adas.home.ttt({"party", host + open.port}).await("In a browser:  "),
                 testing::StartsWith("http://" + shown + "/p/"));
   }
-  EXPECT_EQ(adas.home.ttt({"join", "localhost:" + open.port, "--room", "den"}).await("ttt join "),
-            shown + " --room den");
+  Child guest = adas.home.ttt({"join", "localhost:" + open.port, "--room", "den"});
+  EXPECT_EQ(guest.await("ttt join "), shown + " --room den");
+  EXPECT_EQ(guest.await("http://"), shown + "/r/den?join");
+  EXPECT_EQ(guest.await("http://"), shown + "/r/den?watch");
 
   const LanServer closed(adas, {"--bind", "127.0.0.1"});
   Child host = adas.home.ttt({"party", "127.0.0.1:" + closed.port});

@@ -72,7 +72,7 @@ TEST_F(Made, ABotOfSeveralFilesRunsInItsFolder) {
   add("a/rules.py", "row = 0");
   add("a/col.txt", "1");
   add("b/main.cc", "#include <cstdio>\nint col();\nint main() { std::printf(\"0 %d\", col()); }");
-  add("b/lib/col.cpp", "int col() { return 2; }");
+  add("b/lib/col.c++", "int col() { return 2; }");
   EXPECT_THAT(openings(), ElementsAre("TC", "TR"));
 }
 

@@ -7,6 +7,18 @@
 namespace ttt {
 namespace {
 
+TEST(Lists, KeepTheirEmptyPiecesExceptAtTheEnd) {
+  const std::vector<std::string> pieces{"", "TL", "", "CC"};
+  EXPECT_EQ(join_with(pieces, ", "), ", TL, , CC");
+  EXPECT_EQ(split_at(",TL,,CC", ','), pieces);
+  EXPECT_EQ(split_at(",TL,,CC,", ','), pieces);
+  EXPECT_TRUE(split_at("", ',').empty());
+}
+
+TEST(Unicode, AProgramsOutputKeepsOnlyItsLineBreaks) {
+  EXPECT_EQ(printable_output("a\tb\r\n\x1B[2J\n"), "a b\n?[2J\n");
+}
+
 TEST(Unicode, LengthIsCountedInCharactersNotBytes) {
   EXPECT_FALSE(text_fault("é林🙂", 3));
   EXPECT_EQ(text_fault("é林🙂", 2), "has 3 characters, and the limit is 2");
