@@ -49,7 +49,8 @@ class Log::Queue : public spdlog::sinks::base_sink<std::mutex>,
 
  private:
   /// The thread lasts only while there is text, since every system call costs more in a process
-  /// that has two. One that is stuck in a write ends with the process.
+  /// that has two. One that is stuck in a write ends with the process. If a write fails there is
+  /// nobody to tell, so the text is lost.
   void start_writing() try {
     if (is_writing_) return;
     std::thread([self = shared_from_this()] {

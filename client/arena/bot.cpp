@@ -85,7 +85,7 @@ class BotProgram final : public engine::Strategy {
   void finish_turn(Clock::duration time) {
     constexpr int reads_in_a_pipe = 16;
     turns_->back().time = std::chrono::ceil<std::chrono::microseconds>(time);
-    for (int read = 0; read < reads_in_a_pipe && read_errors();) ++read;
+    for (int read = 0; read < reads_in_a_pipe && read_errors(); ++read) continue;
   }
 
   void send_turn(const Position& position) {
@@ -252,7 +252,7 @@ class BotProgram final : public engine::Strategy {
 };
 
 std::vector<std::string> printable_lines_in(std::string_view text) {
-  return split_at(printable_output(std::string(text)), '\n');
+  return split_at(printable_output(text), '\n');
 }
 
 std::string with_indent(std::string_view text, std::string_view indent) {

@@ -59,9 +59,9 @@ struct Compilation {
     std::string text;
     std::string lesser;
     for (const std::string& line : lines) {
-      if (line.starts_with(' ') || line.starts_with("cc1") || !contains(line, ": warning: "))
-        continue;
-      (contains(line, "-Wreturn-type") ? text : lesser) += line + '\n';
+      if (line.starts_with(' ') || line.starts_with("cc1")) continue;
+      std::string& list = contains(line, "-Wreturn-type") ? text : lesser;
+      if (contains(line, ": warning: ")) list += line + '\n';
     }
     return (text + lesser).substr(0, error_bytes_to_keep);
   }

@@ -298,8 +298,8 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
     choose_games_to_review(games_of, results.ranking());
     in_parallel(games.size(), tournament.jobs, {}, [&](std::size_t index) {
       PlayedGame& game = games[index];
-      if (game.is_sampled)
-        game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
+      if (!game.is_sampled) return FollowUp();
+      game.mistakes = engine::review(game.positions(), engine::quick)->mistakes;
       return FollowUp();
     });
   }

@@ -176,12 +176,18 @@ void Results::add(const PlayedGame& game) {
   const auto& winner = game.record.result.winner;
   for (const Mark mark : both_marks) {
     Tally& tally = tallies_[game.bots[mark]];
+    std::int64_t& half_points = tally.half_points[game.bots[opponent(mark)]];
     tally.has_moved = tally.has_moved || game.has_moved(mark);
     tally.mistakes += std::ranges::count(game.mistakes, mark, &engine::Mistake::mover);
-    const std::int64_t before = half_points_of(tally);
-    if (winner) ++(winner == mark ? tally.wins : tally.losses);
-    if (!winner) ++tally.draws;
-    tally.half_points[game.bots[opponent(mark)]] += half_points_of(tally) - before;
+    if (!winner) {
+      ++tally.draws;
+      half_points += 1;
+    } else if (winner == mark) {
+      ++tally.wins;
+      half_points += 2;
+    } else {
+      ++tally.losses;
+    }
     if (game.forfeit && winner != mark) {
       ++tally.forfeits;
       Tally::Forfeits& forfeits = tally.faults[{game.forfeit->fault, game.forfeit->signature()}];

@@ -336,8 +336,8 @@ Messages Session::enter_numbers(std::string_view line) {
   if (line.empty()) return refuse(rule);
   if (!view_.row) {
     // Not "12", which may be a slip for a row, and must not cost a turn.
-    if (const auto cell = leading_cell(line); cell && split_words(line).size() == 2)
-      return play(*cell);
+    const auto cell = leading_cell(line);
+    if (cell && split_words(line).size() == 2) return play(*cell);
     view_.row = line;
     return {};
   }

@@ -71,7 +71,7 @@ Rect draw_invitation(Canvas& canvas, Rect area, const Scene& scene) {
   return {at.x, at.y, width, bottom - 1 - at.y};
 }
 
-/// A host's reminder once the match has begun: the command, and the link if one line holds both.
+/// A reminder once the match has begun: the command, and the link if one line holds both.
 std::string way_in(const View& view, int width) {
   if (view.invitation.empty()) return "";
   std::string text = view.invitation.front();

@@ -1,13 +1,14 @@
 #include "common/game/player.hpp"
 
+#include <fmt/format.h>
+
 #include <ostream>
 
 namespace ttt {
 
 std::string to_string(const Player& player) {
-  std::string text = "Player ";
-  text.append(name_of(player.mark())).append(" has won ").append(std::to_string(player.wins()));
-  return text.append(player.wins() == 1 ? " game." : " games.");
+  return fmt::format("Player {} has won {} {}.", name_of(player.mark()), player.wins(),
+                     player.wins() == 1 ? "game" : "games");
 }
 
 std::ostream& operator<<(std::ostream& out, const Player& player) {

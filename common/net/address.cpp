@@ -133,7 +133,7 @@ std::string Address::party_link(std::string_view party) const {
 bool is_ip_address(const std::string& host) {
   in6_addr parsed{};
   return ::inet_pton(AF_INET, host.c_str(), &parsed) == 1 ||
-         ::inet_pton(AF_INET6, host.substr(0, host.find('%')).c_str(), &parsed) == 1;
+         ::inet_pton(AF_INET6, host.c_str(), &parsed) == 1;
 }
 
 std::optional<std::string> port_warning(std::uint16_t port) {

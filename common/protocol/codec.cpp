@@ -158,6 +158,12 @@ class Reader {
     mark = *named;
   }
 
+  void read(std::string_view key, const json& from, Status& status) const {
+    const auto named = status_named(read_word(key, from));
+    if (!named) reject(key, "must be waiting, playing, over or closed");
+    status = *named;
+  }
+
   void read(std::string_view key, const json& from, First& first) const {
     const auto named = first_named(read_word(key, from));
     if (!named && sender_ == Sender::client) reject(key, R"(must be "x" or "alternate")");

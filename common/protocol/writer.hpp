@@ -49,9 +49,6 @@ constexpr std::string_view type_of = [] {
   return std::string_view(std::same_as<T, Refusal> ? "error" : "");
 }();
 
-constexpr auto words_for(Status /*any*/) {
-  return std::array{"waiting", "playing", "over", "closed"};
-}
 constexpr auto words_for(engine::Level /*any*/) { return engine::level_names; }
 
 /// An enum whose `words_for` lists what its values are called, in their order.

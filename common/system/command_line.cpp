@@ -70,7 +70,8 @@ void CommandLine::ip_address(const std::string& name, const std::string& help,
     value = lowercase(trim(value));
     if (value == "localhost") value = "127.0.0.1";
     if (value.starts_with('[') && value.ends_with(']')) value = value.substr(1, value.size() - 2);
-    if (net::is_ip_address(value)) return "";
+    const bool has_zone = contains(value, ":") && contains(value, "%");  // As in fe80::1%eth0.
+    if (net::is_ip_address(has_zone ? value.substr(0, value.find('%')) : value)) return "";
     return fmt::format("\"{}\" is not an IP address, such as 192.168.1.5 or ::1", value);
   });
 }

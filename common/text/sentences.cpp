@@ -40,9 +40,8 @@ std::string result_text(const Result& result) {
 }
 
 std::string scoreboard(const Score& score) {
-  std::string text = "Scoreboard:\n";
-  for (const Mark mark : both_marks) text.append(to_string(Player(mark, score.wins[mark]))) += '\n';
-  return text;
+  return fmt::format("Scoreboard:\n{}\n{}\n", to_string(Player(Mark::X, score.wins.x)),
+                     to_string(Player(Mark::O, score.wins.o)));
 }
 
 bool reads_before(const std::string& one, const std::string& other) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
 #include "common/game/typing.hpp"
 
@@ -81,10 +82,14 @@ std::optional<std::string> text_fault(std::string_view text, std::size_t max_cha
 std::string printable(std::string_view text) { return replace_controls(text, false); }
 std::string printable_lines(std::string_view text) { return replace_controls(text, true); }
 
-std::string printable_output(std::string text) {
-  std::erase(text, '\r');
-  std::ranges::replace(text, '\t', ' ');
-  return printable_lines(text);
+std::string printable_output(std::string_view text) {
+  std::string clean;
+  for (char before = 0; const char c : text) {
+    const bool ends_crlf = std::exchange(before, c) == '\r' && c == '\n';
+    if (!ends_crlf) clean += c == '\r' ? '\n' : c;
+  }
+  std::ranges::replace(clean, '\t', ' ');
+  return printable_lines(clean);
 }
 
 std::string_view trim_spaces(std::string_view text) {

@@ -18,8 +18,8 @@ std::string printable(std::string_view text);
 /// The same, for text whose line breaks are wanted.
 std::string printable_lines(std::string_view text);
 
-/// The same, for what a program wrote: a tab is a space, and a CR is dropped.
-std::string printable_output(std::string text);
+/// The same, for what a program wrote: a tab is a space, and CR or CRLF is a line break.
+std::string printable_output(std::string_view text);
 
 /// The text without spaces of any script at either end. Control characters stay.
 std::string_view trim_spaces(std::string_view text);

@@ -24,8 +24,11 @@ void QuickQueue::update(const Room& room, bool waits) {
     for (const auto first : stated_or_not(settings.first)) {
       for (const auto clock : stated_or_not(settings.clock.value_or(0))) {
         const std::pair entry(Wish{.variant = variant, .first = first, .clock = clock}, room.id());
-        rooms_.erase(entry);
-        if (waits) rooms_.insert(entry);
+        if (waits) {
+          rooms_.insert(entry);
+        } else {
+          rooms_.erase(entry);
+        }
       }
     }
   }
@@ -44,7 +47,9 @@ void Shelf::add(const Room& room, Time now, Time expiry) {
                     .arrival = {now, room.id()}};
   if (!places_.emplace(room.id(), place).second) return;
   expiries_.set(room.id(), expiry);
+  if (groups_.contains(place.group)) ranks_.erase(rank_of(place.group));
   groups_[place.group].insert(place.arrival);
+  ranks_.insert(rank_of(place.group));
 }
 
 void Shelf::remove(RoomId id) {
@@ -52,16 +57,19 @@ void Shelf::remove(RoomId id) {
   if (!removed) return;
   const auto& [group, arrival] = removed.mapped();
   expiries_.set(id, std::nullopt);
+  ranks_.erase(rank_of(group));
   groups_.at(group).erase(arrival);
-  if (groups_.at(group).empty()) groups_.erase(group);
+  if (groups_.at(group).empty()) {
+    groups_.erase(group);
+  } else {
+    ranks_.insert(rank_of(group));
+  }
 }
 
-RoomId Shelf::first_to_go() const {
-  const auto rank = [](const auto& entry) {
-    const auto& [group, rooms] = entry;
-    return std::tuple(group.has_moves, -std::ssize(rooms), *rooms.begin());
-  };
-  return std::ranges::min_element(groups_, {}, rank)->second.begin()->second;
+Shelf::Rank Shelf::rank_of(const Group& group) const {
+  const std::set<Arrival>& rooms = groups_.at(group);
+  return {
+      .has_moves = group.has_moves, .negated_size = -std::ssize(rooms), .oldest = *rooms.begin()};
 }
 
 std::string invitation_name(std::string_view digits) {
@@ -70,9 +78,10 @@ std::string invitation_name(std::string_view digits) {
 
 bool is_invitation_name(std::string_view name) {
   const std::string key = name_key(name);
-  const std::string digits = key.substr(key.find('-') + 1);
-  return key == invitation_name(digits) && digits.size() == invitation_digits &&
-         digits.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return key.starts_with(protocol::private_room_prefix) &&
+         key.size() == protocol::private_room_prefix.size() + invitation_digits &&
+         key.find_first_not_of("0123456789abcdef", protocol::private_room_prefix.size()) ==
+             std::string::npos;
 }
 
 Room& Rooms::add(Room room) {
@@ -183,8 +192,11 @@ Rooms::Census Rooms::census(std::string_view except_token) const {
   Census census;
   for (const auto& [id, room] : rooms_) {
     if (room.status() == Status::closed || room.mark_of(except_token)) continue;
-    int& present = room.has_begun() ? census.playing : census.waiting;
-    ++(room.is_empty() ? census.paused : present);
+    if (room.is_empty()) {
+      ++census.paused;
+    } else {
+      ++(room.has_begun() ? census.playing : census.waiting);
+    }
   }
   return census;
 }

@@ -54,7 +54,7 @@ class Shelf {
   std::optional<RoomId> take_expired(Time now) { return expiries_.take_due(now); }
 
   /// The shelf must not be empty.
-  RoomId first_to_go() const;
+  RoomId first_to_go() const { return ranks_.begin()->oldest.second; }
 
  private:
   using Arrival = std::pair<Time, RoomId>;
@@ -66,13 +66,24 @@ class Shelf {
     auto operator<=>(const Group&) const = default;
   };
 
+  /// Orders the groups. The least is the first to lose a room.
+  struct Rank {
+    bool has_moves = false;
+    std::ptrdiff_t negated_size = 0;
+    Arrival oldest;
+    auto operator<=>(const Rank&) const = default;
+  };
+
   struct Place {
     Group group;
     Arrival arrival;
   };
 
+  Rank rank_of(const Group& group) const;
+
   std::unordered_map<RoomId, Place> places_;
   std::map<Group, std::set<Arrival>> groups_;
+  std::set<Rank> ranks_;
   Deadlines<RoomId> expiries_;
 };
 

@@ -278,7 +278,8 @@ std::int64_t number(const Statement& row, const char* column) {
 bool flag(const Statement& row, const char* column) { return number(row, column) != 0; }
 
 std::optional<Mark> mark(const Statement& row, const char* column) {
-  return mark_named(text(row, column));
+  if (row.isColumnNull(column)) return std::nullopt;
+  return text(row, column) == "X" ? Mark::X : Mark::O;
 }
 
 std::vector<std::string> list(const Statement& row, const char* column) {

@@ -30,8 +30,11 @@ Scores::Scores(SQLite::Database& database)
           database, "SELECT * FROM rivalries WHERE key = min(?1, ?2) AND against = max(?1, ?2)") {}
 
 void Scores::Tally::count(Mark side, std::optional<Mark> winner) {
-  if (winner) ++(winner == side ? wins : losses);
-  if (!winner) ++draws;
+  if (winner) {
+    ++(winner == side ? wins : losses);
+  } else {
+    ++draws;
+  }
 }
 
 void Scores::add(const Game& game) {

@@ -209,9 +209,14 @@ std::vector<std::pair<RoomId, Mark>> Store::guests_in(RoomId first, RoomId last)
 }
 
 protocol::Response Store::answer(const Query& query) try {
-  if (const auto* games = std::get_if<protocol::ListGames>(&query)) return list_games(*games);
-  if (const auto* pair = std::get_if<protocol::AskRivalry>(&query)) return scores_.answer(*pair);
-  return scores_.answer(std::get<protocol::ListStandings>(query));
+  const auto answer_it = [this]<typename Asked>(const Asked& asked) -> protocol::Response {
+    if constexpr (std::same_as<Asked, protocol::ListGames>) {
+      return list_games(asked);
+    } else {
+      return scores_.answer(asked);
+    }
+  };
+  return std::visit(answer_it, query);
 } catch (const SQLite::Exception& error) {
   throw StoreError(file_.path(), error);
 }

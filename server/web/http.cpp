@@ -114,8 +114,11 @@ void HeadReader::add_to_value(std::string_view part) {
   const bool is_first_part = !std::exchange(in_value_, true);
   std::optional<std::string>* value = header_named(name_, request_);
   if (!value) return;
-  if (*value && is_first_part) **value += ", ";
-  if (!*value) value->emplace();
+  if (!*value) {
+    value->emplace();
+  } else if (is_first_part) {
+    **value += ", ";
+  }
   **value += part;
 }
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "common/protocol/limits.hpp"
-#include "common/text/sentences.hpp"
 
 namespace ttt::web {
 namespace {
@@ -73,7 +73,11 @@ std::optional<std::string> WebSocket::next() {
 }
 
 void WebSocket::send(std::string_view lines) {
-  for (const std::string& line : split_at(lines, '\n')) write_frame(WSLAY_TEXT_FRAME, line);
+  while (!lines.empty()) {
+    const std::string_view line = lines.substr(0, lines.find('\n'));
+    write_frame(WSLAY_TEXT_FRAME, line);
+    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+  }
 }
 
 void WebSocket::close() {

@@ -16,7 +16,7 @@ TEST(Lists, KeepTheirEmptyPiecesExceptAtTheEnd) {
 }
 
 TEST(Unicode, AProgramsOutputKeepsOnlyItsLineBreaks) {
-  EXPECT_EQ(printable_output("a\tb\r\n\x1B[2J\n"), "a b\n?[2J\n");
+  EXPECT_EQ(printable_output("a\tb\r\n\x1B[2J\rc\n"), "a b\n?[2J\nc\n");
 }
 
 TEST(Unicode, LengthIsCountedInCharactersNotBytes) {

@@ -211,5 +211,12 @@ TEST_F(StoreTest, AnUpgradeThatFailsAtAnyStageLeavesTheFileAsItWas) {
   }
 }
 
+TEST(Formats, HaveOneStepEachInOrder) {
+  ASSERT_EQ(format_steps().size(), current_format);
+  for (unsigned format = 1; format <= current_format; ++format) {
+    EXPECT_EQ(format_steps()[format - 1].name, std::to_string(format) + ".sql");
+  }
+}
+
 }  // namespace
 }  // namespace ttt::server
