@@ -50,9 +50,10 @@ class CommandLineTest(ProgramTest):
 
     def test_the_guide_says_which_of_those_options_a_host_has(self):
         guide = (DOCS / "hosting.md").read_text(encoding="utf-8")
-        shared = options_in(self.help("ttt-server")) & options_in(self.help("ttt", "host"))
-        self.assertEqual(options_in(re.search("`ttt host` takes .*", guide)[0]),
-                         shared - {"--help"})
+        said = options_in(re.search("`ttt host` and `ttt party` take .*", guide)[0])
+        for command in "host", "party":
+            shared = options_in(self.help("ttt-server")) & options_in(self.help("ttt", command))
+            self.assertEqual(said, shared - {"--help"})
 
     def test_completes_commands_and_options(self):
         self.assertEqual(self.complete("ttt", ""), self.commands())
