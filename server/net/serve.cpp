@@ -205,13 +205,23 @@ class Responder {
   std::chrono::steady_clock::time_point interfaces_expire_;
 };
 
+bool leads_to_others(const net::Interface& interface) {
+  const asio::ip::address& address = interface.address;
+  return interface.has_link && !address.is_loopback() &&
+         (address.is_v4() || !address.to_v6().is_link_local());
+}
+
 Started describe(const tcp::endpoint& endpoint, const Options& options) {
   const asio::ip::address bound = endpoint.address();
   Started started{.own_address = bound.is_unspecified() ? "127.0.0.1" : bound.to_string(),
                   .port = endpoint.port(),
                   .serves_page = options.web.enabled};
-  for (const auto& address : net::reachable_addresses(bound, net::local_interfaces())) {
+  const auto interfaces = net::local_interfaces();
+  for (const auto& address : net::reachable_addresses(bound, interfaces)) {
     started.addresses.push_back(address.to_string());
+  }
+  if (bound.is_unspecified() && std::ranges::none_of(interfaces, leads_to_others)) {
+    started.warnings.emplace_back("No other device can join: this machine is on no network.");
   }
   return started;
 }

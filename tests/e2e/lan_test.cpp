@@ -114,6 +114,21 @@ TEST_F(Lan, AHostIsWarnedOfAPortThatBrowsersRefuse) {
   adas.home.ttt({"host", "--port", "6000"}).await_error("Browsers refuse to open port 6000");
 }
 
+TEST_F(Lan, AHostIsWarnedWhenTheLinkLeadsOnlyToThisMachine) {
+  const std::string warning = "No other device can join: this machine is on no network.";
+  adas.home.ttt({"host"}).await_error(warning);
+
+  // Like the bridge of containers that are not running, this has an address but leads nowhere.
+  adas.configure({"address", "add", "172.17.0.1/16", "dev", "probe"});
+  adas.configure({"link", "set", "probe", "up"});
+  LanServer(adas).await_error(warning);
+
+  wire("10.1.0");
+  Child wired = adas.home.ttt({"host", "--port", "0"});
+  wired.await("Waiting for an opponent");
+  EXPECT_THAT(wired.stop(SIGINT).errors, Not(HasSubstr(warning)));
+}
+
 TEST_F(Lan, TheLocalNameIsOfferedOnlyWhereSomethingAnswersForIt) {
   wire("10.1.0");
   Child unanswered = adas.home.ttt({"host"});
