@@ -90,7 +90,7 @@ class SavedGames(LearningTest):
     def test_a_private_game_is_kept_and_its_address_holds_all_of_it(self):
         self.play_ada(private=True)
         self.page.expect("Ada wins")
-        self.browser.refresh()
+        self.page.reload()
         self.page.press("Games")
         self.page.expect("not rated", "#game-rows")
         self.assertEqual(len(self.page.shown("#game-rows li")), 1)

@@ -131,6 +131,12 @@ class Page:
     def give_name(self, name):
         self.enter("#name", name)
 
+    def reload(self):
+        """WebKit's driver may return while the old page is still there, or the new one loads."""
+        self.run("window.isOld = true")
+        self.browser.refresh()
+        eventually(lambda: self.run("return !window.isOld && document.readyState == 'complete'"))
+
     def look_away(self, hidden=True):
         """As when a phone shows another app, and keeps the page's connection."""
         self.run("""

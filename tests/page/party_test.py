@@ -65,7 +65,7 @@ class Phone(PartyTest):
     def test_a_name_is_all_that_it_takes_to_play_game_after_game(self):
         ada = self.start_against_ada(clock=600)
         self.page.expect(" left", "#rivalry")
-        self.browser.refresh()
+        self.page.reload()
         for ply, square in enumerate(X_WINS):
             (ada, self.page)[ply % 2].play(square)
         self.page.expect("Ada wins")
@@ -76,7 +76,7 @@ class Phone(PartyTest):
         ada.ask("enter", party=self.opened["party"], token=ada.token)
         self.page.play("CC")
         self.page.press("Resign", "Resign", "Rest")
-        self.browser.refresh()
+        self.page.reload()
         self.page.expect("You are resting")
         self.assertEqual(self.doing()["Lin"], "resting")
         self.page.press("Play on")
@@ -141,7 +141,7 @@ class Phone(PartyTest):
     def test_one_who_is_elsewhere_at_the_end_is_led_to_the_results(self):
         self.visit(f"/p/{self.open_party()}", "Lin")
         self.page.press("Rest", "Lobby")
-        self.browser.refresh()
+        self.page.reload()
         self.steer("end")
         self.page.expect("See the results", "#my-table")
         self.page.press("Return")
@@ -163,7 +163,7 @@ class Phone(PartyTest):
         self.page.expect("The host has removed you")
         self.steer("end")
         self.page.run("localStorage.clear(); sessionStorage.clear()")
-        self.browser.refresh()
+        self.page.reload()
         self.page.expect("The party is over")
 
 
@@ -176,7 +176,7 @@ class BigScreen(PartyTest):
         rude = "<img src=x>"
         for name in (rude, "Ada"):
             self.guest(name)
-        self.browser.refresh()
+        self.page.reload()
         self.page.expect(rude, "#big-names")
         self.page.press("Remove a name")
         self.page.run("document.querySelector('select').value = arguments[0]", rude)

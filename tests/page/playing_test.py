@@ -98,7 +98,7 @@ class Playing(PageTest):
         self.assertEqual(len(self.page.shown(".small-board.open")), 8)
 
         self.page.press("Got it")
-        self.browser.refresh()
+        self.page.reload()
         self.page.expect("In any open board.")
         self.assertEqual(self.page.shown("#lesson"), [])
 
@@ -209,7 +209,7 @@ class Playing(PageTest):
         self.page.expect(mine, ".player.O")
         other.ask("chat", text="<script>alert(1)</script>")
         self.page.expect(f"{name} <script>alert(1)</script>", "#chat-log")
-        self.browser.refresh()
+        self.page.reload()
         self.page.expect("you", ".player.O")
         for tab, place in (("Standings", "#standing-rows"), ("Games", "#game-rows")):
             self.page.press(tab)

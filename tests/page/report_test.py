@@ -12,6 +12,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from browsers import LAPTOP, PHONE, only_chromium, resize, script_errors, start_browser
+from page_support import Page
 
 TTT = Path(os.environ["TTT_BIN_DIR"]).resolve() / "ttt"
 SQUARES = "TL TC TR CL CC CR BL BC BR".split()
@@ -145,7 +146,7 @@ class ReportTest(unittest.TestCase):
             self.until(lambda: self.one("#viewer").is_displayed())
             Select(self.one("#viewer-games")).select_by_index(1)
             if reloads:
-                self.browser.refresh()
+                Page(self.browser).reload()
             self.one("#close").click()
             self.until(lambda: "#" not in self.browser.current_url)
         self.browser.back()

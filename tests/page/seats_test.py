@@ -118,7 +118,7 @@ class Links(PageTest):
         for tab, square in ((x_tab, "TL"), (o_tab, "CC"), (x_tab, "TC"), (o_tab, "TR")):
             self.browser.switch_to.window(tab)
             self.page.find('.square[aria-disabled="false"]')
-            self.browser.refresh()
+            self.page.reload()
             self.page.play(square)
 
     def test_a_game_moves_to_a_second_tab_and_back(self):

@@ -41,7 +41,7 @@ class Walker:
         if kind in ("back", "forward"):
             getattr(self.browser, kind)()
         elif kind == "reload":
-            self.browser.refresh()
+            self.page.reload()
         elif kind == "drop":
             self.browser.network.cut()
         elif kind == "tab" and len(tabs) > 1:
