@@ -115,7 +115,10 @@ bool Loop::is_interrupted() const {
 
 void Loop::catch_signal(int signal) { parts_->signals.add(signal); }
 
-void Loop::release_signal(int signal) { parts_->signals.remove(signal); }
+void Loop::release_signal(int signal) {
+  asio::error_code ignored;  // Destructors call this, and only a number that is no signal fails.
+  parts_->signals.remove(signal, ignored);  // NOLINT(bugprone-unused-return-value, cert-err33-c)
+}
 
 bool Loop::take_signal(int signal) { return parts_->caught.erase(signal) > 0; }
 

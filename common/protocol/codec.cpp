@@ -277,7 +277,7 @@ void Writer::write_text(std::string_view text) {
   *place++ = '"';
   for (const char* at = text.begin(); at != text.end(); ++at) {
     const auto byte = static_cast<unsigned char>(*at);
-    if (is_plain[byte]) [[likely]] {
+    if (is_plain[byte]) {
       *place++ = static_cast<char>(byte);
     } else if (byte == '"' || byte == '\\' || byte == '\n') {
       *place++ = '\\';

@@ -28,8 +28,8 @@ TEST(Unicode, LengthIsCountedInCharactersNotBytes) {
 
 TEST(Unicode, ControlAndDirectionCharactersAreNeverShown) {
   using namespace std::string_literals;
-  // NOLINTNEXTLINE(misc-misleading-bidirectional)
   for (const std::string& code : {"\0"s, "\t"s, "\n"s, "\x1B"s, "\x7F"s, "\u009B"s, "\u2028"s,
+                                  // NOLINTNEXTLINE(misc-misleading-bidirectional)
                                   "\xE2\x80\xAE"s, "\xE2\x81\xA6"s}) {
     const std::string text = "a" + code + "b";
     EXPECT_TRUE(text_fault(text, 32)) << testing::PrintToString(code);
