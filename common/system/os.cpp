@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <pwd.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cerrno>
@@ -13,6 +14,26 @@
 #include <system_error>
 
 namespace ttt {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_on(const fs::path& folder, const char* what) {
+  throw fs::filesystem_error(what, folder, std::error_code(errno, std::generic_category()));
+}
+
+void make_folder_with_mode(const fs::path& folder, mode_t mode) {
+  if (folder.empty() || fs::is_directory(folder)) return;
+  make_folder_with_mode(folder.parent_path(), mode);
+  if (::mkdir(folder.c_str(), mode) == 0) {
+    sync_folder_of(folder);
+  } else if (errno != EEXIST || !fs::is_directory(folder)) {
+    if (errno == EEXIST) errno = ENOTDIR;
+    fail_on(folder, "Cannot make the folder");
+  }
+}
+
+}  // namespace
 
 Pipe::Pipe() {
   std::array<int, 2> ends{};
@@ -50,6 +71,16 @@ bool write_whole(int descriptor, std::string_view text) {
   return true;
 }
 
+bool sync_file(const Descriptor& file) { return ::fsync(file.get()) == 0 || errno == EINVAL; }
+
+void sync_folder_of(const fs::path& path) {
+  const fs::path folder = fs::weakly_canonical(fs::absolute(path)).parent_path();
+  const Descriptor opened(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  // A folder that may be written but not listed, such as a drop box, cannot be opened to sync it.
+  if (!opened.is_open() && errno == EACCES) return;
+  if (!opened.is_open() || !sync_file(opened)) fail_on(folder, "Cannot write the folder to disk");
+}
+
 bool try_lock(const Descriptor& file) {
   struct flock claim{};
   claim.l_type = F_WRLCK;
@@ -70,8 +101,6 @@ std::size_t raise_descriptor_limit() {
   return ::setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
-namespace fs = std::filesystem;
-
 std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
   if (!value || *value == '\0') return std::nullopt;
@@ -86,11 +115,9 @@ fs::path state_folder() {
   return fs::path(home.value_or(".")) / ".local/state/ttt";
 }
 
-void make_private_folder(const fs::path& folder) {
-  if (folder.empty() || fs::exists(folder)) return;
-  make_private_folder(folder.parent_path());
-  if (fs::create_directory(folder)) fs::permissions(folder, fs::perms::owner_all);
-}
+void make_folder(const fs::path& folder) { make_folder_with_mode(folder, ACCESSPERMS); }
+
+void make_private_folder(const fs::path& folder) { make_folder_with_mode(folder, S_IRWXU); }
 
 std::string client_command() { return environment("TTT_COMMAND").value_or("ttt"); }
 

@@ -47,6 +47,14 @@ std::string read_some(int descriptor);
 /// Waits as long as it takes. False if a write fails; errno then says why.
 bool write_whole(int descriptor, std::string_view text);
 
+/// Waits until what was written is on the disk, so that a power cut cannot lose it. False if that
+/// fails; errno then says why. What has no disk, such as a pipe or a terminal, is no failure.
+[[nodiscard]] bool sync_file(const Descriptor& file);
+
+/// The same for the name of a file that has been made, renamed or removed, which is part of its
+/// folder. Throws std::filesystem::filesystem_error.
+void sync_folder_of(const std::filesystem::path& path);
+
 /// Claims a file until this descriptor closes, however its process ends. False if it is claimed.
 /// The claim covers the first byte alone, so it leaves SQLite's own locks free.
 bool try_lock(const Descriptor& file);
@@ -63,7 +71,10 @@ std::optional<std::string> environment(const char* name);
 /// $XDG_STATE_HOME/ttt, by default ~/.local/state/ttt. It may not exist yet.
 std::filesystem::path state_folder();
 
-/// Makes the folder and its parents; those that are new are for the owner alone.
+/// Makes the folder and its parents, on the disk. Throws std::filesystem::filesystem_error.
+void make_folder(const std::filesystem::path& folder);
+
+/// The same, and those that are new are for the owner alone.
 void make_private_folder(const std::filesystem::path& folder);
 
 /// How this user starts the client: "ttt", or "./run" in a checkout.
