@@ -322,7 +322,7 @@ std::string party_result(const View& view) {
 
 std::vector<Row> party_rows(const protocol::PartyState& party) {
   std::vector<Row> rows{{"rank", "name", "points", "games", "wins", "draws", "losses"}};
-  for (const auto& [name, points, games, wins, draws, losses, doing] : party.players) {
+  for (const auto& [name, points, games, wins, draws, losses, doing, place] : party.players) {
     rows.push_back(standings_row(rows.size(), {name, points, games, wins, draws, losses}));
   }
   return rows;

@@ -16,6 +16,13 @@ struct Refusal {
   std::string code;
   std::string text;
 
+  // What the sentence says, for a program that makes its own.
+  std::optional<std::string> field;      ///< The one that is wrong.
+  std::optional<int> limit;              ///< The most characters that it may have, if it has more.
+  std::optional<std::string> character;  ///< One in it that is not allowed, such as "U+202E".
+
+  bool unasked = false;  ///< It is news, such as a removal from a party, and answers no request.
+
   bool operator==(const Refusal&) const = default;
 };
 

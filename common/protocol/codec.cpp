@@ -48,6 +48,15 @@ std::string line_of(const auto& message) {
 /// A server may be of a later release, so what it sends is read more tolerantly.
 enum class Sender : bool { client, server };
 
+/// A line with one field that is wrong.
+struct WrongField : Malformed {
+  WrongField(std::string_view key, Refusal why)
+      : Malformed(fmt::format("the field \"{}\" {}", key, why.text)), fault(std::move(why)) {
+    fault.field = key;
+  }
+  Refusal fault;
+};
+
 /// Fills a type's fields from a parsed object: see writer.hpp. Throws Malformed, naming the field,
 /// for one that is wrong. nlohmann's own `get` is too forgiving: it takes 4.9 and `true` for
 /// integers.
@@ -92,13 +101,13 @@ class Reader {
     if (is_wrong) throw Malformed(std::string(why));
   }
 
-  [[noreturn]] static void reject(std::string_view key, std::string_view fault) {
-    throw Malformed(fmt::format("the field \"{}\" {}", key, fault));
+  [[noreturn]] static void reject(std::string_view key, std::string clause) {
+    throw WrongField(key, {code::bad_message, std::move(clause)});
   }
 
  private:
   static void check(std::string_view key, const Fault& fault) {
-    if (fault) reject(key, *fault);
+    if (fault) throw WrongField(key, *fault);
   }
 
   void take(std::string_view key, const json& from, auto& value, const auto&... rule) const {
@@ -251,6 +260,10 @@ std::string types_of(const std::variant<Messages...>& /*any*/) {
       .append(types.back());
 }
 
+std::string as_sentence(std::string_view clause) {
+  return fmt::format("{}{}.", uppercase(clause.substr(0, 1)), clause.substr(1));
+}
+
 /// Interfaces and bots index the board by the position, so a server's word is checked here.
 void read_position(State& state) try {
   const Variant* variant = find_variant(state.settings.variant);
@@ -320,10 +333,12 @@ std::variant<Request, Refusal> decode_request(std::string_view line) try {
       fmt::format("That line is not JSON in UTF-8 (see byte {}). Send one object on each line, "
                   R"(such as {{"type":"hello"}} or {{"type":"move","square":"TL"}}.)",
                   error.byte));
+} catch (const WrongField& error) {
+  Refusal refusal = error.fault;
+  refusal.text = as_sentence(error.what());
+  return refusal;
 } catch (const Malformed& error) {
-  const std::string_view clause = error.what();
-  return Refusal(code::bad_message,
-                 fmt::format("{}{}.", uppercase(clause.substr(0, 1)), clause.substr(1)));
+  return Refusal(code::bad_message, as_sentence(error.what()));
 }
 
 std::optional<Response> decode_response(std::string_view line) {

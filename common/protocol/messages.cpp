@@ -11,15 +11,22 @@
 namespace ttt::protocol {
 namespace {
 
+Refusal wrong(std::string clause) { return {code::bad_message, std::move(clause)}; }
+
 Fault tidy_text(std::string& text, std::size_t max_characters) {
   text = std::string(trim_spaces(text));
-  if (text.empty()) return "is empty";
-  return text_fault(text, max_characters);
+  if (text.empty()) return wrong("is empty");
+  const std::optional<std::string> clause = text_fault(text, max_characters);
+  if (!clause) return std::nullopt;
+  Refusal fault = wrong(*clause);
+  fault.character = first_control(text);
+  if (!fault.character) fault.limit = static_cast<int>(max_characters);
+  return fault;
 }
 
 Fault check_seconds(int seconds, int least, int most) {
   if (seconds >= least && seconds <= most) return std::nullopt;
-  return fmt::format("must be from {} to {} seconds", least, most);
+  return wrong(fmt::format("must be from {} to {} seconds", least, most));
 }
 
 std::vector<std::string> names_of(const std::vector<Cell>& moves, const Variant& variant) {
@@ -35,7 +42,7 @@ Fault rule::name(std::string& text) { return tidy_text(text, max_name_characters
 Fault rule::chat(std::string& text) { return tidy_text(text, max_chat_characters); }
 Fault rule::heartbeat(int seconds) { return check_seconds(seconds, 1, max_heartbeat_seconds); }
 Fault rule::clock(int seconds) { return check_seconds(seconds, 0, max_clock_seconds); }
-Fault rule::count(std::int64_t number) { return number < 0 ? "must be 0 or more" : Fault(); }
+Fault rule::count(std::int64_t number) { return number < 0 ? wrong("must be 0 or more") : Fault(); }
 
 Fault rule::party_clock(int seconds) { return check_seconds(seconds, 1, max_party_clock_seconds); }
 
@@ -55,13 +62,13 @@ Fault rule::word(std::string& text) {
 
 Fault rule::variant(std::string& text) {
   word(text);
-  return find_variant(text) ? Fault() : "must be one of " + variant_names();
+  return find_variant(text) ? Fault() : wrong("must be one of " + variant_names());
 }
 
 Fault rule::token(const std::string& text) {
   const bool is_hex = text.find_first_not_of("0123456789abcdef") == std::string::npos;
   if (is_hex && text.size() == token_digits) return std::nullopt;
-  return fmt::format("must be {} lower-case hex digits", token_digits);
+  return wrong(fmt::format("must be {} lower-case hex digits", token_digits));
 }
 
 Settings Settings::from(const Join& join) {

@@ -62,6 +62,10 @@ Fault word(std::string& text);
 void fields(auto& field, Is<Refusal> auto& refusal) {
   field("code", refusal.code);
   field("text", refusal.text);
+  field("field", refusal.field);
+  field("limit", refusal.limit);
+  field("character", refusal.character);
+  field.flag("unasked", refusal.unasked);
 }
 
 void fields(auto& field, Is<Result> auto& result) {
@@ -108,6 +112,9 @@ struct Occupant {
   std::string name;
   bool online = true;
   std::optional<std::int64_t> forfeit_ms;  ///< The time left to return, while it counts down.
+  bool computer = false;                   ///< The server's own player.
+  std::optional<std::string> level;        ///< The computer's.
+  bool rests = false;  ///< Lost a party's game by absence, so should not enter again unasked.
   bool operator==(const Occupant&) const = default;
 };
 
@@ -115,6 +122,9 @@ void fields(auto& field, Is<Occupant> auto& occupant) {
   field("name", occupant.name);
   field("online", occupant.online);
   field("forfeit_ms", occupant.forfeit_ms, rule::duration);
+  field.flag("computer", occupant.computer);
+  field("level", occupant.level);
+  field.flag("rests", occupant.rests);
 }
 
 /// Everything there is to know about a room.
@@ -132,9 +142,10 @@ struct State {
   std::optional<Result> result;
   Score score;
   std::optional<std::int64_t> clock_ms;
-  bool held = false;  ///< O has come while X was away, so the first game has not begun.
+  bool starting = false;  ///< Not both have moved, so no clock runs, and leaving loses nothing.
+  bool held = false;      ///< O has come while X was away, and the table waits for X.
 
-  // The whole game, once it has a result. An older server gives no opener, and no moves.
+  // The whole game, once it has a result. A minimal server gives no opener, and no moves.
   std::vector<std::string> moves;
   std::optional<Mark> opener;
 
@@ -189,6 +200,7 @@ void fields(auto& field, Is<State> auto& state) {
   field.flag("private", state.settings.is_private);
   field("clock", state.settings.clock, rule::duration);
   field("clock_ms", state.clock_ms, rule::duration);
+  field.flag("starting", state.starting);
   field.flag("held", state.held);
 
   field.forbid(state.status == Status::playing && !state.turn, "a game in play has no turn");
@@ -462,6 +474,8 @@ struct PartyPlayer {
   std::int64_t draws = 0;
   std::int64_t losses = 0;
   Doing doing = Doing::resting;
+  std::optional<std::int64_t>
+      place;  ///< From 1. Equals share one, and it takes a game to have one.
   bool operator==(const PartyPlayer&) const = default;
 };
 
@@ -473,6 +487,7 @@ void fields(auto& field, Is<PartyPlayer> auto& player) {
   field("draws", player.draws);
   field("losses", player.losses);
   field("doing", player.doing);
+  field.nullable("place", player.place);
 }
 
 struct PartyState {

@@ -61,8 +61,9 @@ constexpr std::string_view name_of(Worded auto value) {
   return words_for(value).at(static_cast<std::size_t>(value));
 }
 
-/// What is wrong with a field, such as "is empty", if anything is.
-using Fault = std::optional<std::string>;
+/// What is wrong with a field, if anything is: a Refusal whose text is a clause, such as "is
+/// empty".
+using Fault = Refused;
 
 /// Writes JSON into a buffer of its own, and builds nothing on the way. Keys are written as they
 /// are. In any other text, a byte that is not UTF-8 becomes U+FFFD.

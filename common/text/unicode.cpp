@@ -67,13 +67,20 @@ std::string replace_controls(std::string_view text, bool keep_line_breaks) {
 
 }  // namespace
 
+std::optional<std::string> first_control(std::string_view text) {
+  for (const Character& character : decode(text)) {
+    if (character.code != invalid && is_control(character.code)) {
+      return fmt::format("U+{:04X}", character.code);
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> text_fault(std::string_view text, std::size_t max_characters) {
   const auto characters = decode(text);
-  for (const Character& character : characters) {
-    if (character.code == invalid) return "is not valid UTF-8";
-    if (is_control(character.code)) {
-      return fmt::format("holds a control or direction character (U+{:04X})", character.code);
-    }
+  if (std::ranges::count(characters, invalid, &Character::code) > 0) return "is not valid UTF-8";
+  if (const auto control = first_control(text)) {
+    return fmt::format("holds a control or direction character ({})", *control);
   }
   if (characters.size() <= max_characters) return std::nullopt;
   return fmt::format("has {} characters, and the limit is {}", characters.size(), max_characters);

@@ -12,6 +12,9 @@ namespace ttt {
 /// Why this text may not be shown to others ("is too long: ..."), or nothing if it may.
 std::optional<std::string> text_fault(std::string_view text, std::size_t max_characters);
 
+/// The first control character or direction override, such as "U+202E", if there is any.
+std::optional<std::string> first_control(std::string_view text);
+
 /// The text with `?` for each invalid byte, control character and direction override.
 std::string printable(std::string_view text);
 

@@ -334,7 +334,9 @@ void Hub::check_silence(Peer& peer) {
 
 void Hub::expel(Peer& peer, const Refusal& why) {
   log_debug("connection {} expelled: {}", peer.id, why.code);
-  send(peer, why);
+  Refusal news = why;
+  news.unasked = why.code != code::too_many_errors;
+  send(peer, news);
   drop(peer);
 }
 

@@ -160,7 +160,9 @@ void Hub::remove_player(Party& party, PlayerId id, bool keeps_name) {
   party.remove(id, keeps_name);
   if (!player.connection) return;
   Peer& peer = peers_.at(*player.connection);
-  send(peer, *party.check_entry(player.token, player.name));
+  Refusal news = *party.check_entry(player.token, player.name);
+  news.unasked = true;
+  send(peer, news);
   if (!party.listeners().at(peer.id).follows) attend(peer, nullptr);
 }
 
@@ -239,7 +241,9 @@ void Hub::discard(Party& party) {
   const std::string& name = party.name();
   for (const auto& [id, listener] : party.listeners()) {
     peers_.at(id).party = nullptr;
-    send(peers_.at(id), no_party_called(name));
+    Refusal news = no_party_called(name);
+    news.unasked = true;
+    send(peers_.at(id), news);
   }
   effects_.changes.emplace_back(ForgetParty{name});
   party_deadlines_.set(name, std::nullopt);

@@ -285,12 +285,17 @@ protocol::PartyState Party::state(Time now) const {
   using protocol::Doing;
   protocol::PartyState state{setup_.name, setup_.variant, setup_.clock, setup_.status,
                              time_left(now).count()};
+  std::optional<std::int64_t> place;
   for (const Player* player : ranking()) {
     if (player->removed) continue;
+    const auto* above = state.players.empty() ? nullptr : &state.players.back();
+    if (!above || above->points != player->points() || above->games != player->games()) {
+      place = player->games() > 0 ? std::optional(std::ssize(state.players) + 1) : std::nullopt;
+    }
     const Doing between_games = player->ready_since ? Doing::ready : Doing::resting;
     state.players.push_back({player->name, player->points(), player->games(), player->wins,
                              player->draws, player->losses,
-                             player->room ? Doing::playing : between_games});
+                             player->room ? Doing::playing : between_games, place});
   }
   return state;
 }
@@ -305,7 +310,8 @@ std::vector<const Party::Player*> Party::ranking() const {
   ranked.reserve(players_.size());
   for (const Player& player : players_) ranked.push_back(&player);
   std::ranges::sort(ranked, {}, [](const Player* player) {
-    return std::tuple(-player->points(), player->games(), std::string_view(player->key));
+    return std::tuple(player->games() == 0, -player->points(), player->games(),
+                      std::string_view(player->key));
   });
   return ranked;
 }

@@ -121,7 +121,7 @@ Refused Room::withdraw(Mark mark) {
 }
 
 void Room::leave(Mark mark) {
-  if (has_begun()) {
+  if (has_begun() && !is_starting()) {
     match_.leave(mark);
   } else {
     match_.close();
@@ -158,7 +158,7 @@ void Room::run_countdowns(Time now, std::chrono::seconds grace) {
 void Room::run_clock(Time now) {
   if (timeout_at_) clock_left_ = *timeout_at_ - now;
   if (status() != Status::playing) clock_left_ = full_clock(setup_.settings);
-  const bool runs = has_begun() && status() == Status::playing && !is_abandoned();
+  const bool runs = has_begun() && status() == Status::playing && !is_abandoned() && !is_starting();
   timeout_at_ = runs ? std::optional(now + clock_left_) : std::nullopt;
 }
 
@@ -172,6 +172,8 @@ std::optional<Time> Room::deadline() const { return earliest({forfeit_at_, timeo
 void Room::pass_deadline() {
   if (deadline() == timeout_at_) {
     match_.concede(match_.turn(), reason::timeout);
+  } else if (is_starting()) {
+    match_.close();
   } else {
     match_.leave(connections_.x ? Mark::O : Mark::X);
   }
@@ -204,9 +206,16 @@ protocol::State Room::state(Time now) const {
   state.settings = setup_.settings;
   state.status = status();
   state.held = is_held();
+  state.starting = is_starting();
   for (const Mark mark : both_marks) {
     protocol::Occupant& player = *state.players[mark];
     player.online = is_online(mark) && mark != quitter_;
+    player.computer = is_computer(mark);
+    if (player.computer) player.level = name_of(setup_.computer->level);
+    const auto& result = match_.result();
+    player.rests = setup_.party && result && result->winner == opponent(mark) &&
+                   (result->reason == reason::left ||
+                    (result->reason == reason::timeout && match_.moves().size() < 2));
     if (forfeit_at_ && !connections_[mark]) player.forfeit_ms = to_milliseconds(*forfeit_at_ - now);
   }
   if (!is_full()) {

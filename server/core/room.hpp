@@ -111,6 +111,9 @@ class Room {
   bool is_full() const { return is_taken(Mark::O); }
   bool is_held() const { return setup_.held; }
   bool has_begun() const { return is_full() && !is_held(); }
+  bool is_starting() const {
+    return status() == Status::playing && !setup_.party && match_.moves().size() < 2;
+  }
   bool is_taken(Mark mark) const { return !setup_.tokens[mark].empty(); }
   bool is_stored() const { return has_begun() || keeps_seat_; }
   bool has_had_moves() const { return has_had_moves_; }
