@@ -75,7 +75,7 @@ export class BigScreen {
     this.#hostButtons.draw(state);
 
     const [names, places] = [byId("big-names"), byId("big-places")];
-    const shown = parts.placed(state).slice(0, isOver ? undefined : PLACES_IN_PLAY);
+    const shown = players.slice(0, isOver ? undefined : PLACES_IN_PLAY);
     const unshown = players.length - shown.length;
     names.hidden = !isGathering;
     places.hidden = isGathering;

@@ -8,14 +8,14 @@ import { inBrowser } from "./storage.js";
 import { resultText } from "./words.js";
 
 /** @import { Chat } from "./protocol.js" */
-/** @import { Line, Table } from "./table.js" */
+/** @import { Line, Participant } from "./participant.js" */
 
 export class ChatBox {
   #log = byId("chat-lines");
   #field = byId("chat-text", HTMLInputElement);
   #muted = Boolean(inBrowser.get("muted"));
-  /** @type {Table | null} The one that was drawn last. */
-  #table = null;
+  /** @type {Participant | null} The one that was drawn last. */
+  #me = null;
   /** A line that was sent just as the connection broke. It may have arrived. */
   #unsure = "";
 
@@ -23,23 +23,23 @@ export class ChatBox {
     byId("mute").onclick = () => {
       this.#muted = !this.#muted;
       inBrowser.set("muted", this.#muted);
-      this.#table?.onChange();
+      this.#me?.onChange();
     };
     byId("chat-form").onsubmit = (event) => {
       event.preventDefault();
-      if (this.#table) this.#send(this.#table);
+      if (this.#me) this.#send(this.#me);
     };
   }
 
-  /** @param {Table} table */
-  draw(table) {
-    const { state, mark, lines } = table;
+  /** @param {Participant} me */
+  draw(me) {
+    const { state, mark, lines } = me;
     if (!state) return;
-    this.#table = table;
+    this.#me = me;
     setText(byId("mute"), this.#muted ? "Unmute" : "Mute");
     setText(byId("chat-title"), this.#muted ? "Chat is muted" : "Chat");
     const shown = lines.filter(
-      (line) => !(this.#muted || line.muted) || "ended" in line || isMine(line, table),
+      (line) => !(this.#muted || line.muted) || "ended" in line || isMine(line, me),
     );
     showRows(this.#log, shown, lineRow);
 
@@ -53,17 +53,17 @@ export class ChatBox {
   /**
    * Pops a line up if the log is out of sight, as it is on a phone.
    * @param {Chat} chat
-   * @param {Table} table
+   * @param {Participant} me
    * @param {() => void} [showTable]
    */
-  announce(chat, table, showTable) {
-    if (this.#unsure && table.lines.some((line) => saysSo(line, this.#unsure, table))) {
+  announce(chat, me, showTable) {
+    if (this.#unsure && me.lines.some((line) => saysSo(line, this.#unsure, me))) {
       if (this.#field.value === this.#unsure) this.#field.value = "";
       this.#unsure = "";
     }
     const { bottom, height } = byId("chat-log").getBoundingClientRect();
-    const isInSight = table === this.#table && height > 0 && bottom <= innerHeight;
-    if (this.#muted || isInSight || isMine(chat, table)) return;
+    const isInSight = me === this.#me && height > 0 && bottom <= innerHeight;
+    if (this.#muted || isInSight || isMine(chat, me)) return;
     toast(`${chat.name}: ${chat.text}`, () => {
       showTable?.();
       byId("chat").scrollIntoView({ block: "end" });
@@ -72,18 +72,18 @@ export class ChatBox {
 
   /**
    * A line is shown only when the server sends it back. One that failed returns to the field.
-   * @param {Table} table
+   * @param {Participant} me
    */
-  async #send(table) {
+  async #send(me) {
     const text = this.#field.value.trim();
     if (!text) return;
-    const before = table.lines;
+    const before = me.lines;
     this.#field.value = "";
     try {
-      await table.connection.ask({ type: "chat", text });
+      await me.connection.ask({ type: "chat", text });
       byId("chat-log").scrollTop = 0; // The log is laid out from its end.
     } catch (error) {
-      if (table.lines.some((line) => !before.includes(line) && saysSo(line, text, table))) return;
+      if (me.lines.some((line) => !before.includes(line) && saysSo(line, text, me))) return;
       if (isRefusal(error, "offline")) this.#unsure = text;
       this.#field.value = `${text} ${this.#field.value}`.trim();
       showRefusal(error);
@@ -91,19 +91,19 @@ export class ChatBox {
   }
 }
 
-/** @param {Chat} chat @param {Table} table */
-function isMine({ name, mark }, table) {
-  return mark === table.mark && (mark !== null || name === table.connection.name);
+/** @param {Chat} chat @param {Participant} me */
+function isMine({ name, mark }, me) {
+  return mark === me.mark && (mark !== null || name === me.connection.name);
 }
 
 /**
  * Whether a line is one's own, with this text.
  * @param {Line} line
  * @param {string} text
- * @param {Table} table
+ * @param {Participant} me
  */
-function saysSo(line, text, table) {
-  return "text" in line && line.text === text && isMine(line, table);
+function saysSo(line, text, me) {
+  return "text" in line && line.text === text && isMine(line, me);
 }
 
 /** @param {Line} line */

@@ -1,7 +1,6 @@
 // A review in words and as a chart, and trying one's mistakes again.
 
 import { drawing, opponent, placeOf } from "./board.js";
-import { playerName } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
 /** @import { Mistake, Review } from "./protocol.js" */
@@ -14,7 +13,7 @@ export function moverOf(game, ply) {
 
 /** "Ada", or "you". @param {Game} game @param {Mark} mark */
 function who(game, mark) {
-  return mark === game.me ? "you" : playerName(game.players[mark]);
+  return mark === game.me ? "you" : game.players[mark];
 }
 
 /** "Move 7: you played top left." @param {Game} game @param {Mistake} mistake */
@@ -30,22 +29,21 @@ export function mistakeTitle(game, { ply, played }) {
  */
 export function costText(game, { chances }, { ply, proved }) {
   const mark = moverOf(game, ply);
-  const [mover, other] = [who(game, mark), who(game, opponent(mark))];
   const [before, after] = [ply, ply + 1].map((at) =>
     mark === "X" ? chances[at] : 100 - chances[at],
   );
   const describe = (/** @type {number} */ share) => {
-    const leader = share > 50 ? mover : other;
-    if (share === 100 || share === 0) return `${leader} had a forced win`;
+    const leader = share > 50 ? mark : opponent(mark);
+    if (share === 100 || share === 0) return `${who(game, leader)} had a forced win`;
     if (proved) return "it was a draw with best play";
     if (Math.abs(share - 50) < 8) return "the game was about even";
     const how = Math.abs(share - 50) < 25 ? "ahead" : "far ahead";
-    return `${leader} ${leader === "you" ? "were" : "was"} ${how}`;
+    return `${who(game, leader)} ${leader === game.me ? "were" : "was"} ${how}`;
   };
   if (describe(before) !== describe(after)) {
     return `Before it, ${describe(before)}. After it, ${describe(after)}.`;
   }
-  return `It cut the chances for ${mover} from ${before} in 100 to ${after}.`;
+  return `It cut the chances for ${who(game, mark)} from ${before} in 100 to ${after}.`;
 }
 
 /** What a review finds, in a sentence. @param {Game} game @param {Review} review */

@@ -1,20 +1,23 @@
 // The WebSocket to the server: it says hello, notices a dead link, and connects again.
 
-/** @import { Message, Messages } from "./protocol.js" */
+/** @import { ErrorMessage, Message, Messages } from "./protocol.js" */
 
 const HEARTBEAT_S = 30; // Three periods outlast the once-a-minute timers of a hidden tab.
 const PROBE_EVERY_MS = 5000;
-const PATIENCE_MS = 6000;
-const WAKING_PATIENCE_MS = 2500;
-const RETRY_MS = [250, 500, 1000, 2000, 3000];
+const TIMEOUT_MS = 6000;
+const WAKE_TIMEOUT_MS = 2500;
+const BACKOFF_MS = [250, 500, 1000, 2000, 3000];
 const MAX_REQUEST_BYTES = 4096;
 
 /** Why a request failed. `code` is the server's, or "offline" if no answer came. */
 export class Refusal extends Error {
-  /** @param {{code: string, text: string}} error */
-  constructor({ code, text }) {
+  /** @param {ErrorMessage} error */
+  constructor({ code, text, field, limit, character }) {
     super(text);
     this.code = code;
+    this.field = field;
+    this.limit = limit;
+    this.character = character;
   }
 }
 
@@ -29,13 +32,13 @@ const UNANSWERED = { code: "offline", text: "The connection broke, so that may n
 /**
  * @typedef {object} Listener
  * @property {() => void} [onOnline] After each `welcome`.
- * @property {(why: string | null) => void} [onOffline] With the server's last words, if it had any.
- * @property {(why: string) => void} [onNameRefused] The connection is then closed for good.
+ * @property {(why: string | null) => void} [onOffline] With the server's reason, if it gave one.
+ * @property {(why: Refusal) => void} [onNameRefused] The connection is then closed for good.
  * @property {(message: Message) => void} [onMessage]
  */
 
 /**
- * @typedef {object} Question
+ * @typedef {object} PendingRequest
  * @property {Partial<Messages>} heard
  * @property {(heard: Messages) => void} resolve
  * @property {(refusal: Refusal) => void} reject
@@ -50,12 +53,12 @@ export class Connection {
   #listener;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Question[]} Oldest first. */
-  #questions = [];
+  /** @type {PendingRequest[]} Oldest first. */
+  #pending = [];
   /** @type {string | null} */
-  #lastWords = null;
+  #whyClosed = null;
   #failures = 0;
-  #knocking = new AbortController();
+  #httpProbe = new AbortController();
   /** Whichever comes next: a probe, giving up on an answer, or another attempt. 0 when closed. */
   #timer = 0;
 
@@ -73,27 +76,27 @@ export class Connection {
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#retry();
     this.#socket = socket;
-    this.#after(PATIENCE_MS, () => this.#retry());
+    this.#after(TIMEOUT_MS, () => this.#retry());
   }
 
   close() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    this.#knocking.abort();
+    this.#httpProbe.abort();
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
     }
     this.#socket = null;
-    this.#lastWords = null;
+    this.#whyClosed = null;
     this.online = false;
-    for (const question of this.#questions.splice(0)) question.reject(new Refusal(UNANSWERED));
+    for (const request of this.#pending.splice(0)) request.reject(new Refusal(UNANSWERED));
   }
 
-  /** Tests the link now. A phone that wakes may hold a socket that looks open and is dead. */
+  /** Tests the link now. A phone that wakes may have a socket that looks open and is dead. */
   wake() {
-    if (this.online) this.#probe(WAKING_PATIENCE_MS);
-    else if (!this.#socket && this.#timer) this.#knock();
+    if (this.online) this.#probe(WAKE_TIMEOUT_MS);
+    else if (!this.#socket && this.#timer) this.#reconnect();
   }
 
   /**
@@ -113,30 +116,31 @@ export class Connection {
 
   /**
    * Other people's states and chat look like answers, so a ping follows each request. Answers come
-   * in order: whatever error comes before the pong belongs to that request.
+   * in order: whatever error comes before the pong belongs to that request, unless it says
+   * that it is `unasked`.
    * @returns {Promise<Messages>}
    */
   #answer() {
     this.#socket?.send(JSON.stringify({ type: "ping" }));
-    if (this.#questions.length === 0) this.#after(PATIENCE_MS, () => this.#retry());
-    return new Promise((resolve, reject) => this.#questions.push({ heard: {}, resolve, reject }));
+    if (this.#pending.length === 0) this.#after(TIMEOUT_MS, () => this.#retry());
+    return new Promise((resolve, reject) => this.#pending.push({ heard: {}, resolve, reject }));
   }
 
-  /** @param {number} patience */
-  #probe(patience) {
+  /** @param {number} timeout */
+  #probe(timeout) {
     this.#answer().catch(() => {}); // The listener hears of a lost connection.
-    this.#after(patience, () => this.#retry());
+    this.#after(timeout, () => this.#retry());
   }
 
   async #greet() {
     try {
       const hello = { type: "hello", name: this.name, protocol: 1, heartbeat: HEARTBEAT_S };
-      this.grace = (await this.ask(hello)).welcome.grace ?? 0;
+      this.grace = (await this.ask(hello)).welcome.grace;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.code === "offline") return;
       this.close();
-      this.#listener.onNameRefused?.(error.message);
+      this.#listener.onNameRefused?.(error);
       return;
     }
     this.online = true;
@@ -146,39 +150,41 @@ export class Connection {
 
   /** @param {Message} message */
   #receive(message) {
-    const question = this.#questions[0];
     if (message.type === "welcome") this.name = message.name;
-    if (message.type === "error" && message.code === "server_full") this.#lastWords = message.text;
-    // Before a hello is accepted, its ping is refused as well, and no pong will come.
-    const helloRefused = !this.online && message.type === "error" && !this.#lastWords;
-    if (question) Object.assign(question.heard, { [message.type]: message });
-    if (question && (message.type === "pong" || helloRefused)) this.#settle(question);
+    if (message.type === "error" && message.code === "server_full") this.#whyClosed = message.text;
+    else if (!(message.type === "error" && message.unasked)) this.#addToAnswer(message);
     this.#listener.onMessage?.(message);
   }
 
-  /** @param {Question} question */
-  #settle({ heard, resolve, reject }) {
-    this.#questions.shift();
-    if (this.#questions.length > 0) this.#after(PATIENCE_MS, () => this.#retry());
-    else this.#after(PROBE_EVERY_MS, () => this.#probe(PATIENCE_MS));
+  /** @param {Message} message */
+  #addToAnswer(message) {
+    if (this.#pending.length === 0) return;
+    const { heard, resolve, reject } = this.#pending[0];
+    Object.assign(heard, { [message.type]: message });
+    // Before a hello is accepted, its ping is refused as well, and no pong will come.
+    const isHelloRefused = !this.online && message.type === "error";
+    if (message.type !== "pong" && !isHelloRefused) return;
+    this.#pending.shift();
+    if (this.#pending.length > 0) this.#after(TIMEOUT_MS, () => this.#retry());
+    else this.#after(PROBE_EVERY_MS, () => this.#probe(TIMEOUT_MS));
     if (heard.error) reject(new Refusal(heard.error));
     else resolve(/** @type {Messages} */ (heard));
   }
 
   #retry() {
-    const why = this.#lastWords;
+    const why = this.#whyClosed;
     this.close();
-    const pause = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
-    this.#after(pause, () => this.#knock());
+    const pause = BACKOFF_MS[Math.min(this.#failures++, BACKOFF_MS.length - 1)];
+    this.#after(pause, () => this.#reconnect());
     this.#listener.onOffline?.(why);
   }
 
   /** After a few failed WebSockets Firefox delays the next by up to a minute, so ask first. */
-  async #knock() {
+  async #reconnect() {
     this.close();
-    this.#knocking = new AbortController();
-    const { signal } = this.#knocking;
-    this.#after(PATIENCE_MS, () => this.#retry());
+    this.#httpProbe = new AbortController();
+    const { signal } = this.#httpProbe;
+    this.#after(TIMEOUT_MS, () => this.#retry());
     const answer = await fetch("/", { method: "HEAD", cache: "no-store", signal }).catch(
       () => null,
     );

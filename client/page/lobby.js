@@ -10,7 +10,7 @@ import { go, links } from "./routes.js";
 import { mayGiveUp, sitDown } from "./seating.js";
 import { inBrowser } from "./storage.js";
 import { isFor, ticketsBesides } from "./tickets.js";
-import { LEVELS, VARIANTS, countOf, playerName, rulesText } from "./words.js";
+import { LEVELS, VARIANTS, countOf, rulesText } from "./words.js";
 
 /** @import { Join, PartySummary, RoomSummary } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
@@ -249,19 +249,7 @@ function partyRow(summary) {
 
 /** The players of a row, each with their mark. @param {string} x @param {string | null} o */
 export function pairing(x, o) {
-  const second =
-    o === null
-      ? []
-      : [
-          make("span", { class: "unseen" }, " against "),
-          markIcon("O"),
-          make("bdi", {}, playerName(o)),
-        ];
-  return make(
-    "strong",
-    { class: "pairing" },
-    markIcon("X"),
-    make("bdi", {}, playerName(x)),
-    ...second,
-  );
+  const against = make("span", { class: "unseen" }, " against ");
+  const second = o === null ? [] : [against, markIcon("O"), make("bdi", {}, o)];
+  return make("strong", { class: "pairing" }, markIcon("X"), make("bdi", {}, x), ...second);
 }

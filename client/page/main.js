@@ -25,7 +25,7 @@ import { linkTo, showSeat } from "./seating.js";
 import { prepareSignal, signal } from "./signal.js";
 import { TableScreen } from "./table_screen.js";
 import { TableView } from "./table_view.js";
-import { guardTaps, holdTaps } from "./taps.js";
+import { blockTaps, guardTaps } from "./taps.js";
 import { findTicket, ticketsBesides } from "./tickets.js";
 import { Tutorial } from "./tutorial.js";
 import { Welcome, savedName } from "./welcome.js";
@@ -53,7 +53,7 @@ const connection = new Connection({
   onOnline,
   onOffline,
   onNameRefused(why) {
-    welcome.askAgain(refusalText({ code: "bad_message", message: why }));
+    welcome.askAgain(refusalText(why));
     connection.open("Guest");
   },
   onMessage(message) {
@@ -236,7 +236,7 @@ function drawWayBack(section) {
 
 function start() {
   seat.onGame = () => {
-    holdTaps();
+    blockTaps();
     showSeat(seat);
     scrollTo(0, 0);
     const { party, mark, state } = seat;

@@ -1,14 +1,15 @@
 // Puts a table's state into words for one player, or for a spectator.
 
 import { opponent, placeOf } from "./board.js";
-import { playerName, resultText } from "./words.js";
+import { computerName, resultText } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
-/** @import { Hint, State } from "./protocol.js" */
+/** @import { Hint, Player, State } from "./protocol.js" */
 
 /** @param {State} state */
 export function namesOf({ players }) {
-  return { X: playerName(players.X.name), O: playerName(players.O?.name ?? "") };
+  const nameOf = (/** @type {Player} */ { name, level }) => (level ? computerName(level) : name);
+  return { X: nameOf(players.X), O: players.O ? nameOf(players.O) : "" };
 }
 
 /**
@@ -23,24 +24,47 @@ export function statusText(state, me) {
     const { headline, detail } = resultText(state.result, state.variant, names, me);
     return { headline, detail: `${detail} ${sequelText(state, me)}`.trim() };
   }
-  if (state.status === "closed") return { headline: "This table has closed", detail: "" };
+  if (state.status === "closed") return noResultText(state, me);
   if (!state.turn) {
     return { headline: me ? "Waiting for an opponent" : `${names.X} is waiting`, detail: "" };
   }
   if (state.held) {
-    return {
-      headline: `Waiting for ${names.X}`,
-      detail: "Keep this page open. No clock runs yet.",
-    };
+    const detail = me ? "They are away. Keep this page open." : "The game has not begun.";
+    return { headline: `Waiting for ${names.X}`, detail };
   }
   const headline = state.turn === me ? "Your move" : `${names[state.turn]} to move`;
   const absent = absentee(state, me);
   if (absent && me) {
-    return { headline, detail: `${names[absent]} is away. You win if they stay away.` };
+    const outlook = state.starting ? "No result if they stay away." : "You win if they stay away.";
+    return { headline, detail: `${names[absent]} is away. ${outlook}` };
   }
   if (!isUltimate(state)) return { headline, detail: lastMoveText(state, me) };
   const board = forcedBoard(state);
   return { headline, detail: board ? `In the ${placeOf(board)} board.` : "In any open board." };
+}
+
+/**
+ * For a room that has closed with no result. The earlier games of its match stand.
+ * @param {State} state
+ * @param {Mark | null} me
+ */
+function noResultText(state, me) {
+  const { players, game, ply, score } = state;
+  if (!players.O) return { headline: "This table has closed", detail: "" };
+  // A party's host can stop a game at any move. Any other ends like this only before it begins.
+  const gone = /** @type {Mark[]} */ (["X", "O"]).filter((mark) => !players[mark]?.online);
+  const who = gone.length === 1 && ply < 2 && (gone[0] === me ? "You" : namesOf(state)[gone[0]]);
+  if (game === 1) {
+    const detail = who ? `${who} left before the game began.` : "Nobody wins or loses.";
+    return { headline: "Ended with no result", detail };
+  }
+  const detail = `${who ? `${who} left. ` : ""}The score stands at ${score.X}–${score.O}.`;
+  return { headline: `Game ${game} has no result`, detail };
+}
+
+/** Why a clock stands still, if one does. @param {State} state */
+export function clockNote({ clock, starting }) {
+  return clock && starting ? "The clock starts when both have moved." : "";
 }
 
 /** "Lin played top left." @param {State} state @param {Mark | null} me */
@@ -83,8 +107,9 @@ export function hintText({ square, chances, proved }, me) {
  */
 export function whyNot(state, me, square) {
   if (!me) return "You are watching; only the two players can move.";
-  if (state.held) return `The game begins when ${namesOf(state).X} is back.`;
-  if (!state.turn) return state.result ? "This game is over." : "The game has not begun.";
+  if (state.held && state.turn) return `You can play when ${namesOf(state).X} is back.`;
+  if (state.status === "waiting") return "The game has not begun.";
+  if (!state.turn) return "This game is over.";
   if (state.turn !== me) return `Not your turn: ${namesOf(state)[state.turn]} is to move.`;
   if (!isUltimate(state) || state.legal.some((name) => name.startsWith(square.slice(0, 2)))) {
     return "That square is taken.";
@@ -117,7 +142,7 @@ function forcedBoard({ legal }) {
  * @param {Mark | null} me
  */
 export function rematchAsker({ again, players }, me) {
-  return again.find((mark) => mark !== me && !players[mark]?.name.startsWith("Computer/"));
+  return again.find((mark) => mark !== me && !players[mark]?.computer);
 }
 
 /** What follows a result. @param {State} state @param {Mark | null} me */

@@ -118,7 +118,7 @@ export function drawNotice(title, text, actions = {}) {
   showRows(list, Object.keys(all), (label) => make("button", { type: "button" }, label));
   list.querySelectorAll("button").forEach((button, at) => {
     button.className = at === 0 ? "button primary" : "button";
-    button.onclick = all[button.textContent ?? ""];
+    button.onclick = Object.values(all)[at];
   });
   return title;
 }

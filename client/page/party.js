@@ -5,18 +5,18 @@ import { Connection, Refusal, isRefusal } from "./connection.js";
 import { nameKey, randomDigits, sameName } from "./protocol.js";
 import { inBrowser, inTab } from "./storage.js";
 
-/** @import { Mark } from "./board.js" */
-/** @import { Message, Party, State } from "./protocol.js" */
+/** @import { Message, Party, Player } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
 
 /**
- * Why one is not asking for a game: by choice; after losing without a move; since another tab has
- * entered; or since the party is over, and its results have not been seen.
+ * Why one is not asking for a game: by choice; since the server says so, after a game that one
+ * was away from; since another tab has entered; or since the party is over, and its results have
+ * not been seen.
  * @typedef {"chosen" | "idle" | "elsewhere" | "over"} Rest
  */
 
-const BREATHER_MS = 5000;
-const QUIET_LOOK_MS = 10_000;
+const BREAK_MS = 5000;
+const POLL_MS = 10_000;
 
 /** The host's secret, if this browser has it. @param {string} party @returns {string | null} */
 export function hostKey(party) {
@@ -38,22 +38,23 @@ export function identityIn(party) {
 }
 
 /**
- * The loop around the seat: be ready, play the game that is given, breathe, and be ready again.
- * `join` starts it, `pause` and a refusal stop it, and `forget` ends it.
+ * The loop around the seat: be ready, play the game that is given, take a break, and be ready
+ * again. `join` starts it, `pause` and a refusal stop it, and `forget` ends it.
  */
 export class Entrant {
   /** @type {{party: string, rest: Rest | null} | null} It outlasts a reload. */
   #plan = inTab.get("party");
   /** @type {Refusal | null} Why the party will not have this player. */
   refusal = null;
-  /** When the pause after a game ends, by `Date.now`. */
+  /** When the break after a game ends, by `Date.now`. */
   nextAt = 0;
   /** @type {(party: string) => void} The party is then forgotten. */
   onNameTaken = () => {};
   #seat;
   /** Whether the server has been told so, on this connection. */
   #isReady = false;
-  #isEntering = false;
+  /** The party that the connection last heard of, which an unasked error is about. */
+  #heardOf = "";
 
   /** @param {Seat} seat */
   constructor(seat) {
@@ -100,16 +101,11 @@ export class Entrant {
     if (this.party !== null && this.rest === "elsewhere") this.join(this.party);
   }
 
-  /**
-   * Whoever lost without a move has put the phone down, and must not feed points to the room.
-   * @param {State} state
-   * @param {Mark | null} mark
-   */
-  noteEnd({ result, board }, mark) {
-    this.nextAt = Date.now() + BREATHER_MS;
-    setTimeout(this.#seat.onChange, BREATHER_MS + 10);
-    const hasLost = result !== null && result.winner !== mark && result.reason !== "resign";
-    if (hasLost && mark && !board.includes(mark)) this.pause("idle");
+  /** @param {Player | null} me In the last state of a game. */
+  noteEnd(me) {
+    this.nextAt = Date.now() + BREAK_MS;
+    setTimeout(this.#seat.onChange, BREAK_MS + 10);
+    if (me?.rests) this.pause("idle");
   }
 
   /** Tells the server whether this player is ready, if that has changed. Call it often. */
@@ -132,17 +128,16 @@ export class Entrant {
       this.#isReady = false;
       if (!message.party) this.pause("chosen");
       else if (!this.isIn(message.party)) this.#setPlan({ party: message.party, rest: null });
-    } else if (message.type === "party" && this.isIn(message.party)) {
+    } else if (message.type === "party") {
+      this.#heardOf = message.party;
+      if (!this.isIn(message.party)) return;
       const identity = { ...identityIn(message.party), you: message.you };
       if (message.you) inBrowser.set(`party:${nameKey(message.party)}`, identity);
       if (message.status === "over") this.pause("over");
     } else if (message.type === "error" && message.code === "replaced") {
       this.pause("elsewhere");
-    } else if (message.type === "error" && message.code === "bad_token" && !this.#seat.ticket) {
-      // The host may have removed this player, and then `enter` will say so.
-      if (this.party !== null && !this.#isEntering && (this.#isReady || Date.now() < this.nextAt)) {
-        this.join(this.party);
-      }
+    } else if (message.type === "error" && message.unasked && this.isIn(this.#heardOf)) {
+      this.#onRefusal(this.#heardOf, new Refusal(message));
     }
   }
 
@@ -150,21 +145,23 @@ export class Entrant {
   async #enter(party) {
     const identity = identityIn(party) ?? { token: randomDigits(32) };
     inBrowser.set(`party:${nameKey(party)}`, identity);
-    this.#isEntering = true;
     try {
       await this.#seat.connection.ask({ type: "enter", party, token: identity.token });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.#isReady = false;
-      if (isRefusal(error, "name_taken", "no_such_party", "party_over", "bad_message")) {
-        this.forget();
-        if (error.code === "name_taken") this.onNameTaken(party);
-      } else if (!isRefusal(error, "offline", "already_in_room")) {
-        this.refusal = error;
-        this.#seat.onChange();
-      }
-    } finally {
-      this.#isEntering = false;
+      if (this.isIn(party)) this.#onRefusal(party, error);
+    }
+  }
+
+  /** @param {string} party @param {Refusal} refusal Of `enter`, or unasked. */
+  #onRefusal(party, refusal) {
+    this.#isReady = false;
+    if (isRefusal(refusal, "name_taken", "no_such_party", "party_over", "bad_message")) {
+      this.forget();
+      if (refusal.code === "name_taken") this.onNameTaken(party);
+    } else if (!isRefusal(refusal, "offline", "already_in_room")) {
+      this.refusal = refusal;
+      this.#setPlan({ party, rest: null }); // After a reload, `enter` is refused again.
     }
   }
 
@@ -192,7 +189,7 @@ export class Feed {
   #connection = new Connection({
     onOnline: () => this.#follow(),
     onOffline: () => this.#stopTime(),
-    onMessage: (message) => message.type === "party" && this.#accept(message),
+    onMessage: (message) => this.#receive(message),
   });
 
   /** @param {() => void} onChange */
@@ -217,7 +214,7 @@ export class Feed {
       this.stop();
       this.#party = party;
       this.#connection.open("Guest");
-    } else if (hasChanged || (isQuiet && Date.now() - this.#askedAt > QUIET_LOOK_MS)) {
+    } else if (hasChanged || (isQuiet && Date.now() - this.#askedAt > POLL_MS)) {
       this.#follow();
     }
   }
@@ -255,11 +252,16 @@ export class Feed {
     }
   }
 
-  /** @param {Party} state */
-  #accept(state) {
-    this.state = state;
-    this.stateAt = Date.now();
-    this.#isStopped = false;
-    this.#onChange();
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.type === "party") {
+      this.state = message;
+      this.stateAt = Date.now();
+      this.#isStopped = false;
+      this.#onChange();
+    } else if (message.type === "error" && message.code === "no_such_party") {
+      this.isMissing = true;
+      this.#onChange();
+    }
   }
 }

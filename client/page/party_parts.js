@@ -11,18 +11,6 @@ import { countdown, duration, variantName } from "./words.js";
 /** @import { Feed } from "./party.js" */
 /** @import { Party, PartyPlayer } from "./protocol.js" */
 
-/** @typedef {PartyPlayer & {place: number}} Placed */
-
-/** Those with the same points from the same number of games share a place. @param {Party} party */
-export function placed({ players }) {
-  return players.map((player) => {
-    const first = players.findIndex(
-      ({ points, games }) => points === player.points && games === player.games,
-    );
-    return { ...player, place: first + 1 };
-  });
-}
-
 /** "1st", "12th", "23rd". @param {number} place */
 export function ordinal(place) {
   /** @type {Record<string, string | undefined>} */
@@ -47,14 +35,14 @@ export function drawNoSuchParty() {
   return drawNotice("No such party", "Check the address against the big screen, or scan its code.");
 }
 
-/** @param {HTMLElement} list @param {Placed[]} players @param {string} [you] */
+/** @param {HTMLElement} list @param {PartyPlayer[]} players @param {string} [you] */
 export function showPlaces(list, players, you) {
   const rows = players.map((player) => ({ ...player, isMe: player.name === you }));
   showRows(list, rows, ({ place, name, points, wins, draws, losses, doing, isMe }) =>
     make(
       "li",
       { class: isMe ? `${doing} me` : doing },
-      make("span", { class: "place" }, String(place)),
+      make("span", { class: "place" }, String(place ?? "–")),
       make("bdi", {}, name),
       make("small", { title: "Won, drawn, lost" }, `${wins}–${draws}–${losses}`),
       make("strong", {}, String(points)),
@@ -75,10 +63,10 @@ export function showNames(list, { players }, you) {
  * @param {HTMLElement} list
  * @param {Party} party
  */
-export function showPodium(list, party) {
-  const best = placed(party).filter(({ games, place }) => games > 0 && place <= 3);
-  const steps = [...new Set(best.map(({ place }) => place))].map((place) => {
-    const sharers = best.filter((player) => player.place === place);
+export function showPodium(list, { players }) {
+  const steps = [1, 2, 3].flatMap((place) => {
+    const sharers = players.filter((player) => player.place === place);
+    if (sharers.length === 0) return [];
     const names = sharers.slice(0, 3).map(({ name }) => name);
     if (sharers.length > 3) names.push(`and ${sharers.length - 3} more`);
     return { place, names, points: sharers[0].points };

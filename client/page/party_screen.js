@@ -17,7 +17,7 @@ import { countOf } from "./words.js";
 const TICK_MS = 250;
 const RESTS = {
   chosen: "Your points are kept. Play on when you are ready.",
-  idle: "Your time ran out before you had moved, so no new game was started. Your points are kept.",
+  idle: "You were away from your last game, so no new one was started. Your points are kept.",
   elsewhere: "You entered this party in another tab. Play on, to bring it back here.",
   over: "",
 };
@@ -58,8 +58,8 @@ export class PartyScreen {
     const isSeated = party !== undefined && sameName(party, subject);
     this.#feed.follow(subject, isSeated && ticket !== null);
     this.#ticking ||= setInterval(this.#seat.onChange, TICK_MS);
-    const isBreathing = Date.now() < this.#entrant.nextAt && !this.#entrant.rest;
-    if (isSeated && state && (ticket || isBreathing)) return "table";
+    const isInBreak = Date.now() < this.#entrant.nextAt && this.#entrant.isWaiting;
+    if (isSeated && state && (ticket || isInBreak)) return "table";
     return this.#feed.isMissing ? "notice" : this.#feed.state ? "party" : "loading";
   }
 
@@ -99,9 +99,9 @@ export class PartyScreen {
 
   /** "4 points · 2nd of 31". @param {string} party */
   #standing(party) {
-    const players = this.#feed.state ? parts.placed(this.#feed.state) : [];
+    const players = this.#feed.state?.players ?? [];
     const me = players.find(({ name }) => name === identityIn(party)?.you);
-    if (!me?.games) return "";
+    if (!me?.place) return "";
     return `${countOf(me.points, "point")} · ${parts.ordinal(me.place)} of ${players.length}`;
   }
 
@@ -143,7 +143,7 @@ export class PartyScreen {
     byId("party-places").hidden = isGathering;
     byId("party-podium").hidden = status !== "over";
     if (isGathering) parts.showNames(byId("party-names"), state, you);
-    else parts.showPlaces(byId("party-places"), parts.placed(state), you);
+    else parts.showPlaces(byId("party-places"), state.players, you);
     if (status === "over") parts.showPodium(byId("party-podium"), state);
     this.#liveGame.draw(this.#feed, 1);
   }

@@ -30,13 +30,13 @@ export class PlayerCard {
   /**
    * @param {object} player
    * @param {string} player.name
+   * @param {string} [player.level] If it is the server's computer.
    * @param {boolean} player.toMove
    * @param {string} [player.note]
    * @param {string} [player.clock]
    * @param {boolean} [player.urgent] Whether the clock has nearly run out.
    */
-  draw({ name, toMove, note = "", clock = "", urgent = false }) {
-    const level = /^Computer\/(\w+)$/.exec(name)?.[1];
+  draw({ name, level, toMove, note = "", clock = "", urgent = false }) {
     setText(this.#name, level ? "Computer" : name);
     setText(this.#note, note || (level ?? ""));
     setText(this.#clock, clock);
@@ -51,10 +51,10 @@ export class PlayerCard {
    */
   drawLive(state, elapsed, me) {
     const player = state.players[this.#mark];
-    const runs = state.turn !== null && !state.held;
-    const toMove = runs && state.turn === this.#mark;
-    const left = toMove ? (state.clock_ms ?? 0) - elapsed : (state.clock ?? 0) * 1000;
-    const hasClock = state.clock && runs && (toMove || !player?.forfeit_ms);
+    const toMove = state.turn === this.#mark && !state.held;
+    const runs = toMove && !state.starting;
+    const left = runs ? (state.clock_ms ?? 0) - elapsed : (state.clock ?? 0) * 1000;
+    const hasClock = state.clock && state.turn && (runs || !player?.forfeit_ms);
     let note = this.#mark === me ? "you" : "";
     if (player && !player.online) note = state.status === "closed" ? note : "away";
     if (player?.forfeit_ms && state.status !== "closed") {
@@ -62,10 +62,11 @@ export class PlayerCard {
     }
     this.draw({
       name: player?.name ?? "Free seat",
+      level: player?.level,
       toMove,
       note,
       clock: hasClock ? countdown(left) : "",
-      urgent: toMove && left < URGENT_MS,
+      urgent: runs && left < URGENT_MS,
     });
   }
 }

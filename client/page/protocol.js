@@ -17,7 +17,12 @@
  */
 
 /** @typedef {"waiting" | "playing" | "over" | "closed"} Status */
-/** @typedef {{name: string, online: boolean, forfeit_ms?: number}} Player */
+/**
+ * @typedef {{
+ *   name: string, online: boolean, forfeit_ms?: number, computer?: boolean, level?: string,
+ *   rests?: boolean,
+ * }} Player
+ */
 /** @typedef {{winner: Mark | null, reason: string, line: string[], text: string}} Result */
 
 /**
@@ -25,7 +30,8 @@
  *   room: string, status: Status, game: number, ply: number, clock_ms?: number,
  *   players: {X: Player, O: Player | null}, board: string, last: string | null,
  *   turn: Mark | null, legal: string[], again: Mark[], result: Result | null,
- *   score: {X: number, O: number, draws: number}, held?: boolean, moves?: string[], opener?: Mark,
+ *   score: {X: number, O: number, draws: number}, starting?: boolean, held?: boolean,
+ *   moves?: string[], opener?: Mark,
  * }} State
  */
 
@@ -63,7 +69,11 @@
  * @property {"gathering" | "running" | "ending" | "over"} status
  */
 /** @typedef {PartyFacts & {players: number}} PartySummary */
-/** @typedef {Tally & {name: string, points: number, games: number, doing: string}} PartyPlayer */
+/**
+ * @typedef {Tally & {
+ *   name: string, place: number | null, points: number, games: number, doing: string,
+ * }} PartyPlayer
+ */
 /**
  * @typedef {PartyFacts & {
  *   left_ms: number, players: PartyPlayer[], you?: string, boards?: State[],
@@ -71,9 +81,16 @@
  */
 
 /**
+ * @typedef {{
+ *   code: string, text: string, field?: string, limit?: number, character?: string,
+ *   unasked?: boolean,
+ * }} ErrorMessage
+ */
+
+/**
  * What the server sends, by `type`.
  * @typedef {object} Messages
- * @property {{name: string, grace?: number}} welcome
+ * @property {{name: string, grace: number}} welcome
  * @property {{room: string, mark: Mark | null, token: string | null, party?: string}} joined
  * @property {State} state
  * @property {Chat} chat
@@ -86,7 +103,7 @@
  * @property {Hint} hint
  * @property {{party: string, key: string}} party_opened
  * @property {Party} party
- * @property {{code: string, text: string}} error
+ * @property {ErrorMessage} error
  * @property {object} pong
  */
 
@@ -106,9 +123,9 @@ export function sameName(a, b) {
   return nameKey(a) === nameKey(b);
 }
 
-/** Whether a match has two players who have both been there. @param {State} state */
-export function hasBegun({ players, held, status, result }) {
-  return players.O !== null && !held && (status !== "closed" || result !== null);
+/** Whether the table waits: for a second player, or for its maker. @param {State} state */
+export function isWaiting({ status, held }) {
+  return status === "waiting" || (status === "playing" && Boolean(held));
 }
 
 /**

@@ -9,7 +9,7 @@ import { PlayerCard } from "./player_card.js";
 import { sameName } from "./protocol.js";
 import { gameIn, reviewLink } from "./saved_games.js";
 import { linkBox } from "./sharing.js";
-import { boardsIn, localTime, playerName, refusalText, resultText, variantName } from "./words.js";
+import { boardsIn, localTime, refusalText, resultText, variantName } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
 /** @import { Connection } from "./connection.js" */
@@ -240,7 +240,9 @@ export class Replay {
     });
     for (const mark of /** @type {Mark[]} */ (["X", "O"])) {
       const note = mark === game.me ? "you" : "";
-      this.#cards[mark].draw({ name: game.players[mark], toMove: position.turn === mark, note });
+      const level = mark === game.computer?.mark ? game.computer.level : undefined;
+      const toMove = position.turn === mark;
+      this.#cards[mark].draw({ name: game.players[mark], level, toMove, note });
     }
     let words = moveText(game, this.#count);
     if (position.result) words = resultText(game.result, game.variant, game.players);
@@ -329,7 +331,7 @@ export class Replay {
 /** @param {Game} game @param {number} count */
 function moveText(game, count) {
   if (count === 0) {
-    return { headline: "The start", detail: `${playerName(game.players[game.first])} opens.` };
+    return { headline: "The start", detail: `${game.players[game.first]} opens.` };
   }
   return {
     headline: `Move ${count} of ${game.moves.length}`,

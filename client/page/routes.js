@@ -2,7 +2,7 @@
 // Going somewhere changes nothing else.
 
 import { isGenerated } from "./protocol.js";
-import { attempt, pinPocket } from "./storage.js";
+import { attempt, saveFallback } from "./storage.js";
 
 /**
  * What a table's address allows: to make the room, only to sit down in it, or only to watch.
@@ -99,7 +99,7 @@ export function followLinks(listener) {
   if (history.state === null) setArriving(true);
   history.scrollRestoration = "manual";
   onRoute = () => {
-    pinPocket();
+    saveFallback();
     listener();
   };
   addEventListener("popstate", () => {

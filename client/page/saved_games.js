@@ -1,8 +1,9 @@
 // One's own last games, kept in the browser, and the address that holds a whole game.
 
 import { SQUARES } from "./board.js";
+import { namesOf } from "./narration.js";
 import { inBrowser } from "./storage.js";
-import { VARIANTS, boardsIn } from "./words.js";
+import { VARIANTS, boardsIn, computerName } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
 /** @import { Result, State } from "./protocol.js" */
@@ -13,7 +14,8 @@ import { VARIANTS, boardsIn } from "./words.js";
  * @property {string} variant
  * @property {Mark} first
  * @property {string[]} moves
- * @property {Record<Mark, string>} players
+ * @property {Record<Mark, string>} players Their names, as they are shown.
+ * @property {{mark: Mark, level: string} | null} [computer] The server's, if it played.
  * @property {Result} result
  * @property {number} [id] In the server's history.
  * @property {string} [ended]
@@ -24,12 +26,14 @@ import { VARIANTS, boardsIn } from "./words.js";
  */
 
 const GAMES_KEPT = 50;
+/** @type {Mark[]} */
+const MARKS = ["X", "O"];
 const CODE = /^(([a-z-]+)\.([XO])\.([1-9]*)\.([XOD])([a-z]+)([1-9]*)\.([XO]?))\.([\da-z]{4})\W*$/;
 
 /** @returns {Game[]} The newest first. */
 export function savedGames() {
   const games = inBrowser.get("games");
-  return Array.isArray(games) ? games : [];
+  return Array.isArray(games) ? games.map(upgraded) : [];
 }
 
 /**
@@ -37,9 +41,11 @@ export function savedGames() {
  * @param {Mark | null} me
  * @returns {Game | null} Null until it has a result.
  */
-export function gameOf({ variant, opener, moves, players: { X, O }, result }, me) {
-  if (!result || !opener || !moves || !O) return null;
-  return { variant, first: opener, moves, players: { X: X.name, O: O.name }, result, me };
+export function gameOf(state, me) {
+  const { variant, opener, moves, players, result } = state;
+  if (!result || !opener || !moves) return null;
+  const computer = computerBy((mark) => players[mark]?.level);
+  return { variant, first: opener, moves, players: namesOf(state), computer, result, me };
 }
 
 /** @param {Game} game */
@@ -51,10 +57,15 @@ export function saveGame(game) {
 }
 
 /** The game comes last and ends with a check, so that a cut or a slip shows. @param {Game} game */
-export function reviewLink({ variant, first, moves, players, result, me }) {
+export function reviewLink({ variant, first, moves, players, computer, result, me }) {
   const ending = `${result.winner ?? "D"}${result.reason}${digitsOf(result.line)}`;
   const code = [variant, first, digitsOf(moves), ending, me ?? ""].join(".");
-  const query = new URLSearchParams({ x: players.X, o: players.O, g: `${code}.${checkOf(code)}` });
+  const query = new URLSearchParams({
+    x: players.X,
+    o: players.O,
+    c: computer ? computer.mark + computer.level : "",
+    g: `${code}.${checkOf(code)}`,
+  });
   return `/?review&${query}`;
 }
 
@@ -66,14 +77,34 @@ export function gameIn(search) {
   if (!code || check !== checkOf(code) || !(variant in VARIANTS)) return null;
   const asMark = (/** @type {string} */ word) => (word === "X" || word === "O" ? word : null);
   const nameOf = (/** @type {string} */ key) => query.get(key)?.slice(0, 64) || key.toUpperCase();
-  return {
+  const c = query.get("c");
+  return upgraded({
     variant,
     first: asMark(first) ?? "X",
     moves: squaresIn(moves.slice(0, 162), boardsIn(variant) > 1 ? /../g : /./g),
     players: { X: nameOf("x"), O: nameOf("o") },
+    computer: c === null ? undefined : computerBy((mark) => c[0] === mark && c.slice(1, 16)),
     result: { winner: asMark(winner), reason, line: squaresIn(line, /./g), text: "" },
     me: asMark(me),
-  };
+  });
+}
+
+/** @param {(mark: Mark) => string | false | undefined} levelOf */
+function computerBy(levelOf) {
+  const mark = MARKS.find(levelOf);
+  return mark ? { mark, level: String(levelOf(mark)) } : null;
+}
+
+/**
+ * Release 3's games and addresses have no `computer`: they tell of it only in a player's name.
+ * @param {Game} game
+ * @returns {Game}
+ */
+function upgraded(game) {
+  if (game.computer !== undefined) return game;
+  const computer = computerBy((mark) => /^Computer\/(\w+)$/.exec(game.players[mark])?.[1]);
+  const renamed = computer && { [computer.mark]: computerName(computer.level) };
+  return { ...game, computer, players: { ...game.players, ...renamed } };
 }
 
 /** ["CC TL", "TL BR"] is "5119". @param {string[]} squares */

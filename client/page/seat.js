@@ -6,18 +6,18 @@
 //   no ticket, a state     ended       the match's last state, until it has been seen
 
 import { isRefusal } from "./connection.js";
+import { Participant, rememberEnding } from "./participant.js";
 import { Entrant } from "./party.js";
-import { hasBegun, isQuick, randomDigits, rulesOf, sameName } from "./protocol.js";
+import { isQuick, isWaiting, randomDigits, rulesOf, sameName } from "./protocol.js";
 import { gameOf, saveGame } from "./saved_games.js";
 import { inTab } from "./storage.js";
-import { Table, rememberEnding } from "./table.js";
 import * as tickets from "./tickets.js";
 
 /** @import { Mark } from "./board.js" */
 /** @import { Hint, Join, Message, State } from "./protocol.js" */
 /** @import { Ticket } from "./tickets.js" */
 
-export class Seat extends Table {
+export class Seat extends Participant {
   /** @type {Ticket | null} */
   ticket = null;
   /** @type {{square: string, game: number, ply: number} | null} Sent, and not in `state` yet. */
@@ -28,17 +28,15 @@ export class Seat extends Table {
   hint = null;
   /** Asks a party for seats. @type {Entrant} */
   entrant = new Entrant(this);
-  /** Called when a game begins. */
+  /** Called when there is a new game to play. */
   onGame = () => {};
   /** @type {(why: string) => void} Called when the seat turns out to be gone. */
   onLost = () => {};
 
   /** @type {string[]} Earlier rooms of a quick match that had to be sought again. */
   #formerRooms = [];
-  /** Whether an offer of a rematch is withdrawn only until the page is shown again. */
-  #offersAgain = false;
-  /** @type {Promise<unknown>} */
-  #lastErrand = Promise.resolve();
+  /** @type {Promise<unknown>} The last task of the queue. */
+  #queue = Promise.resolve();
 
   get room() {
     return this.ticket?.room ?? this.state?.room ?? null;
@@ -46,7 +44,7 @@ export class Seat extends Table {
 
   /** Settles when whatever it is doing now is done. */
   get idle() {
-    return this.#lastErrand;
+    return this.#queue;
   }
 
   get isMyTurn() {
@@ -60,31 +58,31 @@ export class Seat extends Table {
 
   /** Takes a new seat. The present one, if any, is given up. @param {Join} join */
   sit(join) {
-    return this.#errand(async () => {
+    return this.#enqueue(async () => {
       await this.#leave();
       // The token is saved before it is sent, so a lost answer strands no seat.
-      const { room = null, computer } = join;
-      await this.#join(this.#hold({ token: randomDigits(32), room, join, computer }), join);
+      const ticket = this.#setTicket({ token: randomDigits(32), room: join.room ?? null, join });
+      await this.#join(ticket, join);
     });
   }
 
   /** Makes a saved seat this tab's. The present one, if any, is given up. @param {Ticket} ticket */
   take(ticket) {
-    this.#errand(async () => {
+    this.#enqueue(async () => {
       await this.#leave();
-      this.#hold(ticket);
+      this.#setTicket(ticket);
     });
     return this.restore();
   }
 
   /** Returns to the seat, if there is one. */
   restore() {
-    return this.#errand(async () => {
-      await this.#settleDebt();
+    return this.#enqueue(async () => {
+      await this.#sendLeave();
       const { ticket } = this;
       if (!ticket || this.isLive) return;
-      if (tickets.isHeldElsewhere(ticket)) return this.clear();
-      // Coming back would start the game, and nobody is looking.
+      if (tickets.isClaimedElsewhere(ticket)) return this.clear();
+      // To resume would tell a friend who waits that the maker is back, and nobody is looking.
       if (ticket.join && document.hidden) return;
       try {
         await this.connection.ask({ type: "resume", token: ticket.token });
@@ -101,30 +99,17 @@ export class Seat extends Table {
   }
 
   leave() {
-    return this.#errand(() => this.#leave());
+    return this.#enqueue(() => this.#leave());
   }
 
-  /** Keeps a clock from starting while the person looks at another app. */
+  /** Has a table that waits held for its maker, while they look at another app. */
   async followVisibility() {
-    const { state, mark, ticket } = this;
-    if (!state || !mark || !ticket || !this.isLive) return this.restore();
-    const here = !document.hidden;
-    if (!hasBegun(state)) {
-      await this.connection.ask({ type: "presence", here });
-    } else if (here && this.#offersAgain) {
-      await this.offerRematch(true);
-    } else if (!here && state.clock && state.again.includes(mark)) {
-      // Whoever plays both sides, in two tabs, has to hide one to answer in the other.
-      if (tickets.ticketsBesides(ticket).some((each) => tickets.isFor(each, state.room))) return;
-      const withdrawn = this.offerRematch(false);
-      this.#offersAgain = true;
-      await withdrawn;
-    }
+    if (!this.isLive) return this.restore();
+    if (this.ticket?.join) await this.connection.ask({ type: "presence", here: !document.hidden });
   }
 
   /** @param {boolean} wanted False takes the offer back. */
   async offerRematch(wanted) {
-    this.#offersAgain = false;
     if (this.state?.status !== "over") return;
     await this.connection.ask(wanted ? { type: "again", answer: true } : { type: "withdraw" });
   }
@@ -146,13 +131,13 @@ export class Seat extends Table {
 
   /** @override @param {Message} message */
   receive(message) {
-    this.entrant.receive(message);
     if (message.type === "joined" && message.token === inTab.get("leaving")) return;
+    this.entrant.receive(message);
     if (message.type === "joined" && message.token) {
       const { token, room, party } = message;
       if (party && room !== this.room) this.clear(); // A party gives out seats unasked.
       if (this.room && this.room !== room) this.#formerRooms.push(this.room);
-      this.#hold({ join: null, ...this.ticket, token, room, party });
+      this.#setTicket({ join: null, ...this.ticket, token, room, party });
     } else if (message.type === "error" && message.code === "replaced") {
       this.clear();
       this.onChange();
@@ -163,39 +148,39 @@ export class Seat extends Table {
   /** @override @param {State} state */
   accept(state) {
     const { ticket, pendingMove: move, state: before } = this;
-    const isMaker = Boolean(ticket?.join) && this.mark === "X" && !hasBegun(state);
-    if (isMaker && state.status === "closed") {
-      this.isLive = false; // It ran out while its maker looked away. `restore` opens it again.
+    if (ticket?.join && state.status === "closed" && !state.players.O) {
+      // It ran out while its maker was away, and nobody had come. `restore` opens it again.
+      tickets.forgetTicket(ticket);
+      this.#setTicket({ ...ticket, token: randomDigits(32) });
+      this.isLive = false;
       return;
     }
-    const startsGame = this.#startsGame(state);
+    const isNewGame = this.#isNewGame(state);
     if (move?.game !== state.game || move.ply !== state.ply || !state.turn) this.pendingMove = null;
-    if (state.status !== "over") this.#offersAgain = false;
     if (state.board !== before?.board || state.result) this.hint = null;
     super.accept(state);
     if (ticket) keepGame(state, this.mark, ticket);
-    if (ticket) this.#updateTicket(ticket, state, isMaker);
-    if (startsGame) this.onGame();
-    if (document.hidden && state.status === "over") this.followVisibility().catch(() => {});
+    if (ticket) this.#updateTicket(ticket, state);
+    if (isNewGame) this.onGame();
   }
 
   /** Whether a game is in play that the person may not know of yet. @param {State} state */
-  #startsGame(state) {
-    if (state.status !== "playing" || !hasBegun(state)) return false;
-    if (this.state) return !hasBegun(this.state) || this.state.game !== state.game;
+  #isNewGame(state) {
+    if (state.status !== "playing" || isWaiting(state)) return false;
+    if (this.state) return isWaiting(this.state) || this.state.game !== state.game;
     return Boolean(this.party || this.ticket?.join);
   }
 
-  /** @param {Ticket} ticket @param {State} state @param {boolean} isMaker Of a table that waits. */
-  #updateTicket(ticket, state, isMaker) {
+  /** @param {Ticket} ticket @param {State} state */
+  #updateTicket(ticket, state) {
     if (state.status === "closed") {
       tickets.forgetTicket(ticket);
       this.ticket = null;
-      if (ticket.party) this.entrant.noteEnd(state, this.mark);
-    } else if (ticket.join && !isMaker) {
-      this.#hold({ ...ticket, join: null });
+      if (ticket.party && this.mark) this.entrant.noteEnd(state.players[this.mark]);
+    } else if (ticket.join && !(this.mark === "X" && isWaiting(state))) {
+      this.#setTicket({ ...ticket, join: null });
     } else if (ticket.join && !isQuick(ticket.join)) {
-      this.#hold({ ...ticket, join: { ...rulesOf(state), room: state.room } });
+      this.#setTicket({ ...ticket, join: { ...rulesOf(state), room: state.room } });
     }
   }
 
@@ -208,15 +193,15 @@ export class Seat extends Table {
   }
 
   /** @param {Ticket} ticket */
-  #hold(ticket) {
+  #setTicket(ticket) {
     this.ticket = ticket;
     this.party = ticket.party;
-    tickets.holdTicket(ticket);
+    tickets.claimTicket(ticket);
     return ticket;
   }
 
   /**
-   * With no clock stated, it could start one that nobody had seen.
+   * There is no clock unless the person chose one, so a quick match never has any.
    * @param {Ticket} ticket
    * @param {Join} join
    */
@@ -250,10 +235,11 @@ export class Seat extends Table {
     const { ticket, mark, isLive } = this;
     this.clear();
     if (!ticket) return;
+    if (ticket.party) this.entrant.pause("chosen");
     tickets.forgetTicket(ticket);
     inTab.set("leaving", ticket.token);
-    const last = await this.#settleDebt(isLive).catch(() => null); // `restore` tries again.
-    if (!last?.result) return;
+    const last = await this.#sendLeave(isLive).catch(() => null); // `restore` tries again.
+    if (!last) return;
     keepGame(last, mark, ticket);
     rememberEnding(last, mark);
   }
@@ -262,7 +248,7 @@ export class Seat extends Table {
    * Tells the server of a seat that was given up, however long that takes to get through.
    * @returns {Promise<State | null>} How its match ended.
    */
-  async #settleDebt(isInside = false) {
+  async #sendLeave(isInside = false) {
     const token = inTab.get("leaving");
     if (!token) return null;
     let last = null;
@@ -278,11 +264,11 @@ export class Seat extends Table {
 
   /**
    * Entering and leaving take several requests each, so they run one after another.
-   * @param {() => Promise<void>} errand
+   * @param {() => Promise<void>} task
    */
-  #errand(errand) {
-    const done = this.#lastErrand.then(errand).finally(this.onChange);
-    this.#lastErrand = done.catch(() => {}); // The caller hears of it through `done`.
+  #enqueue(task) {
+    const done = this.#queue.then(task).finally(this.onChange);
+    this.#queue = done.catch(() => {}); // The caller hears of it through `done`.
     return done;
   }
 }

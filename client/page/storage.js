@@ -1,16 +1,16 @@
-// What the browser remembers. Where storage is blocked or full, what matters goes in a pocket: the
-// state of the tab's history entry, which outlasts a reload.
+// What the browser remembers. Where storage is blocked or full, it falls back on the state of the
+// tab's history entry, which outlasts a reload.
 
 /** @type {Record<string, unknown>} */
-const pocket = { ...history.state?.pocket };
+const fallback = { ...history.state?.pocket };
 
-/** Each new entry of the tab's history needs the pocket, and each old one has a stale copy. */
-export function pinPocket() {
-  if (JSON.stringify(history.state?.pocket ?? {}) === JSON.stringify(pocket)) return;
-  attempt(() => history.replaceState({ ...history.state, pocket }, ""));
+/** Each new entry of the tab's history needs the fallback, and each old one's is stale. */
+export function saveFallback() {
+  if (JSON.stringify(history.state?.pocket ?? {}) === JSON.stringify(fallback)) return;
+  attempt(() => history.replaceState({ ...history.state, pocket: fallback }, ""));
 }
 
-class Shelf {
+class JsonStorage {
   #storage;
 
   /** @param {() => Storage} storage A function, since even naming a blocked storage throws. */
@@ -20,30 +20,30 @@ class Shelf {
 
   /** @param {string} key @returns {any} What `set` was given, or null. */
   get(key) {
-    return pocket[key] ?? attempt(() => JSON.parse(this.#storage().getItem(key) ?? "null"));
+    return fallback[key] ?? attempt(() => JSON.parse(this.#storage().getItem(key) ?? "null"));
   }
 
   /** @param {string} key @param {unknown} value */
   set(key, value) {
     try {
       this.#storage().setItem(key, JSON.stringify(value));
-      delete pocket[key];
+      delete fallback[key];
     } catch {
-      pocket[key] = value;
+      fallback[key] = value;
     }
-    pinPocket();
+    saveFallback();
   }
 
   /** @param {string} key */
   remove(key) {
     attempt(() => this.#storage().removeItem(key));
-    delete pocket[key];
-    pinPocket();
+    delete fallback[key];
+    saveFallback();
   }
 
   keys() {
     const stored = attempt(() => Object.keys(this.#storage())) ?? [];
-    return [...new Set([...stored, ...Object.keys(pocket)])];
+    return [...new Set([...stored, ...Object.keys(fallback)])];
   }
 }
 
@@ -57,7 +57,7 @@ export function attempt(action) {
 }
 
 /** Shared by all tabs, and kept when they close. */
-export const inBrowser = new Shelf(() => localStorage);
+export const inBrowser = new JsonStorage(() => localStorage);
 
 /** This tab's own, and kept over a reload. */
-export const inTab = new Shelf(() => sessionStorage);
+export const inTab = new JsonStorage(() => sessionStorage);

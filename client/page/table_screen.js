@@ -4,7 +4,7 @@ import { drawNotice, showRefusal } from "./notices.js";
 import { isGenerated, rulesOf } from "./protocol.js";
 import { currentRoute, isArriving, links, redirect, setArriving } from "./routes.js";
 import { linkTo, mayGiveUp, sitDown } from "./seating.js";
-import { Lookout, isDeserted } from "./table.js";
+import { Spectator, isDeserted } from "./spectator.js";
 import { isFor, ticketsBesides } from "./tickets.js";
 import { rulesText } from "./words.js";
 
@@ -16,9 +16,7 @@ import { rulesText } from "./words.js";
 export class TableScreen {
   #seat;
   #view;
-  #lookout;
-  /** The rules that the screen which asks for a name has shown. */
-  #rulesSeen = "";
+  #spectator;
   /** Whether the seat's table is what this screen last showed. */
   #showedSeat = false;
 
@@ -26,8 +24,8 @@ export class TableScreen {
   constructor(seat, view) {
     this.#seat = seat;
     this.#view = view;
-    this.#lookout = new Lookout(seat.onChange);
-    this.#lookout.onChat = (chat) => view.chat.announce(chat, this.#lookout);
+    this.#spectator = new Spectator(seat.onChange);
+    this.#spectator.onChat = (chat) => view.chat.announce(chat, this.#spectator);
   }
 
   get needsName() {
@@ -37,13 +35,12 @@ export class TableScreen {
   /** Who waits here, and by what rules, for a newcomer who has yet to give a name. */
   invitation() {
     if (this.#seat.ticket) return null;
-    this.#look(currentRoute());
-    const { state, isLive } = this.#lookout;
+    this.#watch(currentRoute());
+    const { state, isLive } = this.#spectator;
     if (!state || !isLive) return null;
     const { X, O } = state.players;
-    this.#rulesSeen = rulesText(state);
     const who = O ? `Watch ${X.name} play ${O.name}` : `${X.name} invites you to play`;
-    return { who, rules: this.#rulesSeen };
+    return { who, rules: rulesText(state) };
   }
 
   /** @param {Route} route */
@@ -51,11 +48,11 @@ export class TableScreen {
     const seat = this.#seat;
     this.#showedSeat = this.#showsSeat(route);
     if (this.#showedSeat) {
-      this.#lookout.stop();
+      this.#spectator.stop();
       return seat.state ? "table" : "loading";
     }
-    this.#look(route);
-    const { state, isMissing } = this.#lookout;
+    this.#watch(route);
+    const { state, isMissing } = this.#spectator;
     if (!state && !isMissing) return "loading";
     if (this.#ticketHere(route)) return "notice";
     if (this.#arrivalTakesSeat(route)) return "loading";
@@ -64,9 +61,9 @@ export class TableScreen {
 
   /** @param {Route} route @param {string} section */
   draw(route, section) {
-    const table = this.#showedSeat ? this.#seat : this.#lookout;
+    const participant = this.#showedSeat ? this.#seat : this.#spectator;
     const ticket = this.#ticketHere(route);
-    if (section === "table") return this.#view.draw(table, this.#offers(route));
+    if (section === "table") return this.#view.draw(participant, this.#offers(route));
     if (section === "loading") return "Tic-tac-toe";
     return ticket ? this.#drawElsewhere(route, ticket) : this.#drawMissing(route);
   }
@@ -75,7 +72,7 @@ export class TableScreen {
   act(route) {
     const { subject: room, mode } = route;
     const seat = this.#seat;
-    const { state, isLive, isMissing } = this.#lookout;
+    const { state, isLive, isMissing } = this.#spectator;
     if (this.#showsSeat(route)) {
       setArriving(false);
       // A quick match that was sought again has another room.
@@ -91,12 +88,11 @@ export class TableScreen {
   }
 
   refresh() {
-    return this.#lookout.refresh();
+    return this.#spectator.refresh();
   }
 
   hide() {
-    this.#lookout.stop();
-    this.#rulesSeen = "";
+    this.#spectator.stop();
     if (this.#showedSeat && !this.#seat.ticket) this.#seat.clear(); // Its ending has been seen.
     this.#showedSeat = false;
   }
@@ -107,8 +103,8 @@ export class TableScreen {
   }
 
   /** @param {Route} route */
-  #look({ subject }) {
-    this.#lookout.watch(subject, this.#seat.connection.name);
+  #watch({ subject }) {
+    this.#spectator.watch(subject, this.#seat.connection.name);
   }
 
   /** This browser's seat in the room, which another tab has. @param {Route} route */
@@ -118,20 +114,20 @@ export class TableScreen {
   }
 
   /**
-   * Opening a link is asking for its free seat, unless that costs a seat or starts an unseen clock.
+   * Opening a link is asking for its free seat, unless that costs another.
    * @param {Route} route
    */
   #arrivalTakesSeat(route) {
-    const { state, isLive, isMissing } = this.#lookout;
+    const { state, isLive, isMissing } = this.#spectator;
     const isBusy = this.#seat.ticket || this.#seat.entrant.isWaiting || this.#ticketHere(route);
     if (!isArriving() || route.mode === "watch" || isBusy) return false;
     if (!isLive) return isMissing && route.mode === "open" && !isGenerated(route.subject);
-    return state?.status === "waiting" && (!state.clock || rulesText(state) === this.#rulesSeen);
+    return state?.status === "waiting";
   }
 
   /** The ways to a seat here, for the buttons of the table. @param {Route} route */
   #offers({ subject: room, mode }) {
-    const { state } = this.#showedSeat ? this.#seat : this.#lookout;
+    const { state } = this.#showedSeat ? this.#seat : this.#spectator;
     if (mode === "watch" || !state) return {};
     const canOpen = state.status === "closed" || (!this.#showedSeat && isDeserted(state));
     return {
@@ -142,22 +138,22 @@ export class TableScreen {
 
   /** @param {string} room */
   async #sitAtFreeSeat(room) {
-    const shown = this.#lookout.state;
+    const shown = this.#spectator.state;
     if (!shown || !(await mayGiveUp(this.#seat))) return;
-    if (this.#lookout.state?.status !== "waiting") return; // The screen shows who was quicker.
+    if (this.#spectator.state?.status !== "waiting") return; // The screen shows who was quicker.
     await sitDown(this.#seat, { ...rulesOf(shown), room, existing: true });
   }
 
   /** @param {string} room */
   async #open(room) {
-    const { state } = this.#showedSeat ? this.#seat : this.#lookout;
+    const { state } = this.#showedSeat ? this.#seat : this.#spectator;
     const rules = state ? rulesOf(state) : {};
     if (await mayGiveUp(this.#seat)) await sitDown(this.#seat, { ...rules, room });
   }
 
   /** @param {Route} route @param {Ticket} ticket */
   #drawElsewhere({ subject: room }, ticket) {
-    const isFree = this.#lookout.state?.status === "waiting";
+    const isFree = this.#spectator.state?.status === "waiting";
     const take = async () => {
       if (await mayGiveUp(this.#seat)) await this.#seat.take(ticket).catch(showRefusal);
     };

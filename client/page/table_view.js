@@ -1,9 +1,10 @@
-// Draws a `Table`, and has the buttons that act on the seat.
+// Draws the table where a `Participant` plays or watches, with the buttons that act on the seat.
 
-import { Board } from "./board.js";
+import { Board, opponent } from "./board.js";
 import { ChatBox } from "./chat.js";
 import { byId, fitLine, make, setText, showRows } from "./dom.js";
 import {
+  clockNote,
   hintText,
   isUltimate,
   lastMoveText,
@@ -15,18 +16,18 @@ import {
 } from "./narration.js";
 import { ask, showRefusal, toast } from "./notices.js";
 import { PlayerCard } from "./player_card.js";
-import { hasBegun, isQuick } from "./protocol.js";
+import { isQuick } from "./protocol.js";
 import { go, links } from "./routes.js";
 import { gameOf, reviewLink } from "./saved_games.js";
 import { mayGiveUp, sitDown } from "./seating.js";
 import { linkBox } from "./sharing.js";
 import { inBrowser } from "./storage.js";
-import { holdTaps } from "./taps.js";
+import { blockTaps } from "./taps.js";
 import { LEVELS, VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
 
+/** @import { Participant } from "./participant.js" */
 /** @import { State } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
-/** @import { Table } from "./table.js" */
 
 /**
  * What the screen around a table adds to it.
@@ -43,8 +44,8 @@ const STOPPED = { headline: "The host stopped this game", detail: "It does not c
 export class TableView {
   chat = new ChatBox();
   #seat;
-  /** @type {Table} The one that was drawn last. */
-  #table;
+  /** @type {Participant} The one that was drawn last. */
+  #participant;
   #board = new Board((square) => this.#pick(square));
   #cards = [new PlayerCard("X"), new PlayerCard("O")];
   #score = make("strong", {});
@@ -52,7 +53,7 @@ export class TableView {
 
   /** @param {Seat} seat */
   constructor(seat) {
-    this.#table = this.#seat = seat;
+    this.#participant = this.#seat = seat;
     byId("table-board").prepend(this.#board.element);
     const score = { "class": "score", "role": "group", "aria-label": "Score" };
     const [x, o] = this.#cards.map(({ element }) => element);
@@ -62,7 +63,7 @@ export class TableView {
     byId("withdraw").onclick = () => seat.offerRematch(false).catch(showRefusal);
     byId("hint").onclick = () => seat.askHint().then(() => scrollTo(0, 0), showRefusal);
     byId("undo").onclick = () => {
-      holdTaps(); // A double tap must not take back two moves.
+      blockTaps(); // A double tap must not take back two moves.
       seat.connection.ask({ type: "undo" }).catch(showRefusal);
     };
     byId("resign").onclick = () => this.#resign().catch(showRefusal);
@@ -75,18 +76,18 @@ export class TableView {
     setInterval(() => byId("table").hidden || this.#drawPlayers(), TICK_MS);
   }
 
-  /** @param {Table} table @param {Offers} [offers] @returns {string} The title. */
-  draw(table, offers = {}) {
-    const { state, mark, rivalry } = table;
+  /** @param {Participant} participant @param {Offers} [offers] @returns {string} The title. */
+  draw(participant, offers = {}) {
+    const { state, mark, rivalry } = participant;
     if (!state) return "";
-    this.#table = table;
+    this.#participant = participant;
     const seat = this.#ownSeat;
     const hadFocus = document.activeElement;
     const isStopped = offers.note !== undefined && state.status === "closed" && !state.result;
     const { headline, detail } = isStopped ? STOPPED : statusText(state, mark);
     const names = namesOf(state);
     fitLine(byId("headline"), headline, [names.X, names.O]);
-    const note = offers.note ?? (rivalry ? rivalryText(rivalry) : "");
+    const note = offers.note ?? (clockNote(state) || (rivalry ? rivalryText(rivalry) : ""));
     const advice = seat?.hint && mark ? hintText(seat.hint, mark) : null;
     fitLine(byId("detail"), advice ?? detail, [names.X, names.O]);
     fitLine(byId("rivalry"), note, [names.X, names.O]);
@@ -104,7 +105,7 @@ export class TableView {
     this.#drawActions(state, offers);
     this.#drawLearning(state);
     this.#drawLesson(state);
-    this.chat.draw(table);
+    this.chat.draw(participant);
     // A button that has just vanished must not take the keyboard's place with it.
     if (hadFocus?.closest("#table [hidden]")) this.#board.focus();
     return state.players.O ? `${names.X} vs ${names.O}` : "Waiting";
@@ -112,12 +113,12 @@ export class TableView {
 
   /** The seat, if it is what is drawn and its match goes on. */
   get #ownSeat() {
-    return this.#table === this.#seat && this.#seat.ticket ? this.#seat : null;
+    return this.#participant === this.#seat && this.#seat.ticket ? this.#seat : null;
   }
 
   /** @param {string} square */
   #pick(square) {
-    const { state, mark } = this.#table;
+    const { state, mark } = this.#participant;
     const seat = this.#ownSeat;
     if (!state || seat?.pendingMove || square === state.last) return; // A second tap means nothing.
     if (seat?.isMyTurn && state.legal.includes(square)) seat.play(square).catch(showRefusal);
@@ -147,14 +148,14 @@ export class TableView {
   }
 
   #share() {
-    const room = this.#table.state?.room ?? "";
+    const room = this.#participant.state?.room ?? "";
     const note = "It takes no seat and asks for no name, so it suits a projector.";
     const body = [make("p", {}, note), linkBox(links.watch(room))];
     ask({ title: "A link for watching", body, no: "Close" });
   }
 
   #drawPlayers() {
-    const { state, stateAt, mark } = this.#table;
+    const { state, stateAt, mark } = this.#participant;
     if (!state) return;
     for (const card of this.#cards) card.drawLive(state, Date.now() - stateAt, mark);
     const { X, O, draws } = state.score;
@@ -193,10 +194,10 @@ export class TableView {
     byId("rematch").hidden = !isOver || hasAsked;
     byId("withdraw").hidden = !isOver || !hasAsked;
     setText(byId("rematch"), rematchAsker(state, mark ?? null) ? "Accept rematch" : "Rematch");
-    byId("resign").hidden = !mark || state.status !== "playing" || !hasBegun(state);
+    byId("resign").hidden = !mark || state.status !== "playing" || Boolean(state.held);
     byId("reopen").hidden = !open;
     byId("reopen").onclick = open ?? null;
-    setText(byId("reopen"), this.#table.mark ? "Play here again" : "Open a table here");
+    setText(byId("reopen"), this.#participant.mark ? "Play here again" : "Open a table here");
     setText(byId("leave"), mark ? "Leave" : "Back to the lobby");
     byId("share").hidden = state.status === "closed";
     byId("rest").hidden = !rest;
@@ -205,14 +206,14 @@ export class TableView {
 
   /** A review of any game, and help against the computer. @param {State} state */
   #drawLearning(state) {
-    const game = gameOf(state, this.#table.mark);
+    const game = gameOf(state, this.#participant.mark);
     byId("review").hidden = !game;
     if (game) byId("review", HTMLAnchorElement).href = reviewLink(game);
 
     const seat = this.#ownSeat;
-    const { mark, ticket } = seat ?? {};
+    const mark = seat?.mark;
     const levels = Object.keys(LEVELS);
-    const level = levels.indexOf(ticket?.computer ?? "");
+    const level = levels.indexOf((mark && state.players[opponent(mark)]?.level) ?? "");
     const harder = level >= 0 && state.status === "over" ? levels[level + 1] : undefined;
     byId("practice").hidden = level < 0 || state.status !== "playing";
     byId("hint", HTMLButtonElement).disabled = !seat?.isMyTurn;

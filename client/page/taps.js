@@ -11,7 +11,7 @@ const CONTROLS = "a, button, input, label, #backdrop, #toast";
 /** The last tap, and how each control around it looked just before. */
 let last = { x: 0, y: 0, at: -Infinity, seen: new Map() };
 let lastEnter = { at: -Infinity, seen: new Map() };
-let holding = 0;
+let unblocking = 0;
 
 export function guardTaps() {
   // The press of a stray tap would move the focus, and so bring up a phone's keyboard.
@@ -21,10 +21,10 @@ export function guardTaps() {
 }
 
 /** Lets no tap through for a moment. */
-export function holdTaps() {
+export function blockTaps() {
   document.body.classList.add("settling");
-  clearTimeout(holding);
-  holding = setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP_MS);
+  clearTimeout(unblocking);
+  unblocking = setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP_MS);
 }
 
 /** @param {MouseEvent} event */
@@ -48,7 +48,7 @@ function isStray({ clientX, clientY, timeStamp, target }) {
   return isNear && timeStamp - last.at <= DOUBLE_TAP_MS && isNew(target, last.seen);
 }
 
-/** Enter is held or pressed twice as easily. @param {KeyboardEvent} event */
+/** Enter repeats, or is pressed twice, as easily. @param {KeyboardEvent} event */
 function onKey(event) {
   const { key, target, timeStamp: at } = event;
   const isSecond = event.repeat || at - lastEnter.at <= DOUBLE_TAP_MS;

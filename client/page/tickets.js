@@ -10,15 +10,14 @@ import { attempt, inBrowser, inTab } from "./storage.js";
  * @typedef {object} Ticket
  * @property {string} token
  * @property {string | null} room Null until the server has named it.
- * @property {Join | null} join What opens the table again if it is lost. Null once play has begun.
- * @property {string} [computer] The level, if the opponent is the server's computer.
+ * @property {Join | null} join What opens the table again if it is lost. Null unless it waits.
  * @property {string} [party] The party, if this is one of its games.
  */
 
 /** @typedef {{seat: Ticket, holder: string | null, savedAt: number}} Saved */
 
 const PREFIX = "seat:";
-const ROLL_CALL_MS = 1500;
+const PING_TIMEOUT_MS = 1500;
 const REOPEN_WITHIN_MS = 3_600_000;
 const thisTab = randomDigits(16);
 
@@ -31,7 +30,7 @@ addEventListener("pagehide", () => {
 });
 
 /** Saves a ticket, with this tab as its holder. @param {Ticket} ticket */
-export function holdTicket(ticket) {
+export function claimTicket(ticket) {
   save(ticket, thisTab);
   inTab.set("token", ticket.token);
 }
@@ -42,7 +41,7 @@ export function forgetTicket(ticket) {
 }
 
 /** Whether another tab took the seat while this one was asleep. @param {Ticket} ticket */
-export function isHeldElsewhere(ticket) {
+export function isClaimedElsewhere(ticket) {
   return (inBrowser.get(PREFIX + ticket.token)?.holder ?? thisTab) !== thisTab;
 }
 
@@ -59,7 +58,7 @@ export function ticketsBesides(own) {
 }
 
 /**
- * The seat with which a tab starts, among those that no open tab holds: its own from before a
+ * The seat with which a tab starts, among those that no open tab claims: its own from before a
  * reload, or else one in the room that its address names, or else the newest.
  * @param {string | null} room
  * @param {(ticket: Ticket) => boolean} suits Whether one that is not its own will do.
@@ -71,7 +70,7 @@ export async function findTicket(room, suits) {
   const all = allSaved();
   const others = (all.some(isHere) ? all.filter(isHere) : all).filter(({ seat }) => suits(seat));
   for (const saved of new Set([...all.filter(isOwn), ...others])) {
-    if (saved.holder !== null && (await answersRollCall(saved.holder))) continue;
+    if (saved.holder !== null && (await answersPing(saved.holder))) continue;
     // A table that was lost is opened again only for someone who still expects it.
     const { seat, savedAt } = saved;
     const isRecent = Boolean(seat.join?.room) && Date.now() - savedAt < REOPEN_WITHIN_MS;
@@ -105,13 +104,13 @@ function allSaved() {
  * @param {string} tab
  * @returns {Promise<boolean>}
  */
-function answersRollCall(tab) {
+function answersPing(tab) {
   return new Promise((resolve) => {
     addEventListener("storage", ({ key, newValue }) => {
       if (key === "here" && newValue === tab) resolve(true);
     });
     tellOtherTabs("calling", tab);
-    setTimeout(() => resolve(false), ROLL_CALL_MS);
+    setTimeout(() => resolve(false), PING_TIMEOUT_MS);
   });
 }
 

@@ -71,7 +71,7 @@ export class Welcome {
       setText(byId("name-complaint"), refusalText(error));
       return;
     }
-    for (const shelf of [inBrowser, inTab]) shelf.set("name", connection.name);
+    for (const storage of [inBrowser, inTab]) storage.set("name", connection.name);
     this.hasName = true;
     if (this.isRenaming) this.#onRenamed();
     this.#finish();

@@ -3,6 +3,7 @@
 import { opponent } from "./board.js";
 
 /** @import { Mark } from "./board.js" */
+/** @import { Refusal } from "./connection.js" */
 /** @import { Result, Rivalry, Rules } from "./protocol.js" */
 
 /** @typedef {Record<string, {label: string, note?: string}>} Choices By value. */
@@ -57,9 +58,9 @@ export function boardsIn(variant) {
   return VARIANTS[variant]?.boards ?? 1;
 }
 
-/** "Computer/best" is "Computer (best)". @param {string} name */
-export function playerName(name) {
-  return name.replace(/^Computer\/(\w+)$/, "Computer ($1)");
+/** @param {string} level */
+export function computerName(level) {
+  return `Computer (${level})`;
 }
 
 /** @param {string} name @param {number} most Characters. */
@@ -115,7 +116,7 @@ export function resultText({ winner, reason, text }, variant, names, me = null) 
   if (!winner) {
     return { headline: "It's a draw", detail: reason === "full" ? "No move is left." : "" };
   }
-  const loser = opponent(winner) === me ? "You" : playerName(names[opponent(winner)]);
+  const loser = opponent(winner) === me ? "You" : names[opponent(winner)];
   /** @type {Record<string, string | undefined>} */
   const details = {
     line: boardsIn(variant) > 1 ? "Three boards in a row." : "Three in a row.",
@@ -125,7 +126,7 @@ export function resultText({ winner, reason, text }, variant, names, me = null) 
     timeout: `${loser} ran out of time.`,
   };
   return {
-    headline: winner === me ? "You win!" : `${playerName(names[winner])} wins`,
+    headline: winner === me ? "You win!" : `${names[winner]} wins`,
     detail: details[reason] ?? text,
   };
 }
@@ -141,17 +142,14 @@ export function rivalryText({ name, against, wins, draws, losses }) {
 
 /**
  * A refusal for a person to read. Some of the server's own words are meant for programmers.
- * @param {{code: string, message: string}} refusal
+ * @param {Refusal} refusal
  */
-export function refusalText({ code, message }) {
-  if (code !== "bad_message") return REFUSALS[code] ?? message;
-  const what = /"text"/.test(message) ? "message" : "name";
-  const [, length, limit] = /has (\d+) characters, and the limit is (\d+)/.exec(message) ?? [];
-  if (limit) return `That ${what} has ${length} characters, and the limit is ${limit}.`;
-  if (/holds a control/.test(message)) {
-    return `That ${what} has a hidden character in it. Type it, rather than paste it.`;
-  }
-  return /field "/.test(message) ? "The server could not make sense of that." : message;
+export function refusalText({ code, message, field, limit, character }) {
+  if (!field) return REFUSALS[code] ?? message;
+  const what = field === "text" ? "message" : "name";
+  if (limit) return `That ${what} is too long: the limit is ${limit} characters.`;
+  if (character) return `That ${what} has a hidden character in it. Type it, rather than paste it.`;
+  return "The server could not make sense of that.";
 }
 
 /** In the reader's own time zone and language. @param {string} time */

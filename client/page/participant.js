@@ -1,11 +1,11 @@
-// What a tab knows of a room that it is in. A `Seat` plays there, and a `Lookout` watches. Neither
-// draws anything, or knows what the address bar says.
+// What a tab knows of a room that it is in. A `Seat` plays there, and a `Spectator` watches.
+// Neither draws anything, or knows what the address bar says.
 
-import { Connection, isRefusal } from "./connection.js";
 import { sameName } from "./protocol.js";
 import { inBrowser, inTab } from "./storage.js";
 
 /** @import { Mark } from "./board.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { Chat, Message, Rivalry, State } from "./protocol.js" */
 
 /**
@@ -17,7 +17,7 @@ const LINES_KEPT = 200;
 const ENDINGS_KEPT = 5;
 let lastLineId = 0;
 
-export class Table {
+export class Participant {
   /** @type {State | null} The latest. It stays when the room closes or the connection drops. */
   state = null;
   /** When `state` came, by `Date.now`, which goes on while a phone sleeps. */
@@ -73,7 +73,7 @@ export class Table {
     else if (hasEnded || O.name !== before?.players.O?.name) this.#askRivalry(X.name, O.name);
     if (state.status !== "closed") return;
     this.isLive = false;
-    if (state.result) rememberEnding(state, this.mark);
+    rememberEnding(state, this.mark);
   }
 
   clear() {
@@ -112,89 +112,14 @@ export class Table {
   }
 }
 
-/** Watches a room by its name, on a connection of its own, so that the seat is not disturbed. */
-export class Lookout extends Table {
-  /** @type {string | null} */
-  room = null;
-  /** Whether the server has said that it has no such room. `state` may be how it last ended. */
-  isMissing = false;
-  #isLooking = false;
-
-  /** @param {() => void} onChange */
-  constructor(onChange) {
-    const connection = new Connection({
-      onOnline: () => this.refresh(),
-      onOffline: () => (this.isLive = false),
-      onMessage: (message) => this.receive(message),
-    });
-    super(connection, onChange);
-  }
-
-  /** @param {string} room @param {string} name What other spectators see in the chat. */
-  watch(room, name) {
-    if (room !== this.room) this.stop();
-    else if (name === this.connection.name) return;
-    this.room = room;
-    this.isLive = false;
-    this.connection.open(name);
-  }
-
-  stop() {
-    this.connection.close();
-    this.clear();
-    this.room = null;
-    this.isMissing = false;
-  }
-
-  /** Looks for the room if it is missing, or if a new match may have taken its name. */
-  async refresh() {
-    const { room, connection } = this;
-    if (!room || this.#isLooking || (this.isLive && !isDeserted(this.state))) return;
-    this.#isLooking = true;
-    try {
-      if (this.isLive) await connection.ask({ type: "leave" });
-      this.isLive = false;
-      await connection.ask({ type: "watch", room });
-    } catch (error) {
-      if (isRefusal(error, "no_such_room", "bad_message")) this.#miss(room);
-    }
-    this.#isLooking = false;
-    this.onChange();
-  }
-
-  /** @override @param {State} state */
-  accept(state) {
-    if (this.state?.status === "closed") {
-      this.state = null;
-      this.lines = [];
-    }
-    this.isMissing = false;
-    super.accept(state);
-  }
-
-  /** @param {string} room */
-  #miss(room) {
-    this.isMissing = true;
-    if (this.state?.status === "closed") return;
-    this.clear();
-    Object.assign(
-      this,
-      endings().find(({ state }) => sameName(state.room, room)),
-    );
-  }
-}
-
-/**
- * Whether both players are away, so that a new match may take the name.
- * @param {State | null} state
- */
-export function isDeserted(state) {
-  return state?.players.O?.online === false && !state.players.X.online && !state.held;
-}
-
 /** @returns {{state: State, mark: Mark | null}[]} How this tab's last few matches ended. */
 function endings() {
   return inTab.get("endings") ?? [];
+}
+
+/** @param {string} room */
+export function endingOf(room) {
+  return endings().find(({ state }) => sameName(state.room, room));
 }
 
 /**
@@ -203,6 +128,7 @@ function endings() {
  * @param {Mark | null} mark
  */
 export function rememberEnding(state, mark) {
+  if (!state.players.O) return; // There was no match.
   inTab.set("endings", [{ state, mark }, ...endings()].slice(0, ENDINGS_KEPT));
 }
 
