@@ -31,5 +31,9 @@ export default [
       "no-restricted-globals": ["error", "BroadcastChannel", "structuredClone"],
     },
   },
-  { ignores: ["client/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/page/person.js"],
+    languageOptions: { globals: globals.browser, sourceType: "script" },
+  },
+  { ignores: ["client/**", "tests/page/person.js"], languageOptions: { globals: globals.node } },
 ];

@@ -24,9 +24,10 @@ add_suite(client ttt_client)
 add_suite(e2e ttt_system)
 
 # These folders are tested in Python. Debian's own has the packages that they import.
+# Only with -v does it name what it skips.
 find_program(TTT_PYTHON python3 HINTS /usr/bin REQUIRED)
 function(add_python_test name folder module)
-  add_test(NAME ${name} COMMAND ${TTT_PYTHON} -B -m unittest ${module}
+  add_test(NAME ${name} COMMAND ${TTT_PYTHON} -B -m unittest -v ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;${ARGN}")
@@ -43,4 +44,12 @@ foreach(script ${scripts})
       add_python_test(page.${browser}.${module} page ${module} TTT_BROWSER=${browser})
     endforeach()
   endif()
+endforeach()
+
+# The page's logic, with no browser or server. TAP is the report that .ci/skips.py reads.
+file(GLOB scripts CONFIGURE_DEPENDS page/*_test.mjs)
+foreach(script ${scripts})
+  cmake_path(GET script STEM module)
+  add_test(NAME page.node.${module} COMMAND node --test-reporter=tap ${script})
+  set_tests_properties(page.node.${module} PROPERTIES TIMEOUT 120)
 endforeach()

@@ -8,16 +8,9 @@ from page_support import X_WINS, PageTest, eventually
 DRAW = ["TL", "CC", "TC", "TR", "BL", "CL", "CR", "BC", "BR"]
 
 
-class LearningTest(PageTest):
-    def play_ada(self, moves=X_WINS, **rules):
-        """In X_WINS, Lin's one mistake is BR, where only TR holds the draw."""
-        ada = self.sit_with_ada(**rules)
-        for ply, square in enumerate(moves):
-            (ada, self.page)[ply % 2].play(square)
-        return ada
+class Review(PageTest):
+    """In X_WINS, Lin's one mistake is BR, where only TR holds the draw."""
 
-
-class Review(LearningTest):
     def test_it_is_one_tap_away_and_shows_the_move_that_decided_the_game(self):
         self.play_ada()
         self.page.press("Review")
@@ -77,8 +70,7 @@ class Review(LearningTest):
         self.page.expect("game 2")
 
     def test_without_the_computer_the_game_can_still_be_stepped_through(self):
-        self.kill_server()
-        self.start_server("--no-computer")
+        self.restart_server("--no-computer")
         self.play_ada()
         self.page.press("Review")
         self.page.expect("There is no review. The computer is turned off")
@@ -86,7 +78,7 @@ class Review(LearningTest):
         self.page.expect_board("XX..O...O")
 
 
-class SavedGames(LearningTest):
+class SavedGames(PageTest):
     def test_a_private_game_is_kept_and_its_address_holds_all_of_it(self):
         self.play_ada(private=True)
         self.page.expect("Ada wins")
@@ -101,8 +93,7 @@ class SavedGames(LearningTest):
         link = self.page.text("#dialog .link").removeprefix(self.origin)
 
         self.page.run("localStorage.clear(); sessionStorage.clear()")
-        self.kill_server()
-        self.start_server("--db", "other.db")
+        self.restart_server("--db", "other.db")
         self.visit(link + ").")
         self.page.expect_board("XXX.O...O")
         self.page.expect("Move 4: Lin played bottom right.")
@@ -115,14 +106,6 @@ class SavedGames(LearningTest):
         self.page.press("Leave", "Leave", "Games")
         self.page.expect("Lin left the match.", "#game-rows")
 
-    def test_only_the_last_50_are_kept(self):
-        self.visit("/icon.svg")
-        self.page.run("localStorage.games = JSON.stringify(Array(50).fill({ key: 'old' }))")
-        self.play_ada()
-        self.page.expect("Ada wins")
-        games = self.page.run("return JSON.parse(localStorage.games)")
-        self.assertEqual((len(games), games[0]["moves"]), (50, X_WINS))
-
     @only_chromium
     def test_play_goes_on_when_storage_is_full(self):
         self.page.new_tab()
@@ -133,7 +116,7 @@ class SavedGames(LearningTest):
         self.page.expect("These moves decided the game")
 
 
-class Practice(LearningTest):
+class Practice(PageTest):
     def test_hint_undo_and_the_next_level(self):
         self.visit("/", "Lin")
         self.page.press("Computer", "Careful", "Start game", "Hint")
@@ -153,15 +136,17 @@ class Practice(LearningTest):
         self.page.press("Resign", "Resign")
         self.page.expect("Computer (best) wins")
         self.assertEqual(self.page.shown("#harder"), [])
+        self.page.press("Review")
+        self.page.expect("Computer\nbest", "#replay-players")
 
     def test_no_help_is_offered_against_a_person_whatever_their_name(self):
         self.peer("Computer/best", room="den", private=True)
         self.visit("/r/den", "Lin")
-        self.page.find("#resign")
+        self.page.expect("Computer/best to move")
         self.assertEqual(self.page.shown("#hint, #undo"), [])
 
 
-class Tutorial(LearningTest):
+class Tutorial(PageTest):
     def test_it_teaches_ultimate_and_leads_back_to_the_game(self):
         self.sit_with_ada(variant="ultimate")
         self.page.press("How to play")

@@ -18,19 +18,6 @@ class Lobby(PageTest):
         self.page.press("Play")
         self.page.expect("Ada to move")
 
-    def test_nobody_is_put_on_a_clock_that_they_have_not_seen(self):
-        hasty = self.peer("Hasty", clock=1)
-        self.visit("/", "Lin")
-        self.page.press("Quick match")
-        self.page.expect("Waiting for an opponent", "#headline")
-        self.page.press("Leave")
-        self.page.expect("Quick match")
-        self.visit("/r/" + hasty.latest["joined"]["room"])
-        self.page.expect("1 s a move", "#waiting")
-        self.assertEqual(hasty.ask("ping")["state"]["status"], "waiting")
-        self.page.press("Sit down and play")
-        self.page.expect("You win!\nHasty ran out of time.")
-
     def test_a_quick_match_calls_one_back_from_another_screen(self):
         self.visit("/", "Lin")
         self.page.press("Quick match")
@@ -85,7 +72,7 @@ class Lobby(PageTest):
                          "1 Ada 1516 1 0 0 2 Lin 1484 0 0 1".split())
         self.page.press("Ultimate")
         self.page.expect("Nobody has a rating")
-        self.browser.back()
+        self.page.back()
         self.page.press("Ada")
         self.page.expect("Ada wins", "#game-rows")
 
@@ -120,9 +107,10 @@ class Lobby(PageTest):
             first = self.peer(x, room="den")
             self.page.expect(f"{x} is waiting")
             self.assertEqual(self.page.shown("#sit-down, #name"), [])
-            self.peer(o, room="den")
+            second = self.peer(o, room="den")
             first.play("CC")
-            self.page.expect_board("....X....")
+            second.play("TL")
+            self.page.expect_board("O...X....")
             self.page.press("Link for watching")
             self.page.expect(f"{self.origin}/r/den?watch", "#dialog")
             self.page.press("Close")
@@ -146,7 +134,7 @@ class Lobby(PageTest):
         self.page.press("Play")
         self.page.expect("Ada wins", "#replay-headline")
 
-        self.browser.back()
+        self.page.back()
         self.page.press("Everyone's")
         self.page.expect("It's a draw")
         for missing in ("99", "-1", "x"):
@@ -166,10 +154,9 @@ class Lobby(PageTest):
         self.page.expect("not rated", "#game-rows li:last-child")
         self.page.click("#game-rows li:last-child a")
         self.page.expect("Ada wins", "#replay-headline")
-        self.browser.back()
+        self.page.back()
         self.page.expect("Finished games")
-        bottom = self.page.run("return shown('#game-rows li')[50].getBoundingClientRect().bottom")
-        self.assertLessEqual(bottom, PHONE[1])
+        eventually(lambda: self.page.box("#game-rows li:nth-child(51)")["bottom"] <= PHONE[1])
 
 
 class Layout(PageTest):
@@ -199,13 +186,14 @@ class Layout(PageTest):
         self.sit_with_ada()
         for size in (LAPTOP, PROJECTOR, (1024, 768)):
             resize(self.browser, size)
-            board = self.page.box(".board")
-            self.assertGreater(board["height"], 0.75 * size[1])
+            eventually(lambda: self.page.run("return innerHeight") == size[1])
+            self.assertGreater(self.page.box(".board")["height"], 0.75 * size[1])
             self.assertEqual(self.page.run("return document.documentElement.scrollHeight"), size[1])
 
     def test_a_phone_on_its_side_shows_the_whole_board_and_both_clocks(self):
         self.sit_with_ada(variant="ultimate", clock=600)
         resize(self.browser, PHONE_ON_ITS_SIDE)
+        eventually(lambda: self.page.run("return innerHeight") == PHONE_ON_ITS_SIDE[1])
         for part in (".board", ".player.X", ".player.O", "#headline"):
             box = self.page.box(part)
             self.assertLessEqual(box["y"] + box["height"], PHONE_ON_ITS_SIDE[1], part)

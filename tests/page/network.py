@@ -21,6 +21,9 @@ class Network:
         self.is_down = False
         self.links = []  # The browser's end and the server's, for each connection.
         self.silenced = []
+        self.lock = threading.Lock()  # So that no connection slips in as the network goes down.
+        self.takes_websockets = threading.Event()
+        self.takes_websockets.set()
         threading.Thread(target=self.accept, daemon=True).start()
 
     def accept(self):
@@ -37,12 +40,13 @@ class Network:
             read(read(2)[1])
             browser.sendall(NO_PASSWORD)
             is_known = read(4)[3] == BY_NAME and read(read(1)[0]) == HOST.encode()
-            if (not is_known or self.is_down
-                    or server.connect_ex(("127.0.0.1", int.from_bytes(read(2), "big")))):
-                return browser.sendall(REFUSED)
+            port = int.from_bytes(read(2), "big") if is_known else None
+            with self.lock:
+                if not is_known or self.is_down or server.connect_ex(("127.0.0.1", port)):
+                    return browser.sendall(REFUSED)
+                self.links.append((browser, server))
             for end in browser, server:
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            self.links.append((browser, server))
             browser.sendall(CONNECTED)
             answers = threading.Thread(target=self.carry, args=(server, browser), daemon=True)
             answers.start()
@@ -52,6 +56,8 @@ class Network:
     def carry(self, source, target):
         with contextlib.suppress(OSError):  # The connection was cut.
             while data := source.recv(65536):
+                if data.startswith(b"GET /ws "):
+                    self.takes_websockets.wait()
                 if source not in self.silenced:
                     target.sendall(data)
         if source not in self.silenced:
@@ -66,7 +72,8 @@ class Network:
 
     def cut(self):
         """Ends the present connections."""
-        links, self.links = self.links, []
+        with self.lock:
+            links, self.links = self.links, []
         for link in links:
             for end in link:
                 hang_up(end)
@@ -79,6 +86,14 @@ class Network:
             yield
         finally:
             self.is_down = False
+
+    @contextlib.contextmanager
+    def websockets_delayed(self):
+        self.takes_websockets.clear()
+        try:
+            yield
+        finally:
+            self.takes_websockets.set()
 
     def close(self):
         hang_up(self.listener)

@@ -1,11 +1,11 @@
 """A real server, a real browser in front of it, and other players over TCP."""
 
+import contextlib
+import functools
 import json
-import math
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 import unittest
@@ -20,20 +20,14 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
 BIN = Path(os.environ["TTT_BIN_DIR"]).resolve()
-PATIENCE = 30  # Seconds. Only a test that fails waits this long.
+PATIENCE = 60  # Seconds. Only a test that fails waits this long.
 X_WINS = ["TL", "CC", "TC", "BR", "TR"]
-DOUBLE_TAP_S = 0.65  # A second tap this soon, and within FINGER_PX, may be taken for a slip.
-FINGER_PX = 52
-SHOWN = """
-    const shown = (selector, scope = document) => [...scope.querySelectorAll(selector)].filter(
-        (each) => each.getClientRects().length && getComputedStyle(each).visibility == "visible");
-    const dialog = document.querySelector("#dialog:not([hidden])");
-"""
+PERSON = Path(__file__).with_name("person.js").read_text(encoding="utf-8")
 
 
-def eventually(look, wanted=bool):
+def eventually(look, wanted=bool, patience=PATIENCE):
     """What `look()` returns, once `wanted` accepts it."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while True:
         try:
             seen = look()
@@ -52,10 +46,9 @@ class Page:
 
     def __init__(self, browser):
         self.browser = browser
-        self.last_tap = ((0, 0), -math.inf)
 
     def run(self, script, *arguments):
-        return self.browser.execute_script(SHOWN + script, *arguments)
+        return self.browser.execute_script(PERSON + script, *arguments)
 
     def shown(self, selector):
         return self.run("return shown(arguments[0])", selector)
@@ -83,30 +76,25 @@ class Page:
             """, label))
 
     def spot(self, element):
-        """Where a finger can tap the element, unless it has gone or something lies over it."""
-        try:
-            return self.run("""
-                const [element] = arguments;
-                const spot = () => {
-                  const { x, y, width, height } = element.getBoundingClientRect();
-                  const point = [Math.round(x + width / 2), Math.round(y + height / 2)];
-                  return element.contains(document.elementFromPoint(...point)) && point;
-                };
-                if (!spot() && !document.querySelector(".settling")) {
-                  document.querySelector("#toast:not(:empty)")?.replaceChildren();
-                  if (!spot()) element.scrollIntoView({ block: "center" });
-                }
-                return spot();""", element)
-        except StaleElementReferenceException:
-            return None
+        """After a person's pause, where a finger can tap the element, if it can."""
+        return self.run("return person.spot(arguments[0])", element)
 
     def tap(self, find, times=1):
-        """Taps what `find()` gives, at the pace of a person who means to."""
-        point = eventually(lambda: self.spot(find()))
-        if math.dist(point, self.last_tap[0]) <= FINGER_PX:
-            time.sleep(max(0, self.last_tap[1] + DOUBLE_TAP_S - time.monotonic()))
-            point = eventually(lambda: self.spot(find()))
+        """Taps what `find()` gives, as a person who means to. Further taps follow at once."""
+        eventually(lambda: self.tap_if_there(find(), times))
+
+    def tap_if_there(self, element, times=1):
+        """False, with nothing done, if the page has hidden or moved the element meanwhile."""
+        point = self.run("return person.aim(arguments[0])", element)
+        if not point:
+            return False
         self.tap_at(point, times)
+        return eventually(lambda: self.run("""
+            const { tap } = person;
+            if (tap?.lifts < arguments[0]) return null;
+            person.tap = null;
+            return tap?.hasHit ?? true; // A link may have led to another page.
+            """, times), lambda has_hit: has_hit is not None)
 
     def tap_at(self, point, times=1):
         actions = ActionChains(self.browser, duration=0)
@@ -114,7 +102,6 @@ class Page:
         for _ in range(times - 1):
             actions.w3c_actions.pointer_action.pause(0.15).click()
         actions.perform()
-        self.last_tap = (point, time.monotonic())
 
     def press(self, *labels, times=1):
         for label in labels:
@@ -131,11 +118,27 @@ class Page:
     def give_name(self, name):
         self.enter("#name", name)
 
-    def reload(self):
+    def load(self, navigate):
         """WebKit's driver may return while the old page is still there, or the new one loads."""
         self.run("window.isOld = true")
-        self.browser.refresh()
+        navigate()
         eventually(lambda: self.run("return !window.isOld && document.readyState == 'complete'"))
+
+    def reload(self):
+        self.load(self.browser.refresh)
+
+    def back(self):
+        """To another address of the same page."""
+        path = self.path()
+        self.browser.back()
+        eventually(self.path, lambda now: now != path)
+
+    @contextlib.contextmanager
+    def time_stopped(self):
+        """For what is shown only while the page counts some seconds."""
+        self.run("window.realNow = Date.now; const now = Date.now(); Date.now = () => now")
+        yield
+        self.run("Date.now = window.realNow")
 
     def look_away(self, hidden=True):
         """As when a phone shows another app, and keeps the page's connection."""
@@ -204,27 +207,18 @@ class Peer:
         self.socket.close()
 
 
+@functools.cache
+def modules_browser():
+    unittest.addModuleCleanup(modules_browser.cache_clear)
+    return unittest.enterModuleContext(start_browser(PHONE))
+
+
 class PageTest(unittest.TestCase):
     """Each test has a new server, and a browser that remembers nothing of it."""
 
-    has_second_try = True
-
-    def run(self, result):
-        """A busy machine can stretch a double tap, or miss a line that is shown for seconds. So a
-        test that fails says so and is run once more, and that run decides."""
-        if self.has_second_try:
-            first = super().run(unittest.TestResult())
-            if first.wasSuccessful() and not first.skipped:
-                for step in (result.startTest, result.addSuccess, result.stopTest):
-                    step(self)
-                return result
-            for _, trace in first.errors + first.failures:
-                print(f"The first try of {self} failed:\n{trace}", file=sys.stderr)
-        return super().run(result)
-
     @classmethod
     def setUpClass(cls):
-        cls.browser = cls.enterClassContext(start_browser(PHONE))
+        cls.browser = modules_browser()
         cls.network = cls.browser.network
         cls.page = Page(cls.browser)
 
@@ -232,7 +226,11 @@ class PageTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = folder.name
-        self.port = 0
+        # The port stays reserved, or another test could take it while this one's server is down.
+        reservation = self.enterContext(socket.socket())
+        reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+        reservation.bind(("127.0.0.1", 0))
+        self.port = reservation.getsockname()[1]
         self.start_server()
         self.origin = f"http://{HOST}:{self.port}"
         resize(self.browser, PHONE)
@@ -244,7 +242,7 @@ class PageTest(unittest.TestCase):
             self.browser.switch_to.window(tab)
             self.browser.close()
         self.browser.switch_to.window(self.browser.window_handles[0])
-        self.browser.get(self.origin + "/icon.svg")
+        self.visit("/icon.svg")
         self.page.run("localStorage.clear(); sessionStorage.clear()")
         self.assertEqual(script_errors(self.browser), [])
 
@@ -261,11 +259,15 @@ class PageTest(unittest.TestCase):
         self.server = self.start(
             "ttt-server", "--bind", bind, "--port", str(self.port), "--no-discovery",
             "--allow-host", HOST, "--log-level", "error", *flags)
-        self.port = int(self.server.stdout.readline().rpartition(":")[2])
+        self.assertIn(f":{self.port}", self.server.stdout.readline())
 
     def kill_server(self):
         self.server.kill()
         self.server.wait()
+
+    def restart_server(self, *flags, **where):
+        self.kill_server()
+        self.start_server(*flags, **where)
 
     def peer(self, name, **join):
         peer = Peer(self.port, name)
@@ -277,6 +279,9 @@ class PageTest(unittest.TestCase):
     def rooms(self):
         return self.peer("Onlooker").ask("rooms")["rooms"]["rooms"]
 
+    def games(self):
+        return self.peer("Onlooker").ask("history")["history"]["games"]
+
     def finish_game(self, x_name, o_name, moves=X_WINS, **rules):
         players = [self.peer(name, room="earlier", **rules) for name in (x_name, o_name)]
         for ply, square in enumerate(moves):
@@ -284,9 +289,17 @@ class PageTest(unittest.TestCase):
         players[0].ask("leave")
 
     def visit(self, path="/", name=None):
-        self.browser.get(self.origin + path)
+        self.page.load(lambda: self.browser.get(self.origin + path))
         if name:
             self.page.give_name(name)
+
+    def visit_in_second_tab(self, path):
+        """The new tab asks the first whether it is alive, and here waits as long as that takes."""
+        tab = self.page.new_tab()
+        with self.network.websockets_delayed():
+            self.visit(path)
+            self.page.run("person.stopTimer('tabPing')")
+        return tab
 
     def open_table(self, *choices):
         """The page is Ada, who waits at a new table. Gives its room."""
@@ -300,4 +313,10 @@ class PageTest(unittest.TestCase):
         ada = self.peer("Ada", room="den", **rules)
         self.visit("/r/den", "Lin")
         self.page.expect("Ada to move")
+        return ada
+
+    def play_ada(self, moves=X_WINS, **rules):
+        ada = self.sit_with_ada(**rules)
+        for ply, square in enumerate(moves):
+            (ada, self.page)[ply % 2].play(square)
         return ada

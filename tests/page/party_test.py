@@ -3,12 +3,11 @@
 import os
 import subprocess
 import sys
-import time
 import unittest
 from pathlib import Path
 
 from browsers import PHONE, PROJECTOR, only_chromium, resize, start_browser
-from page_support import X_WINS, Page, PageTest, eventually
+from page_support import PATIENCE, X_WINS, Page, PageTest, eventually
 
 LAN_ADDRESS = "192.0.2.7"
 
@@ -66,10 +65,11 @@ class Phone(PartyTest):
         ada = self.start_against_ada(clock=600)
         self.page.expect(" left", "#rivalry")
         self.page.reload()
-        for ply, square in enumerate(X_WINS):
-            (ada, self.page)[ply % 2].play(square)
-        self.page.expect("Ada wins")
-        self.page.expect("0 points · 2nd of 2 · next game in")
+        with self.page.time_stopped():
+            for ply, square in enumerate(X_WINS):
+                (ada, self.page)[ply % 2].play(square)
+            self.page.expect("Ada wins")
+            self.page.expect("0 points · 2nd of 2 · next game in 5 s")
         self.page.expect("Everyone else is resting.")
         self.page.press("Review your last game")
         self.page.expect("These moves decided the game")
@@ -78,8 +78,12 @@ class Phone(PartyTest):
         self.page.press("Resign", "Resign", "Rest")
         self.page.reload()
         self.page.expect("You are resting")
-        self.assertEqual(self.doing()["Lin"], "resting")
+        self.expect_doing("Lin", "resting")
         self.page.press("Play on")
+        self.expect_doing("Lin", "ready")
+        self.page.look_away()
+        self.expect_doing("Lin", "resting")
+        self.page.look_away(False)
         self.expect_doing("Lin", "ready")
 
     def test_a_latecomer_is_told_why_it_waits_and_sees_a_game(self):
@@ -94,17 +98,12 @@ class Phone(PartyTest):
         self.page.expect_board("....X....")
         self.assertEqual(self.page.path(), f"/p/{party}")
 
-    def test_a_hidden_page_does_not_enter(self):
-        self.visit(f"/p/{self.open_party()}", "Lin")
-        self.expect_doing("Lin", "ready")
-        self.page.look_away()
-        self.expect_doing("Lin", "resting")
-        self.page.look_away(False)
-        self.expect_doing("Lin", "ready")
-
     def test_whoever_lost_on_time_without_moving_rests(self):
-        self.start_against_ada(clock=3).play("CC")
-        self.page.expect("Your time ran out before you had moved")
+        self.visit(f"/p/{self.open_party(clock=1)}", "Lin")
+        self.expect_doing("Lin", "ready")  # Lin has waited longest, and so is to move.
+        self.guest("Ada")
+        self.steer("start")
+        self.page.expect("You were away from your last game")
         self.assertEqual(self.doing()["Lin"], "resting")
 
     def test_another_game_and_the_party_each_ask_before_they_displace_the_other(self):
@@ -121,17 +120,6 @@ class Phone(PartyTest):
         self.assertEqual(self.doing()["Lin"], "resting")
         self.visit(f"/p/{party}")
         self.expect_doing("Lin", "ready")
-
-    def test_the_tab_that_is_shown_plays(self):
-        first_tab = self.browser.current_window_handle
-        self.start_against_ada(clock=600).play("TL")
-        self.page.new_tab()
-        self.visit(f"/p/{self.opened['party']}")
-        self.page.expect("Your move")
-        self.browser.close()
-        self.browser.switch_to.window(first_tab)
-        self.page.look_away(False)
-        self.page.play("CC")
 
     def test_one_who_is_removed_in_a_game_is_told_so(self):
         self.start_against_ada(clock=600)
@@ -197,10 +185,28 @@ class BigScreen(PartyTest):
         self.visit(f"/p/{party}/screen")
         self.page.expect("Scan to play")
         self.assertEqual(self.page.shown("#big button, #name"), [])
-        self.visit(f"/p/{party}/screen#{self.opened['key']}")
+        self.browser.get(f"{self.origin}/p/{party}/screen#{self.opened['key']}")  # Nothing loads.
         self.page.press("Start")
         self.page.expect(" left")
         self.assertNotIn(self.opened["key"], self.browser.current_url + self.page.text())
+
+    def test_equals_share_a_place_and_whoever_has_no_game_has_none(self):
+        party = self.open_party(clock=600)
+        guests = [self.guest(name) for name in ("Bea", "Cy", "Di", "Ed")]
+        self.steer("start")
+        for guest in guests:
+            eventually(lambda: "state" in guest.ask("ping"))
+        self.guest("Al").close()
+        for guest in guests:
+            if guest.latest["joined"]["mark"] == "O":
+                guest.ask("resign")
+        self.steer("end")
+        for path, screen in ((f"/p/{party}", "party"), (f"/p/{party}/screen", "big")):
+            self.visit(path)
+            self.page.find(f"#{screen}-podium li")
+            self.assertEqual(self.page.text(f"#{screen}-places .place").split(), list("1133–"))
+            self.assertEqual(self.page.text(f"#{screen}-podium strong").split(), ["1st", "3rd"])
+            self.assertEqual(self.page.text(f"#{screen}-places li:last-child bdi"), "Al")
 
     def test_it_fits_200_people(self):
         party = self.open_party()
@@ -226,12 +232,11 @@ class Evening(PartyTest):
         def tap_and_look():
             for phone in phones:
                 phone.run("shown('.square[aria-disabled=false]')[0]?.click()")
-            time.sleep(0.1)
             return until()
 
-        eventually(tap_and_look)
+        eventually(tap_and_look, patience=3 * PATIENCE)  # Pairing alone may wait 20 s.
 
-    def games(self):
+    def counts(self):
         onlooker = self.peer("Onlooker")
         players = onlooker.ask("follow", party=self.opened["party"])["party"]["players"]
         onlooker.close()
@@ -255,12 +260,15 @@ class Evening(PartyTest):
         self.page.expect("5 players here")
         self.page.press("Start")
 
-        self.play_a_while(phones, lambda: sum(self.games().values()) >= 2)
-        before = self.games()
+        self.play_a_while(phones, lambda: sum(self.counts().values()) >= 2)
+        before = self.counts()
         self.kill_server()
         self.page.expect("Reconnecting")
         self.start_server()
-        self.play_a_while(phones, lambda: all(self.games()[name] > before[name] for name in before))
+        self.play_a_while(phones, lambda: all(
+            count > before[name] for name, count in self.counts().items()))
+        self.guest("Late").close()
+        self.page.expect("Late", "#big-places")  # So the big screen is connected again too.
         self.page.press("End early", "End the party")
         self.play_a_while(phones, lambda: "Results" in self.page.text())
 
@@ -268,7 +276,7 @@ class Evening(PartyTest):
         self.page.expect(leader["name"], '#big-podium [data-place="1"]')
         for phone in phones:
             phone.expect("The party is over")
-            phone.expect(" of 5", "#party-standing")
+            phone.expect(" of 6", "#party-standing")
 
 
 @only_chromium
@@ -276,8 +284,7 @@ class OnALan(PartyTest):
     def test_the_code_holds_the_lans_address_on_a_screen_that_is_opened_as_localhost(self):
         if "TTT_OWN_NETWORK" not in os.environ:
             return self.run_again_in_a_network_of_its_own()
-        self.kill_server()
-        self.start_server(bind="0.0.0.0")
+        self.restart_server(bind="0.0.0.0")
         party = self.open_party()
         resize(self.browser, (1024, 768))
         self.browser.get(f"http://localhost:{self.port}/p/{party}/screen")

@@ -40,7 +40,7 @@ class Playing(PageTest):
         self.page.press("Copy link")
         self.page.expect("Link copied")
         self.page.find("#chat-text").send_keys(Keys.CONTROL, "v")
-        link = self.page.find("#chat-text").get_property("value")
+        link = eventually(lambda: self.page.find("#chat-text").get_property("value"))
         self.assertRegex(link, f"^{self.origin}/r/private-[0-9a-f]{{16}}$")
 
         friend = Page(self.enterContext(start_browser()))
@@ -58,7 +58,8 @@ class Playing(PageTest):
         self.page.expect("Lin resigned. Lin wants another.")
         self.page.press("Accept rematch")
         friend.play("BR")
-        self.page.expect_board("........O")
+        self.page.play("TL")
+        friend.expect_board("X.......O")
 
         self.page.press("Leave", "Leave")
         friend.expect("You win!\nAda left the match.")
@@ -107,8 +108,8 @@ class Playing(PageTest):
         ada.play("TL CR")
         self.page.expect("Your move")
         ActionChains(self.browser).send_keys(Keys.TAB, Keys.LEFT, Keys.DOWN).perform()
-        self.assertEqual(label_of(self.page.focused()),
-                         "CC CR, centre board, centre right: empty")
+        eventually(lambda: label_of(self.page.focused()),
+                   lambda label: label == "CC CR, centre board, centre right: empty")
         ActionChains(self.browser).send_keys(Keys.RIGHT, Keys.ENTER).perform()
         self.assertEqual(ada.state_when(lambda state: state["ply"] == 2)["last"], "CR CL")
         self.page.expect("Ada to move")
@@ -118,8 +119,8 @@ class Playing(PageTest):
         eventually(lambda: label_of(self.page.focused()), lambda label: label.startswith("BR TL"))
 
     def test_the_clock_runs_down_and_an_absence_is_shown(self):
-        ada = self.sit_with_ada(clock=600)
-        self.page.expect("9:59", ".to-move .clock")
+        ada = self.play_ada(["TL", "CC"], clock=600)
+        self.page.expect("9:", ".X.to-move .clock")
         ada.close()
         self.page.expect("Ada is away. You win if they stay away.")
         self.page.press("Leave")
@@ -140,8 +141,7 @@ class Playing(PageTest):
         self.assertNotIn("boo", self.page.text())
 
     def test_a_refused_chat_line_is_explained_and_kept(self):
-        self.kill_server()
-        self.start_server("--no-chat")
+        self.restart_server("--no-chat")
         self.sit_with_ada()
         self.page.enter("#chat-text", "hello")
         self.page.expect("Chat is turned off", "#toast")
@@ -162,9 +162,11 @@ class Playing(PageTest):
 
     def test_a_line_whose_answer_was_lost_is_not_called_unsent(self):
         ada = self.sit_with_ada()
+        self.page.enter("#chat-text", "first")
+        self.page.expect("Lin first", "#chat-log")  # Nothing else waits for an answer now.
         self.network.lose_answers()
         self.page.enter("#chat-text", "hello")
-        eventually(lambda: "chat" in ada.ask("ping"))
+        eventually(lambda: ada.ask("ping")["chat"]["text"] == "hello")
         self.network.cut()
         self.page.expect("may not have arrived", "#toast")
         self.page.expect("Lin hello", "#chat-log")
@@ -182,7 +184,9 @@ class Playing(PageTest):
 
     def test_a_refused_name_is_explained_and_asked_again(self):
         self.visit("/", "n" * 33)
-        self.page.expect("That name has 33 characters, and the limit is 32.", "#name-complaint")
+        self.page.expect("That name is too long: the limit is 32 characters.", "#name-complaint")
+        self.page.give_name("a\u202eb")
+        self.page.expect("That name has a hidden character", "#name-complaint")
         self.page.give_name("\u200b")
         self.page.expect("Guest", "#my-name")
 

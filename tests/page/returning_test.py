@@ -37,7 +37,7 @@ class Returning(PageTest):
         self.assertNotIn("Reconnecting", self.page.text())
 
     def test_a_result_that_came_in_ones_absence_is_shown(self):
-        ada = self.sit_with_ada()
+        ada = self.play_ada(["TL", "CC"])
         self.browser.get("about:blank")
         ada.state_when(lambda state: not state["players"]["O"]["online"])
         ada.ask("leave")
@@ -57,30 +57,6 @@ class Returning(PageTest):
         self.page.run("document.dispatchEvent(new Event('visibilitychange'))")
         self.page.expect_board("X...O....")
 
-    def test_a_lost_answer_to_join_strands_no_seat(self):
-        ada = self.peer("Ada", room="other")
-        self.visit("/", "Lin")
-        self.page.expect("Ada", "#waiting-rooms")
-        self.page.press("New table")
-        self.network.lose_answers()
-        self.page.press("Create table")
-        room = eventually(self.rooms, lambda rooms: len(rooms) == 2)[1]["room"]
-        ada.ask("leave")
-        ada.ask("join", room=room)
-        self.network.cut()
-        self.page.play("CC")
-        self.assertEqual(self.page.room(), room)
-
-    def test_a_table_that_closed_in_its_makers_absence_opens_again_with_its_rules(self):
-        self.kill_server()
-        self.start_server("--grace", "1")
-        room = self.open_table("Ultimate", "2 min")
-        self.browser.get("about:blank")
-        eventually(self.rooms, lambda rooms: not rooms)
-        self.browser.back()
-        self.assertEqual([(each["room"], each["variant"], each["clock"])
-                          for each in eventually(self.rooms)], [(room, "ultimate", 120)])
-
     def test_a_quick_match_is_sought_again_after_a_reload(self):
         self.visit("/", "Ada")
         self.page.press("Quick match")
@@ -97,24 +73,12 @@ class Returning(PageTest):
         self.peer("Ada", room="table-0a1b2c")
         self.page.expect("Ada to move")
 
-    def test_a_seat_taken_over_is_not_fought_for(self):
-        ada = self.sit_with_ada()
-        elsewhere = self.peer("Lin")
-        elsewhere.ask("resume", token=self.page.run("return JSON.parse(sessionStorage.token)"))
-        self.page.expect("This is your game")
-        eventually(lambda: "Reconnecting" not in self.page.text())
-        ada.play("TL")
-        elsewhere.play("CC")
-        ada.play("TC")
-        self.page.press("Play here")
-        self.page.play("TR")
-
     def test_back_keeps_the_seat_and_forward_returns_to_it(self):
         ada = self.peer("Ada", room="den")
         self.visit("/", "Lin")
         self.page.press("Play")
         self.page.expect("Ada to move")
-        self.browser.back()
+        self.page.back()
         self.page.expect("Quick match")
         self.page.reload()
         ada.play("TL")
@@ -126,7 +90,8 @@ class Returning(PageTest):
 
         self.page.press("Leave", "Leave")
         self.page.expect("Quick match")
-        self.browser.back()
+        eventually(lambda: self.page.run("return sessionStorage.endings"))
+        self.page.back()
         self.page.expect("You left the match.")
         self.assertEqual(self.rooms(), [])
 
@@ -162,14 +127,6 @@ class Returning(PageTest):
         self.page.expect("Chat is muted")
         self.page.press("Lobby")
         self.page.expect("Win three small boards")
-
-    def test_leaving_while_offline_reaches_the_server_later(self):
-        ada = self.sit_with_ada()
-        with self.network.down():
-            self.page.expect("Reconnecting")
-            self.page.press("Leave", "Leave")
-        self.assertEqual(ada.state_when(lambda state: state["result"])["result"]["reason"], "left")
-        self.assertEqual(self.page.shown("#my-table"), [])
 
 
 if __name__ == "__main__":

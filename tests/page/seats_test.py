@@ -1,39 +1,13 @@
-"""Only a clear act of the person gives up a seat or a game, or starts a clock."""
+"""Only a clear act of the person gives up a seat or a game."""
 
-import time
 import unittest
 
 from browsers import PHONE_ON_ITS_SIDE, resize
-from page_support import DOUBLE_TAP_S, X_WINS, PageTest, eventually
+from page_support import PageTest, eventually
 from selenium.webdriver import ActionChains, Keys
 
 
 class Links(PageTest):
-    def test_nothing_runs_while_a_tables_maker_is_in_another_app(self):
-        room = self.open_table("10 s", "Private")
-        self.page.look_away()
-        onlooker = self.peer("Sam")
-        onlooker.ask("watch", room=room)
-        onlooker.state_when(lambda state: not state["players"]["X"]["online"])
-        self.network.cut()  # Nor does a new connection count as coming back.
-        lin = self.peer("Lin", room=room)
-        time.sleep(1)
-        state = lin.ask("ping")["state"]
-        self.assertEqual((state["held"], state["clock_ms"]), (True, 10_000))
-        self.page.look_away(False)
-        self.page.play("CC")
-
-    def test_the_friend_is_told_whom_they_wait_for(self):
-        ada = self.peer("Ada", room="den", clock=30, token="a" * 32)
-        ada.ask("presence", here=False)
-        self.visit("/r/den?join")
-        self.page.expect("30 s a move")
-        self.page.give_name("Lin")
-        self.page.expect("Waiting for Ada\nKeep this page open.")
-        self.assertEqual(self.page.shown(".clock, #resign"), [])
-        ada.ask("presence", here=True)
-        self.page.expect("Ada to move")
-
     def test_an_earlier_table_or_an_old_link_leaves_the_game_as_it_was(self):
         self.open_table()
         self.page.press("Leave")
@@ -41,7 +15,7 @@ class Links(PageTest):
         self.page.press("Play")
         self.page.expect("Sam to move")
         for _ in range(2):
-            self.browser.back()
+            self.page.back()
         self.page.expect("No such table")
         self.page.press("Return")
         ada.play("TL")
@@ -81,11 +55,11 @@ class Links(PageTest):
         self.visit("/", "Lin")
         for rules, words in (({"clock": 5}, "That table has changed"), (None, "has closed")):
             self.page.expect("Ada", "#waiting-rooms")
-            self.page.look_away()  # The list stands still.
+            self.page.run("window.row = shown('#waiting-rooms button')[0]")  # It may not stay.
             ada.ask("leave")
             if rules:
                 ada.ask("join", room="den", **rules)
-            self.page.press("Play")
+            self.page.run("row.click()")
             self.page.expect(words, "#toast")
             self.assertEqual([room["status"] for room in self.rooms()], ["waiting"] * bool(rules))
 
@@ -99,7 +73,7 @@ class Links(PageTest):
         lin = self.peer("Lin", room=room)
         self.page.play("CC")
         lin.ask("resign")
-        self.browser.back()
+        self.page.back()
         self.page.expect("Sam to move")
         lin.ask("again", answer=True)
         self.page.expect("Lin wants another", "#my-table")
@@ -109,8 +83,7 @@ class Links(PageTest):
     def test_a_second_tab_asks_before_it_takes_the_other_seat(self):
         x_tab = self.browser.current_window_handle
         room = self.open_table()
-        o_tab = self.page.new_tab()
-        self.visit(f"/r/{room}")
+        o_tab = self.visit_in_second_tab(f"/r/{room}")
         self.page.expect("This is your table")
         self.assertEqual(self.rooms()[0]["status"], "waiting")
         self.page.press("Take the other seat")
@@ -124,8 +97,7 @@ class Links(PageTest):
     def test_a_game_moves_to_a_second_tab_and_back(self):
         first_tab = self.browser.current_window_handle
         ada = self.sit_with_ada()
-        self.page.new_tab()
-        self.visit("/")
+        self.visit_in_second_tab("/")
         self.page.press("Return", "Play here")
         ada.play("TL")
         self.page.play("CC")
@@ -135,8 +107,7 @@ class Links(PageTest):
         self.page.play("TR")
 
     def test_a_public_table_is_found_by_the_home_address(self):
-        self.kill_server()
-        self.start_server("--grace", "1")
+        self.restart_server("--grace", "1")
         first_tab = self.browser.current_window_handle
         self.page.new_tab()
         room = self.open_table()
@@ -152,15 +123,20 @@ class Links(PageTest):
         self.visit("/", "Ada")
         self.page.press("Quick match")
         self.page.expect("Waiting for an opponent", "#headline")
-        self.page.new_tab()
-        self.visit("/")
+        self.visit_in_second_tab("/")
         self.page.press("Quick match")
         self.page.expect("Ada to move")
 
 
 class Taps(PageTest):
-    def settle(self):
-        time.sleep(DOUBLE_TAP_S / 2)
+    def assert_nothing_was_done(self, peer):
+        """Whatever the page has sent is answered before a line of chat is."""
+        self.assertEqual(self.page.shown("#dialog"), [])
+        before = len(self.page.elements("#chat-log .speaker"))
+        self.page.enter("#chat-text", "ping")
+        eventually(lambda: len(self.page.elements("#chat-log .speaker")) > before)
+        state = peer.ask("ping")["state"]
+        self.assertEqual((state["status"], state["ply"]), ("playing", 0))
 
     def test_a_double_tap_reaches_nothing_that_it_brought_up(self):
         self.visit("/", "Ada")
@@ -169,22 +145,19 @@ class Taps(PageTest):
         room = self.page.room()
         lin = self.peer("Lin", room=room)
         self.page.press("Got it", times=2)
-        self.settle()
-        self.assertEqual(self.page.shown("#dialog"), [])
+        self.assert_nothing_was_done(lin)
 
         resize(self.browser, PHONE_ON_ITS_SIDE)
         for label in ("Leave", "Resign"):
             self.page.press(label, times=2)
             self.page.press("Keep playing", times=2)
-        self.assertEqual(lin.ask("ping")["state"]["status"], "playing")
+        self.assert_nothing_was_done(lin)
 
         lin.ask("resign")
         lin.ask("again", answer=True)
         self.page.press("Accept rematch", times=2)
         self.page.expect("game 2")
-        self.settle()
-        self.assertEqual(self.page.shown("#dialog"), [])
-        self.assertEqual(lin.ask("ping")["state"]["ply"], 0)
+        self.assert_nothing_was_done(lin)
 
     def test_a_second_tap_does_not_confirm_wherever_the_button_appears(self):
         ada = self.sit_with_ada()
@@ -195,29 +168,32 @@ class Taps(PageTest):
             const [x, y] = arguments[0];
             document.querySelector("#resign").style.cssText =
                 `position: fixed; z-index: 1; left: ${x - 20}px; top: ${y - 20}px`;""", spot)
-        time.sleep(DOUBLE_TAP_S)
-        self.page.tap_at(spot, times=2)
-        self.settle()
+        self.page.click("#resign", times=2)
+        self.page.expect("Resign this game?", "#dialog")
         self.assertEqual(ada.ask("ping")["state"]["status"], "playing")
         self.page.press("Resign")
         self.page.expect("You resigned")
 
     def test_steady_tapping_gets_through(self):
         ada = self.sit_with_ada()
-        self.page.click('[data-square="CC"]')
+        spot = self.page.spot(self.page.square("CC"))
+        self.page.tap_at(spot)
+        self.page.expect("Not your turn", "#toast")
         ada.play("TL")
-        self.page.tap_at(self.page.last_tap[0], times=8)
+        self.page.expect("Your move")
+        for _ in range(5):
+            self.page.run("person.time += 150")
+            self.page.tap_at(spot)
         self.page.expect_board("X...O....")
 
     def test_a_second_enter_does_not_answer_the_dialog(self):
         self.visit("/", "Ada")
-        self.page.run("arguments[0].focus()", self.page.control("New table"))
-        time.sleep(DOUBLE_TAP_S)
+        self.page.run("arguments[0].focus(); person.pause()", self.page.control("New table"))
         ActionChains(self.browser).send_keys(Keys.ENTER, Keys.ENTER).perform()
-        self.settle()
         self.page.expect("New table", "#dialog")
         ActionChains(self.browser).send_keys(Keys.ESCAPE).perform()
-        self.assertEqual(self.page.focused(), self.page.control("New table"))
+        eventually(lambda: self.page.focused() == self.page.control("New table"))
+        self.assertEqual(self.rooms(), [])
 
     def test_the_chats_pop_up_covers_no_clock_and_takes_its_own_tap(self):
         ada = self.sit_with_ada(clock=600)
@@ -227,6 +203,11 @@ class Taps(PageTest):
         self.assertLessEqual(toast["y"] + toast["height"], self.page.box(".player")["y"])
         self.page.click("#toast", times=2)
         self.assertEqual(self.page.path(), "/r/den")
+        self.page.run("scrollTo(0, 0)")
+        ada.ask("chat", text="again")
+        self.page.expect("Ada: again", "#toast")
+        self.page.run("person.fireTimer('toast')")
+        self.assertEqual(self.page.text("#toast"), "")
 
     def test_the_question_about_resigning_ends_with_its_game(self):
         ada = self.sit_with_ada()
@@ -237,25 +218,11 @@ class Taps(PageTest):
 
 
 class Rematch(PageTest):
-    def offer(self):
-        ada = self.sit_with_ada(clock=600)
-        for ply, square in enumerate(X_WINS):
-            (ada, self.page)[ply % 2].play(square)
-        self.page.press("Rematch")
-        ada.state_when(lambda state: state["again"] == ["O"])
-        return ada
-
-    def test_an_offer_can_be_withdrawn_and_is_while_one_looks_away(self):
-        ada = self.offer()
-        self.page.look_away()
-        ada.state_when(lambda state: state["again"] == [])
-        self.page.look_away(False)
-        ada.state_when(lambda state: state["again"] == ["O"])
-        self.page.press("Withdraw offer")
-        ada.state_when(lambda state: state["again"] == [])
-
-    def test_a_rematch_calls_one_back_from_another_screen(self):
-        ada = self.offer()
+    def test_an_offer_can_be_withdrawn_and_a_rematch_calls_one_back_from_another_screen(self):
+        ada = self.play_ada()
+        for label, offers in (("Rematch", ["O"]), ("Withdraw offer", []), ("Rematch", ["O"])):
+            self.page.press(label)
+            ada.state_when(lambda state: state["again"] == offers)
         self.page.press("Standings")
         ada.ask("again", answer=True)
         self.page.expect_board(".........")

@@ -3,20 +3,24 @@
 TTT_WALK_SEED and TTT_WALK_STEPS choose another walk.
 """
 
+import collections
+import itertools
 import json
 import os
 import random
-import time
 import unittest
 
 from browsers import PHONE, script_errors, start_browser
 from page_support import Page, PageTest, eventually
+from selenium.common.exceptions import StaleElementReferenceException
 
 SEED = int(os.environ.get("TTT_WALK_SEED", "1"))
 STEPS = int(os.environ.get("TTT_WALK_STEPS", "120"))
-# The buttons by which a person means to give up a seat or a game. In a game, only the dialog's do.
-CONSENT_IN_A_GAME = {"dialog: Leave", "dialog: Resign"}
-CONSENT = CONSENT_IN_A_GAME | {"Leave", "dialog: Stop waiting", "dialog: End match"}
+# The buttons by which a person means to give up a seat; and a game, by its result's reason.
+CONSENT_TO_LEAVE = {"Leave", "dialog: Leave", "dialog: Stop waiting", "dialog: End match"}
+CONSENT_TO_LOSE = {"left": "dialog: Leave", "resign": "dialog: Resign"}
+# A party that is started closes its rooms by itself.
+NOT_TAPPED = {"Take the other seat", "Computer", "Change your name:", "Start"}
 CONTROLS = """
     const controls = shown("a, button:not([aria-disabled=true])", dialog ?? document);
     return controls.map((each) => [each, each.dataset.square ? "square" :
@@ -54,16 +58,25 @@ class Walker:
             self.browser.get(self.origin)  # Back went past the first page.
         return kind
 
+    def wait_until_ready(self):
+        eventually(lambda: self.page.run("""
+            return !document.body.matches(".offline, [data-section=loading]") &&
+                !sessionStorage.leaving"""))
+
     def tap(self, chance, times):
         controls = [(element, label) for element, label in self.page.run(CONTROLS)
-                    if label not in ("Take the other seat", "Computer", "Change your name:")]
+                    if label not in NOT_TAPPED]
+        if not controls:
+            return "nothing"
         label = chance.choice(sorted({label for _, label in controls}))
         element = chance.choice([each for each, its in controls if its == label])
         # The page may have changed by itself meanwhile, and then the tap is not made.
-        point = self.page.spot(element)
-        if point:
-            self.page.tap_at(point, times)
-        return label if point else "nothing"
+        try:
+            if not self.page.tap_if_there(element, times):
+                return "nothing"
+        except StaleElementReferenceException:
+            return "nothing"
+        return f"{label}, which asks" if label == "Leave" and self.page.shown("#dialog") else label
 
     def tickets(self):
         saved = self.page.run("return Object.entries(localStorage)")
@@ -71,50 +84,60 @@ class Walker:
 
 
 class Walk(PageTest):
-    has_second_try = False  # A seat that is lost once in a while is just what it looks for.
-
     def seats(self, onlooker):
-        """For each room with a name that lasts, its players and whether a game is in play."""
-        return {room["room"]: (set(room["players"].values()), room["status"] == "playing")
+        """The players of each room with a name that lasts."""
+        return {room["room"]: set(room["players"].values()) - {None}
                 for room in onlooker.ask("rooms")["rooms"]["rooms"]
                 if room["players"]["O"] or not room.get("quick")}
 
     def test_no_seat_is_lost_without_consent_and_none_is_stranded(self):
+        self.restart_server("--grace", "3600")
         chance = random.Random(SEED)
         other = self.enterContext(start_browser(PHONE))
         walkers = [Walker("Ada", self.browser, self.origin), Walker("Lin", other, self.origin)]
         onlooker = self.peer("Sam")
         links = ["/", "/r/den", "/r/table-000000"]
-        seats, story, shared = {}, [], set()
-        for _ in range(STEPS):
+        seats, story, given_up, have_met = {}, [], set(), False
+        for count in itertools.count():
+            if count >= STEPS and have_met:
+                break
+            self.assertLess(count, STEPS + 600, "The two never sat at one table.")
             walker = chance.choice(walkers)
-            story.append((walker.name, walker.step(chance, links)))
-            time.sleep(0.15)
-            before, seats = seats, self.seats(onlooker)
-            # A leave that was made offline arrives a few steps later.
-            acts = {act for _, act in story[-4:]}
-            for room, (players, is_playing) in before.items():
-                if not players - {None} <= seats.get(room, (set(),))[0]:
-                    self.assertTrue(acts & (CONSENT_IN_A_GAME if is_playing else CONSENT), story)
-            for game in onlooker.ask("history")["history"]["games"]:
-                if game["result"]["reason"] == "resign" and game["id"] not in shared:
-                    self.assertIn("dialog: Resign", acts, story)
-                shared.add(game["id"])
-            links += [f"/r/{room}" for room in seats if f"/r/{room}" not in links]
-            shared |= {room for room, (players, _) in seats.items() if None not in players}
-            for each in walkers:
-                self.assert_holds_its_seats(each, onlooker, story)
+            own_rooms = {ticket["room"] for ticket in walker.tickets()}
+            act = walker.step(chance, links)
+            story.append((walker.name, act))
+            if act in CONSENT_TO_LEAVE:
+                given_up |= own_rooms
+            if act != "drop":  # Its next step may then be made offline.
+                walker.wait_until_ready()
 
-        self.assertTrue(shared, "This walk never began a match; choose another seed.")
+            before, seats = seats, self.seats(onlooker)
+            for room, players in before.items():
+                if not players <= seats.get(room, set()):
+                    self.assertIn(room, given_up, story)
+                    given_up.remove(room)
+            self.assert_each_loss_was_meant(onlooker, story)
+            links += [f"/r/{room}" for room in seats if f"/r/{room}" not in links]
+            have_met = have_met or {"Ada", "Lin"} in seats.values()
+            for each in walkers:
+                self.assert_has_its_tickets(each, onlooker, story)
+
         for walker in walkers:
             self.assert_is_led_to_its_seat(walker, onlooker)
         self.assertEqual(script_errors(other), [])
 
     def rooms_of(self, walker, onlooker):
-        return {room for room, (players, _) in self.seats(onlooker).items()
-                if walker.name in players}
+        return {room for room, players in self.seats(onlooker).items() if walker.name in players}
 
-    def assert_holds_its_seats(self, walker, onlooker, story):
+    def assert_each_loss_was_meant(self, onlooker, story):
+        losses = collections.Counter(
+            (game["players"]["X" if game["result"]["winner"] == "O" else "O"],
+             CONSENT_TO_LOSE[game["result"]["reason"]])
+            for game in onlooker.ask("history")["history"]["games"]
+            if game["result"]["reason"] in CONSENT_TO_LOSE)
+        self.assertLessEqual(losses, collections.Counter(story))
+
+    def assert_has_its_tickets(self, walker, onlooker, story):
         try:
             eventually(lambda: self.rooms_of(walker, onlooker)
                        <= {ticket["room"] for ticket in walker.tickets()})
