@@ -1,10 +1,10 @@
 #include "client/lobby/console.hpp"
 
-#include <fstream>
 #include <stdexcept>
 #include <utility>
 
 #include "client/play/narration.hpp"
+#include "client/system/saved_file.hpp"
 #include "common/system/os.hpp"
 
 namespace ttt::client {
@@ -20,8 +20,7 @@ bool is_new_to_ultimate() try {
 }
 
 void note_ultimate_was_explained() try {
-  make_private_folder(state_folder());
-  const std::ofstream marker(ultimate_marker());
+  replace_file(ultimate_marker(), "");
 } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it is explained again.
 }
 

@@ -3,11 +3,13 @@
 
 #include <fstream>
 #include <stdexcept>
+#include <system_error>
 
 #include "client/lobby/hosted_server.hpp"
 #include "client/lobby/matches.hpp"
 #include "client/lobby/places.hpp"
 #include "client/play/narration.hpp"
+#include "client/system/saved_file.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 
@@ -26,8 +28,9 @@ void change_name(Console& console) {
       is_guest ? "" : console.name);
   if (!name) return;
   console.name = *name;
-  make_private_folder(state_folder());
-  if (!(std::ofstream(name_file()) << *name << '\n' << std::flush)) {
+  try {
+    replace_file(name_file(), *name + '\n');
+  } catch (const std::system_error&) {
     throw std::runtime_error(fmt::format("Cannot write {}, so this name lasts only until you quit.",
                                          name_file().string()));
   }

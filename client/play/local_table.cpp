@@ -41,7 +41,7 @@ std::optional<LocalMatch> match_in(const std::vector<std::string>& lines) try {
 
 }  // namespace
 
-void save(const LocalMatch& match, const SavedFile& file) {
+void save(const LocalMatch& match, SavedFile& file) {
   const Progress& progress = match.progress;
   const std::optional<Mark> winner = progress.result.value_or(Result{}).winner;
   std::vector<std::string> lines{

@@ -37,7 +37,7 @@ struct ClaimedMatch {
 };
 
 /// Throws std::system_error.
-void save(const LocalMatch& match, const SavedFile& file);
+void save(const LocalMatch& match, SavedFile& file);
 
 /// The latest that no running client is playing.
 std::optional<ClaimedMatch> claim_saved_match(const std::filesystem::path& folder);

@@ -18,17 +18,30 @@ namespace fs = std::filesystem;
 constexpr std::chrono::days time_to_keep{30};
 constexpr std::uintmax_t max_file_bytes = 65'536;
 
-fs::path new_path_in(const fs::path& folder) {
-  make_private_folder(folder);
-  return folder / random_token().substr(0, 16);
-}
+/// Of a file that is being written, and may be cut short.
+constexpr const char* temporary_extension = ".new";
 
 }  // namespace
+
+Descriptor replace_file(const fs::path& path, std::string_view text) {
+  make_private_folder(path.parent_path());
+  const fs::path temporary = path.string() + temporary_extension;
+  Descriptor file(
+      ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  // The lock comes before the name, so there is no moment at which another client could claim it.
+  if (!file.is_open() || !try_lock(file) || !write_whole(file.get(), text) || !sync_file(file)) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  fs::rename(temporary, path);
+  sync_folder_of(path);
+  return file;
+}
 
 std::vector<SavedText> read_saved(const fs::path& folder, std::string_view heading) {
   std::vector<SavedText> files;
   std::error_code ignored;  // No folder is no files, and one may vanish while they are listed.
   for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == temporary_extension) continue;
     if (!entry.is_regular_file(ignored) || entry.file_size(ignored) > max_file_bytes) continue;
     std::ifstream file(entry.path());
     std::string line;
@@ -47,35 +60,23 @@ void remove_if_forgotten(const SavedText& saved) {
   if (const auto file = SavedFile::claim(saved.path)) file->remove();
 }
 
-SavedFile::SavedFile(fs::path path, int flags)
-    : path_(std::move(path)),
-      file_(::open(path_.c_str(), O_RDWR | O_CLOEXEC | flags, S_IRUSR | S_IWUSR)) {}
-
-SavedFile::SavedFile(const fs::path& folder) : SavedFile(new_path_in(folder), O_CREAT | O_EXCL) {
-  if (!file_.is_open() || !try_lock(file_)) throw std::system_error(errno, std::generic_category());
-}
-
 std::optional<SavedFile> SavedFile::claim(const fs::path& path) {
-  SavedFile saved(path, 0);
-  if (!saved.file_.is_open() || !try_lock(saved.file_)) return std::nullopt;
-  return saved;
+  Descriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+  struct stat status{};
+  if (!file.is_open() || !try_lock(file) || ::fstat(file.get(), &status) != 0) return std::nullopt;
+  if (status.st_nlink == 0) return std::nullopt;  // Its owner has just replaced or removed it.
+  return SavedFile(path, std::move(file));
 }
 
-void SavedFile::write(std::string_view heading, const std::vector<std::string>& lines) const {
-  std::string text = fmt::format("{}\n{}\n", heading, join_with(lines, "\n"));
-  const auto size = std::ssize(text);
-  // One write covers all the old text, so a kill before the truncation leaves only empty lines.
-  text.resize(std::max(size, ::lseek(file_.get(), 0, SEEK_END)), '\n');
-  errno = ENOSPC;  // A short write sets none.
-  if (::pwrite(file_.get(), text.data(), text.size(), 0) != std::ssize(text) ||
-      ::ftruncate(file_.get(), size) != 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
+void SavedFile::write(std::string_view heading, const std::vector<std::string>& lines) {
+  lock_ = replace_file(path_, fmt::format("{}\n{}\n", heading, join_with(lines, "\n")));
 }
 
-void SavedFile::remove() const {
-  std::error_code ignored;  // At worst, a match that is over is offered once more.
-  fs::remove(path_, ignored);
+void SavedFile::remove() const try {
+  fs::remove(path_.string() + temporary_extension);
+  if (fs::remove(path_)) sync_folder_of(path_);
+} catch (const fs::filesystem_error&) {
+  return;  // At worst, a match that is over is offered once more.
 }
 
 }  // namespace ttt::client

@@ -1,14 +1,20 @@
-// Small files in which one run of the client leaves a match for the next.
+// Small files that one run of the client leaves for the next. Every change is on the disk when its
+// function returns.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/system/os.hpp"
 
 namespace ttt::client {
+
+/// Replaces a file atomically, so a power cut leaves the old text or the new. It makes the folder
+/// if need be, and gives the new file, locked. Throws std::system_error.
+Descriptor replace_file(const std::filesystem::path& path, std::string_view text);
 
 struct SavedText {
   std::filesystem::path path;
@@ -25,22 +31,24 @@ void remove_if_forgotten(const SavedText& saved);
 /// Such a file, locked for as long as this lives, so that no other client takes the same match.
 class SavedFile {
  public:
-  /// A new, empty one. Throws std::system_error.
-  explicit SavedFile(const std::filesystem::path& folder);
+  /// A new one, which the first `write` makes.
+  explicit SavedFile(const std::filesystem::path& folder)
+      : path_(folder / random_token().substr(0, 16)) {}
 
   /// Nothing if the file is in use, or gone.
   static std::optional<SavedFile> claim(const std::filesystem::path& path);
 
   /// Replaces what it holds. Throws std::system_error.
-  void write(std::string_view heading, const std::vector<std::string>& lines) const;
+  void write(std::string_view heading, const std::vector<std::string>& lines);
 
   void remove() const;
 
  private:
-  SavedFile(std::filesystem::path path, int flags);
+  SavedFile(std::filesystem::path path, Descriptor lock)
+      : path_(std::move(path)), lock_(std::move(lock)) {}
 
   std::filesystem::path path_;
-  Descriptor file_;
+  Descriptor lock_;
 };
 
 }  // namespace ttt::client
