@@ -9,7 +9,7 @@
 
 #include "client/commands/commands.hpp"
 #include "client/lobby/places.hpp"
-#include "client/net/attendance.hpp"
+#include "client/net/entrant.hpp"
 #include "client/play/narration.hpp"
 #include "common/game/typing.hpp"
 #include "common/net/lan.hpp"
@@ -128,29 +128,23 @@ class SeatedBot {
   int tries_ = 0;  ///< At the current question.
 };
 
-void play_in_party(Console& console, SeatedBotOptions options, Attendance& attendance) {
-  attendance.enter();
+void play_in_party(Console& console, SeatedBotOptions options, Entrant& entrant) {
+  entrant.enter();
   std::string told;
   for (int games = 0; !console.loop.is_interrupted() && games != options.games;) {
-    const auto& party = attendance.latest();
-    if (const auto refusal = attendance.take_refusal()) throw std::runtime_error(refusal->text);
-    if (attendance.has_game()) {
-      const View last = SeatedBot(console.loop, options, *attendance.open_table()).run();
-      attendance.carry_on(last, std::chrono::milliseconds(options.pause_ms));
-      if (attendance.is_resting()) {
-        if (last.state->result->reason == reason::timeout) {
-          throw std::runtime_error(
-              "The bot lost on time without a move, so it has left the party.");
-        }
-        attendance.enter();  // It was away, or else it now learns that it was removed.
-      }
+    const auto& party = entrant.latest();
+    if (const auto refusal = entrant.take_refusal()) throw std::runtime_error(refusal->text);
+    if (entrant.game()) {
+      const View last = SeatedBot(console.loop, options, *entrant.game()).run();
+      entrant.carry_on(last, std::chrono::milliseconds(options.pause_ms));
       ++options.thinking.seed;
       ++games;
     } else if (party.answer && party.answer->status == protocol::PartyStatus::over) {
       console.print(party_standings(*party.answer));
       return;
-    } else if (const std::string news =
-                   party.failure.empty() ? attendance.situation() : party.failure;
+    } else if (party.answer && entrant.is_resting()) {
+      throw std::runtime_error("The bot lost a game by being absent, so it has left the party.");
+    } else if (const std::string news = party.failure.empty() ? entrant.situation() : party.failure;
                !news.empty() && news != told) {
       console.print((told = news) + '\n');
     } else {
@@ -198,15 +192,13 @@ void command::bot(CommandLine& line) {
   Console console;
   const auto server = given_or_found(console, link);
   if (!server) return;
-  if (!name) name = "Bot/" + bot.name;
+  Connection connection(console.loop, server->address, name.value_or("Bot/" + bot.name));
   if (party) {
-    Attendance attendance(console.loop, server->address, *party, *name);
-    play_in_party(console, options, attendance);
+    Entrant entrant(connection, *party);
+    play_in_party(console, options, entrant);
     return;
   }
-  const auto table = open_remote_table(
-      console.loop,
-      {.server = server->address, .owner = {.name = *name}, .join = join, .asks_rivalry = false});
+  const auto table = open_remote_table(connection, {.seat = {.join = join}, .asks_rivalry = false});
   if (join.room) {
     console.print(fmt::format("To watch: {}\n",
                               net::address_for_others(server->address).watch_link(*join.room)));

@@ -177,8 +177,8 @@ void command::join(CommandLine& line) {
     visit_party(console, server->address, *party);
   } else if (link && link->is_for_watching()) {
     watch_match(console, server->address, console.name, join.room, true);
-  } else if (choose_table(console, *server, join, afresh)) {
-    join_match(console, server->address, console.name, join, afresh);
+  } else if (const auto picked = pick_table(console, *server, join, afresh)) {
+    join_match(console, server->address, console.name, *picked, afresh);
   }
 }
 
@@ -268,7 +268,7 @@ void command::lobby(CommandLine& line) {
     if (!server) return;
     server->title = server->address.shortest();
     // A wrong address fails at once.
-    Queries(console.loop, server->address).ask<protocol::RoomList>(protocol::ListRooms{});
+    ask<protocol::RoomList>(console.loop, server->address, protocol::ListRooms{});
   }
   until_interrupted([&] {
     if (!server) server = pick_server(console);

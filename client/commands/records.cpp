@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <iostream>
 #include <stdexcept>
@@ -16,19 +17,23 @@
 namespace ttt::client {
 namespace {
 
-/// A spreadsheet numbers its own rows, so the file has no rank.
-void write_standings(const std::filesystem::path& path, std::vector<Row> rows) {
-  for (Row& row : rows) row.erase(row.begin());
+/// The file's rows begin with the name, so the first column is moved to the end, or dropped.
+void write_standings(const std::filesystem::path& path, std::vector<Row> rows, bool has_places) {
+  for (Row& row : rows) {
+    std::ranges::rotate(row, row.begin() + 1);
+    if (!has_places) row.pop_back();  // A spreadsheet numbers its own rows.
+  }
   OutputFile file(path);
   if (file.holds_something()) std::cerr << "Replacing " << printable(path.string()) << ".\n";
   file.write(as_csv(std::move(rows)));
 }
 
 /// With no variant, it shows the first that has been played.
-void show_ratings(Console& console, Queries& queries, const std::optional<std::string>& variant,
+void show_ratings(Console& console, Connection& connection,
+                  const std::optional<std::string>& variant,
                   const std::optional<std::filesystem::path>& csv) {
   const auto players_of = [&](const std::string& game) {
-    return queries.ask<protocol::Standings>(protocol::ListStandings{game}).players;
+    return ask<protocol::Standings>(connection, protocol::ListStandings{game}).players;
   };
   const std::string asked = variant.value_or(std::string(default_variant().name));
   auto players = players_of(asked);
@@ -41,7 +46,7 @@ void show_ratings(Console& console, Queries& queries, const std::optional<std::s
   for (const protocol::Standing& player : players) {
     rows.push_back(standings_row(rows.size(), player));
   }
-  if (csv) write_standings(*csv, rows);
+  if (csv) write_standings(*csv, rows, false);
   console.print(rows.size() > 1 ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_open)
                                 : fmt::format("No game of {} has counted yet.\n", asked));
 }
@@ -59,7 +64,7 @@ void replay_from_server(const net::Address& server, std::int64_t id, const Displ
                         const ReplayOptions& options) {
   Console console(display.style, display.plain);
   const auto games =
-      Queries(console.loop, server).ask<protocol::GameList>(protocol::ListGames{.id = id}).games;
+      ask<protocol::GameList>(console.loop, server, protocol::ListGames{.id = id}).games;
   if (games.empty()) {
     throw std::runtime_error(
         fmt::format("The server has no game {}. \"{} history {}\" lists those that it has.", id,
@@ -130,8 +135,7 @@ void command::rooms(CommandLine& line) {
   Console console;
   const auto server = given_or_found(console, link);
   if (!server) return;
-  const auto list =
-      Queries(console.loop, server->address).ask<protocol::RoomList>(protocol::ListRooms{});
+  const auto list = ask<protocol::RoomList>(console.loop, server->address, protocol::ListRooms{});
   std::vector<Row> rows{{"room", "variant", "status", "X", "O", "clock", "first"}};
   for (const protocol::RoomSummary& room : list.rooms) {
     rows.push_back({room.room, room.settings.variant,
@@ -173,19 +177,19 @@ void command::standings(CommandLine& line) {
   Console console;
   const auto server = given_or_found(console, link);
   if (!server) return;
-  Queries queries(console.loop, server->address);
+  Connection connection(console.loop, server->address);
   if (against) {
     const protocol::AskRivalry question{player_name(name ? name : remembered_name()), *against};
-    console.print(record_text(queries.ask<protocol::Rivalry>(question)) + '\n');
+    console.print(record_text(ask<protocol::Rivalry>(connection, question)) + '\n');
     return;
   }
   if (party) {
-    const auto state = queries.ask<protocol::PartyState>(protocol::Follow{*party});
-    if (csv) write_standings(*csv, party_rows(state));
+    const auto state = ask<protocol::PartyState>(connection, protocol::Follow{*party});
+    if (csv) write_standings(*csv, party_rows(state), true);
     console.print(party_standings(state));
     return;
   }
-  show_ratings(console, queries, variant, csv);
+  show_ratings(console, connection, variant, csv);
 }
 
 void command::history(CommandLine& line) {
@@ -200,7 +204,7 @@ void command::history(CommandLine& line) {
   Console console;
   const auto server = given_or_found(console, link);
   if (!server) return;
-  const auto page = Queries(console.loop, server->address).ask<protocol::GameList>(wanted);
+  const auto page = ask<protocol::GameList>(console.loop, server->address, wanted);
   std::vector<Row> rows{history_columns};
   for (const protocol::GameRecord& game : page.games) rows.push_back(history_row(game));
   std::string text = page.games.empty() ? "No finished games.\n" : in_columns(rows, "r");

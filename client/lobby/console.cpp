@@ -67,7 +67,7 @@ SessionEnd Console::play(Table& table, Invitation invitation) {
   if (uses_screen) news = summary_of(session.view());
   return {.view = session.view(),
           .seat = session.seat(),
-          .is_unfinished = !session.ended() && !session.is_leaving() && session.view().has_begun()};
+          .is_unfinished = !session.ended() && !session.is_leaving() && session.view().has_match()};
 }
 
 void Console::add_note(const std::string& note) {

@@ -12,7 +12,8 @@ namespace ttt::client {
 struct SessionEnd {
   View view;
   Seated seat;
-  bool is_unfinished = false;  ///< The match has begun, and was neither closed nor given up.
+  bool is_unfinished =
+      false;  ///< Both players had come, and the match was neither closed nor given up.
 };
 
 /// The person at this keyboard, and the loop and interface that serve them. A process has one.

@@ -78,17 +78,14 @@ void see_standings(Console& console) {
 
 // The forms.
 
-/// Each option's name begins with its number.
 Setting number_setting(const char* label, const char* unit, const char* meaning,
                        const std::vector<int>& numbers) {
   Setting setting{.label = label};
   for (const int number : numbers) {
-    setting.options.push_back({std::to_string(number) + unit, meaning});
+    setting.options.push_back({std::to_string(number) + unit, meaning, number});
   }
   return setting;
 }
-
-int number_in(const Setting& setting) { return std::stoi(setting.choice().name); }
 
 Setting clock_setting(const std::vector<int>& seconds) {
   return number_setting("Clock", " s", "A move that takes longer loses the game.", seconds);
@@ -136,7 +133,8 @@ void set_up_party(Console& console) {
   variant.chosen = find_variant(protocol::OpenParty().variant) - all_variants().data();
   clock.chosen = length.chosen = 2;
   fill_in(console, "Host a party", {&variant, &clock, &length}, "Open the party", [&] {
-    host_party(console, {variant.choice().name, number_in(clock), 60 * number_in(length)}, {});
+    host_party(console,
+               {variant.choice().name, *clock.choice().number, 60 * *length.choice().number}, {});
   });
 }
 
@@ -217,8 +215,8 @@ void set_up_match(Console& console, const std::string& title, Form form,
 
   const auto play = [&] {
     protocol::Join join{.variant = variant.choice().name,
-                        .first = first.chosen == 0 ? First::x : First::alternate};
-    if (clock.chosen > 0) join.clock = number_in(clock);
+                        .first = first.chosen == 0 ? First::x : First::alternate,
+                        .clock = clock.choice().number};
     if (privacy.chosen > 0) join.is_private = true;
     if (form == Form::computer) {
       join.computer = engine::all_levels.at(level.chosen);

@@ -22,28 +22,27 @@ std::string join_command(const net::Address& server) {
 }
 
 /// Options for a seat that is kept from one run to the next. `command` is "host" or "join".
-RemoteOptions seat_at(const net::Address& server, const std::string& name,
-                      const protocol::Join& join, const std::string& command, bool afresh) {
+RemoteOptions seat_at(const Connection& connection, const protocol::Join& join,
+                      const std::string& command, bool afresh) {
   const char* terminal = ::ttyname(STDIN_FILENO);
-  return {.server = server,
-          .owner = {.name = name, .command = command, .terminal = terminal ? terminal : ""},
-          .join = join,
-          .afresh = afresh,
-          .seat_folder = seat_folder()};
+  const SeatOwner owner{
+      .name = connection.name(), .command = command, .terminal = terminal ? terminal : ""};
+  return {.seat = {.owner = owner, .join = join, .address = connection.server().with_port()},
+          .seat_folder = seat_folder(),
+          .afresh = afresh};
 }
 
-std::string how_long_seat_is_kept(const SessionEnd& end, bool against_computer) {
-  if (against_computer) {
+std::string how_long_seat_is_kept(const SessionEnd& end) {
+  if (end.view.is_practice) {
     return "Your seat is kept for an hour: run the same command again to carry on.";
   }
   const protocol::State& state = *end.view.state;
-  const Mark rival = end.view.mine.x ? Mark::O : Mark::X;
-  std::string time = end.seat.grace ? count_of(*end.seat.grace, "second")
-                                    : "2 minutes, unless the server is set otherwise";
+  const Mark rival = opponent(end.view.me());
+  std::string time = end.seat.grace ? count_of(*end.seat.grace, "second") : "a while";
   if (!state.players[rival]->online) {
     time = fmt::format("an hour, or, once {} is back, for {}", who(state, rival), time);
   }
-  const bool clock_runs = state.settings.clock && state.status == Status::playing;
+  const bool clock_runs = state.settings.clock && end.view.would_lose_by_leaving();
   return fmt::format("Your seat is kept for {}: run the same command again to carry on.{}", time,
                      clock_runs ? " The move clock does not wait." : "");
 }
@@ -174,14 +173,14 @@ void host_match(Console& console, const HostSettings& settings) {
   const Started& started = server.started();
   const Invitation invitation = invitation_to(started, settings.join);
 
-  RemoteOptions options = seat_at({.host = started.own_address, .port = started.port},
-                                  settings.name, settings.join, "host", settings.afresh);
-  options.server_options = server_options;
+  Connection connection(console.loop, {.host = started.own_address, .port = started.port},
+                        settings.name);
+  RemoteOptions options = seat_at(connection, settings.join, "host", settings.afresh);
+  options.seat.server_options = server_options;
   options.server_is_gone = [&] { return server.failure(); };
-  auto table = open_remote_table(console.loop, std::move(options));
+  auto table = open_remote_table(connection, std::move(options));
   const SessionEnd end = console.play(*table, invitation);
-  // A host who steps away stays until the server stops, or the guest would see a forfeit coming.
-  if (!end.is_unfinished) table.reset();
+  table.reset();
 
   const auto others = [&] { return describe(server.others(end.seat.token.value_or(""))); };
   if (!console.loop.is_interrupted() && !end.is_unfinished) {
@@ -192,8 +191,7 @@ void host_match(Console& console, const HostSettings& settings) {
   }
 
   const std::string cut_off = others();
-  server.stop();
-  table.reset();
+  server.stop();  // Before the connection closes, or the guest would see a forfeit coming.
   if (!cut_off.empty()) {
     console.add_note(
         fmt::format("Warning: your server has stopped with {}. Nothing is lost: run "
@@ -214,18 +212,16 @@ void join_match(Console& console, const net::Address& server, const std::string&
     const net::Address shown = net::address_for_others(server);
     invitation = {.commands = {join_command(shown)}, .page = shown, .names_room = true};
   }
+  Connection connection(console.loop, server, name);
   const SessionEnd end = console.play(
-      *open_remote_table(console.loop, seat_at(server, name, join, "join", afresh)), invitation);
-  if (end.is_unfinished) console.add_note(how_long_seat_is_kept(end, join.computer.has_value()));
+      *open_remote_table(connection, seat_at(connection, join, "join", afresh)), invitation);
+  if (end.is_unfinished) console.add_note(how_long_seat_is_kept(end));
 }
 
 void watch_match(Console& console, const net::Address& server, const std::string& name,
                  const std::optional<std::string>& room, bool follows_room) {
-  console.play(*open_remote_table(console.loop, {.server = server,
-                                                 .owner = {.name = name},
-                                                 .join = {.room = room},
-                                                 .watch = true,
-                                                 .follows_room = follows_room}));
+  Connection connection(console.loop, server, name);
+  console.play(*open_spectator_table(connection, room, follows_room));
 }
 
 void play_locally(Console& console, const std::optional<std::string>& name,

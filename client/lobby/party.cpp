@@ -6,7 +6,7 @@
 #include "client/lobby/hosted_server.hpp"
 #include "client/lobby/matches.hpp"
 #include "client/lobby/places.hpp"
-#include "client/net/attendance.hpp"
+#include "client/net/entrant.hpp"
 #include "client/play/narration.hpp"
 #include "common/net/lan.hpp"
 
@@ -25,16 +25,16 @@ struct PartyHost {
 
 class PartyVisit {
  public:
-  PartyVisit(Console& console, net::Address server, std::string party,
+  PartyVisit(Console& console, Connection& connection, std::string party,
              std::optional<PartyHost> host = {})
       : console_(console),
-        server_(std::move(server)),
+        connection_(connection),
         party_(std::move(party)),
         host_(std::move(host)),
-        attendance_(console.loop, server_, party_, console.name) {}
+        entrant_(connection, party_, std::chrono::seconds(console.uses_screen ? 2 : 0)) {}
 
   void stay() {
-    if (!host_) attendance_.enter();
+    if (!host_) entrant_.enter();
     until_interrupted([this] {
       while (!is_done_ && (console_.choose_once([this] { return menu(); }) || !may_leave())) {
       }
@@ -53,7 +53,7 @@ class PartyVisit {
       throw std::runtime_error(*host_->own_server->failure());
     }
     const bool was_over = is_over();
-    const auto& latest = attendance_.latest();
+    const auto& latest = entrant_.latest();
     if (latest.answer) last_ = latest.answer;
     if (last_) party_ = last_->party;  // As it is spelt, however it was typed.
     Menu menu{.title = "Party " + party_, .runs_by_itself = true};
@@ -61,20 +61,19 @@ class PartyVisit {
     menu.skip_to = next_step(is_over() && !was_over);
     if (!last_) return menu;
 
-    const auto left =
-        latest.answer ? attendance_.time_left() : Attendance::Milliseconds(last_->left_ms);
+    const auto left = latest.answer ? entrant_.time_left() : Entrant::Milliseconds(last_->left_ms);
     const auto seconds = std::chrono::ceil<std::chrono::seconds>(left).count();
     menu.title += fmt::format(" · {}, {}", last_->variant, clock_text(last_->clock));
     if (last_->status <= PartyStatus::running) {
       menu.title += fmt::format(" · {}:{:02} left", seconds / 60, seconds % 60);
       menu.refresh_by(Clock::now() + left - std::chrono::seconds(seconds - 1));
     }
-    menu.note = last_result_ + attendance_.situation();
+    menu.note = last_result_ + entrant_.situation();
     menu.sections = {standings()};
     if (host_ && !is_over()) invite(menu);
     if (host_ && is_over()) {
       menu.ways_in = {fmt::format("To keep the result: {} standings {} --party {} --csv FILE",
-                                  client_command(), server_.shortest(), party_)};
+                                  client_command(), connection_.server().shortest(), party_)};
     }
     if (is_guided()) menu.buttons = buttons();
     return menu;
@@ -82,9 +81,10 @@ class PartyVisit {
 
   /// What happens next without being chosen, if anything does.
   std::function<void()> next_step(bool has_just_ended) {
-    if (attendance_.has_game()) return [this] { play(); };
-    if (auto refusal = attendance_.take_refusal()) return [this, refusal] { turn_back(*refusal); };
-    if (!is_guided() && (is_over() || attendance_.is_resting())) return [this] { is_done_ = true; };
+    if (entrant_.game()) return [this] { play(); };
+    if (auto refusal = entrant_.take_refusal()) return [this, refusal] { turn_back(*refusal); };
+    const bool has_left = entrant_.is_resting() && !entrant_.latest().is_loading();
+    if (!is_guided() && (is_over() || has_left)) return [this] { is_done_ = true; };
     if (has_just_ended && !console_.uses_screen) return [] {};  // So that the list is printed.
     return {};
   }
@@ -93,11 +93,11 @@ class PartyVisit {
     Section section{.columns = {"", "name", "points", "games", ""},
                     .alignment = "rlrr",
                     .if_empty = "Nobody has come yet."};
-    const protocol::PartyPlayer* me = attendance_.me();
+    const protocol::PartyPlayer* me = entrant_.me();
     for (const protocol::PartyPlayer& player : last_->players) {
       section.items.push_back(
           {.id = "player " + player.name,
-           .cells = {std::to_string(section.items.size() + 1),
+           .cells = {place_text(player),
                      player.name + (me && me->name == player.name ? " (you)" : ""),
                      std::to_string(player.points), std::to_string(player.games),
                      std::string(is_over() ? "" : name_of(player.doing))}});
@@ -128,8 +128,8 @@ class PartyVisit {
     const bool steers = host_ && !is_over();
     offer(steers && last_->status == PartyStatus::gathering, 's', "Start",
           [this] { steer(protocol::Action::start); });
-    offer(pairs && attendance_.is_resting(), 'p', "Play", [this] { attendance_.enter(); });
-    offer(pairs && !attendance_.is_resting(), 'r', "Rest", [this] { attendance_.rest(); });
+    offer(pairs && entrant_.is_resting(), 'p', "Play", [this] { entrant_.enter(); });
+    offer(pairs && !entrant_.is_resting(), 'r', "Rest", [this] { entrant_.rest(); });
     offer(last_game_.has_value(), 'v', "Review", [this] { review(); });
     offer(steers && !last_->players.empty(), 'x', "Remove", [this] { remove(); });
     offer(steers, 'e', "End", [this] { end(); });
@@ -146,9 +146,9 @@ class PartyVisit {
     last_result_.clear();
     View view;
     try {
-      view = console_.play(*attendance_.open_table(console_.uses_screen ? 2s : 0s)).view;
+      view = console_.play(*entrant_.game()).view;
     } catch (const std::runtime_error& error) {
-      attendance_.rest();
+      entrant_.carry_on(view, 0s);
       if (is_guided()) throw;
       failure_ = error.what();
       return;
@@ -159,7 +159,7 @@ class PartyVisit {
       return;
     }
     console_.news.clear();
-    attendance_.carry_on(view, is_person ? 4s : 0s);
+    entrant_.carry_on(view, is_person ? 4s : 0s);
     if (!view.state || is_in_play) return;
     if (view.state->result) last_game_ = game_in(*view.state);
     last_result_ = party_result(view) + ' ';
@@ -172,34 +172,34 @@ class PartyVisit {
     } else if (refusal.code != code::name_taken) {
       throw std::runtime_error(refusal.text);
     } else if (const auto name = console_.ask_name("Your name", refusal.text)) {
-      attendance_.enter_as(*name);
+      connection_.rename(*name);
+      entrant_.enter();
     }
   }
 
   void review() {
-    attendance_.rest();
+    entrant_.rest();
     console_.interface().replay(std::span(&*last_game_, 1), 0, {.style = console_.style});
   }
 
   // The host's part.
 
   /// Shows a menu until something is chosen, or the host has a game to play.
-  void ask(const Menu& question) {
+  void show(const Menu& question) {
     console_.choose_once([&] {
       Menu shown = question;
-      if (attendance_.has_game()) shown.skip_to = [] {};
+      if (entrant_.game()) shown.skip_to = [] {};
       return shown;
     });
   }
 
   void confirm(const std::string& question, const std::function<void()>& action) {
     const Section answers{.items = {{"no", {"No"}, 'n', [] {}}, {"yes", {"Yes"}, 'y', action}}};
-    ask({.title = "Party " + party_, .note = question, .sections = {answers}});
+    show({.title = "Party " + party_, .note = question, .sections = {answers}});
   }
 
   void steer(protocol::Action action, const std::string& name = "") {
-    Queries(console_.loop, server_)
-        .ask<PartyState>(protocol::Steer{party_, host_->key, action, name});
+    ask<PartyState>(connection_, protocol::Steer{party_, host_->key, action, name});
   }
 
   void end() {
@@ -208,7 +208,7 @@ class PartyVisit {
                         : "End the party now? Games in play are finished, and count.",
             [&] {
               // If time has run out meanwhile, this `end` would be the one that stops those games.
-              const auto& now = attendance_.latest().answer;
+              const auto& now = entrant_.latest().answer;
               const bool is_ending = now && now->status == PartyStatus::ending;
               if (stops_games || !is_ending) steer(protocol::Action::end);
             });
@@ -224,7 +224,7 @@ class PartyVisit {
       names.items.push_back(
           {.id = "player " + player.name, .cells = {player.name}, .action = action});
     }
-    ask({.title = "Remove a name", .sections = {names}});
+    show({.title = "Remove a name", .sections = {names}});
   }
 
   void show_key() {
@@ -232,10 +232,10 @@ class PartyVisit {
     confirm(
         "Whoever sees the host's link can end the party. Is this terminal hidden from the room?",
         [&] {
-          ask({.title = "The host's link",
-               .note = "This opens the big screen with the host's buttons, on a phone too.",
-               .ways_in = {link},
-               .code = link});
+          show({.title = "The host's link",
+                .note = "This opens the big screen with the host's buttons, on a phone too.",
+                .ways_in = {link},
+                .code = link});
         });
   }
 
@@ -253,17 +253,17 @@ class PartyVisit {
       console_.print(party_standings(*last_));
     } else if (!is_over() && host_) {
       console_.add_note(fmt::format("Party {} is kept: host a party again to carry on.", party_));
-    } else if (!is_over() && attendance_.me()) {
+    } else if (!is_over() && entrant_.me()) {
       console_.add_note(
           fmt::format("Your points in party {} are kept: join it again to carry on.", party_));
     }
   }
 
   Console& console_;
-  net::Address server_;
+  Connection& connection_;
   std::string party_;
   std::optional<PartyHost> host_;
-  Attendance attendance_;
+  Entrant entrant_;
   std::optional<PartyState> last_;  ///< Kept while a newer one is on its way.
   std::optional<protocol::GameRecord> last_game_;
   std::string last_result_;
@@ -273,12 +273,11 @@ class PartyVisit {
 
 /// The party that this user left unfinished on that server, or else a new one. A file has a line
 /// each for the server's id, the party and its key.
-protocol::PartyOpened own_party(Console& console, const net::Address& server,
+protocol::PartyOpened own_party(Console& console, Connection& connection,
                                 const protocol::OpenParty& rules) {
   constexpr std::string_view heading = "ttt party host 1";
-  Queries queries(console.loop, server);
-  const std::string server_id = queries.ask<protocol::Welcome>(protocol::Hello{}).server_id;
-  const auto open = queries.ask<protocol::RoomList>(protocol::ListRooms{}).parties;
+  const auto open = ask<protocol::RoomList>(connection, protocol::ListRooms{}).parties;
+  const std::string server_id = connection.welcome().server_id;
   for (const SavedText& saved : read_saved(party_folder(), heading)) {
     if (saved.lines.size() == 3 && saved.lines[0] == server_id &&
         std::ranges::count(open, saved.lines[1], &protocol::PartySummary::party) > 0) {
@@ -287,7 +286,7 @@ protocol::PartyOpened own_party(Console& console, const net::Address& server,
     }
     remove_if_forgotten(saved);
   }
-  auto opened = queries.ask<protocol::PartyOpened>(rules);
+  auto opened = ask<protocol::PartyOpened>(connection, rules);
   try {
     SavedFile(party_folder()).write(heading, {server_id, opened.party, opened.key});
   } catch (const std::system_error& error) {
@@ -300,18 +299,20 @@ protocol::PartyOpened own_party(Console& console, const net::Address& server,
 
 void run_party(Console& console, const net::Address& server, const protocol::OpenParty& rules,
                PartyHost host) {
-  const protocol::PartyOpened opened = own_party(console, server, rules);
+  Connection connection(console.loop, server, console.name);
+  const protocol::PartyOpened opened = own_party(console, connection, rules);
   host.key = opened.key;
   for (const std::string& warning : host.invitation.warnings) {
     console.news += (console.news.empty() ? "" : " ") + warning;
   }
-  PartyVisit(console, server, opened.party, std::move(host)).stay();
+  PartyVisit(console, connection, opened.party, std::move(host)).stay();
 }
 
 }  // namespace
 
 void visit_party(Console& console, const net::Address& server, const std::string& party) {
-  PartyVisit(console, server, party).stay();
+  Connection connection(console.loop, server, console.name);
+  PartyVisit(console, connection, party).stay();
 }
 
 void host_party(Console& console, const protocol::OpenParty& rules, const HostSettings& settings) {

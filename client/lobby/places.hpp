@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "client/lobby/matches.hpp"
-#include "client/net/queries.hpp"
+#include "client/net/finder.hpp"
 
 namespace ttt::client {
 
@@ -40,8 +40,8 @@ void set_up_match(Console& console, const std::string& title, Form form,
 std::optional<Server> pick_server(Console& console, bool always_ask = false,
                                   const std::vector<Item>& others = {});
 
-/// The server that a command was given. Failing that, the same search as one question in plain
-/// lines: it gives nothing if the person quits, and throws std::runtime_error if none answers.
+/// The server that a command was given, or else the one on the LAN, or the one that the person
+/// picks. Throws std::runtime_error if none answers.
 std::optional<Server> given_or_found(Console& console, const std::optional<net::Link>& given);
 
 // tables.cpp
@@ -50,9 +50,10 @@ void visit_lobby(Console& console, const Server& server);
 /// A server's games in play, to watch.
 void visit_gallery(Console& console, const Server& server);
 
-/// Before a command's quick match: offers the tables that wait on a server that it found, and asks
-/// a person before they are put on someone else's clock. False if they quit.
-bool choose_table(Console& console, const Server& server, protocol::Join& join, bool afresh);
+/// Where a command's join is to sit down. Before a quick match it offers the tables that wait on a
+/// server that was found, and asks a person before they are put on a clock. Nothing if they quit.
+std::optional<protocol::Join> pick_table(Console& console, const Server& server,
+                                         const protocol::Join& join, bool afresh);
 
 /// The table with a clock where a quick match would seat someone who asked for none, if any.
 const protocol::RoomSummary* clock_in_the_way(const std::vector<protocol::RoomSummary>& rooms,

@@ -52,13 +52,13 @@ Row short_row(const GameRecord& game) {
   return row;
 }
 
-void tell_rivalry(Console& console, const Server& server) {
+void tell_rivalry(Console& console, Connection& connection) {
   const auto name =
       console.ask_name("Rivalry", "Whose record would you like to see?", console.name);
   const auto against = name ? console.ask_name("Rivalry", *name + " against whom?") : std::nullopt;
   if (!against) return;
-  console.news = record_text(Queries(console.loop, server.address)
-                                 .ask<protocol::Rivalry>(protocol::AskRivalry{*name, *against}));
+  console.news =
+      record_text(ask<protocol::Rivalry>(connection, protocol::AskRivalry{*name, *against}));
 }
 
 }  // namespace
@@ -68,13 +68,13 @@ void visit_standings(Console& console, const Server& server) {
   std::size_t variant = 0;
   std::size_t variants_to_try = variants.size();
   Pager pager;
-  Queries queries(console.loop, server.address);
+  Connection connection(console.loop, server.address);
+  Poll<protocol::Standings> poll(connection, scores_period);
   const auto next_variant = [&] { return (variant + 1) % variants.size(); };
   const auto question = [&] {
     return protocol::ListStandings{std::string(variants[variant].name)};
   };
   const auto show_next_variant = [&] {
-    queries.forget(question());
     variant = next_variant();
     variants_to_try = 0;
     pager = {};
@@ -83,7 +83,7 @@ void visit_standings(Console& console, const Server& server) {
   // It opens on the first variant that has been played, or comes round to the first again.
   const auto pass_over_empty_tables = [&] {
     for (; variants_to_try > 0; --variants_to_try) {
-      const auto* table = queries.latest(question(), scores_period).as<protocol::Standings>();
+      const auto& table = poll.latest(question()).answer;
       if (!table) return;
       if (!table->players.empty()) break;
       variant = next_variant();
@@ -94,9 +94,9 @@ void visit_standings(Console& console, const Server& server) {
   console.stay([&] {
     pass_over_empty_tables();
     Menu menu{.title = "Standings · " + server.title, .note = std::string(names_are_open)};
-    const Queries::Reply& standings = queries.latest(question(), scores_period);
+    const auto& standings = poll.latest(question());
     show_progress(menu, standings);
-    const auto* table = standings.as<protocol::Standings>();
+    const auto& table = standings.answer;
     Section section{.heading = fmt::format("Elo ratings in {}: choose a player to see their games",
                                            variants[variant].name),
                     .columns = standings_columns,
@@ -118,7 +118,7 @@ void visit_standings(Console& console, const Server& server) {
          show_next_variant},
         {"yours", {"Your games"}, 'g', [&] { visit_history(console, server, console.name); }},
         {"all", {"All games"}, 'a', [&] { visit_history(console, server, std::nullopt); }},
-        {"rivalry", {"Rivalry"}, 'r', [&] { tell_rivalry(console, server); }}};
+        {"rivalry", {"Rivalry"}, 'r', [&] { tell_rivalry(console, connection); }}};
     pager.add_buttons(menu, count);
     return menu;
   });
@@ -128,27 +128,26 @@ void visit_history(Console& console, const Server& server,
                    const std::optional<std::string>& player) {
   // The pages that lead to the one shown, each as the id that its games come before.
   std::vector<std::optional<std::int64_t>> pages{std::nullopt};
-  Queries queries(console.loop, server.address);
+  Connection connection(console.loop, server.address);
+  Poll<protocol::Rivalry> rivalry_poll(connection, scores_period);
+  Poll<protocol::GameList> history_poll(connection, scores_period);
   const bool is_a_rival = player && name_key(*player) != name_key(console.name);
-  const auto question = [&] {
-    return protocol::ListGames{.before = pages.back(), .player = player};
-  };
 
   console.stay([&] {
     Menu menu{.title = fmt::format("{} · {}", player ? "Games of " + *player : "Finished games",
                                    server.title)};
     if (is_a_rival) {
-      const auto& rivalry =
-          queries.latest(protocol::AskRivalry{console.name, *player}, scores_period);
+      const auto& rivalry = rivalry_poll.latest(protocol::AskRivalry{console.name, *player});
       show_progress(menu, rivalry);
-      if (rivalry.answer) menu.note = record_text(*rivalry.as<protocol::Rivalry>());
+      if (rivalry.answer) menu.note = record_text(*rivalry.answer);
     }
-    const auto& history = queries.latest(question(), scores_period);
+    const auto& history =
+        history_poll.latest(protocol::ListGames{.before = pages.back(), .player = player});
     show_progress(menu, history);
 
     Section section = game_section(history.if_empty("No finished games."));
-    const auto list = std::make_shared<protocol::GameList>(
-        history.answer ? *history.as<protocol::GameList>() : protocol::GameList());
+    const auto list =
+        std::make_shared<protocol::GameList>(history.answer.value_or(protocol::GameList()));
     for (std::size_t i = 0; i < list->games.size(); ++i) {
       section.items.push_back({.id = std::to_string(list->games[i].id),
                                .cells = short_row(list->games[i]),
@@ -160,15 +159,11 @@ void visit_history(Console& console, const Server& server,
     menu.sections = {section};
     if (list->more && !list->games.empty()) {
       menu.buttons.push_back({"older", {"Older games"}, 'o', [&, list] {
-                                queries.forget(question());
                                 pages.emplace_back(list->games.back().id);
                               }});
     }
     if (pages.size() > 1) {
-      menu.buttons.push_back({"newer", {"Newer games"}, 'n', [&] {
-                                queries.forget(question());
-                                pages.pop_back();
-                              }});
+      menu.buttons.push_back({"newer", {"Newer games"}, 'n', [&] { pages.pop_back(); }});
     }
     return menu;
   });

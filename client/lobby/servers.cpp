@@ -31,58 +31,22 @@ std::optional<Server> ask_address(Console& console) {
   return server_at(net::Link::parse(*typed));
 }
 
-/// The servers that answer on the LAN, and who is on each. None of it waits.
-class ServerList {
- public:
-  explicit ServerList(Loop& loop) : loop_(loop), finder_(loop) {}
+/// Who is on a server. Each is asked by itself, so that one which fails does not hold up the
+/// others.
+struct Occupancy {
+  Occupancy(Loop& loop, const Server& server) : connection(loop, server.address) {}
 
-  const Latest<std::vector<Server>>& servers() { return finder_.latest(); }
-
-  /// Each is asked by itself, so that one which fails does not hold up the others.
-  const Queries::Reply& rooms_on(const Server& server) {
-    const auto known =
-        queries_.try_emplace(server.address.with_port(), loop_, server.address).first;
-    return known->second.latest(protocol::ListRooms{}, std::chrono::seconds(3));
-  }
-
-  std::optional<std::string> who_is_on(const Server& server) {
-    const auto* list = rooms_on(server).as<protocol::RoomList>();
-    return list ? std::optional(who_is_there(list->rooms)) : std::nullopt;
-  }
-
- private:
-  Loop& loop_;
-  Finder finder_;
-  std::map<std::string, Queries> queries_;
+  Connection connection;
+  Poll<protocol::RoomList> rooms{connection, std::chrono::seconds(3)};
 };
 
-/// Each server, with who is there on a second line. All are asked at once, and none for long.
-std::vector<std::string> describe_servers(Loop& loop, const std::vector<Server>& servers) {
-  ServerList list(loop);
-  const auto is_silent = [&](const Server& server) { return list.rooms_on(server).is_loading(); };
-  const Time deadline = Clock::now() + std::chrono::seconds(2);
-  while (std::ranges::count_if(servers, is_silent) > 0 && Clock::now() < deadline) {
-    loop.wait({.deadline = deadline});
-  }
-  std::vector<std::string> lines;
-  for (const Server& server : servers) {
-    const std::string why_not =
-        is_silent(server) ? "It does not say who is there" : list.rooms_on(server).failure;
-    lines.push_back(
-        fmt::format("{}\n     {}", server.title, list.who_is_on(server).value_or(why_not)));
-  }
-  return lines;
-}
-
-}  // namespace
-
-std::optional<Server> pick_server(Console& console, bool always_ask,
-                                  const std::vector<Item>& others) {
-  ServerList list(console.loop);
+std::optional<Server> pick_among(Console& console, const Finder& finder, bool always_ask,
+                                 const std::vector<Item>& others) {
+  std::map<std::string, Occupancy> occupancy;
   std::optional<Server> picked;
   const auto source = [&] {
     Menu menu{.title = "Servers on this network"};
-    const auto& found = list.servers();
+    const auto& found = finder.latest();
     show_progress(menu, found);
     Section section{
         .columns = {"server", "who is there"},
@@ -92,11 +56,13 @@ std::optional<Server> pick_server(Console& console, bool always_ask,
                           "game first. Guest Wi-Fi and firewalls often block this search: "
                           "then type the address on the host's screen."};
     for (const Server& server : found.answer.value_or(std::vector<Server>())) {
-      const Queries::Reply& rooms = list.rooms_on(server);
+      const auto known = occupancy.try_emplace(server.address.with_port(), console.loop, server);
+      const auto& rooms = known.first->second.rooms.latest(protocol::ListRooms{});
       menu.refresh_by(rooms.due);
       section.items.push_back(
-          {.id = *server.id,
-           .cells = {server.title, list.who_is_on(server).value_or(rooms.if_empty(""))},
+          {.id = server.address.with_port(),
+           .cells = {server.title,
+                     rooms.answer ? who_is_there(rooms.answer->rooms) : rooms.if_empty("")},
            .action = [&picked, server] { picked = server; }});
     }
     if (section.items.size() == 1 && !always_ask) menu.skip_to = section.items.front().action;
@@ -110,11 +76,19 @@ std::optional<Server> pick_server(Console& console, bool always_ask,
   return picked;
 }
 
+}  // namespace
+
+std::optional<Server> pick_server(Console& console, bool always_ask,
+                                  const std::vector<Item>& others) {
+  return pick_among(console, Finder(console.loop), always_ask, others);
+}
+
 std::optional<Server> given_or_found(Console& console, const std::optional<net::Link>& given) {
   if (given) return server_at(*given);
   console.print("Looking for servers on the LAN...\n");
-  Finder finder(console.loop);
-  const auto servers = await_answer(console.loop, [&] { return finder.latest(); });
+  const Finder finder(console.loop);
+  console.loop.wait_until([&] { return !finder.latest().is_loading(); });
+  const auto servers = finder.latest().answer.value_or(std::vector<Server>());
   if (servers.empty()) {
     throw std::runtime_error(fmt::format(
         "No server answered. Check that your friend has run \"{0} host\", that you are both on the "
@@ -122,11 +96,7 @@ std::optional<Server> given_or_found(Console& console, const std::optional<net::
         "\"{0} join ADDRESS\" line on their screen.",
         client_command(), net::discovery_port));
   }
-  if (servers.size() > 1) {
-    const auto picked =
-        console.lines.pick("Several servers answered:", describe_servers(console.loop, servers));
-    return picked ? std::optional(servers[*picked]) : std::nullopt;
-  }
+  if (servers.size() > 1) return pick_among(console, finder, true, {});
   console.print(fmt::format("Found {}.\n", servers.front().title));
   return servers.front();
 }

@@ -1,4 +1,4 @@
-// A server's tables: its lobby, and what a command asks before it sits down at one.
+// A server's lobby: its rooms, and the ways to sit down in one or to watch it.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,25 +11,10 @@
 namespace ttt::client {
 namespace {
 
+using protocol::RoomList;
 using protocol::RoomSummary;
 
 constexpr std::size_t max_tables_listed = 200;
-constexpr std::size_t max_tables_offered = 20;
-
-std::vector<RoomSummary> rooms_now(Loop& loop, const Server& server) {
-  return Queries(loop, server.address).ask<protocol::RoomList>(protocol::ListRooms{}).rooms;
-}
-
-/// The same, for someone who is about to play there and may have come for a party.
-std::vector<RoomSummary> rooms_after_parties(Console& console, const Server& server) {
-  const auto list =
-      Queries(console.loop, server.address).ask<protocol::RoomList>(protocol::ListRooms{});
-  if (!list.parties.empty()) {
-    console.print(fmt::format("There is a party there. To enter it instead, add --party {}\n",
-                              shell_word(list.parties.front().party)));
-  }
-  return list.rooms;
-}
 
 /// Sitting at this table, by the rules that were listed for it.
 protocol::Join join_for(const RoomSummary& room) {
@@ -40,25 +25,43 @@ protocol::Join join_for(const RoomSummary& room) {
           .existing = true};
 }
 
-bool has_saved_seat(const Server& server, const std::string& name, const protocol::Join& join) {
-  if (server.id) {
-    const SeatOwner owner{.server_id = *server.id, .name = name, .command = "join"};
-    return SeatFile::claim(seat_folder(), owner, join).has_value();
-  }
-  return std::ranges::any_of(SeatFile::list(seat_folder()), [&](const SavedSeat& seat) {
-    return seat.owner.name == name &&
-           (seat.address.empty() || seat.address == server.address.with_port());
-  });
-}
-
 /// A server's tables, kept current, and what can be done at them.
 class Lobby {
  public:
   Lobby(Console& console, Server server) : console_(console), server_(std::move(server)) {}
 
+  /// Only picks a table, for a command that then sits down at it.
+  std::optional<protocol::Join> pick(const protocol::Join& quick, bool afresh) {
+    only_picks_ = true;
+    const auto list = ask<RoomList>(connection(), protocol::ListRooms{});
+    if (!list.parties.empty()) {
+      console_.print(fmt::format("There is a party there. To enter it instead, add --party {}\n",
+                                 shell_word(list.parties.front().party)));
+    }
+    // Naming no room takes back a seat if the server still has it, which only trying can tell.
+    const SeatOwner owner{connection().welcome().server_id, console_.name, "join"};
+    const bool has_seat = !afresh && SeatFile::claim(seat_folder(), owner, quick);
+    const auto otherwise = [&] { has_seat ? sit(quick) : quick_match(quick); };
+    const auto is_named_and_waits = [](const RoomSummary& room) {
+      return room.status == Status::waiting && !room.quick;
+    };
+    if (!server_.id || std::ranges::none_of(list.rooms, is_named_and_waits)) {
+      otherwise();
+      return picked_;
+    }
+    console_.choose_once([&] {
+      Menu menu{.title = "Where would you like to play?"};
+      menu.sections = {open_tables(look(menu))};
+      menu.buttons = {button(
+          'm', has_seat ? "Your last match, or else a quick match" : "Quick match", otherwise)};
+      return menu;
+    });
+    return picked_;
+  }
+
   Menu whole() {
     Menu menu{.title = fmt::format("Lobby · {} · you are {}", server_.title, console_.name)};
-    const Queries::Reply& rooms = look(menu);
+    const auto& rooms = look(menu);
     if (const auto link = std::exchange(server_.link, std::nullopt);
         link && (link->room || link->party)) {
       menu.skip_to = then_refresh([this, link] { follow(*link); });
@@ -67,7 +70,7 @@ class Lobby {
     menu.sections = {parties(rooms), open_tables(rooms), games_in_play(rooms)};
     if (menu.sections.front().items.empty()) menu.sections.erase(menu.sections.begin());
     menu.buttons = {
-        button('m', "Quick match", [this] { quick_match(); }),
+        button('m', "Quick match", [this] { quick_match({}); }),
         button('n', "New table", [this] { new_table(); }),
         button('c', "Computer", [this] { play_the_computer(); }),
         button('r', "Room by name", [this] { enter_by_name(); }),
@@ -80,7 +83,7 @@ class Lobby {
 
   Menu gallery() {
     Menu menu{.title = "Watch · " + server_.title};
-    const Queries::Reply& rooms = look(menu);
+    const auto& rooms = look(menu);
     if (!menu.trouble.empty()) return unreachable(std::move(menu));
     menu.sections = {games_in_play(rooms)};
     menu.buttons = {
@@ -90,9 +93,23 @@ class Lobby {
   }
 
  private:
-  const Queries::Reply& look(Menu& menu) {
-    if (!queries_) queries_.emplace(console_.loop, server_.address);
-    const Queries::Reply& rooms = queries_->latest(protocol::ListRooms{}, std::chrono::seconds(1));
+  Connection& connection() {
+    if (!connection_) connection_.emplace(console_.loop, server_.address);
+    return *connection_;
+  }
+
+  void hang_up() {
+    poll_.reset();
+    connection_.reset();
+  }
+
+  std::vector<RoomSummary> rooms_now() {
+    return ask<RoomList>(connection(), protocol::ListRooms{}).rooms;
+  }
+
+  const Latest<RoomList>& look(Menu& menu) {
+    if (!poll_) poll_.emplace(connection(), std::chrono::seconds(1));
+    const Latest<RoomList>& rooms = poll_->latest(protocol::ListRooms{});
     show_progress(menu, rooms);
     return rooms;
   }
@@ -100,7 +117,7 @@ class Lobby {
   /// The list is old by the time that any choice is over, and the server may be another.
   std::function<void()> then_refresh(std::function<void()> action) {
     return [this, chosen = std::move(action)] {
-      queries_.reset();
+      hang_up();
       chosen();
     };
   }
@@ -143,10 +160,10 @@ class Lobby {
     return {.id = in_columns({cells}), .cells = cells, .action = then_refresh(go)};
   }
 
-  std::vector<Item> tables(const Queries::Reply& rooms, bool waiting) {
+  std::vector<Item> tables(const Latest<RoomList>& rooms, bool waiting) {
     std::vector<Item> items;
     if (!rooms.answer) return items;
-    for (const RoomSummary& room : rooms.as<protocol::RoomList>()->rooms) {
+    for (const RoomSummary& room : rooms.answer->rooms) {
       if ((room.status == Status::waiting) != waiting) continue;
       if (items.size() == max_tables_listed) {
         items.push_back({.id = "more", .cells = {"and more"}});
@@ -157,10 +174,10 @@ class Lobby {
     return items;
   }
 
-  Section parties(const Queries::Reply& rooms) {
+  Section parties(const Latest<RoomList>& rooms) {
     Section section{.heading = "Parties", .columns = party_columns, .alignment = "lllr"};
     if (!rooms.answer) return section;
-    for (const protocol::PartySummary& party : rooms.as<protocol::RoomList>()->parties) {
+    for (const protocol::PartySummary& party : rooms.answer->parties) {
       const auto go = [this, name = party.party] { visit_party(console_, server_.address, name); };
       section.items.push_back(
           {.id = "party " + party.party, .cells = party_row(party), .action = then_refresh(go)});
@@ -168,7 +185,7 @@ class Lobby {
     return section;
   }
 
-  Section open_tables(const Queries::Reply& rooms) {
+  Section open_tables(const Latest<RoomList>& rooms) {
     return {
         .heading = "Waiting for an opponent",
         .columns = {"player", "game", "clock", "opens", "room"},
@@ -176,7 +193,7 @@ class Lobby {
         .if_empty = rooms.if_empty("Nobody is waiting. Open a new table, or play the computer.")};
   }
 
-  Section games_in_play(const Queries::Reply& rooms) {
+  Section games_in_play(const Latest<RoomList>& rooms) {
     return {.heading = "In play",
             .columns = {"X", "O", "game", "clock", "room"},
             .items = tables(rooms, false),
@@ -184,7 +201,9 @@ class Lobby {
   }
 
   void sit(const protocol::Join& join) {
-    join_match(console_, server_.address, console_.name, join);
+    hang_up();
+    picked_ = join;
+    if (!only_picks_) join_match(console_, server_.address, console_.name, join);
   }
 
   void watch(const std::optional<std::string>& room) {
@@ -210,11 +229,12 @@ class Lobby {
   }
 
   /// Shows a table's rules before seating anyone there who has not seen them.
-  void confirm(const RoomSummary& room) {
+  void confirm(const RoomSummary& room, protocol::Join quick = {}) {
     std::vector<Item> choices{button('s', "Sit down", [&] { sit(join_for(room)); }),
                               button('n', "Open a table of your own", [this] { new_table(); })};
     if (room.settings.clock) {
-      choices.push_back(button('m', "Quick match with no clock", [this] { sit({.clock = 0}); }));
+      quick.clock = 0;
+      choices.push_back(button('m', "Quick match with no clock", [&] { sit(quick); }));
     }
     offer("Room " + room.room,
           fmt::format("{} is waiting to play {}.", room.players.x.value_or("Someone"),
@@ -222,12 +242,14 @@ class Lobby {
           choices);
   }
 
-  void quick_match() {
-    const auto rooms = rooms_now(console_.loop, server_);
-    if (const RoomSummary* room = clock_in_the_way(rooms, {})) {
-      confirm(*room);
+  /// A command's script has no answer ready for a question that it does not expect.
+  void quick_match(const protocol::Join& join) {
+    const auto rooms = rooms_now();
+    const RoomSummary* timed = clock_in_the_way(rooms, join);
+    if (timed && (!only_picks_ || console_.input.is_terminal())) {
+      confirm(*timed, join);
     } else {
-      sit({});
+      sit(join);
     }
   }
 
@@ -248,7 +270,7 @@ class Lobby {
   }
 
   void enter(const protocol::Join& join) {
-    for (const RoomSummary& room : rooms_now(console_.loop, server_)) {
+    for (const RoomSummary& room : rooms_now()) {
       if (name_key(room.room) != name_key(*join.room)) continue;
       room.status == Status::waiting ? confirm(room) : go_to_game(room);
       return;
@@ -260,7 +282,7 @@ class Lobby {
   void new_table() {
     set_up_match(console_, "New table", Form::table, [this](protocol::Join join) {
       if (!join.is_private) {
-        join.room = free_table_name(rooms_now(console_.loop, server_), console_.name);
+        join.room = free_table_name(rooms_now(), console_.name);
       }
       sit(join);
     });
@@ -273,7 +295,10 @@ class Lobby {
 
   Console& console_;
   Server server_;
-  std::optional<Queries> queries_;
+  std::optional<Connection> connection_;
+  std::optional<Poll<RoomList>> poll_;
+  bool only_picks_ = false;
+  std::optional<protocol::Join> picked_;
 };
 
 }  // namespace
@@ -288,48 +313,13 @@ void visit_gallery(Console& console, const Server& server) {
   console.stay([&] { return lobby.gallery(); });
 }
 
-bool choose_table(Console& console, const Server& server, protocol::Join& join, bool afresh) {
-  if (!join.is_quick()) return true;
-  // A script has no answer ready for a question that it does not expect.
-  const bool is_person = console.input.is_terminal();
-  const bool was_found = server.id.has_value();
-  const bool has_seat = (was_found || !afresh) && has_saved_seat(server, console.name, join);
-  if (!was_found && (!is_person || join.clock || has_seat)) return true;
-  const auto rooms = rooms_after_parties(console, server);
-  const RoomSummary* timed = clock_in_the_way(rooms, join);
-
-  std::vector<std::string> texts;
-  std::vector<protocol::Join> joins;
-  const auto offer = [&](const std::string& text, const protocol::Join& way) {
-    texts.push_back(text);
-    joins.push_back(way);
-  };
-  // Naming no room takes back a seat if the server still holds it, which only trying can tell.
-  if (has_seat) offer("Your last match, if it is still on; or else a quick match", join);
-  std::size_t tables = 0;
-  for (const RoomSummary& room : rooms) {
-    const bool is_wanted =
-        was_found ? room.status == Status::waiting && (!room.quick || (timed && is_person))
-                  : &room == timed;
-    if (!is_wanted || ++tables > max_tables_offered) continue;
-    offer(fmt::format("Room {}, where {} waits to play {}", room.room,
-                      room.players.x.value_or("someone"), rules_text(room.settings)),
-          join_for(room));
-  }
-  if (tables == 0) {
-    if (timed) {
-      console.print(fmt::format("A table there has {}.\n", clock_text(timed->settings.clock)));
-    }
-    return true;
-  }
-  if (!has_seat) {
-    offer(timed ? "A quick match with no clock" : "A quick match, with anyone who names no room",
-          join);
-    if (timed) joins.back().clock = 0;
-  }
-  const auto picked = console.lines.pick("Where would you like to play?", texts);
-  if (picked) join = joins[*picked];
-  return picked.has_value();
+std::optional<protocol::Join> pick_table(Console& console, const Server& server,
+                                         const protocol::Join& join, bool afresh) try {
+  const bool may_be_asked = server.id || (console.input.is_terminal() && !join.clock);
+  return join.is_quick() && may_be_asked ? Lobby(console, server).pick(join, afresh) : join;
+} catch (const RefusalError& refusal) {
+  if (refusal.code != code::unknown_type) throw;
+  return join;  // A server need not list its rooms.
 }
 
 const RoomSummary* clock_in_the_way(const std::vector<RoomSummary>& rooms,

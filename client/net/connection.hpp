@@ -1,134 +1,145 @@
-// A connection to a server, from dialling to its loss.
+// The terminal's connection to a server. It says hello, matches each request with its reply,
+// notices a dead link, and connects again.
 #pragma once
 
-#include <asio/awaitable.hpp>
-#include <asio/ip/tcp.hpp>
-#include <asio/steady_timer.hpp>
-
 #include <chrono>
+#include <cstdint>
 #include <deque>
+#include <functional>
+#include <list>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
-#include <vector>
 
-#include "client/net/task.hpp"
+#include "client/system/loop.hpp"
 #include "common/net/address.hpp"
-#include "common/protocol/codec.hpp"
-#include "common/protocol/framing.hpp"
-#include "common/protocol/requests.hpp"
 #include "common/protocol/responses.hpp"
+#include "common/text/unicode.hpp"
+
+/// The codes of refusals that the client makes in the server's place.
+namespace ttt::code {
+inline constexpr std::string_view offline =
+    "offline";  ///< The request may or may not have arrived.
+inline constexpr std::string_view broken_server = "broken_server";
+}  // namespace ttt::code
 
 namespace ttt::client {
 
-/// A connection could not be made, or has ended. `what()` says why, in a player's words.
-struct ConnectionLost : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+class Task;  // Only declared, to keep Asio out of the files that use a connection.
 
-/// Connects to the first of the server's addresses that answers. One that keeps silent does not
-/// hold up the others. Throws ConnectionLost.
-asio::awaitable<asio::ip::tcp::socket> connect_to_first(
-    std::vector<asio::ip::tcp::endpoint> endpoints, net::Address server,
-    std::chrono::seconds patience);
+/// How long a player's connection is tried again. After that their seat has long been given up.
+inline constexpr std::chrono::minutes time_to_reconnect{5};
 
-/// The connection was given up because what answers there breaks the protocol.
-struct BrokenServer : ConnectionLost {
-  using ConnectionLost::ConnectionLost;
-};
-
-/// The server refused the request whose answer was awaited.
-struct RefusalError : std::runtime_error {
-  explicit RefusalError(const Refusal& refusal)
-      : std::runtime_error(refusal.text), code(refusal.code) {}
-  std::string code;
-};
-
-/// For a server that does not know a request.
-std::runtime_error too_old(const net::Address& server);
-
-/// Its coroutines throw ConnectionLost. The heartbeat is kept while one of them is awaited.
+/// It makes progress, and calls back, only while the loop runs. A callback must not run the loop,
+/// nor open or destroy the connection.
 class Connection {
  public:
-  static constexpr std::chrono::seconds time_to_answer{8};
+  enum class Status : std::uint8_t { connecting, online, reconnecting, closed };
 
-  explicit Connection(net::Address server) : server_(std::move(server)) {}
+  /// Hears a connection's news for as long as it lives.
+  class Listener {
+   public:
+    explicit Listener(Connection& connection);
+    /// Replies that are still on their way are dropped, since they may be for this listener.
+    virtual ~Listener();
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
 
-  /// Connects, and says hello.
-  asio::awaitable<protocol::Welcome> open(std::string name);
+    /// After each welcome, each loss and each failed attempt. A new socket is in no room or party.
+    virtual void on_status(Status status) = 0;
 
-  /// Sends a request and waits for its answer, outside a room. Throws RefusalError.
-  template <typename Answer>
-  asio::awaitable<Answer> ask(const protocol::Request& request) {
-    write(protocol::encode_request(request));
-    last_heard_ = Clock::now();  // While nothing was asked, silence was no fault of the server's.
-    return await<Answer>();
-  }
+    /// Any message but a pong, or the refusal of a request.
+    virtual void on_message(const protocol::Response& message) = 0;
 
-  /// Every page of a list, from a server that may never stop saying "more".
-  asio::awaitable<protocol::RoomList> ask_all(protocol::ListRooms query);
-  asio::awaitable<protocol::Standings> ask_all(protocol::ListStandings query);
-
-  /// Skips messages of other types. Throws RefusalError.
-  template <typename Answer>
-  asio::awaitable<Answer> await(std::chrono::seconds patience = time_to_answer) {
-    expect_answer_within(patience);
-    while (true) {
-      auto response = co_await receive();
-      const auto* refusal = std::get_if<Refusal>(&*response);
-      if (!refusal && !std::holds_alternative<Answer>(*response)) continue;
-      expect_no_answer();
-      if (refusal) throw RefusalError(*refusal);
-      co_return std::get<Answer>(std::move(*response));
-    }
-  }
-
-  /// Sends a request from inside a room, where its answer comes among other people's news. With
-  /// none, it sends a heartbeat.
-  void send(const std::optional<protocol::Request>& request);
-
-  /// The next message other than a pong, or nothing at the deadline.
-  asio::awaitable<std::optional<protocol::Response>> receive(Time deadline = Time::max());
-
-  /// Which of the requests given to `send` the refusal just received is of, if any.
-  std::optional<protocol::Request> take_refused();
-
-  /// The chat lines given to `send` that the server has neither passed on nor refused.
-  std::vector<std::string> unconfirmed_chat() const;
-
-  /// Gives the connection up unless `expect_no_answer` is called in time.
-  void expect_answer_within(std::chrono::seconds patience);
-  void expect_no_answer() { awaited_.reset(); }
-
-  std::size_t bytes_received() const { return bytes_received_; }
-  BrokenServer broken(std::string_view how) const;
-
- private:
-  class ListLimit;
-  struct Awaited {
-    Time since;
-    std::chrono::seconds patience;
-    Time due() const { return since + patience; }
+   protected:
+    Connection& connection_;
   };
 
-  void write(const std::string& lines);
-  Time next_duty() const;
-  asio::awaitable<void> read_until(Time time);
-  std::optional<protocol::Response> next_message();
-  void check_deadlines() const;
+  /// Gets a request's answer, or else a Refusal.
+  using OnReply = std::function<void(const protocol::Response&)>;
 
+  Connection(Loop& loop, net::Address server, std::string name = std::string(guest_name));
+  ~Connection();
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  /// Starts again, if it has closed.
+  void open();
+
+  /// Queues a request whose answer is of that type. It is sent once, as soon as there is a welcome.
+  template <typename Answer>
+  void send(const protocol::Request& request, OnReply on_reply = {}) {
+    enqueue({.request = request,
+             .answer_type = protocol::Response(Answer()).index(),
+             .on_reply = std::move(on_reply)});
+  }
+
+  /// Changes the name that the server is told.
+  void rename(std::string name);
+
+  /// From now on, a loss closes it only if the outage lasts this long.
+  void reconnect_for(std::chrono::seconds time) { reconnects_for_ = time; }
+
+  /// Ends the outage at once. Otherwise that takes a steady connection, so that a server which
+  /// accepts each one and then drops it is given up like one that is down.
+  void note_progress() { outage_.reset(); }
+
+  Loop& loop() const { return loop_; }
+  const net::Address& server() const { return server_; }
+  const std::string& name() const { return name_; }
+  const protocol::Welcome& welcome() const { return welcome_; }
+  bool is_online() const { return status_ == Status::online; }
+  std::size_t bytes_received() const { return bytes_received_; }
+
+  /// Why it is reconnecting or closed, in a player's words.
+  const std::string& trouble() const { return trouble_; }
+
+  /// For a server that breaks the protocol.
+  Refusal broken(std::string_view how) const;
+
+ private:
+  class Socket;
+
+  struct Pending {
+    std::optional<protocol::Request> request;  ///< None for a heartbeat.
+    std::size_t answer_type = 0;
+    OnReply on_reply;
+    std::optional<protocol::Response> answer;
+    Refused refusal;
+  };
+
+  struct Outage {
+    Time began;
+    std::chrono::milliseconds backoff;
+  };
+
+  void enqueue(Pending pending);
+  void write(const Pending& pending);
+  void receive(const protocol::Response& message);
+  void on_welcome(const protocol::Welcome& welcome);
+  void on_pong();
+  void on_error(Refusal error);
+  std::optional<std::chrono::milliseconds> on_loss(const std::string& why);
+  void go_offline(Status status, std::string trouble);
+
+  Loop& loop_;
   net::Address server_;
-  std::shared_ptr<asio::ip::tcp::socket> socket_;
-  protocol::LineFramer lines_{protocol::unsent_bytes_to_close};
-  std::size_t bytes_received_ = 0;
-  Time last_heard_;
-  Time last_sent_;
-  std::optional<Awaited> awaited_;
+  std::string name_;
+  protocol::Welcome welcome_;
+  Status status_ = Status::closed;
+  std::string trouble_;
+  std::list<Listener*> listeners_;  ///< One that is added during a message hears that message too.
 
-  /// An entry for each ping that has no pong yet: the request just before it, while that is open.
-  /// Answers come in order, so a refusal can only be of the front one.
-  std::deque<std::optional<protocol::Request>> asked_;
+  std::deque<Pending> queue_;  ///< Oldest first.
+  Socket* socket_ = nullptr;
+  Time welcomed_at_;
+  Time waiting_since_;  ///< For the welcome, or for the next pong.
+  std::size_t bytes_received_ = 0;
+  int unasked_errors_ = 0;
+
+  std::chrono::seconds reconnects_for_{0};
+  std::optional<Outage> outage_;
+  std::unique_ptr<Task> task_;  ///< Last, so that it has ended before the rest is destroyed.
 };
 
 }  // namespace ttt::client

@@ -1,23 +1,54 @@
-// What can be asked without a seat: which servers there are, and what each of them knows.
+// Questions that need no seat: asked once, or polled.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
-#include <vector>
 
-#include "client/system/loop.hpp"
-#include "common/net/address.hpp"
-#include "common/protocol/responses.hpp"
+#include "client/net/connection.hpp"
 
 namespace ttt::client {
 
-// Only declared, to keep Asio out of the files that ask.
-class Connection;
-class Task;
+/// As Connection::send, but the answer to `rooms` or `standings` has every page of its list.
+void send_for_all_pages(Connection& connection, const protocol::Request& request,
+                        Connection::OnReply on_reply);
 
-/// The latest that is known of a question which is asked again and again.
+template <typename Answer>
+void send_query(Connection& connection, const protocol::Request& request,
+                Connection::OnReply on_reply) {
+  if (std::is_same_v<Answer, protocol::RoomList> || std::is_same_v<Answer, protocol::Standings>) {
+    send_for_all_pages(connection, request, std::move(on_reply));
+  } else {
+    connection.send<Answer>(request, std::move(on_reply));
+  }
+}
+
+struct RefusalError : std::runtime_error {
+  explicit RefusalError(const Refusal& refusal)
+      : std::runtime_error(refusal.text), code(refusal.code) {}
+  std::string code;
+};
+
+/// Runs the loop until the answer has come. Throws RefusalError, or Interrupted.
+template <typename Answer>
+Answer ask(Connection& connection, const protocol::Request& request) {
+  const auto reply = std::make_shared<std::optional<protocol::Response>>();
+  connection.open();
+  send_query<Answer>(connection, request, [reply](const auto& message) { *reply = message; });
+  connection.loop().wait_until([&] { return reply->has_value(); });
+  if (const auto* refusal = std::get_if<Refusal>(&**reply)) throw RefusalError(*refusal);
+  return std::get<Answer>(std::move(**reply));
+}
+
+/// The same, on a connection that is made for it.
+template <typename Answer>
+Answer ask(Loop& loop, const net::Address& server, const protocol::Request& request) {
+  Connection connection(loop, server);
+  return ask<Answer>(connection, request);
+}
+
+/// The latest that is known of something which keeps changing.
 template <typename Answer>
 struct Latest {
   std::optional<Answer> answer;  ///< Nothing before the first one, and after a failure.
@@ -26,11 +57,6 @@ struct Latest {
 
   bool is_loading() const { return !answer && failure.empty(); }
 
-  template <typename Message>
-  const Message* as() const {
-    return answer ? std::get_if<Message>(&*answer) : nullptr;
-  }
-
   /// What a list of it with nothing in it should say.
   std::string if_empty(const std::string& when_known) const {
     if (answer) return when_known;
@@ -38,67 +64,34 @@ struct Latest {
   }
 };
 
-/// Runs the loop until `look` gives a Latest with an answer. Throws std::runtime_error if it has a
-/// failure instead; or Interrupted.
-auto await_answer(Loop& loop, const auto& look) {
-  for (; !loop.is_interrupted(); loop.wait()) {
-    const auto latest = look();
-    if (latest.answer) return *latest.answer;
-    if (!latest.is_loading()) throw std::runtime_error(latest.failure);
-  }
-  throw Interrupted();
-}
-
-/// Asks one server for its rooms, standings, games or rivalries, with every page of the first two.
-/// The questions take turns on one connection, which is kept. `ask` also takes a hello, and a
-/// request about a party. A `follow` must be the last, since news of the party keeps coming.
-class Queries {
+/// Keeps the answer to a question fresh, for as long as somebody looks at it.
+template <typename Answer>
+class Poll {
  public:
-  using Reply = Latest<protocol::Response>;
+  Poll(Connection& connection, std::chrono::seconds period)
+      : connection_(connection), period_(period) {}
 
-  Queries(Loop& loop, net::Address server) : loop_(loop), server_(std::move(server)) {}
-
-  /// Never waits. It asks again if the last answer is `period` old.
-  const Reply& latest(const protocol::Request& question, std::chrono::seconds period);
-
-  /// Waits, and throws, as `await_answer` does.
-  template <typename Answer>
-  Answer ask(const protocol::Request& question) {
-    return std::get<Answer>(
-        await_answer(loop_, [&] { return latest(question, std::chrono::seconds(1)); }));
+  /// Never waits. It asks if the answer is a period old, or the question is not the last one.
+  const Latest<Answer>& latest(const protocol::Request& question) {
+    if (std::exchange(question_, question) != question) {
+      latest_ = std::make_shared<Latest<Answer>>(Latest<Answer>{.due = Time()});
+    }
+    if (!latest_->due || latest_->due > Clock::now()) return *latest_;
+    latest_->due.reset();
+    connection_.open();
+    send_query<Answer>(connection_, question, [latest = latest_, period = period_](auto& reply) {
+      *latest = {.due = Clock::now() + period};
+      if (const auto* answer = std::get_if<Answer>(&reply)) latest->answer = *answer;
+      if (const auto* refusal = std::get_if<Refusal>(&reply)) latest->failure = refusal->text;
+    });
+    return *latest_;
   }
 
-  /// Drops its answer, which would be old if it were asked again, and stops any question under way.
-  void forget(const protocol::Request& question);
-
  private:
-  Loop& loop_;
-  net::Address server_;
-  std::map<std::string, Reply> replies_;  ///< By the question's JSON.
-  std::shared_ptr<Connection> connection_;
-  std::shared_ptr<Task> task_;  ///< Last, so that it has ended before the rest is destroyed.
-};
-
-/// A server that was typed, or found.
-struct Server {
-  net::Address address;
-  std::string title;              ///< "attic at 192.168.1.5"
-  std::optional<net::Link> link;  ///< If one was pasted.
-  std::optional<std::string> id;  ///< Known if it was found on the LAN.
-};
-
-/// Broadcasts on every interface, and lists each server that answers within a second, once.
-class Finder {
- public:
-  explicit Finder(Loop& loop) : loop_(loop) {}
-
-  /// Never waits. It searches again if the last list is two seconds old.
-  const Latest<std::vector<Server>>& latest();
-
- private:
-  Loop& loop_;
-  Latest<std::vector<Server>> found_;
-  std::shared_ptr<Task> task_;
+  Connection& connection_;
+  std::chrono::seconds period_;
+  std::optional<protocol::Request> question_;
+  std::shared_ptr<Latest<Answer>> latest_;  ///< Shared with the reply, which may outlive the poll.
 };
 
 }  // namespace ttt::client

@@ -6,187 +6,139 @@
 #include <deque>
 #include <span>
 
-#include "client/net/entry.hpp"
-#include "client/net/retries.hpp"
-#include "client/net/task.hpp"
+#include "client/net/queries.hpp"
+#include "client/net/seat.hpp"
 
 namespace ttt::client {
 namespace {
 
 using namespace std::chrono_literals;
+using protocol::Request;
+using protocol::Response;
+using protocol::State;
 
-constexpr std::chrono::seconds time_to_say_goodbye = 3s;
-constexpr std::chrono::milliseconds wait_for_rivalry = 500ms;
-
-// For a spectator who follows one match after another.
-constexpr std::chrono::seconds pause_between_matches = 1s;
-constexpr std::chrono::seconds longest_lull = 10s;
-
-bool is_live(const protocol::State& state) {
-  return state.status == Status::playing && !state.held &&
-         (state.players.x->online || state.players.o->online);
-}
-
-class RemoteTable final : public Table {
+/// What players and spectators have in common: it turns a room's messages into events.
+class RemoteTable : public Table, protected Connection::Listener {
  public:
-  RemoteTable(Loop& loop, RemoteOptions options)
-      : options_(std::move(options)),
-        entry_(options_, [this](Message message) { post(std::move(message)); }),
-        retries_(options_.server, options_.give_up_after),
-        task_(loop, run()) {
-    if (options_.watch) post(Seated{});
-  }
-
-  ~RemoteTable() override {  // NOLINT(bugprone-exception-escape): only if memory runs out.
-    // Without a `leave`, the server would hold the seat and let a friend join an empty room.
-    if (!in_room_ || options_.watch || (state_->players.o && !state_->held)) return;
-    if (!leaving_) leave(protocol::Leave{}, Next::stop);
-    task_.join();
-  }
+  RemoteTable(Connection& connection, bool asks_rivalry, std::chrono::seconds give_up_after)
+      : Listener(connection),
+        timer_(connection.loop()),
+        asks_rivalry_(asks_rivalry),
+        give_up_after_(give_up_after),
+        rivalry_timeout_(connection.loop()) {}
 
   bool is_local() const override { return false; }
 
-  void send(const protocol::Request& request) override {
-    if (request == protocol::Request(protocol::Leave{}) ||
-        request == protocol::Request(protocol::Again{false})) {
-      leave(request, Next::stop);
-    } else if (!std::holds_alternative<protocol::Say>(request)) {
-      if (!leaving_) submit(request);  // It must not take the place of a `leave` that is waiting.
-    } else if (in_room_) {
-      connection_->send(request);
-    } else {
-      post(Message{Message::Kind::warning,
-                   "That line was not sent: there is no connection just now."});
+  /// Events wait a moment for the rivalry, so that it is shown before the player is prompted.
+  std::optional<Event> next_event() override {
+    return rivalry_timeout_.is_set() ? std::nullopt : Table::next_event();
+  }
+
+ protected:
+  /// Asks to be let into a room.
+  virtual void enter() = 0;
+
+  /// The room's first state on this socket, and then each later one.
+  virtual void on_entered(const State& state) = 0;
+  virtual void on_state(const State& state) = 0;
+
+  void on_status(Connection::Status status) override {
+    if (has_ended_) return;
+    in_room_ = false;
+    arrival_.reset();
+    if (status == Connection::Status::online) {
+      enter();
+    } else if (status == Connection::Status::closed) {
+      end(connection_.trouble());
+    } else if (!std::exchange(is_down_, true)) {
+      post(ConnectionChanged{.up = false, .text = connection_.trouble()});
     }
   }
 
-  void start_afresh() override { leave(protocol::Leave{}, Next::another_match); }
+  void on_message(const Response& message) override {
+    if (has_ended_) return;
+    const std::size_t received = connection_.bytes_received();
+    weigh(received - std::exchange(weighed_, received));
+    if (const auto* joined = std::get_if<protocol::Joined>(&message)) arrival_ = *joined;
+    if (const auto* error = std::get_if<Refusal>(&message)) warn(error->text);
+    if (const auto* state = std::get_if<State>(&message); state && arrival_) {
+      if (arrival_ != joined_) state_.reset();
+      joined_ = std::exchange(arrival_, std::nullopt);
+      if (!state_) heard_.clear();
+      in_room_ = true;
+      note_up();
+      on_entered(*state);
+    } else if (in_room_) {
+      if (state) on_state(*state);
+      if (const auto* chat = std::get_if<protocol::Chat>(&message)) on_chat(*chat);
+      if (const auto* recap = std::get_if<protocol::Recap>(&message)) on_recap(recap->lines);
+      if (const auto* rivalry = std::get_if<protocol::Rivalry>(&message)) post(*rivalry);
+    }
+  }
+
+  /// The server has let this client in, so from now on it is worth reconnecting to.
+  void note_up() {
+    connection_.reconnect_for(give_up_after_);
+    if (std::exchange(is_down_, false)) post(ConnectionChanged{.up = true, .text = "Reconnected."});
+  }
+
+  /// Passes on the state of a room that is open.
+  void show(const State& state) {
+    const auto before = std::exchange(state_, state);
+    const bool moved_on = before && !before->is_same_turn(state);
+    if (moved_on) connection_.note_progress();
+    if (moved_on && state.game == before->game && state.ply < before->ply) {
+      tell("Took back the move.");
+    }
+    post(state);
+    const bool just_met = !before || before->status == Status::waiting;
+    if (asks_rivalry_ && state.players.o && (just_met || (moved_on && state.result))) {
+      const Mark me = joined_->mark.value_or(Mark::X);
+      rivalry_timeout_.set(500ms, [] {});
+      connection_.send<protocol::Rivalry>(
+          protocol::AskRivalry{state.players[me]->name, state.players[opponent(me)]->name},
+          [this](const Response& /*reply*/) { rivalry_timeout_.cancel(); });
+    }
+  }
+
+  void say(const protocol::Say& line) {
+    if (!in_room_) {
+      warn("That line was not sent: there is no connection just now.");
+      return;
+    }
+    send_or<protocol::Chat>(line, [this, line](const Refusal& refusal) {
+      if (refusal.code == code::offline) {
+        warn("The connection dropped, so this line was probably not sent: " + line.text);
+      } else {
+        post(Declined{line, refusal});
+      }
+    });
+  }
+
+  /// Its answer comes among the room's messages, so only a refusal needs a callback.
+  template <typename Answer>
+  void send_or(const Request& request, std::function<void(const Refusal&)> on_refusal) {
+    connection_.send<Answer>(request, [this, refused = std::move(on_refusal)](const auto& reply) {
+      const auto* refusal = std::get_if<Refusal>(&reply);
+      if (refusal && !has_ended_) refused(*refusal);
+    });
+  }
+
+  void tell(std::string text) { post(Message{Message::Kind::news, std::move(text)}); }
+  void warn(std::string text) { post(Message{Message::Kind::warning, std::move(text)}); }
+
+  void end(std::optional<std::string> failure = {}, Clock::duration delay = {}) {
+    has_ended_ = true;
+    timer_.set(delay, [this, last = Ended{std::move(failure)}] { post(last); });
+  }
+
+  Timer timer_;  ///< For whatever this table does next by itself.
+  std::optional<protocol::Joined> joined_;
+  std::optional<State> state_;  ///< Nothing between matches.
+  bool in_room_ = false;        ///< On the present socket.
+  bool has_ended_ = false;
 
  private:
-  /// What follows when a room has been left.
-  enum class Next : std::uint8_t { stop, another_match };
-
-  /// The life of the connection: open, enter, play, back off, again.
-  asio::awaitable<void> stay_connected() {
-    while (true) {
-      try {
-        Connection& connection = connection_.emplace(options_.server);
-        const protocol::Welcome welcome = co_await connection.open(options_.owner.name);
-        const protocol::State first = co_await enter(connection, welcome);
-        const Next next = co_await play(connection, first);
-        hang_up();
-        if (next == Next::stop) co_return co_await sleep_for(options_.last_look);
-        if (options_.watch) co_await sleep_for(pause_between_matches);
-        continue;
-      } catch (const ConnectionLost& loss) {
-        hang_up();
-        if (leaving_ == Next::stop) throw;
-        note_loss(loss);
-      }
-      co_await sleep_for(retries_.next_pause());
-    }
-  }
-
-  /// Turns any way in which that can end into the last event.
-  asio::awaitable<void> run() {
-    Ended ended;
-    try {
-      co_await stay_connected();
-    } catch (const std::exception& error) {
-      hang_up();
-      if (leaving_ == Next::stop) {
-        leave_unheard();
-      } else {
-        ended.failure = error.what();
-      }
-    }
-    post(std::move(ended));
-  }
-
-  // Getting into the room.
-
-  /// Gives the room's first state.
-  asio::awaitable<protocol::State> enter(Connection& connection, const protocol::Welcome& welcome) {
-    auto joined = co_await entry_.enter(connection, welcome.server_id);
-    for (bool said = false; !joined; said = true) {
-      note_up();
-      if (!said) post(Message{Message::Kind::news, "Waiting for a match to watch..."});
-      const auto next_look = Clock::now() + pause_between_matches;
-      while (Clock::now() < next_look) co_await connection.receive(next_look);
-      joined = co_await entry_.enter(connection, welcome.server_id);
-    }
-    const protocol::State first = co_await connection.await<protocol::State>();
-    note_up();
-    if (!state_ || joined != joined_) {
-      state_.reset();
-      post(Seated{.mine = {.x = joined->mark == Mark::X, .o = joined->mark == Mark::O},
-                  .token = joined->token,
-                  .grace = welcome.grace,
-                  .resumed = entry_.is_from_an_earlier_run(),
-                  .was_named = entry_.was_named(),
-                  .is_practice = entry_.is_practice(),
-                  .in_party = options_.party_seat.has_value()});
-    }
-    const bool is_back = joined == joined_ || entry_.is_from_an_earlier_run();
-    if (joined != joined_) heard_.clear();
-    if (is_back && first.status != Status::closed) connection.send(protocol::AskRecap{});
-    joined_ = joined;
-    co_return first;
-  }
-
-  // In the room.
-
-  asio::awaitable<Next> play(Connection& connection, const protocol::State& first) {
-    if (first.status == Status::closed) co_return on_closed(first);
-    in_room_ = true;
-    on_state(first);
-    if (unanswered_) submit(*unanswered_);
-    if (std::exchange(options_.afresh, false) && entry_.is_from_an_earlier_run()) {
-      held_.reset();
-      start_afresh();
-    }
-
-    for (int unasked_errors = 0;;) {
-      const std::size_t bytes_before = connection.bytes_received();
-      const auto response = co_await connection.receive(next_deadline());
-      weigh(connection.bytes_received() - bytes_before);
-      const bool was_holding = release_held_state();
-      if (!response && !was_holding) co_return move_on();
-      if (!response) continue;
-
-      if (const auto* state = std::get_if<protocol::State>(&*response)) {
-        if (state->status == Status::closed) co_return on_closed(*state);
-        on_state(*state);
-      } else if (const auto* refusal = std::get_if<Refusal>(&*response)) {
-        if (!on_refusal(*refusal) && ++unasked_errors == protocol::max_refusals_in_a_row) {
-          throw std::runtime_error(connection.broken("sends errors without end").what());
-        }
-      } else {
-        on_news(*response);
-      }
-    }
-  }
-
-  void on_news(const protocol::Response& response) {
-    if (const auto* chat = std::get_if<protocol::Chat>(&response)) on_chat(*chat);
-    if (const auto* recap = std::get_if<protocol::Recap>(&response)) on_recap(recap->lines);
-    if (const auto* rivalry = std::get_if<protocol::Rivalry>(&response)) post(*rivalry);
-    if (const auto* hint = std::get_if<protocol::Hint>(&response)) on_hint(*hint);
-  }
-
-  /// A hint that a change in the game has overtaken is dropped.
-  void on_hint(const protocol::Hint& hint) {
-    if (unanswered_ != protocol::Request(protocol::AskHint{}) || !state_->position) return;
-    for (const Cell cell : state_->position->legal()) {
-      if (state_->variant()->name_of(cell) != hint.square) continue;
-      unanswered_.reset();
-      connection_->expect_no_answer();
-      const int x = std::clamp(hint.chances, 0, 100);
-      post(engine::Assessment{
-          .chances = {.x = x, .o = 100 - x}, .proved = hint.proved, .best = cell});
-    }
-  }
-
   void on_chat(const protocol::Chat& line) {
     if (line.mark) heard_.push_back(line);
     if (heard_.size() > protocol::lines_per_recap) heard_.pop_front();
@@ -197,114 +149,139 @@ class RemoteTable final : public Table {
   void on_recap(std::span<const protocol::Chat> lines) {
     auto known = std::min(std::ssize(lines), std::ssize(heard_));
     while (!std::equal(heard_.end() - known, heard_.end(), lines.begin())) --known;
-    if (known < std::ssize(lines)) post(Message{Message::Kind::news, "The last lines of chat:"});
+    if (known < std::ssize(lines)) tell("The last lines of chat:");
     for (const protocol::Chat& line : lines.subspan(known)) on_chat(line);
   }
 
-  void on_state(const protocol::State& state) {
-    const auto before = std::exchange(state_, state);
-    if (!before || before->status == Status::waiting || before->held) entry_.remember(state);
-    const bool moved_on = before && !before->is_same_turn(state);
-    if (moved_on) retries_.note_progress();
-    if (moved_on && state.game == before->game && state.ply < before->ply) {
-      post(Message{Message::Kind::news, "Took back the move."});
+  bool asks_rivalry_;
+  std::chrono::seconds give_up_after_;
+  Timer rivalry_timeout_;
+  std::optional<protocol::Joined> arrival_;  ///< Until the state that follows it.
+  bool is_down_ = false;                     ///< As the person was last told.
+  std::deque<protocol::Chat> heard_;         ///< The players' last lines.
+  std::size_t weighed_ = connection_.bytes_received();
+};
+
+class PlayerTable final : public RemoteTable {
+ public:
+  PlayerTable(Connection& connection, RemoteOptions options)
+      : RemoteTable(connection, options.asks_rivalry, options.give_up_after),
+        options_(std::move(options)),
+        seat_(options_.seat, options_.seat_folder, [this](const auto& text) { warn(text); }) {}
+
+  /// Without a `leave`, the server would keep the seat and let a friend join an empty room.
+  ~PlayerTable() override {  // NOLINT(bugprone-exception-escape): only if memory runs out.
+    if (!in_room_ || seat_.has_match()) return;
+    if (!leaving_) leave(protocol::Leave{}, Next::stop);
+    while (!has_ended_) connection_.loop().wait();
+  }
+
+  void send(const Request& request) override {
+    if (request == Request(protocol::Leave{}) || request == Request(protocol::Again{false})) {
+      leave(request, Next::stop);
+    } else if (const auto* line = std::get_if<protocol::Say>(&request)) {
+      say(*line);
+    } else if (!leaving_) {  // It must not take the place of a `leave` that is waiting.
+      submit(request);
     }
-    lull_since_ = is_live(state) ? std::nullopt : std::optional(Clock::now());
-    if (!leaving_) {
-      connection_->expect_no_answer();
-      if (unanswered_ && !(before && still_needed(*unanswered_, *before, state))) {
-        unanswered_.reset();
+  }
+
+  void start_afresh() override { leave(protocol::Leave{}, Next::another_match); }
+
+ private:
+  /// What follows when the room has been left.
+  enum class Next : std::uint8_t { stop, another_match };
+
+  // Getting into the room.
+
+  void on_status(Connection::Status status) override {
+    if (has_ended_) return;
+    if (leaving_ == Next::stop) {
+      leave_unheard();
+    } else if (auto gone = options_.server_is_gone ? options_.server_is_gone() : std::nullopt) {
+      end(std::move(gone));
+    } else {
+      RemoteTable::on_status(status);
+    }
+  }
+
+  void enter() override {
+    if (seat_.has_match_elsewhere(connection_.welcome().server_id)) {
+      end(
+          fmt::format("The server at {} has another database now, without your match. Start it "
+                      "with the old one, and run this command again.",
+                      connection_.server().with_port()));
+      return;
+    }
+    if (!joined_) connection_.reconnect_for(5s);  // For a seat whose answer is lost.
+    const Request request = seat_.request(connection_.welcome().server_id);
+    send_or<State>(request, [this, request](const Refusal& refusal) {
+      if (refusal.code == code::offline) return;
+      if (in_room_) {
+        warn(refusal.text);
+      } else if (auto failure = seat_.refused(request, refusal)) {
+        end(std::move(failure));
+      } else {
+        enter();
       }
-    }
+    });
+  }
 
-    const bool just_met = !before || before->status == Status::waiting;
-    const bool just_ended = moved_on && state.result;
-    if (options_.asks_rivalry && state.players.o && (just_met || just_ended)) {
-      const Mark me = joined_->mark.value_or(Mark::X);
-      connection_->send(protocol::AskRivalry{.name = state.players[me]->name,
-                                             .against = state.players[opponent(me)]->name});
-      held_ = state;
+  void on_entered(const State& state) override {
+    if (!joined_->mark || !joined_->token) {
+      end(connection_.broken("gave a seat with no mark or token").text);
+      return;
+    }
+    const bool is_resumed = seat_.is_from_an_earlier_run();
+    const bool is_back = state_ || is_resumed;
+    if (!state_) {
+      post(Seated{.mine = {.x = joined_->mark == Mark::X, .o = joined_->mark == Mark::O},
+                  .token = joined_->token,
+                  .grace = connection_.welcome().grace,
+                  .resumed = is_resumed,
+                  .was_named = seat_.was_named(),
+                  .in_party = joined_->party.has_value()});
+    }
+    if (state.status == Status::closed) {
+      on_closed(state);
+    } else if (std::exchange(options_.afresh, false) && is_resumed) {
+      start_afresh();
     } else {
-      post(state);
+      if (is_back) connection_.send<protocol::Recap>(protocol::AskRecap{});
+      on_state(state);
+      if (pending_) submit(*pending_);
     }
   }
 
-  /// A state waits a moment for the rivalry, so that both are shown before the player is prompted.
-  bool release_held_state() {
-    if (held_) post(std::move(*held_));
-    return std::exchange(held_, std::nullopt).has_value();
+  // In the room.
+
+  void on_state(const State& state) override {
+    if (state.status == Status::closed) {
+      on_closed(state);
+      return;
+    }
+    seat_.remember(*joined_->token, state);
+    if (pending_ && !leaving_ && !(state_ && is_still_needed(*pending_, *state_, state))) {
+      pending_.reset();
+    }
+    show(state);
   }
 
-  Time next_deadline() const {
-    if (held_) return Clock::now() + wait_for_rivalry;
-    if (lull_since_ && options_.watch && !options_.join.room) return *lull_since_ + longest_lull;
-    return Time::max();
-  }
-
-  /// A spectator gives up on a room where nothing happens.
-  Next move_on() {
-    entry_.pass_over(joined_->room);
-    entry_.forget();
-    state_.reset();
-    return Next::another_match;
-  }
-
-  Next on_closed(const protocol::State& state) {
-    // A match that closed before this run began is shown, and then makes way for a new one.
-    if (entry_.is_from_an_earlier_run() && !state_ && !leaving_) leaving_ = Next::another_match;
-    const bool was_chosen = leaving_ == Next::another_match && unanswered_;
-    if (was_chosen) {
-      post(Message{Message::Kind::news, "You have left that match."});
-    } else {
-      post(state);
-    }
-    entry_.forget();
-    state_.reset();
-    unanswered_.reset();
-    if (state.held && state.players.x && !leaving_ && !options_.watch) {
-      throw std::runtime_error(
-          fmt::format("{} did not come back, so the table has closed.", state.players.x->name));
-    }
-    const Next usual = entry_.follows_matches() ? Next::another_match : Next::stop;
-    return std::exchange(leaving_, std::nullopt).value_or(usual);
-  }
-
-  /// False if it is of no request at all.
-  bool on_refusal(const Refusal& refusal) {
-    if (refusal.code == code::replaced) {
-      throw std::runtime_error("Another client has taken over your seat; carry on there.");
-    }
-    const auto request = connection_->take_refused();
-    if (!request) {
-      post(Message{Message::Kind::warning, refusal.text});
-      return false;
-    }
-    if (request == unanswered_ && !leaving_) {
-      unanswered_.reset();
-      connection_->expect_no_answer();
-    }
-    // Older servers keep no rivalries or recaps, and the player did not ask.
-    if (std::holds_alternative<protocol::AskRivalry>(*request) ||
-        std::holds_alternative<protocol::AskRecap>(*request)) {
-      return true;
-    }
-    const bool is_unknown = refusal.code == code::unknown_type;
-    post(Declined{*request,
-                  {refusal.code, is_unknown ? "This server is too old for that." : refusal.text}});
-    return true;
-  }
-
-  /// Sends a move or an answer now if there is a connection, and again on each new connection until
-  /// it has taken effect.
-  void submit(const protocol::Request& request) {
-    unanswered_ = request;
+  /// Sends a move or an answer now if it can, and again on each new socket until it takes effect.
+  void submit(const Request& request) {
+    pending_ = request;
     if (!in_room_) return;
-    connection_->send(request);
-    connection_->expect_answer_within(leaving_ ? time_to_say_goodbye : Connection::time_to_answer);
+    const auto on_refusal = [this, request](const Refusal& refusal) {
+      if (refusal.code == code::offline || !in_room_) return;
+      if (pending_ == request && !leaving_) pending_.reset();
+      refusal.code == code::broken_server ? end(refusal.text) : post(Declined{request, refusal});
+    };
+    std::holds_alternative<protocol::AskHint>(request)
+        ? send_or<protocol::Hint>(request, on_refusal)
+        : send_or<State>(request, on_refusal);
   }
 
-  static bool still_needed(const protocol::Request& request, const protocol::State& asked_at,
-                           const protocol::State& now) {
+  static bool is_still_needed(const Request& request, const State& asked_at, const State& now) {
     if (now.game != asked_at.game || now.status != asked_at.status) return false;
     if (std::holds_alternative<protocol::Undo>(request) ||
         std::holds_alternative<protocol::AskHint>(request)) {
@@ -314,74 +291,173 @@ class RemoteTable final : public Table {
     return !move || (move->game == now.game && move->ply == now.ply);  // The rest can be repeated.
   }
 
-  // Leaving, and losing the connection.
-
-  void leave(const protocol::Request& request, Next next) {
-    if (task_.is_done()) return;
-    leaving_ = next;
-    // A join that is on its way may take a seat, which must then be given back.
-    const bool is_entering = connection_ && !retries_.in_outage() && entry_.has_token();
-    if (next == Next::stop && (options_.watch || !(in_room_ || is_entering))) {
-      task_.cancel();
-    } else {
-      submit(request);
+  /// A hint that a change in the game has overtaken is dropped.
+  void on_message(const Response& message) override {
+    RemoteTable::on_message(message);
+    const auto* hint = std::get_if<protocol::Hint>(&message);
+    if (!hint || pending_ != Request(protocol::AskHint{}) || !state_ || !state_->position) return;
+    for (const Cell cell : state_->position->legal()) {
+      if (state_->variant()->name_of(cell) != hint->square) continue;
+      pending_.reset();
+      const int x = std::clamp(hint->chances, 0, 100);
+      post(engine::Assessment{
+          .chances = {.x = x, .o = 100 - x}, .proved = hint->proved, .best = cell});
     }
+  }
+
+  // Leaving it.
+
+  /// While online it waits for the answer, even to a join, whose seat must then be given back.
+  void leave(const Request& request, Next next) {
+    if (has_ended_) return;
+    leaving_ = next;
+    submit(request);
+    if (next != Next::stop) return;
+    timer_.set(connection_.is_online() ? 3s : 0s, [this] { leave_unheard(); });
   }
 
   void leave_unheard() {
-    if (entry_.has_match_to_lose()) {
-      post(Message{
-          Message::Kind::warning,
-          "The server could not be told that you left; it will close the match by itself."});
+    if (seat_.has_match()) {
+      warn("The server could not be told that you left; it will close the match by itself.");
     }
-    entry_.forget();
+    seat_.forget();
+    end();
   }
 
-  void hang_up() {
-    release_held_state();
-    if (!connection_) return;
-    for (const std::string& line : connection_->unconfirmed_chat()) {
-      post(Message{Message::Kind::warning,
-                   "The connection dropped, so this line was probably not sent: " + line});
-    }
-    connection_.reset();
+  void on_closed(const State& state) {
+    // A match that closed before this run began is shown, and then makes way for a new one.
+    const bool is_old = seat_.is_from_an_earlier_run() && !state_;
+    const auto leaving = std::exchange(leaving_, std::nullopt);
+    seat_.forget();
+    pending_.reset();
+    leaving == Next::another_match ? tell("You have left that match.") : post(state);
     in_room_ = false;
-  }
-
-  void note_up() {
-    if (retries_.note_up()) post(ConnectionChanged{.up = true, .text = "Reconnected."});
-  }
-
-  /// Throws if trying again would be no use.
-  void note_loss(const ConnectionLost& loss) {
-    if (const auto gone = options_.server_is_gone ? options_.server_is_gone() : std::nullopt) {
-      throw std::runtime_error(*gone);
+    state_.reset();
+    if (leaving ? leaving == Next::another_match : is_old) {
+      enter();
+    } else if (state.held && state.players.x && !leaving) {
+      end(fmt::format("{} did not come back, so the table has closed.", state.players.x->name));
+    } else {
+      end(std::nullopt, options_.last_look);
     }
-    if (!retries_.note_loss(loss, entry_.has_token())) return;
-    post(ConnectionChanged{.up = false, .text = retries_.notice()});
   }
 
   RemoteOptions options_;
-  Entry entry_;
-  Retries retries_;
-  std::optional<Connection> connection_;
-  bool in_room_ = false;  ///< On the present connection.
-
-  std::optional<protocol::Joined> joined_;
-  std::optional<protocol::State> state_;
-  std::optional<protocol::State> held_;          ///< Until the rivalry comes.
-  std::optional<protocol::Request> unanswered_;  ///< The player's move or answer.
-  std::deque<protocol::Chat> heard_;             ///< The players' last lines.
+  Seat seat_;
+  std::optional<Request> pending_;  ///< The player's move or answer.
   std::optional<Next> leaving_;
-  std::optional<Time> lull_since_;  ///< While no game is being played.
+};
 
-  Task task_;  ///< Last, so that the coroutine has ended before the rest is destroyed.
+class SpectatorTable final : public RemoteTable {
+ public:
+  SpectatorTable(Connection& connection, std::optional<std::string> room, bool follows_room)
+      : RemoteTable(connection, true, time_to_reconnect),
+        room_(std::move(room)),
+        follows_matches_(!room_ || follows_room) {
+    post(Seated{});
+  }
+
+  void send(const Request& request) override {
+    const auto* line = std::get_if<protocol::Say>(&request);
+    line ? say(*line) : end();  // All else that a spectator can do is to leave.
+  }
+
+ private:
+  static constexpr std::chrono::seconds pause_between_matches = 1s;
+  static constexpr std::chrono::seconds longest_lull = 10s;
+
+  void on_status(Connection::Status status) override {
+    if (!has_ended_) timer_.cancel();
+    RemoteTable::on_status(status);
+  }
+
+  void enter() override {
+    if (room_ || state_) {
+      watch(room_ ? *room_ : state_->room);
+      return;
+    }
+    send_for_all_pages(connection_, protocol::ListRooms{}, [this](const Response& reply) {
+      const auto* list = std::get_if<protocol::RoomList>(&reply);
+      if (has_ended_) return;
+      list ? watch_liveliest(list->rooms) : on_refusal(std::get<Refusal>(reply));
+    });
+  }
+
+  /// A game in play if there is one, or else two players between games.
+  void watch_liveliest(const std::vector<protocol::RoomSummary>& rooms) {
+    for (const Status status : {Status::playing, Status::over}) {
+      const auto found = std::ranges::find_if(rooms, [&](const protocol::RoomSummary& room) {
+        const bool is_dull = room.away || (status == Status::over && room.room == passed_over_);
+        return room.status == status && !is_dull;
+      });
+      if (found == rooms.end()) continue;
+      watch(found->room);
+      return;
+    }
+    wait_for_match();
+  }
+
+  void watch(const std::string& room) {
+    send_or<State>(protocol::Watch{room}, [this](const Refusal& refusal) { on_refusal(refusal); });
+  }
+
+  void on_refusal(const Refusal& refusal) {
+    if (refusal.code == code::offline) return;
+    refusal.code == code::no_such_room&& follows_matches_ ? wait_for_match() : end(refusal.text);
+  }
+
+  void wait_for_match() {
+    note_up();
+    if (!std::exchange(is_waiting_, true)) tell("Waiting for a match to watch...");
+    look_for_next_match();
+  }
+
+  void look_for_next_match() {
+    in_room_ = false;
+    state_.reset();
+    timer_.set(pause_between_matches, [this] { enter(); });
+  }
+
+  void on_entered(const State& state) override {
+    is_waiting_ = false;
+    if (state_) connection_.send<protocol::Recap>(protocol::AskRecap{});
+    if (!state_) post(Seated{.in_party = joined_->party.has_value()});
+    on_state(state);
+  }
+
+  void on_state(const State& state) override {
+    timer_.cancel();
+    if (state.status == Status::closed) {
+      post(state);
+      follows_matches_ ? look_for_next_match() : end();
+      return;
+    }
+    show(state);
+    const bool is_live = state.status == Status::playing && !state.held &&
+                         (state.players.x->online || state.players.o->online);
+    if (is_live || room_) return;
+    timer_.set(longest_lull, [this] {
+      passed_over_ = joined_->room;
+      connection_.send<State>(protocol::Leave{});
+      look_for_next_match();
+    });
+  }
+
+  std::optional<std::string> room_;
+  bool follows_matches_;
+  bool is_waiting_ = false;
+  std::optional<std::string> passed_over_;  ///< It is watched again only for a game in play.
 };
 
 }  // namespace
 
-std::unique_ptr<Table> open_remote_table(Loop& loop, RemoteOptions options) {
-  return std::make_unique<RemoteTable>(loop, std::move(options));
+std::unique_ptr<Table> open_remote_table(Connection& connection, RemoteOptions options) {
+  return std::make_unique<PlayerTable>(connection, std::move(options));
+}
+
+std::unique_ptr<Table> open_spectator_table(Connection& connection, std::optional<std::string> room,
+                                            bool follows_room) {
+  return std::make_unique<SpectatorTable>(connection, std::move(room), follows_room);
 }
 
 }  // namespace ttt::client

@@ -11,7 +11,7 @@ namespace ttt::client::plain {
 void Transcript::show(const Messages& messages, const View& view) {
   inviting_ = false;
   for (const Message& message : messages) show(message, view);
-  if (view.has_begun()) {
+  if (view.has_match()) {
     show_changes(view);
   } else {
     shown_.reset();

@@ -19,6 +19,7 @@ struct Setting {
   struct Option {
     std::string name;
     std::string meaning;
+    std::optional<int> number;  ///< What the name stands for, if that is a number.
   };
 
   std::string label;

@@ -33,9 +33,8 @@ void tell_arrival(Messages& news, const View& view) {
   } else if (view.is_watching()) {
     tell(news, fmt::format("Watching {} against {}.", who(state, Mark::X), who(state, Mark::O)));
   } else {
-    const Mark me = view.mine.x ? Mark::X : Mark::O;
-    tell(news,
-         fmt::format("You are {}, playing against {}.", name_of(me), who(state, opponent(me))));
+    tell(news, fmt::format("You are {}, playing against {}.", name_of(view.me()),
+                           who(state, opponent(view.me()))));
   }
   if (state.players.o && state.settings.clock) {
     tell(news, fmt::format("Each move must be made within {} s.", *state.settings.clock));
@@ -62,6 +61,7 @@ void tell_presence(Messages& news, const std::optional<State>& before, const Vie
     tell(news, now->forfeit_ms ? fmt::format("{} is away, and has {} s to return.", name,
                                              (*now->forfeit_ms + 999) / 1000)
                                : name + " is away.");
+    if (state.starting) tell(news, "The game has not begun, so nobody loses it by leaving.");
   }
 }
 
@@ -74,6 +74,29 @@ void tell_move(Messages& news, const State& before, const View& view) {
   tell(news, fmt::format("{} played {}.", who(state, mover), *last));
 }
 
+void tell_clock(Messages& news, const std::optional<State>& before, const State& state) {
+  const bool was_starting = before && before->starting && before->game == state.game;
+  if (!state.settings.clock || state.status != Status::playing) return;
+  if (state.starting && !was_starting) {
+    tell(news, "The clock has not begun: it starts when both have moved.");
+  } else if (was_starting && !state.starting) {
+    tell(news, "Both have moved, so the clock is running.");
+  }
+}
+
+/// Whether a match on a server has closed in a game that never began, or that a party's host
+/// stopped.
+bool has_no_result(const View& view) {
+  const State& state = *view.state;
+  return state.status == Status::closed && !state.result && view.has_match() && !view.is_local;
+}
+
+std::string no_result_in_words(const State& state) {
+  if (state.game == 1) return "The match ended with no result.";
+  return fmt::format("Game {} ended with no result, so the score stands: {}.", state.game,
+                     score_in_words(state));
+}
+
 }  // namespace
 
 Messages news_since(const std::optional<State>& before, const View& view) {
@@ -83,6 +106,7 @@ Messages news_since(const std::optional<State>& before, const View& view) {
     tell_arrival(news, view);
   }
   if (before) tell_move(news, *before, view);
+  tell_clock(news, before, state);
   if (!before || !before->result || before->game != state.game) {
     if (auto ending = explain_ending(state)) tell(news, std::move(*ending));
   }
@@ -93,6 +117,7 @@ Messages news_since(const std::optional<State>& before, const View& view) {
       tell(news, who(state, mark) + " wants another game.");
     }
   }
+  if (has_no_result(view)) tell(news, no_result_in_words(state));
   return news;
 }
 
@@ -184,11 +209,14 @@ std::string score_in_words(const State& state) {
 }
 
 std::string summary_of(const View& view) {
-  if (!view.has_begun()) return "";
+  if (!view.has_match()) return "";
   const State& state = *view.state;
   const bool by_leaving = state.result && state.result->reason == reason::left;
   std::string text;
-  if (view.leaver && by_leaving) text += who(state, *view.leaver) + " left the match. ";
+  if (view.leaver && (by_leaving || has_no_result(view))) {
+    text += who(state, *view.leaver) + " left the match. ";
+  }
+  if (has_no_result(view)) return text + no_result_in_words(state);
   if (state.result) text += result_in_words(state) + " ";
   text += score_in_words(state) + ".";
   if (view.leaver && !by_leaving && !view.mine[*view.leaver] && !view.is_local) {
@@ -300,8 +328,7 @@ std::string party_progress(const protocol::PartyState& party) {
   if (party.status == ending) return "The last games are being finished.";
   if (party.players.empty() || party.players.front().points == 0) return "The party is over.";
   const protocol::PartyPlayer& first = party.players.front();
-  const bool is_tied = party.players.size() > 1 && party.players[1].points == first.points &&
-                       party.players[1].games == first.games;
+  const bool is_tied = party.players.size() > 1 && party.players[1].place == first.place;
   return fmt::format("The party is over. {}, with {}.",
                      is_tied ? "First place is shared" : first.name + " wins it",
                      count_of(first.points, "point"));
@@ -309,7 +336,7 @@ std::string party_progress(const protocol::PartyState& party) {
 
 std::string party_result(const View& view) {
   const State& state = *view.state;
-  const Mark me = view.mine.x ? Mark::X : Mark::O;
+  const Mark me = view.me();
   const std::string& rival = state.players[opponent(me)]->name;
   if (!state.result) {
     return fmt::format("Your game with {} was stopped, and does not count.", rival);
@@ -320,10 +347,18 @@ std::string party_result(const View& view) {
                      state.result->reason == reason::timeout ? " on time" : "");
 }
 
+std::string place_text(const protocol::PartyPlayer& player) {
+  return player.place ? std::to_string(*player.place) : "";
+}
+
 std::vector<Row> party_rows(const protocol::PartyState& party) {
-  std::vector<Row> rows{{"rank", "name", "points", "games", "wins", "draws", "losses"}};
-  for (const auto& [name, points, games, wins, draws, losses, doing, place] : party.players) {
-    rows.push_back(standings_row(rows.size(), {name, points, games, wins, draws, losses}));
+  std::vector<Row> rows{{"place", "name", "points", "games", "wins", "draws", "losses"}};
+  for (const protocol::PartyPlayer& player : party.players) {
+    Row& row = rows.emplace_back(Row{place_text(player), player.name});
+    for (const std::int64_t figure :
+         {player.points, player.games, player.wins, player.draws, player.losses}) {
+      row.push_back(std::to_string(figure));
+    }
   }
   return rows;
 }

@@ -15,7 +15,7 @@ namespace ttt::client {
 /// What has happened since the state before this view's, if there was one.
 Messages news_since(const std::optional<protocol::State>& before, const View& view);
 
-/// For a held room.
+/// For a friend who has sat down while the table's maker is away.
 std::string waiting_for_maker(const protocol::State& state);
 
 /// "Ada (X)", or "Player X" for a player with no name of their own.
@@ -94,6 +94,9 @@ std::string party_progress(const protocol::PartyState& party);
 
 /// "You beat Lin.", for a player whose game has a result.
 std::string party_result(const View& view);
+
+/// "2", or nothing for a player who has no place yet.
+std::string place_text(const protocol::PartyPlayer& player);
 
 /// The standings, under a row of headings; and the same as lines, with the party's progress.
 std::vector<Row> party_rows(const protocol::PartyState& party);

@@ -38,7 +38,7 @@ Messages Session::on(const Seated& seated) {
   seat_ = seated;
   view_ = {
       .style = view_.style, .mine = seated.mine, .is_local = view_.is_local, .muted = view_.muted};
-  view_.is_practice = view_.is_local || seated.is_practice;
+  view_.is_practice = view_.is_local;
   view_.in_party = seated.in_party;
   view_.is_spectator = view_.is_watching();
   return {};
@@ -47,6 +47,8 @@ Messages Session::on(const Seated& seated) {
 Messages Session::on(const protocol::State& state) {
   const auto before = std::exchange(view_.state, state);
   state_received_ = Clock::now();
+  const auto& rival = state.players[opponent(me())];
+  if (rival && rival->computer && !view_.is_watching()) view_.is_practice = true;
   view_.leaver = leaver_of(before, view_);
   const bool moved_on = !before || !before->is_same_turn(state);
   if (moved_on || before->again[me()] != state.again[me()]) {
@@ -167,7 +169,7 @@ void Session::tell_of_resuming(Messages& messages) {
   } else if (invitation_.from_host && audience_.is_person) {
     confirming_quit_ = false;
     view_.prompt = fmt::format("Carry on against {}? N {}starts afresh.", rival,
-                               state.result ? "" : "gives up this game, and ");
+                               view_.would_lose_by_leaving() ? "gives up this game, and " : "");
   } else {
     messages.push_back({Kind::news, "This is your earlier match. To start afresh, type new."});
   }
@@ -189,9 +191,7 @@ bool Session::is_unrated_guest() const {
 }
 
 bool Session::waiting_would_win() const {
-  const auto& state = view_.state;
-  return !view_.is_watching() && state && state->status == Status::playing &&
-         state->players[opponent(me())]->forfeit_ms.has_value();
+  return view_.would_lose_by_leaving() && view_.state->players[opponent(me())]->forfeit_ms;
 }
 
 // What it makes of typing.
@@ -248,7 +248,7 @@ bool Session::confirm(std::string_view line) {
 
 Messages Session::obey(Word word, std::string_view line) {
   if (auto why = why_unavailable(word, view_)) return refuse(std::move(*why));
-  const bool is_playing = !view_.is_watching() && view_.state;
+  const bool is_seated = !view_.is_watching() && view_.state;
   switch (word) {
     case Word::help: return {{Kind::help, help_text(view_)}};
     case Word::say: return say(trim_spaces(line.substr(3)));
@@ -262,18 +262,18 @@ Messages Session::obey(Word word, std::string_view line) {
       answer_with(protocol::AskHint{});
       break;
     case Word::undo:
-      if (!is_playing) return refuse(why_not_now());
+      if (!is_seated) return refuse(why_not_now());
       view_.row.reset();
       answer_with(protocol::Undo{});
       break;
     case Word::review: return review();
     case Word::new_match:
-      if (!is_playing) return refuse("You have no match to leave.");
+      if (!is_seated) return refuse("You have no match to leave.");
       view_.awaiting_answer = true;
       table_.start_afresh();
       break;
     case Word::resign:
-      if (!is_playing || !view_.has_begun() || view_.state->status != Status::playing) {
+      if (!view_.is_playing()) {
         return refuse("You have no game in play to resign. To leave, type quit.");
       }
       answer_with(protocol::Resign{});
@@ -286,7 +286,7 @@ Messages Session::obey(Word word, std::string_view line) {
 Messages Session::review() {
   const auto& state = view_.state;
   if (!state || !state->result) return refuse("A game can be reviewed when it is over.");
-  if (!state->opener) return refuse("This server is too old to send a game's moves for a review.");
+  if (!state->opener) return refuse("This server cannot do that: it does not send a game's moves.");
   if (!state->position) return refuse("Reviewing this variant needs a newer ttt.");
   review_ = game_in(*state);
   // The next game, and its clock, must not start behind the review.

@@ -82,7 +82,7 @@ class Session {
   void explain_boards(Messages& messages);
   bool is_unrated_guest() const;
   bool waiting_would_win() const;
-  Mark me() const { return view_.mine.x ? Mark::X : Mark::O; }
+  Mark me() const { return view_.me(); }
 
   bool confirm(std::string_view line);
   Messages obey(Word word, std::string_view line);

@@ -21,7 +21,6 @@ struct Seated {
   std::optional<int> grace;  ///< The seconds that an absent player has to return, if known.
   bool resumed = false;      ///< An earlier run of the program began it.
   bool was_named = false;    ///< That run had named its room, rather than take a quick match.
-  bool is_practice = false;  ///< The opponent is a server's computer.
   bool in_party = false;
 };
 

@@ -34,7 +34,14 @@ struct View {
   std::optional<Mark> leaver;           ///< Who closed the match.
 
   bool is_watching() const { return !mine.x && !mine.o; }
-  bool has_begun() const { return state && state->players.o && !state->held; }
+  Mark me() const { return mine.x ? Mark::X : Mark::O; }
+
+  /// Whether both players have come. A friend who waits for the table's maker has no match yet.
+  bool has_match() const { return state && state->players.o && !state->held; }
+
+  /// Whether a player has a game to resign, and whether leaving it would lose it.
+  bool is_playing() const { return has_match() && state->turn && !is_watching(); }
+  bool would_lose_by_leaving() const { return is_playing() && !state->starting; }
 
   /// What the person at this keyboard is being asked.
   Question question() const {

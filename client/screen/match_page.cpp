@@ -104,7 +104,9 @@ std::string headline_of(const Scene& scene) {
   if (!view.state) return scene.log.empty() ? "Connecting..." : "Waiting...";
   if (!view.connected) return "The connection is lost. Reconnecting...";
   const State& state = *view.state;
-  if (state.result && state.status == Status::closed) return result_in_words(state);
+  if (state.status == Status::closed) {
+    return state.result ? result_in_words(state) : "The match ended with no result.";
+  }
   if (state.result) {
     const bool asked = view.question() == Question::again;
     return fmt::format(
@@ -130,15 +132,14 @@ std::vector<Button> buttons_of(const Scene& scene) {
     if (is_of_use) buttons.push_back({word, word, ""});
   };
   if (view.question() == Question::again) buttons = {{"y", "y", "Play again"}, {"n", "n", "Stop"}};
-  const bool is_playing = view.has_begun() && view.state->turn && !view.is_watching();
   const bool can_chat = !view.is_practice && !view.in_party && view.state && view.state->players.o;
   offer("help", true);
-  offer("hint", view.is_practice && is_playing);
-  offer("undo", view.is_practice && is_playing);
+  offer("hint", view.is_practice && view.is_playing());
+  offer("undo", view.is_practice && view.is_playing());
   offer("review", view.state && view.state->opener);
   offer("say", can_chat);
   offer(view.muted ? "unmute" : "mute", can_chat);
-  offer("resign", is_playing);
+  offer("resign", view.is_playing());
   buttons.push_back(view.is_spectator ? Button{"quit", "q", "Leave"} : Button{"quit", "quit", ""});
   return buttons;
 }
@@ -314,8 +315,8 @@ void MatchPage::click(const Target& target) {
   const auto& button = std::get<std::string>(target);
   const auto word = word_in(button);
   const View& view = session_.view();
-  const bool loses_game = (word == Word::resign || word == Word::quit) && view.has_begun() &&
-                          view.state->turn && !view.is_watching();
+  const bool loses_game = (word == Word::resign && view.is_playing()) ||
+                          (word == Word::quit && view.would_lose_by_leaving());
   if (word == Word::say) {
     const std::string start = button + ' ';
     if (!scene_.typed.text().starts_with(start)) {

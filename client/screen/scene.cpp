@@ -257,7 +257,7 @@ std::string countdown(std::int64_t sent_ms, const Scene& scene) {
 }
 
 bool clock_runs(const State& state) {
-  return state.clock_ms && state.turn && !state.held &&
+  return state.clock_ms && state.turn && !state.held && !state.starting &&
          (state.players.x->online || state.players.o->online);
 }
 
@@ -271,8 +271,9 @@ std::string remark_on(const Scene& scene, Mark mark) {
   } else if (state.again[mark]) {
     remark = "ready";
   }
-  if (state.turn == mark && clock_runs(state)) {
-    remark += (remark.empty() ? "clock " : ", clock ") + countdown(*state.clock_ms, scene);
+  if (state.turn == mark && state.clock_ms && (state.starting || clock_runs(state))) {
+    remark += remark.empty() ? "clock " : ", clock ";
+    remark += state.starting ? "not begun" : countdown(*state.clock_ms, scene);
   }
   return remark;
 }

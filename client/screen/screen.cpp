@@ -48,7 +48,7 @@ void Screen::play(Session& session) {
     if (!run(review)) break;
   }
   give_back();
-  if (!view.has_begun()) return;
+  if (!view.has_match()) return;
   loop_.write([&] {
     std::cout << board_text(*view.state, view.style) << '\n'
               << summary_of(view) << "\n\n"

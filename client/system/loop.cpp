@@ -4,6 +4,7 @@
 #include <asio/posix/stream_descriptor.hpp>
 #include <asio/post.hpp>
 #include <asio/signal_set.hpp>
+#include <asio/steady_timer.hpp>
 #include <pthread.h>
 #include <sys/epoll.h>
 
@@ -76,6 +77,13 @@ void Loop::wait(const Interest& interest) {
   for (int count = 0; count < max_handlers_in_a_turn && io().poll_one() > 0;) ++count;
 }
 
+void Loop::wait_until(const std::function<bool()>& condition) {
+  for (; !is_interrupted(); wait()) {
+    if (condition()) return;
+  }
+  throw Interrupted();
+}
+
 void Loop::sleep_until(Time deadline) {
   while (!is_interrupted() && Clock::now() < deadline) wait({.deadline = deadline});
 }
@@ -121,6 +129,16 @@ void Loop::release_signal(int signal) {
 }
 
 bool Loop::take_signal(int signal) { return parts_->caught.erase(signal) > 0; }
+
+void Timer::set(Clock::duration delay, std::function<void()> action) {
+  const auto timer = std::make_shared<asio::steady_timer>(loop_.io(), delay);
+  timer->async_wait([this, weak = std::weak_ptr(timer), act = std::move(action)](asio::error_code) {
+    if (weak.expired()) return;
+    cancel();
+    act();
+  });
+  timer_ = timer;
+}
 
 bool run_until_interrupted(const std::function<void(const std::stop_token&)>& work) {
   Loop loop;

@@ -50,6 +50,9 @@ class Loop {
   /// server, or the end of a Job.
   void wait(const Interest& interest = {});
 
+  /// Waits until the condition holds. Throws Interrupted.
+  void wait_until(const std::function<bool()>& condition);
+
   /// Waits for the whole time, unless interrupted.
   void sleep_until(Time deadline);
 
@@ -76,6 +79,20 @@ class Loop {
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
+};
+
+/// Does something later, on the loop, unless it is set again, cancelled or destroyed first.
+class Timer {
+ public:
+  explicit Timer(Loop& loop) : loop_(loop) {}
+
+  void set(Clock::duration delay, std::function<void()> action);
+  void cancel() { timer_.reset(); }
+  bool is_set() const { return timer_ != nullptr; }
+
+ private:
+  Loop& loop_;
+  std::shared_ptr<void> timer_;  ///< Asio's.
 };
 
 /// Runs the work on a loop of its own, and asks it to stop on Ctrl-C. Gives false if it did so.

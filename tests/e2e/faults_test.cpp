@@ -315,7 +315,10 @@ TEST(StartedAgain, TooLateItShowsHowTheMatchEndedAndJoinsAnew) {
   const Server server(home, {"--grace", "1"});
   Peer ada(server.port, "Ada", "den");
   Child lin = join(home, server.address, "Lin");
-  lin.await("You are O");
+  ada.await_status(Status::playing);
+  ada.play("CC");
+  lin.type("TL\n");
+  ada.await_ply(2);
   lin.stop(SIGINT);
   ada.await_status(Status::closed);
 
@@ -324,6 +327,36 @@ TEST(StartedAgain, TooLateItShowsHowTheMatchEndedAndJoinsAnew) {
   again.await("Waiting for an opponent");
   ada.send(protocol::Join{.room = "den"});
   EXPECT_EQ(again.await("You are "), "X, playing against Ada (O).");
+}
+
+TEST(NeverBegun, AFriendWhoStaysAwayLosesNothingAndBothAreTold) {
+  const Home home;
+  const Server server(home, {"--grace", "1"});
+  Child ada = join(home, server.address, "Ada");
+  ada.await("Waiting for an opponent");
+  Child lin = join(home, server.address, "Lin");
+  lin.await("You are O");
+  lin.stop(SIGKILL);
+  ada.await("Lin (O) left the match.");
+  const Finished run = ada.finish();
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, testing::AllOf(HasSubstr("ended with no result"), Not(HasSubstr("wins"))));
+  join(home, server.address, "Lin").await("ended with no result");
+}
+
+TEST(NeverBegun, ABotWhoseRematchWasOfferedBySomebodyWhoHasGoneKeepsTheScore) {
+  const Home home;
+  const Server server(home, {"--grace", "1"});
+  std::optional<Peer> ada(std::in_place, server.port, "Ada", "den");
+  Child bot = home.ttt({"bot", server.address, "--room", "den", "--level", "random"});
+  ada->await_status(Status::playing);
+  ada->send(protocol::Resign{});
+  ada->send(protocol::Again{true});
+  while (ada->await<State>().game != 2) continue;
+  ada.reset();
+  const Finished run = bot.finish();
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, HasSubstr("no result, so the score stands: Ada 0, Bot/random 1"));
 }
 
 TEST(StartedAgain, TwoClientsWithOneNameAndHomeKeepTheirOwnSeats) {

@@ -157,7 +157,7 @@ TEST_F(AtAParty, BotsPlayUntilItEndsOrTheyAreRemovedAndTheResultIsKept) {
   EXPECT_THAT(home.run_ttt({"standings", link(), "--csv", home / "result.csv"}).out,
               HasSubstr("Bot/best wins it"));
   EXPECT_EQ(read_file(home / "result.csv"),
-            fmt::format("name,points,games,wins,draws,losses\nBot/best,{},{},{},{},0\n",
+            fmt::format("name,points,games,wins,draws,losses,place\nBot/best,{},{},{},{},0,1\n",
                         player.points, player.games, player.wins, player.draws));
 }
 

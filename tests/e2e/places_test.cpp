@@ -191,7 +191,7 @@ TEST_F(InTheLobby, ItStaysCurrentShowsTheRulesAndTakesThePlayerBack) {
   lin.await_status(Status::playing);
   lin.send(protocol::Leave{});
   EXPECT_TRUE(shows("Nobody is waiting"));
-  EXPECT_THAT(screen(), HasSubstr("Lin (X) left the match. Ada (O) wins!"));
+  EXPECT_THAT(screen(), HasSubstr("Lin (X) left the match. The match ended with no result."));
 }
 
 TEST_F(InTheLobby, NoQuickMatchStartsAStrangersClockUnseen) {
@@ -203,8 +203,8 @@ TEST_F(InTheLobby, NoQuickMatchStartsAStrangersClockUnseen) {
   ASSERT_TRUE(shows("ready>"));
 
   run_ttt("join " + server.address + " --name Ada");
-  EXPECT_TRUE(shows("Lin waits to play classic, 1 s a move"));
-  enter("2");
+  ASSERT_TRUE(shows("Lin is waiting to play classic, 1 s a move."));
+  click("Quick match with no clock");
   ASSERT_TRUE(shows("Waiting for an opponent"));
   const Peer sam = waiting_player(server.port, "Sam", {.clock = 0});
   EXPECT_TRUE(shows("playing against Sam"));
@@ -328,7 +328,7 @@ TEST_F(InLines, TheLobbyTellsOfChangesAndComesBackAfterAMatch) {
   ada.type("1\n");
   lin.await_status(Status::playing);
   lin.send(protocol::Leave{});
-  ada.await("O wins!");
+  ada.await("ended with no result");
   ada.await("Nobody is waiting");
   ada.end_input();
   EXPECT_EQ(ada.finish().status, 0);

@@ -326,10 +326,15 @@ TEST_F(OnAServer, ChatGoesBothWaysWhileAPromptWaits) {
   EXPECT_EQ(ada.await("Lin> "), "Hello, Ada");
 }
 
-TEST_F(OnAServer, RunningOutOfTimeLosesTheGame) {
+TEST_F(OnAServer, RunningOutOfTimeLosesAGameThatHasBegun) {
   Child ada = join("Ada", {"--clock", "1"});
   ada.await("Waiting for an opponent");
-  const Peer lin(server.port, "Lin", std::nullopt);
+  Peer lin(server.port, "Lin", std::nullopt);
+  ada.await("The clock has not begun");
+  ada.type("CC\n");
+  lin.await_ply(1);
+  lin.play("TL");
+  ada.await("the clock is running");
   ada.await("Ada (X) ran out of time.");
   EXPECT_THAT(ada.await("Player O has won "), StartsWith("1 game"));
 }
@@ -344,7 +349,10 @@ TEST_F(OnAServer, StoppingWhileWaitingLeavesNoRoomBehind) {
 TEST_F(OnAServer, ASeatIsKeptForAStatedTimeAndNewGivesItUp) {
   Peer ada(server.port, "Ada", "den");
   Child lin = join("Lin", {"--room", "den"});
-  lin.await("You are O");
+  ada.await_status(Status::playing);
+  ada.play("CC");
+  lin.type("TL\n");
+  ada.await_ply(2);
   EXPECT_THAT(lin.stop(SIGINT).errors, HasSubstr("Your seat is kept for 120 seconds"));
   Child afresh = join("Lin", {"--new"});
   EXPECT_EQ(ada.await_status(Status::closed).result->winner, Mark::X);

@@ -35,6 +35,18 @@ TEST(Wording, SaysHowAGameEnded) {
             "O wins! ada crashed.");
 }
 
+TEST(Wording, APartysPlacesAreTheServers) {
+  const protocol::PartyState party{.status = protocol::PartyStatus::over,
+                                   .players = {{.name = "Ada", .points = 2, .place = 1},
+                                               {.name = "Lin", .points = 2, .place = 1},
+                                               {.name = "Sam", .place = 3},
+                                               {.name = "Vic"}}};
+  Row places;
+  for (const Row& row : party_rows(party)) places.push_back(row.front());
+  EXPECT_THAT(places, testing::ElementsAre("place", "1", "1", "3", ""));
+  EXPECT_THAT(party_progress(party), testing::HasSubstr("First place is shared"));
+}
+
 TEST(Tables, AQuickMatchIsWarnedOnlyOfAClockThatItCouldGet) {
   const std::vector rooms{table_of("Ada"), table_of("Lin", 1)};
   EXPECT_EQ(clock_in_the_way(rooms, {}), &rooms[1]);

@@ -3,7 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "client/net/connection.hpp"
+#include "client/net/dial.hpp"
+#include "client/net/task.hpp"
 #include "tests/client/net/mock_server.hpp"
 
 namespace ttt::client {
@@ -13,15 +14,17 @@ using testing::HasSubstr;
 
 class Query : public testing::Test {
  protected:
-  Queries::Reply reply_to(const protocol::Request& question) {
-    const auto look = [&] { return queries.latest(question, std::chrono::hours(1)); };
-    if (!server.serve_until(loop, [&] { return !look().is_loading(); })) {
+  template <typename Answer>
+  Latest<Answer> reply_to(const protocol::Request& question) {
+    Poll<Answer> poll(connection, std::chrono::hours(1));
+    if (!server.serve_until(loop, [&] { return !poll.latest(question).is_loading(); })) {
       throw std::logic_error("Hung.");
     }
-    return look();
+    return poll.latest(question);
   }
 
-  std::string failure_of(const protocol::Request& question) { return reply_to(question).failure; }
+  Latest<protocol::RoomList> rooms() { return reply_to<protocol::RoomList>(protocol::ListRooms{}); }
+  Latest<protocol::GameList> games() { return reply_to<protocol::GameList>(protocol::ListGames{}); }
 
   void answer_every_question() {
     server.on_request = [&](const protocol::Request& request) {
@@ -36,7 +39,7 @@ class Query : public testing::Test {
 
   Loop loop;
   test::MockServer server;
-  Queries queries{loop, server.address()};
+  Connection connection{loop, server.address()};
 };
 
 TEST_F(Query, ReadsEveryPage) {
@@ -44,13 +47,13 @@ TEST_F(Query, ReadsEveryPage) {
     const bool is_first = !std::get<protocol::ListRooms>(request).after;
     server.say(page_of(is_first ? "attic" : "den", is_first));
   };
-  EXPECT_EQ(reply_to(protocol::ListRooms{}).as<protocol::RoomList>()->rooms.size(), 2U);
+  EXPECT_EQ(rooms().answer.value().rooms.size(), 2U);
   EXPECT_EQ(server.heard<protocol::ListRooms>().back().after, "attic");
 }
 
 TEST_F(Query, AListThatNeverMovesOnIsGivenUp) {
   server.on_request = [&](const auto& /*request*/) { server.say(page_of("den", true)); };
-  EXPECT_THAT(failure_of(protocol::ListRooms{}), HasSubstr("does not end"));
+  EXPECT_THAT(rooms().failure, HasSubstr("does not end"));
   EXPECT_EQ(server.heard<protocol::ListRooms>().size(), 2U);
 }
 
@@ -59,80 +62,96 @@ TEST_F(Query, AListThatAlwaysHasMoreIsGivenUp) {
     server.say(
         protocol::Standings{.variant = "classic", .players = {{.name = "Lin"}}, .more = true});
   };
-  EXPECT_THAT(failure_of(protocol::ListStandings{}), HasSubstr("does not end"));
+  EXPECT_THAT(reply_to<protocol::Standings>(protocol::ListStandings{}).failure,
+              HasSubstr("does not end"));
   EXPECT_EQ(server.heard<protocol::ListStandings>().size(), 1000U);
 }
 
-TEST_F(Query, AServerOfReleaseOneIsCalledTooOld) {
+TEST_F(Query, AServerThatDoesNotKnowARequestIsSaidToBeUnable) {
   server.on_request = [&](const auto& /*request*/) {
     server.say(Refusal(code::unknown_type, "?"));
   };
-  EXPECT_THAT(failure_of(protocol::AskRivalry{"Ada", "Lin"}), HasSubstr("too old"));
+  EXPECT_THAT(games().failure, HasSubstr(server.port.address() + " cannot do that"));
 }
 
 TEST_F(Query, ALineWithoutEndIsGivenUp) {
   server.on_request = [&](const auto& /*request*/) { server.say_bytes(std::string(300'000, 'x')); };
-  EXPECT_THAT(failure_of(protocol::ListGames{}), HasSubstr("too long"));
+  EXPECT_THAT(games().failure, HasSubstr("too long"));
+}
+
+TEST_F(Query, AnErrorThatNobodyAskedForIsNotTheAnswer) {
+  server.on_request = [&](const auto& /*request*/) {
+    Refusal news(code::no_such_party, "The party has gone.");
+    news.unasked = true;
+    server.say(news);
+    server.say(protocol::GameList{});
+  };
+  EXPECT_EQ(games().failure, "");
 }
 
 TEST_F(Query, QuestionsShareOneConnectionAndAreRepeatedWhenDue) {
   answer_every_question();
-  EXPECT_TRUE(reply_to(protocol::ListGames{}).answer);
+  Poll<protocol::GameList> seldom(connection, std::chrono::hours(1));
+  Poll<protocol::RoomList> often(connection, std::chrono::seconds(0));
   EXPECT_TRUE(server.serve_until(loop, [&] {
-    queries.latest(protocol::ListGames{}, std::chrono::hours(1));
-    queries.latest(protocol::ListRooms{}, std::chrono::seconds(0));
+    seldom.latest(protocol::ListGames{});
+    often.latest(protocol::ListRooms{});
     return server.heard<protocol::ListRooms>().size() == 3;
   }));
   EXPECT_EQ(server.heard<protocol::ListGames>().size(), 1U);
   EXPECT_EQ(server.connections, 1);
 }
 
-TEST_F(Query, AKeptConnectionThatWasClosedIsNoFailure) {
+TEST_F(Query, AConnectionThatWasClosedBetweenQuestionsIsNoFailure) {
   answer_every_question();
-  EXPECT_TRUE(reply_to(protocol::ListGames{}).answer);
+  EXPECT_TRUE(games().answer);
   server.hang_up();
-  server.serve();
-  EXPECT_EQ(failure_of(protocol::ListRooms{}), "");
+  ASSERT_TRUE(server.serve_until(loop, [&] { return !connection.is_online(); }));
+  EXPECT_EQ(rooms().failure, "");
   EXPECT_EQ(server.connections, 2);
 }
 
-TEST_F(Query, TheTimeBetweenQuestionsDoesNotCountAsTheServersSilence) {
+TEST_F(Query, AnIdleConnectionIsKeptByItsHeartbeat) {
   answer_every_question();
-  EXPECT_TRUE(reply_to(protocol::ListGames{}).answer);
-  loop.sleep_until(Clock::now() + std::chrono::milliseconds(12'100));
-  EXPECT_TRUE(reply_to(protocol::ListRooms{}).answer);
+  EXPECT_TRUE(games().answer);
+  const Time until = Clock::now() + network_timeout + std::chrono::seconds(1);
+  ASSERT_TRUE(server.serve_until(loop, [&] { return Clock::now() > until; }));
+  EXPECT_GT(server.heard<protocol::Ping>().size(), 1U);
+  EXPECT_TRUE(rooms().answer);
   EXPECT_EQ(server.connections, 1);
 }
 
-TEST_F(Query, ForgettingOneAnswerKeepsTheOthersAndTheConnection) {
-  answer_every_question();
-  reply_to(protocol::ListGames{});
-  reply_to(protocol::ListRooms{});
-  queries.forget(protocol::ListGames{});
-  reply_to(protocol::ListGames{});
-  reply_to(protocol::ListRooms{});
+TEST_F(Query, TheAnswerToAQuestionThatWasDroppedIsNotTakenForTheNextOnes) {
+  server.on_request = [&](const protocol::Request& request) {
+    server.say(protocol::GameList{.games = {},
+                                  .more = request == protocol::Request(protocol::ListGames{})});
+  };
+  Poll<protocol::GameList> poll(connection, std::chrono::hours(1));
+  poll.latest(protocol::ListGames{});
+  const protocol::ListGames next{.before = 9};
+  ASSERT_TRUE(server.serve_until(loop, [&] { return !poll.latest(next).is_loading(); }));
+  EXPECT_FALSE(poll.latest(next).answer.value().more);
   EXPECT_EQ(server.heard<protocol::ListGames>().size(), 2U);
-  EXPECT_EQ(server.heard<protocol::ListRooms>().size(), 1U);
-  EXPECT_EQ(server.connections, 1);
 }
 
-TEST_F(Query, CanBeDroppedAtAnyPoint) {
-  Queries(loop, server.address()).latest(protocol::ListRooms{}, std::chrono::seconds(1));
-  queries.latest(protocol::ListRooms{}, std::chrono::seconds(1));
-  ASSERT_TRUE(
-      server.serve_until(loop, [&] { return !server.heard<protocol::ListRooms>().empty(); }));
-  queries.forget(protocol::ListRooms{});
-  EXPECT_EQ(server.connections, 1);
-
-  // The answer to the dropped question must not be taken for the next one's.
-  server.say(page_of("attic", false));
+TEST_F(Query, AConnectionCanBeDroppedAtAnyPoint) {
   answer_every_question();
-  EXPECT_EQ(reply_to(protocol::ListRooms{}).as<protocol::RoomList>()->rooms.front().room, "den");
+  EXPECT_TRUE(games().answer);
+  bool is_answered = false;
+  for (int turns = 0; !is_answered && turns < 10'000; ++turns) {
+    Connection dropped(loop, server.address());
+    dropped.send<protocol::GameList>(protocol::ListGames{}, [&](const protocol::Response& reply) {
+      is_answered = true;
+      EXPECT_TRUE(std::holds_alternative<protocol::GameList>(reply));
+    });
+    server.serve_until(loop, [left = turns]() mutable { return left-- == 0; });
+  }
+  EXPECT_TRUE(is_answered);
 }
 
 asio::awaitable<void> reach(std::vector<asio::ip::tcp::endpoint> endpoints, std::uint16_t& port) {
   const net::Address server{.host = "pc"};
-  const auto socket = co_await connect_to_first(endpoints, server, std::chrono::seconds(10));
+  const auto socket = co_await connect_to_first(endpoints, server);
   port = socket.remote_endpoint().port();
 }
 

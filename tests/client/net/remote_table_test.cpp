@@ -23,18 +23,25 @@ class AtAMock : public testing::Test {
 
   ~AtAMock() override { server.port.stop_listening(); }
 
-  /// Seats Ada as X, and ignores the rest.
+  /// Seats Ada as X, passes chat on, and answers anything else with the same state.
   void behave(const Request& request) {
     if (const auto* join = std::get_if<protocol::Join>(&request)) token = join->token.value();
-    if (!std::holds_alternative<protocol::Join>(request) &&
-        !std::holds_alternative<protocol::Resume>(request)) {
-      return;
+    if (std::holds_alternative<protocol::Join>(request) ||
+        std::holds_alternative<protocol::Resume>(request)) {
+      server.say(protocol::Joined{.room = state.room, .mark = Mark::X, .token = token});
     }
-    server.say(protocol::Joined{.room = state.room, .mark = Mark::X, .token = token});
-    server.say(state);
+    if (const auto* line = std::get_if<protocol::Say>(&request)) {
+      server.say(protocol::Chat{.name = "Ada", .mark = Mark::X, .text = line->text});
+    } else if (!std::holds_alternative<protocol::AskRecap>(request) &&
+               !std::holds_alternative<protocol::AskRivalry>(request)) {
+      server.say(state);
+    }
   }
 
-  void open() { table = open_remote_table(loop, options); }
+  void open() {
+    table.reset();
+    table = open_remote_table(connection.emplace(loop, server.address(), "Ada"), options);
+  }
 
   void sit_down() {
     open();
@@ -68,10 +75,10 @@ class AtAMock : public testing::Test {
   test::MockServer server;
   protocol::State state = protocol::state_of(Match(), {.x = "Ada", .o = "Lin"});
   std::string token;
-  RemoteOptions options{.server = server.address(),
-                        .owner = {.name = "Ada", .command = "join"},
-                        .asks_rivalry = false,
-                        .seat_folder = home / "seats"};
+  RemoteOptions options{.seat = {.owner = {.name = "Ada", .command = "join"}},
+                        .seat_folder = home / "seats",
+                        .asks_rivalry = false};
+  std::optional<Connection> connection;
   std::unique_ptr<Table> table;
 };
 
@@ -115,7 +122,7 @@ TEST_F(AtAMock, TheTokenIsOnDiskBeforeTheJoinAndResumesASeatWhoseAnswerWasLost) 
 }
 
 TEST_F(AtAMock, AListedTableThatHasGoneOrChangedSaysSo) {
-  options.join = {
+  options.seat.join = {
       .room = "den", .variant = "classic", .first = First::x, .clock = 0, .existing = true};
   for (const auto& [refused, words] : {std::pair{code::no_such_room, "has gone"},
                                        {code::room_mismatch, "have changed"},
@@ -124,27 +131,6 @@ TEST_F(AtAMock, AListedTableThatHasGoneOrChangedSaysSo) {
     open();
     EXPECT_THAT(failure(), HasSubstr(words));
   }
-}
-
-TEST_F(AtAMock, AnOldServerThatRefusesAClockOfZeroIsAskedWithoutOne) {
-  options.join.clock = 0;
-  server.on_request = [&](const Request& request) {
-    const auto* join = std::get_if<protocol::Join>(&request);
-    join && join->clock ? server.say(Refusal(code::bad_message, "No.")) : behave(request);
-  };
-  sit_down();
-  EXPECT_FALSE(server.heard<protocol::Join>().at(1).is_quick()) << "It could meet a clock.";
-}
-
-TEST_F(AtAMock, ARoomThatAnOldServerMakesForALinkIsClosedAgain) {
-  options.join = {.room = "den", .existing = true};
-  make_waiting();
-  server.on_request = [&](const Request& request) {
-    std::holds_alternative<protocol::Leave>(request) ? server.say(state) : behave(request);
-  };
-  open();
-  EXPECT_THAT(failure(), HasSubstr("no such table"));
-  EXPECT_THAT(server.heard<protocol::Leave>(), SizeIs(1));
 }
 
 TEST_F(AtAMock, OnlyTheChatThatWasMissedIsShownOnReturning) {
@@ -185,7 +171,7 @@ TEST_F(AtAMock, AnUndoWhoseAnswerWasLostIsNotDoneTwice) {
 }
 
 TEST_F(AtAMock, APrivateRoomThatTheServerLostIsMadeAgainAsItWas) {
-  options.join.is_private = true;
+  options.seat.join.is_private = true;
   state.room = "private-0123456789abcdef";
   state.settings = {.first = First::alternate, .is_private = true};
   make_waiting();
@@ -259,7 +245,7 @@ TEST_F(AtAMock, OnlyTheChatLineThatADropSwallowedIsReportedLost) {
   EXPECT_THAT(await<Message>().text, HasSubstr("not sent: swallowed"));
 }
 
-TEST_F(AtAMock, TheRivalryComesWithTheFirstStateAndAnOldServersRefusalIsNotShown) {
+TEST_F(AtAMock, TheRivalryComesWithTheFirstStateAndItsRefusalIsNotShown) {
   options.asks_rivalry = true;
   server.on_request = [&](const Request& request) {
     behave(request);
@@ -285,11 +271,12 @@ TEST_F(AtAMock, TheRivalryComesWithTheFirstStateAndAnOldServersRefusalIsNotShown
 
 TEST_F(AtAMock, TheHeartbeatGoesOnWhileOutputIsBlocked) {
   sit_down();
+  const std::size_t pings = server.heard<protocol::Ping>().size();
   bool heard = false;
   loop.write([&] {
     heard = test::eventually([&] {
       server.serve();
-      return !server.heard<protocol::Ping>().empty();
+      return server.heard<protocol::Ping>().size() > pings;
     });
   });
   EXPECT_TRUE(heard);
@@ -312,14 +299,14 @@ TEST_F(AtAMock, ARefusedJoinIsNotTriedAgain) {
   EXPECT_THAT(saved_seats(), IsEmpty());
 }
 
-TEST_F(AtAMock, JunkAfterEachReconnectionIsGivenUp) {
+TEST_F(AtAMock, AServerThatSendsJunkIsGivenUp) {
   server.on_request = [&](const Request& request) {
     behave(request);
     server.say_bytes("junk\n");
   };
   open();
   EXPECT_THAT(failure(), HasSubstr("not a ttt server"));
-  EXPECT_EQ(server.connections, 3);
+  EXPECT_EQ(server.connections, 1);
 }
 
 TEST_F(AtAMock, AStreamOfErrorsIsGivenUp) {
@@ -328,12 +315,34 @@ TEST_F(AtAMock, AStreamOfErrorsIsGivenUp) {
   EXPECT_THAT(failure(), HasSubstr("errors without end"));
 }
 
-TEST_F(AtAMock, AServerWithNoComputerIsCalledTooOld) {
-  options.join.computer = engine::Level::best;
-  make_waiting();
-  open();
-  EXPECT_THAT(failure(), HasSubstr("too old to have a computer"));
-  EXPECT_EQ(server.heard<protocol::Join>().at(0).is_private, true) << "It must meet no stranger.";
+TEST_F(AtAMock, AMoveThatIsNeverAnsweredEndsTheTableAndKeepsTheSeat) {
+  sit_down();
+  server.on_request = [](const Request& /*request*/) {};
+  table->send(protocol::Play{.move = "CC", .game = 1, .ply = 0});
+  EXPECT_THAT(failure(), HasSubstr("has not answered"));
+  table.reset();
+  EXPECT_THAT(saved_seats(), SizeIs(1));
+}
+
+TEST_F(AtAMock, AnErrorThatNobodyAskedForIsNotBlamedOnTheMoveInFlight) {
+  sit_down();
+  server.on_request = [&](const Request& /*request*/) {
+    Refusal news(code::no_such_party, "That party has gone.");
+    news.unasked = true;
+    server.say(news);
+    server.say(Refusal(code::square_taken, "CC is taken."));
+  };
+  table->send(protocol::Play{.move = "CC", .game = 1, .ply = 0});
+  EXPECT_EQ(await<Message>().text, "That party has gone.");
+  EXPECT_EQ(await<Declined>().refusal.code, code::square_taken);
+}
+
+TEST_F(AtAMock, ASeatThatAnotherClientTookIsNotFoughtOver) {
+  sit_down();
+  server.say(Refusal(code::replaced, "Gone."));
+  server.hang_up();
+  EXPECT_THAT(failure(), HasSubstr("taken over"));
+  EXPECT_EQ(server.connections, 1);
 }
 
 }  // namespace

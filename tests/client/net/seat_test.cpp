@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Seat : public testing::Test {
+class ASavedSeat : public testing::Test {
  protected:
   SeatFile save(const SeatOwner& owner, const std::string& token) const {
     return {folder, {.owner = owner, .token = token, .join = protocol::Settings().as_join("Den")}};
@@ -28,7 +28,7 @@ class Seat : public testing::Test {
   SeatOwner ada{.server_id = "s1", .name = "Ada", .command = "join", .terminal = "/dev/pts/1"};
 };
 
-TEST_F(Seat, IsNotTakenWhileItsClientRuns) {
+TEST_F(ASavedSeat, IsNotTakenWhileItsClientRuns) {
   {
     const SeatFile running = save(ada, "t1");
     EXPECT_EQ(claim(ada), "nothing");
@@ -38,14 +38,14 @@ TEST_F(Seat, IsNotTakenWhileItsClientRuns) {
   EXPECT_EQ(claim(ada), "nothing");
 }
 
-TEST_F(Seat, BelongsToOneNameOnOneServer) {
+TEST_F(ASavedSeat, BelongsToOneNameOnOneServer) {
   save(ada, "t1");
   EXPECT_EQ(claim({.server_id = "s2", .name = "Ada"}), "nothing");
   EXPECT_EQ(claim({.server_id = "s1", .name = "Lin"}), "nothing");
   EXPECT_EQ(claim({.server_id = "s1", .name = "Ada"}), "t1");
 }
 
-TEST_F(Seat, IsLeftAloneByOptionsThatAskForAnotherMatch) {
+TEST_F(ASavedSeat, IsLeftAloneByOptionsThatAskForAnotherMatch) {
   save(ada, "t1");
   EXPECT_EQ(claim(ada, {.room = "attic"}), "nothing");
   EXPECT_EQ(claim(ada, {.variant = "ultimate"}), "nothing");
@@ -55,12 +55,12 @@ TEST_F(Seat, IsLeftAloneByOptionsThatAskForAnotherMatch) {
   EXPECT_EQ(claim(ada, {.room = "DEN", .variant = "classic", .first = First::x}), "t1");
 }
 
-TEST_F(Seat, OfAGuestIsNeverTakenByAHost) {
+TEST_F(ASavedSeat, OfAGuestIsNeverTakenByAHost) {
   save(ada, "t1");
   EXPECT_EQ(claim({.server_id = "s1", .name = "Ada", .command = "host"}), "nothing");
 }
 
-TEST_F(Seat, GoesBackToTheTerminalThatHadIt) {
+TEST_F(ASavedSeat, GoesBackToTheTerminalThatHadIt) {
   SeatOwner namesake = ada;
   namesake.terminal = "/dev/pts/2";
   save(ada, "t1");
@@ -69,7 +69,7 @@ TEST_F(Seat, GoesBackToTheTerminalThatHadIt) {
   EXPECT_EQ(claim(namesake), "t2");
 }
 
-TEST_F(Seat, IsForItsOwnersEyesAloneUntilItIsRemoved) {
+TEST_F(ASavedSeat, IsForItsOwnersEyesAloneUntilItIsRemoved) {
   const SeatFile seat = save(ada, "t1");
   EXPECT_EQ(fs::directory_iterator(folder)->status().permissions(),
             fs::perms::owner_read | fs::perms::owner_write);
@@ -77,7 +77,7 @@ TEST_F(Seat, IsForItsOwnersEyesAloneUntilItIsRemoved) {
   EXPECT_TRUE(fs::is_empty(folder));
 }
 
-TEST_F(Seat, AFileOfFormatOneStillOpensAmongFilesThatAreNotSeats) {
+TEST_F(ASavedSeat, AFileOfFormatOneStillOpensAmongFilesThatAreNotSeats) {
   fs::create_directories(folder / "a folder");
   test::write_file(folder / "empty", "");
   test::write_file(folder / "cut short", "ttt seat 1\ns1\nAda\n");
@@ -92,13 +92,13 @@ t1
   EXPECT_EQ(claim(ada, {.room = "den", .variant = "ultimate", .clock = 30}), "t1");
 }
 
-TEST_F(Seat, SavedBeforeItsRoomIsKnownSuitsOnlyTheSameRequest) {
+TEST_F(ASavedSeat, SavedBeforeItsRoomIsKnownSuitsOnlyTheSameRequest) {
   store({.owner = ada, .token = "t1", .join = {.variant = "ultimate"}});
   EXPECT_EQ(claim(ada, {.room = "den"}), "nothing");
   EXPECT_EQ(claim(ada, {.variant = "ultimate"}), "t1");
 }
 
-TEST_F(Seat, AgainstTheComputerIsNotTakenBySomeoneWhoWantsAPerson) {
+TEST_F(ASavedSeat, AgainstTheComputerIsNotTakenBySomeoneWhoWantsAPerson) {
   const protocol::Join match{.room = "r", .computer = engine::Level::best, .mark = Mark::O};
   store({.owner = ada, .token = "t1", .join = match});
   EXPECT_EQ(claim(ada), "nothing");
@@ -106,7 +106,7 @@ TEST_F(Seat, AgainstTheComputerIsNotTakenBySomeoneWhoWantsAPerson) {
   EXPECT_EQ(claim(ada, {.computer = engine::Level::best, .mark = Mark::O}), "t1");
 }
 
-TEST_F(Seat, IsListedWithTheWayBackToItsServerUnlessItIsInUse) {
+TEST_F(ASavedSeat, IsListedWithTheWayBackToItsServerUnlessItIsInUse) {
   const SeatFile in_use = save(ada, "t1");
   store({.owner = ada, .token = "t2", .address = "pc:9", .server_options = {"--no-web"}});
   const auto seats = SeatFile::list(folder);

@@ -203,7 +203,10 @@ TEST(ClaimedMatch, ComesBackWholeAndTheDamagedAreSkipped) {
                          .computer = engine::Level::casual,
                          .person = Mark::O,
                          .progress = match.progress()};
-  save(saved, SavedFile(home / "local"));
+  {
+    SavedFile file(home / "local");
+    save(saved, file);
+  }
   test::write_file(home / "local/cut", "ttt local 1\nAda\nLin\nclassic x");
   test::write_file(home / "local/illegal", "ttt local 1\nA\nB\nclassic x - X 1 0 0 0 -\nCC\nCC\n");
 

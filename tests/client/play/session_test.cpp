@@ -353,9 +353,61 @@ TEST(Session, AHeldRoomAsksForNoMoveUntilItsMakerIsBack) {
   session.poll();
   EXPECT_THAT(texts_of(*session.poll()),
               testing::Contains(HasSubstr("Waiting for Ada to come back")));
-  EXPECT_FALSE(session.view().has_begun());
+  EXPECT_FALSE(session.view().has_match());
   table.post(after({}));
   EXPECT_THAT(texts_of(*session.poll()), ElementsAre("Ada (X) is back."));
+}
+
+State starting(const Lines& moves) {
+  State state = after(moves);
+  state.settings.clock = 30;
+  state.starting = true;
+  return state;
+}
+
+TEST(Session, SaysThatTheClockHasNotBegunAndWhenItDoes) {
+  Ada ada(starting({}));
+  EXPECT_THAT(ada.greeting, testing::Contains(HasSubstr("The clock has not begun")));
+  EXPECT_THAT(ada.hears(starting({"CC"})), IsEmpty());
+  State begun = starting({"CC", "TL"});
+  begun.starting = false;
+  EXPECT_THAT(ada.hears(begun), ElementsAre("Lin (O) played TL.", HasSubstr("clock is running")));
+  State rematch = starting({});
+  rematch.game = 2;
+  EXPECT_THAT(ada.hears(rematch), ElementsAre(HasSubstr("The clock has not begun")));
+}
+
+TEST(Session, QuittingAGameThatHasNotBegunIsNotCalledALoss) {
+  Ada ada(starting({"CC"}));
+  State state = starting({"CC"});
+  state.players.o = {.name = "Lin", .online = false, .forfeit_ms = 120'000};
+  EXPECT_THAT(ada.hears(state), ElementsAre(HasSubstr("is away"), HasSubstr("nobody loses")));
+  ada.types("quit");
+  EXPECT_THAT(ada.table.sent, ElementsAre(protocol::Leave{}));
+}
+
+TEST(Session, AMatchThatEndsWithNoResultSaysSoAndAnEarlierScoreStands) {
+  for (const auto& [game, words] :
+       {std::pair{1, "The match ended with no result."},
+        {2, "Game 2 ended with no result, so the score stands: Ada 1, Lin 0, 0 draws."}}) {
+    State state = starting({});
+    state.game = game;
+    state.score.wins.x = game - 1;
+    Ada ada(state);
+    state.status = Status::closed;
+    state.players.o->online = false;
+    state.halt();
+    EXPECT_THAT(ada.hears(state), ElementsAre("Lin (O) left the match.", words));
+    EXPECT_EQ(summary_of(ada.session.view()), std::string("Lin (O) left the match. ") + words);
+  }
+}
+
+TEST(Session, OnlyTheServersWordMakesAnOpponentTheComputer) {
+  State state = after({});
+  state.players.o->name = "Computer/best";
+  EXPECT_FALSE(Ada(state).session.view().is_practice);
+  state.players.o->computer = true;
+  EXPECT_TRUE(Ada(state).session.view().is_practice);
 }
 
 TEST(Session, ChatToSomebodyWhoIsAwaySaysSo) {
@@ -382,7 +434,7 @@ TEST(Session, AReviewTakesBackAYesSoThatNoGameStartsBehindIt) {
   EXPECT_EQ(ada.table.sent, Requests{protocol::Withdraw{}});
 
   state.opener.reset();
-  EXPECT_THAT(Ada(state).types("review"), ElementsAre(HasSubstr("too old")));
+  EXPECT_THAT(Ada(state).types("review"), ElementsAre(HasSubstr("cannot do that")));
 }
 
 TEST(Session, MuteHidesOnlyOtherPeoplesChat) {

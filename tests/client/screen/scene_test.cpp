@@ -228,6 +228,15 @@ TEST(Scene, NoRowIsWiderOrNarrowerThanTheScreenAtAnySize) {
   }
 }
 
+TEST(Scene, AClockThatHasNotBegunDoesNotCountDown) {
+  Scene scene = scene_after({"CC"});
+  scene.view.state->clock_ms = 30'000;
+  scene.view.state->starting = true;
+  scene.age = 1500ms;
+  EXPECT_THAT(picture(scene), testing::HasSubstr("clock not begun"));
+  EXPECT_EQ(time_to_next_change(scene), std::nullopt);
+}
+
 TEST(Scene, IsRedrawnOnlyWhenACountdownTicks) {
   Scene scene = scene_after({});
   EXPECT_EQ(time_to_next_change(scene), std::nullopt);
