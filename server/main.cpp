@@ -1,6 +1,7 @@
-// ttt-server: its options, and why it stops.
+// ttt-server: its options, whether it serves or sends a command, and why it stops.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -11,8 +12,8 @@
 #include "common/system/command_line.hpp"
 #include "common/system/os.hpp"
 #include "server/log.hpp"
+#include "server/net/control.hpp"
 #include "server/net/serve.hpp"
-#include "server/store/store.hpp"
 
 namespace ttt::server {
 namespace {
@@ -25,15 +26,42 @@ const CommandLine::Help program{
      "ttt-server --port 7754 --db b.db    run a second server beside the first",
      "ttt-server --forget NAME            take a name off the server for good"}};
 
-Options read_options(CommandLine& line) {
-  Options options{.database = state_folder() / "server.db"};
+/// What the command line asks for: to serve, or else to send the operator's commands.
+struct Invocation {
+  Options options;
+  std::vector<std::pair<std::filesystem::path, std::string>> commands;  ///< Each for a database.
+};
+
+/// The server's own database, and those of `ttt host` and `ttt party`. With none of them, it is
+/// still the first, so that its absence is reported.
+std::vector<std::filesystem::path> own_databases() {
+  std::vector<std::filesystem::path> found;
+  std::error_code no_folder;
+  for (const auto& file : std::filesystem::directory_iterator(state_folder(), no_folder)) {
+    const std::string name = file.path().filename();
+    if (name == "server.db" || (name.starts_with("host-") && name.ends_with(".db"))) {
+      found.push_back(file);
+    }
+  }
+  if (found.empty()) found.push_back(state_folder() / "server.db");
+  std::ranges::sort(found);
+  return found;
+}
+
+Invocation read_options(CommandLine& line) {
+  Options options;
+  std::optional<std::filesystem::path> database;
+  std::optional<std::string> forget;
+  std::optional<unsigned> prune;
+  bool reset_scores = false;
+  bool shrink = false;
   Policy& policy = options.policy;
   auto grace = policy.grace.count();
   line.ip_address("--bind", "Listen on this address alone (default: all)", options.bind);
   line.number("--port", "N", "TCP port; 0 takes a free one (default: 7753)", options.port, 0,
               std::uint16_t{UINT16_MAX});
   line.text("--db", "PATH", "Database (default: $XDG_STATE_HOME/ttt/server.db)",
-            [&](const std::string& path) { options.database = path; });
+            [&](const std::string& path) { database = path; });
   line.number("--grace", "SECONDS", "Time for a lost player to return (default: 120)", grace, 0,
               86'400);
   line.number("--max-connections", "N", "Refuse connections past this many (default: 20000)",
@@ -53,13 +81,17 @@ Options read_options(CommandLine& line) {
                ? ""
                : fmt::format("\"{}\" is not a host name, such as games.example.org", name);
   });
-  line.text("--forget", "NAME", "Take this name out of the database, and exit",
-            [&](const std::string& name) { options.forget = trim_spaces(name); });
+  line.text("--forget", "NAME", "Take this name off the server, and exit",
+            [&](const std::string& name) { forget = trim_spaces(name); });
   line.check([](const std::string& name) {
     if (key_of(name) == key_of(guest_name)) return std::string("give a name other than Guest");
     const auto fault = text_fault(trim_spaces(name), protocol::max_name_characters);
     return fault ? "that name " + *fault : "";
   });
+  line.number("--prune", "DAYS", "Delete the games that are older than this, and exit", prune, 0,
+              36'500U);
+  line.flag("--reset-scores", "Empty the standings and rivalries, and exit", reset_scores);
+  line.flag("--shrink", "Give the database's unused space back, and exit", shrink);
   line.flag(std::string(protocol::hosted::option), "", options.for_host);
   line.hidden();
   line.read();
@@ -67,7 +99,18 @@ Options read_options(CommandLine& line) {
   policy.grace = std::chrono::seconds(grace);
   // If the network fails, every match in play is empty at once, and all must be kept.
   policy.max_empty_rooms = std::max(policy.max_empty_rooms, options.max_connections / 2);
-  return options;
+  options.database = database.value_or(state_folder() / "server.db");
+
+  Invocation asked{.options = options};
+  if (forget) {
+    for (const auto& each : database ? std::vector{*database} : own_databases()) {
+      asked.commands.emplace_back(each, "forget " + *forget);
+    }
+  }
+  if (prune) asked.commands.emplace_back(options.database, fmt::format("prune {}", *prune));
+  if (reset_scores) asked.commands.emplace_back(options.database, "reset-scores");
+  if (shrink) asked.commands.emplace_back(options.database, "shrink");
+  return asked;
 }
 
 /// Ends the program on the spot, since even unwinding the stack may need memory.
@@ -79,13 +122,9 @@ Options read_options(CommandLine& line) {
   std::_Exit(exit_failed);
 }
 
-/// Gives the reason, unless the server was told to stop.
-std::optional<std::string> serve_until_failure(const Options& options) try {
-  if (options.forget) {
-    std::cout << forget_name(options.database, *options.forget);
-  } else {
-    serve(options);
-  }
+/// Gives the reason why the work failed, if it did.
+std::optional<std::string> failure_of(const std::function<void()>& work) try {
+  work();
   return std::nullopt;
 } catch (const std::bad_alloc&) {
   exit_for_lack_of_memory();
@@ -93,16 +132,26 @@ std::optional<std::string> serve_until_failure(const Options& options) try {
   return error.what();
 }
 
-ExitStatus run(const Options& options) {
+ExitStatus run(const Invocation& asked) {
   // A closed log or a limit on file size should fail the write, not kill the process.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
   std::set_new_handler(exit_for_lack_of_memory);
-  Log log(spdlog::level::from_str(options.log_level));
-  const std::optional<std::string> failure = serve_until_failure(options);
-  if (!failure) return exit_done;
-  if (options.for_host) std::cout << protocol::encode_notice(protocol::hosted::Failed{*failure});
-  log.write_last("ttt-server: " + *failure + '\n');
-  return exit_failed;
+  Log log(spdlog::level::from_str(asked.options.log_level));
+  ExitStatus status = exit_done;
+  const auto attempt = [&](const std::function<void()>& work) {
+    const std::optional<std::string> failure = failure_of(work);
+    if (!failure) return;
+    if (asked.options.for_host) {
+      std::cout << protocol::encode_notice(protocol::hosted::Failed{*failure});
+    }
+    log.write_last("ttt-server: " + *failure + '\n');
+    status = exit_failed;
+  };
+  if (asked.commands.empty()) attempt([&] { serve(asked.options); });
+  for (const auto& command : asked.commands) {
+    attempt([&] { std::cout << send_command(command.first, command.second) << std::flush; });
+  }
+  return status;
 }
 
 }  // namespace

@@ -29,6 +29,16 @@ Fault party_length(int seconds);
 Fault count(std::int64_t number);
 }  // namespace rule
 
+/// A query is a request that stores nothing, and costs as much to answer as dozens of moves. Its
+/// type has a `query` that says where the answer is: in the server's memory, or in its database.
+enum class QueryKind : std::uint8_t { live, stored };
+
+template <typename T>
+concept AnyQuery = requires { T::query; };
+
+template <typename T>
+concept StoredQuery = AnyQuery<T> && T::query == QueryKind::stored;
+
 struct Hello {
   static constexpr std::string_view type = "hello";
   std::optional<std::string> name;
@@ -192,6 +202,7 @@ struct AskRecap {
 
 struct ListRooms {
   static constexpr std::string_view type = "rooms";
+  static constexpr QueryKind query = QueryKind::live;
   std::optional<std::string> after;
   bool operator==(const ListRooms&) const = default;
 };
@@ -202,6 +213,7 @@ void fields(auto& field, Is<ListRooms> auto& query) {
 
 struct ListGames {
   static constexpr std::string_view type = "history";
+  static constexpr QueryKind query = QueryKind::stored;
   std::optional<std::int64_t> before;
   std::optional<std::int64_t> id;
   std::optional<std::string> player;
@@ -217,6 +229,7 @@ void fields(auto& field, Is<ListGames> auto& query) {
 
 struct ListStandings {
   static constexpr std::string_view type = "standings";
+  static constexpr QueryKind query = QueryKind::stored;
   std::string variant{default_variant().name};
   std::int64_t skip = 0;
   bool operator==(const ListStandings&) const = default;
@@ -229,6 +242,7 @@ void fields(auto& field, Is<ListStandings> auto& query) {
 
 struct AskRivalry {
   static constexpr std::string_view type = "rivalry";
+  static constexpr QueryKind query = QueryKind::stored;
   std::string name;
   std::string against;
   bool operator==(const AskRivalry&) const = default;
@@ -295,6 +309,7 @@ void fields(auto& field, Is<Enter> auto& enter) {
 
 struct Follow {
   static constexpr std::string_view type = "follow";
+  static constexpr QueryKind query = QueryKind::live;
   std::string party;
   bool operator==(const Follow&) const = default;
 };

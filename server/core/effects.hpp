@@ -1,41 +1,56 @@
 // What the core asks of the world, and when. It touches no socket, database or clock itself.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <cstdint>
-#include <initializer_list>
+#include <functional>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <variant>
 #include <vector>
 
-#include "common/protocol/requests.hpp"
 #include "common/protocol/responses.hpp"
+#include "server/core/deadlines.hpp"
 
 namespace ttt::server {
 
-using Time = std::chrono::steady_clock::time_point;
 using ConnectionId = std::uint64_t;
 using RoomId = std::int64_t;
+
+/// Gives a new, unguessable string of at least 16 characters each time.
+using TokenSource = std::function<std::string()>;
+
+/// What the operator chose.
+struct Policy {
+  std::size_t max_empty_rooms = 10'000;
+  std::chrono::seconds grace{120};  ///< The time that an absent player has to return.
+  bool chat = true;
+  bool computer = true;
+};
 
 /// Programs on the server's own machine are spared the limits for one address.
 inline bool is_loopback(std::string_view address) {
   return address.starts_with("127.") || address == "::1";
 }
 
-/// One response for several connections, so that it is encoded only once.
-struct Send {
-  std::vector<ConnectionId> to;
-  protocol::Response response;
-};
+// What is stored.
 
-/// A request that only the store can answer.
-using Query = std::variant<protocol::ListGames, protocol::ListStandings, protocol::AskRivalry>;
+/// How far a room has come in seating its players. X made the room, and O is the second to sit.
+///
+///     waiting ------------- O sits ------------> underway
+///     reserved ------------ O sits ------------> underway
+///        ^ X returns                                ^ X returns
+///        v X goes away       O sits -->             |
+///     unattended           <-- O leaves            held
+enum class Phase : std::uint8_t {
+  waiting,     ///< X is alone, and the room ends with X's connection. It is not stored.
+  reserved,    ///< X is alone, and can come back by a token of their own choosing.
+  unattended,  ///< The same, but X is disconnected or is looking away.
+  held,        ///< O sat down meanwhile, and waits for X.
+  underway     ///< Both have been there.
+};
 
 /// The side that the server's computer plays, and how well.
 struct ComputerSeat {
@@ -44,7 +59,7 @@ struct ComputerSeat {
   bool operator==(const ComputerSeat&) const = default;
 };
 
-/// The part of a match that is fixed once it has begun. Until O sits, O has no name or token.
+/// The part of a match that seldom changes. Until O sits, O has no name or token.
 struct MatchSetup {
   RoomId id = 0;
   std::string room;
@@ -54,12 +69,12 @@ struct MatchSetup {
   ByMark<std::string> tokens;
   std::string address;  ///< Of the player who made the room.
   std::optional<ComputerSeat> computer;
-  bool held = false;  ///< O sat down while X was away, and the match begins when X is back.
+  Phase phase = Phase::underway;
   std::optional<std::string> party;  ///< The one whose game it is. It then has no second game.
   bool operator==(const MatchSetup&) const = default;
 };
 
-/// The part that changes.
+/// The part that changes with each move.
 struct MatchProgress {
   RoomId id = 0;
   Progress progress;
@@ -67,7 +82,7 @@ struct MatchProgress {
   bool operator==(const MatchProgress&) const = default;
 };
 
-struct ForgetMatch {
+struct DeleteMatch {
   RoomId id = 0;
 };
 
@@ -99,61 +114,13 @@ struct Entrant {
   bool operator==(const Entrant&) const = default;
 };
 
-struct ForgetParty {
+struct DeleteParty {
   std::string name;
 };
 
-/// Something to store. Nothing that is sent after it may go out until it is committed. A game's id
-/// here is that of its room; the store gives it another.
-using Change = std::variant<MatchSetup, MatchProgress, ForgetMatch, protocol::GameRecord,
-                            PartySetup, Entrant, ForgetParty>;
-
-/// All that follows from one event.
-struct Effects {
-  std::vector<Change> changes;
-  std::vector<Send> sends;
-  std::optional<Query> query;         ///< Its answer goes to the connection that asked.
-  std::vector<ConnectionId> closes;   ///< After their sends. The hub has already forgotten them.
-  std::vector<ConnectionId> charges;  ///< Who added each match or game to the database.
-
-  void clear() {
-    changes.clear();
-    sends.clear();
-    query.reset();
-    closes.clear();
-    charges.clear();
-  }
-};
-
-/// A position in which the computer has to move.
-struct ComputerTurn {
-  RoomId room = 0;
-  std::int64_t game = 0;
-  std::int64_t ply = 0;
-  Position position;
-  engine::Level level;
-  std::size_t others_waiting = 0;  ///< How many more such turns there are.
-  std::int64_t undos = 0;  ///< The room's count. After another, the same ply is another position.
-};
-
-struct ComputerMove {
-  RoomId room = 0;
-  protocol::Play play;
-  std::int64_t undos = 0;
-};
-
-/// A game to review, or one position to give a hint for.
-struct Study {
-  ConnectionId asker = 0;
-  std::vector<Position> positions;
-  bool is_hint = false;
-};
-
-/// What came of a Study.
-struct Advice {
-  ConnectionId asker = 0;
-  protocol::Response response;
-};
+/// Something to store. A finished game gets its id and its time from the store.
+using Change = std::variant<MatchSetup, MatchProgress, DeleteMatch, protocol::GameRecord,
+                            PartySetup, Entrant, DeleteParty>;
 
 /// A match as the store gives it back.
 struct SavedMatch {
@@ -162,63 +129,49 @@ struct SavedMatch {
   bool operator==(const SavedMatch&) const = default;
 };
 
+/// A party as the store gives it back.
 struct SavedParty {
   PartySetup setup;
   std::vector<Entrant> entrants;            ///< In order of arrival.
   std::optional<std::chrono::seconds> age;  ///< Of the stored setup, by the calendar.
 };
 
-/// Where the store has no name, so that the hub must not have one either.
-struct Forgotten {
-  std::vector<std::pair<RoomId, Mark>> seats;
-  std::vector<std::pair<std::string, std::string>> entrants;  ///< By party and token.
+// What is to be done.
+
+/// One response for several connections, so that it is encoded only once.
+struct Send {
+  std::vector<ConnectionId> to;
+  protocol::Response response;
 };
 
-inline std::optional<Time> earliest(std::initializer_list<std::optional<Time>> times) {
-  std::optional<Time> first;
-  for (const auto& time : times) {
-    if (time && (!first || *time < *first)) first = time;
-  }
-  return first;
-}
+/// All that follows from one event. Nothing may be sent until the changes are on the disk.
+struct Effects {
+  Time now;  ///< When it happened.
+  std::vector<Change> changes;
+  std::vector<Send> sends;
+  std::vector<ConnectionId> closes;   ///< To hang up on, after their sends.
+  std::vector<ConnectionId> charges;  ///< Who added each match or game, for the rate limit.
+  bool asks_store = false;            ///< The event is a query, which the store is to answer.
 
-/// At most one deadline for each id, in order of time.
-template <typename Id>
-class Deadlines {
- public:
-  /// Replaces the id's deadline, or removes it.
-  void set(const Id& id, std::optional<Time> time) {
-    if (const auto old = by_id_.find(id); old != by_id_.end()) {
-      by_time_.erase({old->second, id});
-      by_id_.erase(old);
-    }
-    if (!time) return;
-    by_id_.emplace(id, *time);
-    by_time_.emplace(*time, id);
+  /// Empties it for the next event, and keeps its memory.
+  void begin(Time time) {
+    now = time;
+    changes.clear();
+    sends.clear();
+    closes.clear();
+    charges.clear();
+    asks_store = false;
   }
 
-  std::size_t size() const { return by_id_.size(); }
-
-  std::optional<Time> of(const Id& id) const {
-    const auto found = by_id_.find(id);
-    return found == by_id_.end() ? std::nullopt : std::optional(found->second);
+  void send(ConnectionId to, protocol::Response response) {
+    sends.push_back({.to = {to}, .response = std::move(response)});
   }
 
-  std::optional<Time> next() const {
-    return by_time_.empty() ? std::nullopt : std::optional(by_time_.begin()->first);
+  /// Sends an error that is news, and not the answer to a request.
+  void send_unasked(ConnectionId to, Refusal news) {
+    news.unasked = true;
+    send(to, std::move(news));
   }
-
-  /// Removes and returns the earliest id that is due by then.
-  std::optional<Id> take_due(Time time) {
-    if (by_time_.empty() || by_time_.begin()->first > time) return std::nullopt;
-    Id id = by_time_.begin()->second;
-    set(id, std::nullopt);
-    return id;
-  }
-
- private:
-  std::set<std::pair<Time, Id>> by_time_;
-  std::unordered_map<Id, Time> by_id_;
 };
 
 }  // namespace ttt::server

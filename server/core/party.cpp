@@ -145,11 +145,16 @@ void Party::end() {
   set_status(games().empty() ? PartyStatus::over : PartyStatus::ending);
 }
 
-void Party::remove(PlayerId id, bool keeps_name) {
+void Party::remove(PlayerId id) {
   Player& player = players_.at(id);
   if (player.connection) release(*player.connection);
-  if (!keeps_name) player.name = player.key = "";
   player.removed = true;
+  note_change(player);
+}
+
+void Party::erase_name(PlayerId id) {
+  Player& player = players_.at(id);
+  player.name = player.key = "";
   note_change(player);
 }
 

@@ -29,7 +29,8 @@ struct Candidate {
 /// Who plays whom, and on which side. `others` is how many more are playing or have just finished.
 std::vector<ByMark<PlayerId>> pair_up(std::vector<Candidate> ready, std::size_t others, Time now);
 
-/// Its games are played in rooms, of which it knows only the ids.
+/// One party: its players, their points, who is ready, and who has been told what. Its games are
+/// played in rooms, of which it knows only the ids.
 class Party {
  public:
   struct Player : Entrant {
@@ -68,8 +69,11 @@ class Party {
   Refused start(Time now);
   void end();
 
-  /// Any game of theirs must have ended. With no name to refuse, only their token is.
-  void remove(PlayerId id, bool keeps_name);
+  /// Their token and name are refused from now on. Any game of theirs must have ended.
+  void remove(PlayerId id);
+
+  /// Of a player who has been removed.
+  void erase_name(PlayerId id);
 
   // Games.
 

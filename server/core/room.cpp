@@ -33,37 +33,50 @@ Room::Room(MatchSetup setup)
 Room::Room(const SavedMatch& saved) : Room(saved.setup) {
   match_ = Match(match_.variant(), setup_.settings.first, saved.latest.progress);
   quitter_ = saved.latest.quitter;
-  keeps_seat_ = true;
   has_had_moves_ = match_.game_number() > 1 || !match_.moves().empty();
   if (match_.result()) last_recorded_game_ = match_.game_number();
+  set_presence(Mark::X, false);
 }
+
+// Coming and going.
 
 void Room::seat_second(std::string name, std::string token) {
   setup_.names.o = std::move(name);
   setup_.tokens.o = std::move(token);
-  setup_.held = !is_online(Mark::X);
+  setup_.phase = phase() == Phase::unattended ? Phase::held : Phase::underway;
 }
 
 void Room::unseat_second() {
   setup_.names.o.clear();
   setup_.tokens.o.clear();
-  setup_.held = false;
   connections_.o.reset();
+  setup_.phase = Phase::unattended;
   recap_ = {};
 }
 
-bool Room::set_presence(Mark mark, bool is_here) {
-  if (mark != Mark::X || !keeps_seat_ || has_begun()) return false;
-  const bool begins = is_here && std::exchange(setup_.held, false);
-  const bool was_here = !std::exchange(looks_away_.x, !is_here);
-  return begins || was_here != is_here;
+std::optional<ConnectionId> Room::connect(Mark mark, ConnectionId connection) {
+  set_presence(mark, true);
+  return std::exchange(connections_[mark], connection);
 }
 
-bool Room::forget_name(Mark mark) {
-  if (setup_.names[mark] == guest_name) return false;
+void Room::disconnect(Mark mark) {
+  set_presence(mark, false);
+  connections_[mark].reset();
+  if (phase() == Phase::waiting) close();
+}
+
+void Room::set_presence(Mark mark, bool is_here) {
+  if (mark != Mark::X) return;
+  if (phase() == Phase::reserved || phase() == Phase::unattended) {
+    setup_.phase = is_here ? Phase::reserved : Phase::unattended;
+  } else if (phase() == Phase::held && is_here) {
+    setup_.phase = Phase::underway;
+  }
+}
+
+void Room::forget_name(Mark mark) {
   setup_.names[mark] = guest_name;
   std::erase_if(recap_.lines, [mark](const protocol::Chat& line) { return line.mark == mark; });
-  return true;
 }
 
 void Room::add_spectator(ConnectionId connection, const std::string& address, ChatLimit& chat,
@@ -80,8 +93,10 @@ void Room::remove_spectator(ConnectionId connection, const std::string& address,
   if (!chat.is_clear(now)) chat_of_departed_[address] = chat;
 }
 
+// What a player can do.
+
 Refused Room::play(Mark mark, const protocol::Play& request) {
-  if (Refused refused = check_begun(code::not_playing)) return refused;
+  if (Refused refused = check_underway(code::not_playing)) return refused;
   const std::int64_t game = match_.game_number();
   const std::int64_t ply = std::ssize(match_.moves());
   if (status() == Status::playing &&
@@ -98,35 +113,39 @@ Refused Room::play(Mark mark, const protocol::Play& request) {
 
 Refused Room::undo(Mark mark) {
   if (Refused refused = match_.undo(mark)) return refused;
-  ++undos_;
   reset_clock();
   return std::nullopt;
 }
 
 Refused Room::resign(Mark mark) {
-  if (Refused refused = check_begun(code::not_playing)) return refused;
+  if (Refused refused = check_underway(code::not_playing)) return refused;
   return match_.concede(mark, reason::resign);
 }
 
 Refused Room::answer(Mark mark, bool again) {
-  if (Refused refused = check_begun(code::not_over)) return refused;
+  if (Refused refused = check_underway(code::not_over)) return refused;
   if (Refused refused = match_.answer(mark, again)) return refused;
   if (!again) quitter_ = mark;
   return std::nullopt;
 }
 
 Refused Room::withdraw(Mark mark) {
-  if (Refused refused = check_begun(code::not_over)) return refused;
+  if (Refused refused = check_underway(code::not_over)) return refused;
   return match_.withdraw(mark);
 }
 
 void Room::leave(Mark mark) {
-  if (has_begun() && !is_starting()) {
+  abandon(mark);
+  quitter_ = mark;
+}
+
+/// Closes the room, and loses any game that has begun.
+void Room::abandon(Mark mark) {
+  if (is_underway() && !is_starting()) {
     match_.leave(mark);
   } else {
     match_.close();
   }
-  quitter_ = mark;
 }
 
 void Room::add_to_recap(const protocol::Chat& line) {
@@ -144,22 +163,29 @@ std::optional<protocol::GameRecord> Room::take_finished_game() {
   if (!match_.result() || setup_.settings.is_private) return std::nullopt;
   if (last_recorded_game_ == match_.game_number()) return std::nullopt;
   last_recorded_game_ = match_.game_number();
-  protocol::GameRecord game = protocol::record_of(match_, setup_.names);
-  game.id = id();
-  return game;
+  return protocol::record_of(match_, setup_.names);
 }
 
-void Room::run_countdowns(Time now, std::chrono::seconds grace) {
-  const bool one_is_away = has_begun() && !is_empty() && is_online(Mark::X) != is_online(Mark::O);
+// Time.
+
+bool Room::run_countdowns(Time now, std::chrono::seconds grace) {
+  const bool one_is_away = is_underway() && !is_empty() && is_online(Mark::X) != is_online(Mark::O);
   forfeit_at_ = one_is_away ? std::optional(forfeit_at_.value_or(now + grace)) : std::nullopt;
-  if (setup_.settings.clock) run_clock(now);
+
+  if (!setup_.settings.clock) return false;
+  if (status() != Status::playing || is_starting()) {
+    reset_clock();
+  } else if (timeout_at_ && is_abandoned()) {
+    clock_left_ = *std::exchange(timeout_at_, std::nullopt) - now;
+  } else if (!timeout_at_ && !is_abandoned()) {
+    timeout_at_ = now + clock_left_;
+    return true;
+  }
+  return false;
 }
 
-void Room::run_clock(Time now) {
-  if (timeout_at_) clock_left_ = *timeout_at_ - now;
-  if (status() != Status::playing) clock_left_ = full_clock(setup_.settings);
-  const bool runs = has_begun() && status() == Status::playing && !is_abandoned() && !is_starting();
-  timeout_at_ = runs ? std::optional(now + clock_left_) : std::nullopt;
+void Room::restart_clock(Time now) {
+  if (timeout_at_) timeout_at_ = now + clock_left_;
 }
 
 void Room::reset_clock() {
@@ -167,25 +193,42 @@ void Room::reset_clock() {
   clock_left_ = full_clock(setup_.settings);
 }
 
-std::optional<Time> Room::deadline() const { return earliest({forfeit_at_, timeout_at_}); }
-
 void Room::pass_deadline() {
   if (deadline() == timeout_at_) {
     match_.concede(match_.turn(), reason::timeout);
-  } else if (is_starting()) {
-    match_.close();
   } else {
-    match_.leave(connections_.x ? Mark::O : Mark::X);
+    abandon(connections_.x ? Mark::O : Mark::X);
   }
 }
+
+// How it stands.
 
 Status Room::status() const {
   return is_full() || match_.status() == Status::closed ? match_.status() : Status::waiting;
 }
 
+bool Room::is_online(Mark mark) const {
+  const bool is_awaited =
+      mark == Mark::X && (phase() == Phase::unattended || phase() == Phase::held);
+  return is_computer(mark) || (connections_[mark] && has_player(mark) && !is_awaited);
+}
+
+/// A game begins when both have moved, so that nobody loses one that they never saw. A party cannot
+/// wait for that.
+bool Room::is_starting() const {
+  return status() == Status::playing && match_.moves().size() < 2 && !setup_.party;
+}
+
+bool Room::has_lost_by_absence(Mark mark) const {
+  const std::optional<Result>& result = match_.result();
+  if (!result || result->winner != opponent(mark)) return false;
+  return result->reason == reason::left ||
+         (result->reason == reason::timeout && match_.moves().size() < 2);
+}
+
 std::optional<Mark> Room::mark_of(std::string_view token) const {
   for (const Mark mark : both_marks) {
-    if (is_taken(mark) && setup_.tokens[mark] == token && mark != quitter_) return mark;
+    if (has_player(mark) && setup_.tokens[mark] == token) return mark;
   }
   return std::nullopt;
 }
@@ -205,18 +248,15 @@ protocol::State Room::state(Time now) const {
   state.room = setup_.room;
   state.settings = setup_.settings;
   state.status = status();
-  state.held = is_held();
   state.starting = is_starting();
+  state.held = phase() == Phase::held;
   for (const Mark mark : both_marks) {
     protocol::Occupant& player = *state.players[mark];
-    player.online = is_online(mark) && mark != quitter_;
+    player.online = is_online(mark);
+    if (forfeit_at_ && !player.online) player.forfeit_ms = to_milliseconds(*forfeit_at_ - now);
     player.computer = is_computer(mark);
     if (player.computer) player.level = name_of(setup_.computer->level);
-    const auto& result = match_.result();
-    player.rests = setup_.party && result && result->winner == opponent(mark) &&
-                   (result->reason == reason::left ||
-                    (result->reason == reason::timeout && match_.moves().size() < 2));
-    if (forfeit_at_ && !connections_[mark]) player.forfeit_ms = to_milliseconds(*forfeit_at_ - now);
+    player.rests = setup_.party && has_lost_by_absence(mark);
   }
   if (!is_full()) {
     state.players.o.reset();
@@ -235,7 +275,7 @@ protocol::RoomSummary Room::summary() const {
           .players = {.x = setup_.names.x,
                       .o = is_full() ? std::optional(setup_.names.o) : std::nullopt},
           .quick = setup_.quick,
-          .away = is_empty() || (looks_away_.x && !connections_.o)};
+          .away = is_empty() || (!is_online(Mark::X) && !connections_.o)};
 }
 
 MatchProgress Room::progress() const {
@@ -247,10 +287,10 @@ std::string Room::log_name() const {
   return fmt::format("match {} in {:?}", id(), name());
 }
 
-Refused Room::check_begun(std::string_view code) const {
-  if (has_begun()) return std::nullopt;
+Refused Room::check_underway(std::string_view code) const {
+  if (is_underway()) return std::nullopt;
   return Refusal(code, fmt::format("The game has not begun; wait for {}.",
-                                   is_held() ? setup_.names.x + " to come back" : "an opponent"));
+                                   is_full() ? setup_.names.x + " to come back" : "an opponent"));
 }
 
 }  // namespace ttt::server

@@ -36,31 +36,28 @@ class ChatLimit {
 /// A match and the people around it: two seats, spectators, and the countdowns that they start.
 class Room {
  public:
-  /// A room with its players away. It waits for a second if the setup has no token for O.
+  /// A room with nobody connected.
   explicit Room(MatchSetup setup);
 
   /// A saved match. Throws std::invalid_argument if it cannot be played.
   explicit Room(const SavedMatch& saved);
 
-  // Coming and going.
+  // Coming and going. These move the room from one Phase to another.
 
-  /// The match begins, unless the room's maker is away: then it is held for them.
   void seat_second(std::string name, std::string token);
-
-  /// Makes a held room wait for a second player again.
   void unseat_second();
 
-  /// Notes whether a player who is connected is also looking, and says if that changed anything.
-  /// It counts only for a maker whose seat is kept, before the match begins.
-  bool set_presence(Mark mark, bool is_here);
+  /// Puts a connection in a seat, and gives the one that it replaces.
+  std::optional<ConnectionId> connect(Mark mark, ConnectionId connection);
+  void disconnect(Mark mark);
 
-  void rename_maker(std::string name) { setup_.names.x = std::move(name); }
+  /// Whether a player is looking. It matters only for X, before the match is underway.
+  void set_presence(Mark mark, bool is_here);
 
-  /// Calls that player Guest, and says if that changed anything.
-  bool forget_name(Mark mark);
+  void rename(Mark mark, std::string name) { setup_.names[mark] = std::move(name); }
 
-  /// Nothing while that seat's player is away.
-  std::optional<ConnectionId>& connection(Mark mark) { return connections_[mark]; }
+  /// Calls that player Guest, and drops what they have said.
+  void forget_name(Mark mark);
 
   /// A spectator takes over the chat limit of the last one who left from the same address, so that
   /// connecting again does not renew it.
@@ -68,9 +65,6 @@ class Room {
                      Time now);
   void remove_spectator(ConnectionId connection, const std::string& address, const ChatLimit& chat,
                         Time now);
-
-  /// Keeps a waiting room, and stores it, even if its player's connection drops.
-  void keep_seat() { keeps_seat_ = true; }
 
   // What a player can do.
   Refused play(Mark mark, const protocol::Play& request);
@@ -86,39 +80,44 @@ class Room {
   /// to the match.
   void settle_rematch();
 
-  /// Closes the room with no result, when nobody is coming back.
+  /// Closes the room with no result.
   void close() { match_.close(); }
 
   /// The record of a game that has ended since the last call, unless the room is private.
   std::optional<protocol::GameRecord> take_finished_game();
 
+  // Time.
+
   /// Starts and stops the countdowns to suit the room as it now is. Call it after every change.
-  void run_countdowns(Time now, std::chrono::seconds grace);
+  /// Says whether the move clock has just started.
+  bool run_countdowns(Time now, std::chrono::seconds grace);
+
+  /// Has the move clock, if it runs, start over from where it last started.
+  void restart_clock(Time now);
 
   /// When the first countdown runs out.
-  std::optional<Time> deadline() const;
+  std::optional<Time> deadline() const { return earliest({forfeit_at_, timeout_at_}); }
 
   /// Ends the game, or the match, for that countdown.
   void pass_deadline();
 
+  // How it stands.
+
   const MatchSetup& setup() const { return setup_; }
   RoomId id() const { return setup_.id; }
   const std::string& name() const { return setup_.room; }
+  Phase phase() const { return setup_.phase; }
   const Match& match() const { return match_; }
   const std::vector<ConnectionId>& spectators() const { return spectators_; }
   bool is_computer(Mark mark) const { return setup_.computer && setup_.computer->mark == mark; }
-  std::optional<Mark> quitter() const { return quitter_; }
-  bool is_full() const { return is_taken(Mark::O); }
-  bool is_held() const { return setup_.held; }
-  bool has_begun() const { return is_full() && !is_held(); }
-  bool is_starting() const {
-    return status() == Status::playing && !setup_.party && match_.moves().size() < 2;
-  }
-  bool is_taken(Mark mark) const { return !setup_.tokens[mark].empty(); }
-  bool is_stored() const { return has_begun() || keeps_seat_; }
+  bool is_stored() const { return phase() != Phase::waiting; }
+  bool is_full() const { return phase() == Phase::held || is_underway(); }
+  bool is_underway() const { return phase() == Phase::underway; }
   bool has_had_moves() const { return has_had_moves_; }
-  std::int64_t undos() const { return undos_; }
   Status status() const;
+
+  /// Whether somebody has taken that seat, and has not given it up.
+  bool has_player(Mark mark) const { return (mark == Mark::X || is_full()) && mark != quitter_; }
 
   /// Whether no player is here. Spectators and the computer do not count: they must not start
   /// anyone's countdown.
@@ -126,9 +125,11 @@ class Room {
     return status() == Status::closed || (!connections_.x && !connections_.o);
   }
 
-  /// Whether its time is running out. Before the match begins, only its maker can stop that. A
-  /// party's game is never left waiting: its clock ends it.
-  bool is_abandoned() const { return has_begun() ? is_empty() && !setup_.party : !connections_.x; }
+  /// Whether its time is running out. Until the match is underway, only X can stop that. A party's
+  /// game is never left waiting: its clock ends it.
+  bool is_abandoned() const {
+    return is_underway() ? is_empty() && !setup_.party : !connections_.x;
+  }
 
   /// The seat that this token opens.
   std::optional<Mark> mark_of(std::string_view token) const;
@@ -145,23 +146,19 @@ class Room {
   std::string log_name() const;
 
  private:
-  bool is_online(Mark mark) const {
-    return (connections_[mark] && !looks_away_[mark]) || is_computer(mark);
-  }
-
-  Refused check_begun(std::string_view code) const;
-  void run_clock(Time now);
+  bool is_online(Mark mark) const;
+  bool is_starting() const;
+  bool has_lost_by_absence(Mark mark) const;
+  Refused check_underway(std::string_view code) const;
+  void abandon(Mark mark);
   void reset_clock();
 
   MatchSetup setup_;
-  bool keeps_seat_ = false;
-  ByMark<bool> looks_away_;
-  bool has_had_moves_ = false;
   Match match_;
   ByMark<std::optional<ConnectionId>> connections_;
   std::optional<Mark> quitter_;
+  bool has_had_moves_ = false;
   std::int64_t last_recorded_game_ = 0;
-  std::int64_t undos_ = 0;
   std::vector<ConnectionId> spectators_;
   ByMark<ChatLimit> chat_of_seats_;
   std::map<std::string, ChatLimit> chat_of_departed_;  ///< By address.
@@ -169,7 +166,7 @@ class Room {
 
   std::optional<Time> forfeit_at_;  ///< Set while exactly one player is away.
   std::optional<Time> timeout_at_;  ///< Set while the clock runs.
-  Time::duration clock_left_{};     ///< What the clock shows while it does not.
+  Time::duration clock_left_{};     ///< What the clock showed when it last started or stopped.
 };
 
 }  // namespace ttt::server

@@ -1,222 +1,489 @@
 #include "server/core/rooms.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "common/text/unicode.hpp"
+#include "server/log.hpp"
 
 namespace ttt::server {
 namespace {
 
-template <typename Setting>
-std::array<std::optional<Setting>, 2> stated_or_not(const Setting& setting) {
-  return {setting, std::nullopt};
+Refusal no_room_called(std::string_view name) {
+  return {code::no_such_room, fmt::format("There is no room \"{}\"; see the list of rooms.", name)};
 }
 
-constexpr std::size_t invitation_digits = 16;
+Refused check_inside(const Peer& peer) {
+  if (peer.room) return std::nullopt;
+  return Refusal(code::not_in_room, "You are not in a room; join one first.");
+}
+
+Refused check_seated(const Peer& peer) {
+  if (Refused refused = check_inside(peer)) return refused;
+  if (peer.mark) return std::nullopt;
+  return Refusal(code::not_a_player, "You are watching; only the two players can do that.");
+}
+
+Refused check_practice(const Peer& peer) {
+  if (Refused refused = check_inside(peer)) return refused;
+  if (peer.mark && peer.room->setup().computer) return std::nullopt;
+  return Refusal(code::not_practice, "Hints and undo are only for a game against the computer.");
+}
 
 }  // namespace
 
-void QuickQueue::update(const Room& room, bool waits) {
-  if (!room.setup().quick) return;
-  const protocol::Settings& settings = room.setup().settings;
-  for (const auto& variant : stated_or_not(settings.variant)) {
-    for (const auto first : stated_or_not(settings.first)) {
-      for (const auto clock : stated_or_not(settings.clock.value_or(0))) {
-        const std::pair entry(Wish{.variant = variant, .first = first, .clock = clock}, room.id());
-        if (waits) {
-          rooms_.insert(entry);
-        } else {
-          rooms_.erase(entry);
-        }
-      }
-    }
+Refused check_outside(const Peer& peer) {
+  if (!peer.room) return std::nullopt;
+  return Refusal(code::already_in_room, "You are in a room already; leave it first.");
+}
+
+Rooms::Rooms(Effects& effects, const Policy& policy, TokenSource new_token, Peers& peers,
+             ComputerQueue& computer)
+    : effects_(effects),
+      policy_(policy),
+      new_token_(std::move(new_token)),
+      peers_(peers),
+      computer_(computer),
+      index_(policy) {}
+
+void Rooms::restore(const std::vector<SavedMatch>& matches) {
+  for (const SavedMatch& saved : matches) {
+    Room& room = index_.add(Room(saved));
+    room.run_countdowns(effects_.now, policy_.grace);  // A party's clock waits for nobody.
+    deadlines_.set(room.id(), room.deadline());
+    index_.update(room, effects_.now);
   }
 }
 
-std::optional<RoomId> QuickQueue::find(const protocol::Join& join) const {
-  if (!join.is_quick()) return std::nullopt;
-  const Wish wish{.variant = join.variant, .first = join.first, .clock = join.clock};
-  const auto found = rooms_.lower_bound({wish, 0});
-  if (found == rooms_.end() || found->first != wish) return std::nullopt;
-  return found->second;
+// Coming and going.
+
+Refused Rooms::handle(Peer& peer, const protocol::Join& join) {
+  if (Refused refused = check_outside(peer)) return refused;
+  if (join.token && index_.find_by_token(*join.token)) {
+    return Refusal(code::bad_token, "That token is in use; resume with it, or choose another.");
+  }
+  std::string token = join.token ? *join.token : new_token_();
+  if (Refused refused = join.computer ? computer_.check_free(peer.address) : std::nullopt) {
+    return refused;
+  }
+  Room* room = join.room ? index_.find_by_name(*join.room) : index_.find_quick_match(join);
+  if (room && !room->is_full()) return take_second_seat(peer, *room, join, std::move(token));
+
+  // A new room may take the name of a match that both players are away from.
+  const bool is_invited =
+      join.room && is_invitation_name(*join.room) && !join.is_private.value_or(false);
+  if (room && (is_invited || join.existing || !room->is_underway() || !room->is_abandoned())) {
+    return Refusal(
+        code::room_full,
+        fmt::format("Room \"{}\" has two players already; choose another room, or watch.",
+                    room->name()));
+  }
+  if (is_invited) {
+    return Refusal(code::no_such_room, "That invitation's room has closed; ask for a new one.");
+  }
+  if (join.existing) return no_room_called(*join.room);
+  make_room(peer, join, std::move(token));
+  return std::nullopt;
 }
 
-void Shelf::add(const Room& room, Time now, Time expiry) {
-  const Place place{.group = {.has_moves = room.has_had_moves(), .address = room.setup().address},
-                    .arrival = {now, room.id()}};
-  if (!places_.emplace(room.id(), place).second) return;
-  expiries_.set(room.id(), expiry);
-  if (groups_.contains(place.group)) ranks_.erase(rank_of(place.group));
-  groups_[place.group].insert(place.arrival);
-  ranks_.insert(rank_of(place.group));
+Refused Rooms::handle(Peer& peer, const protocol::Resume& resume) {
+  if (Refused refused = check_outside(peer)) return refused;
+  const Room* room = index_.find_by_token(resume.token);
+  const auto mark = room ? room->mark_of(resume.token) : std::nullopt;
+  if (!mark) return Refusal(code::bad_token, "No seat is kept for that token; join anew.");
+  if (room->setup().computer && room->is_empty() && room->status() != Status::closed) {
+    if (Refused refused = computer_.check_free(peer.address)) return refused;
+  }
+  return_to_seat(peer, room->id(), *mark);
+  return std::nullopt;
 }
 
-void Shelf::remove(RoomId id) {
-  const auto removed = places_.extract(id);
-  if (!removed) return;
-  const auto& [group, arrival] = removed.mapped();
-  expiries_.set(id, std::nullopt);
-  ranks_.erase(rank_of(group));
-  groups_.at(group).erase(arrival);
-  if (groups_.at(group).empty()) {
-    groups_.erase(group);
+Refused Rooms::handle(Peer& peer, const protocol::Watch& watch) {
+  if (Refused refused = check_outside(peer)) return refused;
+  Room* room = index_.find_by_name(watch.room);
+  if (!room) return no_room_called(watch.room);
+  room->add_spectator(peer.id, peer.address, peer.chat, effects_.now);
+  admit(peer, *room, std::nullopt);
+  effects_.send(peer.id, room->state(effects_.now));
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Presence& presence) {
+  if (!peer.room) {
+    effects_.send(peer.id, protocol::Pong{});  // Every request is answered.
+    return std::nullopt;
+  }
+  const Phase before = peer.room->phase();
+  if (peer.mark) peer.room->set_presence(*peer.mark, presence.here);
+  follow_phase(peer, *peer.room, before, false);
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Rename& rename) {
+  Room* const room = peer.mark ? peer.room : nullptr;
+  if (room && room->is_full()) {
+    return Refusal(code::in_match,
+                   "A match's games and score are kept under the name that it began with. Change "
+                   "your name when the match is over.");
+  }
+  peers_.welcome(peer, rename.name);
+  if (!room) return std::nullopt;
+  room->rename(*peer.mark, peer.name);
+  save_setup(*room);
+  publish(*room);
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Leave& /*leave*/) {
+  if (Refused refused = check_inside(peer)) return refused;
+  Room& room = *peer.room;
+  if (!peer.mark) {
+    disconnect(peer);
+    effects_.send(peer.id, room.state(effects_.now));
+  } else if (room.phase() == Phase::held && peer.mark == Mark::O) {
+    give_up_second_seat(peer, room);
   } else {
-    ranks_.insert(rank_of(group));
+    room.leave(*peer.mark);
+    save_and_publish(room, peer.id);
+  }
+  return std::nullopt;
+}
+
+void Rooms::disconnect(Peer& peer) {
+  Room* const room = std::exchange(peer.room, nullptr);
+  if (!room) return;
+  if (peer.mark) {
+    room->disconnect(*peer.mark);
+    publish(*room);
+  } else {
+    room->remove_spectator(peer.id, peer.address, peer.chat, effects_.now);
   }
 }
 
-Shelf::Rank Shelf::rank_of(const Group& group) const {
-  const std::set<Arrival>& rooms = groups_.at(group);
-  return {
-      .has_moves = group.has_moves, .negated_size = -std::ssize(rooms), .oldest = *rooms.begin()};
-}
-
-std::string invitation_name(std::string_view digits) {
-  return std::string(protocol::private_room_prefix).append(digits.substr(0, invitation_digits));
-}
-
-bool is_invitation_name(std::string_view name) {
-  const std::string key = name_key(name);
-  return key.starts_with(protocol::private_room_prefix) &&
-         key.size() == protocol::private_room_prefix.size() + invitation_digits &&
-         key.find_first_not_of("0123456789abcdef", protocol::private_room_prefix.size()) ==
-             std::string::npos;
-}
-
-Room& Rooms::add(Room room) {
-  last_id_ = std::max(last_id_, room.id());
-  Room& added = rooms_.emplace(room.id(), std::move(room)).first->second;
-  if (added.status() != Status::closed) {
-    if (const Room* former = find_by_name(added.name())) {
-      release_name(*former);
-      nameless_.insert(former->id());
-    }
-    names_for(added).emplace(name_key(added.name()), &added);
+void Rooms::make_room(Peer& peer, const protocol::Join& join, std::string token) {
+  MatchSetup setup{.id = index_.next_id(),
+                   .settings = protocol::Settings::from(join),
+                   .quick = join.is_quick(),
+                   .address = peer.address,
+                   .phase = join.token && !join.is_quick() ? Phase::reserved : Phase::waiting};
+  if (join.computer) setup.settings.is_private = true;
+  setup.room = join.room ? *join.room
+                         : unused_name(setup.settings.is_private ? protocol::private_room_prefix
+                                                                 : protocol::quick_room_prefix);
+  const Mark mark = join.computer ? join.mark.value_or(Mark::X) : Mark::X;
+  setup.names[mark] = peer.name;
+  setup.tokens[mark] = std::move(token);
+  if (join.computer) {
+    setup.phase = Phase::underway;
+    setup.computer = {.mark = opponent(mark), .level = *join.computer};
+    setup.names[opponent(mark)] = engine::player_name_of(*join.computer);
+    setup.tokens[opponent(mark)] = new_token_();  // Nobody is ever told it.
   }
-  quick_queue_.update(added, !added.has_begun());
-  for (const Mark mark : both_marks) {
-    if (added.is_taken(mark) && mark != added.quitter()) {
-      by_token_.emplace(added.setup().tokens[mark], &added);
-    }
+
+  Room& room = index_.add(Room(std::move(setup)));
+  if (room.is_stored()) effects_.charges.push_back(peer.id);
+  if (join.computer) {
+    log_info("{} began: {:?} from {} against the computer", room.log_name(), peer.name,
+             peer.address);
   }
-  return added;
+  seat(peer, room, mark);
 }
 
-void Rooms::seat_second(Room& room, std::string name, std::string token) {
-  room.seat_second(std::move(name), std::move(token));
-  by_token_.emplace(room.setup().tokens.o, &room);
-  quick_queue_.update(room, false);
+Refused Rooms::take_second_seat(Peer& peer, Room& room, const protocol::Join& join,
+                                std::string token) {
+  if (const auto conflict = room.setup().settings.conflict_with(join)) {
+    return Refusal(code::room_mismatch,
+                   fmt::format("Room \"{}\" {}; leave that setting out, or choose another room.",
+                               room.name(), *conflict));
+  }
+  if (!room.is_stored()) effects_.charges.push_back(peer.id);
+  index_.seat_second(room, peer.name, std::move(token));
+  log_info("{} {}: {:?} from {} against {:?} from {}", room.log_name(),
+           room.is_underway() ? "began" : "is held", room.setup().names.x, room.setup().address,
+           peer.name, peer.address);
+  seat(peer, room, Mark::O);
+  return std::nullopt;
 }
 
-void Rooms::unseat_second(Room& room) {
-  release_token(room, Mark::O);
-  room.unseat_second();
+/// O leaves a copy of the room, which closes as any other does. The room itself waits again.
+void Rooms::give_up_second_seat(Peer& peer, Room& room) {
+  Room copy(room.setup());
+  copy.leave(Mark::O);
+  effects_.send(peer.id, copy.state(effects_.now));
+  peer.room = nullptr;
+  index_.unseat_second(room);
+  save_setup(room);
+  publish(room);
 }
 
-void Rooms::refile(Room& room, Time now) {
+void Rooms::return_to_seat(Peer& peer, RoomId id, Mark mark) {
+  Room& room = index_.at(id);
+  admit(peer, room, mark);
   if (room.status() == Status::closed) {
-    release_name(room);
-    if (room.quitter()) release_token(room, *room.quitter());
-    closed_.add(room, now, now + time_to_keep(room));
-  } else if (room.is_abandoned()) {
-    abandoned_.add(room, now, now + time_to_keep(room));
+    effects_.send(peer.id, room.state(effects_.now));
+    peer.room = nullptr;
+    return;
+  }
+  const Phase before = room.phase();
+  const std::optional<ConnectionId> older = room.connect(mark, peer.id);
+  follow_phase(peer, room, before, !older);
+  if (!older) return;
+  Peer& replaced = peers_.at(*older);
+  replaced.room = nullptr;
+  peers_.expel(replaced, {code::replaced, "Your seat was resumed from another connection."});
+}
+
+/// Gives the peer a seat that has just been taken, and stores that and tells of it.
+void Rooms::seat(Peer& peer, Room& room, Mark mark) {
+  room.connect(mark, peer.id);
+  save_setup(room);
+  if (room.is_stored()) effects_.changes.emplace_back(room.progress());
+  admit(peer, room, mark);
+  publish(room);
+}
+
+void Rooms::admit(Peer& peer, Room& room, std::optional<Mark> mark) {
+  peer.room = &room;
+  peer.mark = mark;
+  const auto token = mark ? std::optional(room.setup().tokens[*mark]) : std::nullopt;
+  effects_.send(peer.id, protocol::Joined{room.name(), mark, token, room.setup().party});
+}
+
+/// After a peer has come or looked away: everyone gets the state if it has changed, and otherwise
+/// the peer alone.
+void Rooms::follow_phase(Peer& peer, Room& room, Phase before, bool has_news) {
+  if (before == Phase::held && room.is_underway()) {
+    log_info("{} began: {:?} is back", room.log_name(), room.setup().names.x);
+    save_setup(room);
+  }
+  if (has_news || room.phase() != before) {
+    publish(room);
   } else {
-    abandoned_.remove(room.id());
-    if (nameless_.contains(room.id()) && !find_by_name(room.name())) {
-      nameless_.erase(room.id());
-      names_for(room).emplace(name_key(room.name()), &room);
+    effects_.send(peer.id, room.state(effects_.now));
+  }
+}
+
+std::string Rooms::unused_name(std::string_view prefix) {
+  std::string name;
+  do {
+    const std::string digits = new_token_();
+    name = prefix == protocol::private_room_prefix ? invitation_name(digits)
+                                                   : std::string(prefix) + digits.substr(0, 6);
+  } while (index_.find_by_name(name));
+  return name;
+}
+
+// Playing and talking.
+
+/// Has a player do something in their room. Unless it is refused, it is stored and told.
+Refused Rooms::act(Peer& peer, const auto& action) {
+  if (Refused refused = check_seated(peer)) return refused;
+  if (Refused refused = action(*peer.room, *peer.mark)) return refused;
+  save_and_publish(*peer.room, peer.id);
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Play& play) {
+  return act(peer, [&](Room& room, Mark mark) { return room.play(mark, play); });
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Resign& /*resign*/) {
+  return act(peer, [](Room& room, Mark mark) { return room.resign(mark); });
+}
+
+// Saying either of the next two again changes nothing, so it costs no write and bothers nobody.
+
+Refused Rooms::handle(Peer& peer, const protocol::Again& again) {
+  if (Refused refused = check_seated(peer)) return refused;
+  if (!again.answer || !peer.room->match().again()[*peer.mark]) {
+    return act(peer, [&](Room& room, Mark mark) { return room.answer(mark, again.answer); });
+  }
+  effects_.send(peer.id, peer.room->state(effects_.now));
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Withdraw& /*withdraw*/) {
+  if (Refused refused = check_seated(peer)) return refused;
+  if (peer.room->status() != Status::over || peer.room->match().again()[*peer.mark]) {
+    return act(peer, [](Room& room, Mark mark) { return room.withdraw(mark); });
+  }
+  effects_.send(peer.id, peer.room->state(effects_.now));
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Undo& /*undo*/) {
+  if (Refused refused = check_practice(peer)) return refused;
+  return act(peer, [](Room& room, Mark mark) { return room.undo(mark); });
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::AskHint& /*hint*/) {
+  if (Refused refused = check_practice(peer)) return refused;
+  const Position position(peer.room->match());
+  if (position.turn() != peer.mark) {
+    return Refusal(code::not_your_turn, "It is not your turn, so there is no move to suggest.");
+  }
+  computer_.ask_hint({.asker = peer.id, .position = position});
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::Say& say) {
+  if (!policy_.chat) return Refusal(code::chat_off, "Chat is turned off on this server.");
+  if (Refused refused = check_inside(peer)) return refused;
+  Room& room = *peer.room;
+  if (room.setup().party) return Refusal(code::chat_off, "A party's games have no chat.");
+  // A new connection does not renew a seat's limit, nor a new seat a connection's.
+  ChatLimit* const of_seat = peer.mark ? &room.chat_limit(*peer.mark) : nullptr;
+  if (peer.chat.is_reached(effects_.now) || (of_seat && of_seat->is_reached(effects_.now))) {
+    return Refusal(code::rate_limited,
+                   fmt::format("You may say {} lines in {} seconds; wait a moment.",
+                               protocol::chat_lines_per_window, protocol::chat_window.count()));
+  }
+  peer.chat.count_line(effects_.now);
+  if (of_seat) of_seat->count_line(effects_.now);
+  // A player speaks under the seat's name, whatever name they came back with.
+  const protocol::Chat line{.name = peer.mark ? room.setup().names[*peer.mark] : peer.name,
+                            .mark = peer.mark,
+                            .text = say.text};
+  if (peer.mark) room.add_to_recap(line);
+  // Spectators talk among themselves, so that they cannot coach or heckle.
+  effects_.sends.emplace_back(peer.mark ? room.audience() : room.spectators(), line);
+  return std::nullopt;
+}
+
+Refused Rooms::handle(Peer& peer, const protocol::AskRecap& /*recap*/) {
+  if (Refused refused = check_inside(peer)) return refused;
+  effects_.send(peer.id, peer.room->recap());
+  return std::nullopt;
+}
+
+void Rooms::play_for_computer(const ComputerMove& move) {
+  Room* room = index_.find(move.room);
+  if (!room || room->is_empty() || !room->setup().computer) return;
+  if (Position(room->match()) != move.position) return;
+  if (!room->play(room->setup().computer->mark, {.move = move.cell})) save_and_publish(*room);
+}
+
+// A party's games.
+
+RoomId Rooms::open_game(MatchSetup setup, const ByMark<ConnectionId>& players) {
+  setup.id = index_.next_id();
+  setup.room = unused_name(*setup.party + '-');
+  setup.tokens = {.x = new_token_(), .o = new_token_()};
+  Room& room = index_.add(Room(std::move(setup)));
+  log_info("{} began: {:?} against {:?}", room.log_name(), room.setup().names.x,
+           room.setup().names.o);
+  room.connect(Mark::O, players.o);
+  admit(peers_.at(players.o), room, Mark::O);
+  seat(peers_.at(players.x), room, Mark::X);
+  return room.id();
+}
+
+void Rooms::stop_game(RoomId id, std::optional<Mark> loser) {
+  Room& room = index_.at(id);
+  loser ? room.leave(*loser) : room.close();
+  save_and_publish(room);
+}
+
+// The operator, and time.
+
+int Rooms::forget(const std::string& key) {
+  int count = 0;
+  for (const RoomId id : index_.ids()) {
+    Room* room = index_.find(id);  // Publishing one room may evict another.
+    const int before = count;
+    for (const Mark mark : both_marks) {
+      if (!room || room->is_computer(mark) || name_key(room->setup().names[mark]) != key) continue;
+      room->forget_name(mark);
+      ++count;
     }
+    if (count == before) continue;
+    save_setup(*room);
+    if (room->status() != Status::closed) publish(*room);
+  }
+  return count;
+}
+
+void Rooms::restart_new_clocks() {
+  for (const RoomId id : std::exchange(new_clocks_, {})) {
+    Room* room = index_.find(id);
+    if (!room) continue;
+    room->restart_clock(effects_.now);
+    deadlines_.set(id, room->deadline());
   }
 }
 
-void Rooms::erase(const Room& room) {
-  const RoomId id = room.id();
-  release_name(room);
-  for (const Mark mark : both_marks) release_token(room, mark);
-  quick_queue_.update(room, false);
-  nameless_.erase(id);
-  abandoned_.remove(id);
-  closed_.remove(id);
-  rooms_.erase(id);
-}
-
-Room* Rooms::find_by_name(std::string_view name) {
-  const std::string key = name_key(name);
-  for (const ByName* names : {&public_names_, &private_names_}) {
-    if (const auto found = names->find(key); found != names->end()) return found->second;
+void Rooms::tick() {
+  while (const auto id = deadlines_.take_due(effects_.now)) {
+    Room& room = index_.at(*id);
+    room.pass_deadline();
+    save_and_publish(room);
   }
-  return nullptr;
+  while (Room* room = index_.take_expired(effects_.now)) discard(*room);
 }
 
-Room* Rooms::find_by_token(std::string_view token) {
-  const auto found = by_token_.find(token);
-  return found == by_token_.end() ? nullptr : found->second;
+std::optional<Time> Rooms::next_deadline() const {
+  return new_clocks_.empty() ? earliest({deadlines_.next(), index_.next_expiry()}) : effects_.now;
 }
 
-Room* Rooms::find_quick_match(const protocol::Join& join) {
-  const std::optional<RoomId> id = quick_queue_.find(join);
-  return id ? &at(*id) : nullptr;
+// Storing and telling what has changed.
+
+void Rooms::save_setup(const Room& room) {
+  if (room.is_stored()) effects_.changes.emplace_back(room.setup());
 }
 
-Room* Rooms::take_expired(Time now) {
-  for (Shelf* shelf : {&abandoned_, &closed_}) {
-    if (const auto id = shelf->take_expired(now)) return &at(*id);
+/// Follows every change to a match. The switchboard commits the changes before it sends the state.
+void Rooms::save_and_publish(Room& room, std::optional<ConnectionId> cause) {
+  room.settle_rematch();
+  if (room.is_underway()) effects_.changes.emplace_back(room.progress());
+  if (auto game = room.take_finished_game()) {
+    effects_.changes.emplace_back(std::move(*game));
+    const std::vector<ConnectionId> present = room.audience();
+    if (cause || !present.empty()) effects_.charges.push_back(cause ? *cause : present.front());
   }
-  return nullptr;
-}
-
-std::optional<Time> Rooms::next_expiry() const {
-  return earliest({abandoned_.next_expiry(), closed_.next_expiry()});
-}
-
-Room* Rooms::find_surplus() {
-  for (const Shelf* shelf : {&abandoned_, &closed_}) {
-    if (shelf->size() > max_empty_rooms_) return &at(shelf->first_to_go());
+  if (room.is_underway() && room.status() == Status::closed) {
+    const Score score = room.match().score();
+    log_info("{} closed: X {}, O {}, drawn {}", room.log_name(), score.wins.x, score.wins.o,
+             score.draws);
   }
-  return nullptr;
+  publish(room);
 }
 
-protocol::RoomList Rooms::list(const std::optional<std::string>& after) const {
-  protocol::RoomList page;
-  const std::string key = name_key(after.value_or(""));
-  auto next = key.empty() ? public_names_.begin() : public_names_.upper_bound(key);
-  for (; next != public_names_.end() && page.rooms.size() < protocol::rooms_per_page; ++next) {
-    page.rooms.push_back(next->second->summary());
+/// Tells everyone in the room how it now stands. The room may be gone afterwards.
+void Rooms::publish(Room& room) {
+  if (room.run_countdowns(effects_.now, policy_.grace)) new_clocks_.push_back(room.id());
+  deadlines_.set(room.id(), room.deadline());
+  if (room.setup().computer) queue_computer_move(room);
+  if (room.setup().party) on_party_game(room);
+  broadcast_state(room);
+  if (room.status() == Status::closed && !room.is_underway()) {
+    discard(room);
+    return;
   }
-  page.more = next != public_names_.end();
-  return page;
+  index_.update(room, effects_.now);
+  if (Room* surplus = index_.find_surplus()) discard(*surplus);
 }
 
-Rooms::Census Rooms::census(std::string_view except_token) const {
-  Census census;
-  for (const auto& [id, room] : rooms_) {
-    if (room.status() == Status::closed || room.mark_of(except_token)) continue;
-    if (room.is_empty()) {
-      ++census.paused;
-    } else {
-      ++(room.has_begun() ? census.playing : census.waiting);
-    }
+/// The computer plays only while its person is there.
+void Rooms::queue_computer_move(const Room& room) {
+  computer_.remove_match(room.id());
+  if (room.is_empty()) return;
+  computer_.add_match(room.id(), peers_.at(room.audience().front()).address);
+  if (room.status() != Status::playing || !room.is_computer(room.match().turn())) return;
+  computer_.ask_move({room.id(), Position(room.match()), room.setup().computer->level});
+}
+
+/// A `closed` state is the last: it puts everyone out of the room.
+void Rooms::broadcast_state(const Room& room) {
+  effects_.sends.emplace_back(room.audience(), room.state(effects_.now));
+  if (room.status() != Status::closed) return;
+  for (const ConnectionId id : room.audience()) peers_.at(id).room = nullptr;
+}
+
+void Rooms::discard(Room& room) {
+  if (room.status() != Status::closed) {
+    if (room.is_underway()) log_info("{} dropped: nobody came back", room.log_name());
+    room.close();
+    broadcast_state(room);
   }
-  return census;
-}
-
-Rooms::ByName& Rooms::names_for(const Room& room) {
-  return room.setup().settings.is_private ? private_names_ : public_names_;
-}
-
-void Rooms::release_name(const Room& room) {
-  if (find_by_name(room.name()) == &room) names_for(room).erase(name_key(room.name()));
-}
-
-void Rooms::release_token(const Room& room, Mark mark) {
-  const std::string& token = room.setup().tokens[mark];
-  if (find_by_token(token) == &room) by_token_.erase(token);
-}
-
-/// Others may want a name that somebody chose, so a room that only waits holds it briefly.
-Time::duration Rooms::time_to_keep(const Room& room) const {
-  return room.has_begun() || is_invitation_name(room.name()) ? time_to_keep_empty : grace_;
+  if (room.is_stored()) effects_.changes.emplace_back(DeleteMatch{room.id()});
+  index_.erase(room);
 }
 
 }  // namespace ttt::server

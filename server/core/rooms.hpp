@@ -1,164 +1,105 @@
-// All the rooms of a server: finding one, and how long each is kept.
 #pragma once
 
-#include <chrono>
-#include <compare>
-#include <cstddef>
-#include <map>
+#include <functional>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <utility>
 #include <vector>
 
-#include "server/core/effects.hpp"
-#include "server/core/room.hpp"
+#include "server/core/computer_queue.hpp"
+#include "server/core/peers.hpp"
+#include "server/core/room_index.hpp"
 
 namespace ttt::server {
 
-/// The rooms that wait for a quick match. Each is filed under every way of asking for it, so that
-/// finding one never walks past those that do not suit.
-class QuickQueue {
- public:
-  /// The room is in the queue only while it waits.
-  void update(const Room& room, bool waits);
-
-  /// The longest-waiting room that has the settings which the join states.
-  std::optional<RoomId> find(const protocol::Join& join) const;
-
- private:
-  struct Wish {
-    std::optional<std::string> variant;
-    std::optional<First> first;
-    std::optional<int> clock;
-    auto operator<=>(const Wish&) const = default;
-  };
-
-  std::set<std::pair<Wish, RoomId>> rooms_;  ///< Ids grow, so the least has waited longest.
-};
-
-/// Abandoned or closed rooms: when each expires, and which to give up when there are too many.
-///
-/// Rooms with no move go first, and then those of the address that has most, oldest first. So
-/// whoever floods the server with rooms pushes out only their own.
-class Shelf {
- public:
-  /// A room that is here already keeps its place.
-  void add(const Room& room, Time now, Time expiry);
-  void remove(RoomId id);
-
-  std::size_t size() const { return places_.size(); }
-  std::optional<Time> next_expiry() const { return expiries_.next(); }
-  std::optional<RoomId> take_expired(Time now) { return expiries_.take_due(now); }
-
-  /// The shelf must not be empty.
-  RoomId first_to_go() const { return ranks_.begin()->oldest.second; }
-
- private:
-  using Arrival = std::pair<Time, RoomId>;
-
-  /// The rooms of one address that have had a move, or those that have not.
-  struct Group {
-    bool has_moves = false;
-    std::string address;
-    auto operator<=>(const Group&) const = default;
-  };
-
-  /// Orders the groups. The least is the first to lose a room.
-  struct Rank {
-    bool has_moves = false;
-    std::ptrdiff_t negated_size = 0;
-    Arrival oldest;
-    auto operator<=>(const Rank&) const = default;
-  };
-
-  struct Place {
-    Group group;
-    Arrival arrival;
-  };
-
-  Rank rank_of(const Group& group) const;
-
-  std::unordered_map<RoomId, Place> places_;
-  std::map<Group, std::set<Arrival>> groups_;
-  std::set<Rank> ranks_;
-  Deadlines<RoomId> expiries_;
-};
-
-/// The name that the server gives a private room, from at least 16 random hex digits.
-std::string invitation_name(std::string_view digits);
-bool is_invitation_name(std::string_view name);
-
-/// Owns the rooms, finds them by name, token or quick match, and knows how long to keep each.
+/// Carries out the requests that concern a room: it seats people, passes what they do to their
+/// Room, and has each change stored and sent to everyone there.
 class Rooms {
  public:
-  static constexpr std::chrono::hours time_to_keep_empty{1};
+  Rooms(Effects& effects, const Policy& policy, TokenSource new_token, Peers& peers,
+        ComputerQueue& computer);
 
-  struct Census {
-    int playing = 0;
-    int waiting = 0;
-    int paused = 0;  ///< Nobody is in them.
-  };
+  /// Takes back what an earlier run left. Throws std::invalid_argument for a match that it cannot.
+  void restore(const std::vector<SavedMatch>& matches);
 
-  Rooms(std::size_t max_empty_rooms, std::chrono::seconds grace)
-      : max_empty_rooms_(max_empty_rooms), grace_(grace) {}
+  // Coming and going.
+  Refused handle(Peer& peer, const protocol::Join& join);
+  Refused handle(Peer& peer, const protocol::Resume& resume);
+  Refused handle(Peer& peer, const protocol::Watch& watch);
+  Refused handle(Peer& peer, const protocol::Presence& presence);
+  Refused handle(Peer& peer, const protocol::Rename& rename);
+  Refused handle(Peer& peer, const protocol::Leave& leave);
 
-  RoomId next_id() const { return last_id_ + 1; }
+  /// The peer's connection has ended. Its seat is kept, unless the room only waited.
+  void disconnect(Peer& peer);
 
-  /// The new room takes its name from any other that has it, which lives on for its tokens.
-  Room& add(Room room);
+  // Playing and talking.
+  Refused handle(Peer& peer, const protocol::Play& play);
+  Refused handle(Peer& peer, const protocol::Resign& resign);
+  Refused handle(Peer& peer, const protocol::Again& again);
+  Refused handle(Peer& peer, const protocol::Withdraw& withdraw);
+  Refused handle(Peer& peer, const protocol::Undo& undo);
+  Refused handle(Peer& peer, const protocol::AskHint& hint);
+  Refused handle(Peer& peer, const protocol::Say& say);
+  Refused handle(Peer& peer, const protocol::AskRecap& recap);
 
-  /// As Room's, and they keep track of the token.
-  void seat_second(Room& room, std::string name, std::string token);
-  void unseat_second(Room& room);
+  /// A move that comes too late is ignored.
+  void play_for_computer(const ComputerMove& move);
 
-  /// Shelves the room if it is abandoned, and else takes it back. Call it after every change.
-  void refile(Room& room, Time now);
+  // A party's games.
 
-  void erase(const Room& room);
+  /// Makes a room for these two, whose setup lacks only its id, name and tokens, and seats them.
+  RoomId open_game(MatchSetup setup, const ByMark<ConnectionId>& players);
+  void return_to_seat(Peer& peer, RoomId id, Mark mark);
 
-  Room& at(RoomId id) { return rooms_.at(id); }
-  Room* find(RoomId id) { return rooms_.contains(id) ? &at(id) : nullptr; }
-  Room* find_by_name(std::string_view name);
-  Room* find_by_token(std::string_view token);
-  Room* find_quick_match(const protocol::Join& join);
+  /// Closes the room, as if the loser had left. With no loser, the game has no result.
+  void stop_game(RoomId id, std::optional<Mark> loser);
 
-  /// A room that has been empty for long enough.
-  Room* take_expired(Time now);
-  std::optional<Time> next_expiry() const;
+  /// Called after each change to a party's room.
+  std::function<void(const Room&)> on_party_game;
 
-  /// The empty room to give up, if there are too many.
-  Room* find_surplus();
+  // The rest.
 
-  protocol::RoomList list(const std::optional<std::string>& after) const;
-  std::size_t size() const { return rooms_.size(); }
+  /// Calls every player Guest whose name has this `name_key`, and says how many they were.
+  int forget(const std::string& key);
 
-  /// Counts the open rooms, except the one that has this token.
-  Census census(std::string_view except_token = {}) const;
+  /// The clocks that have started since the last call start again, now. See Hub::start_clocks.
+  void restart_new_clocks();
+
+  /// Ends the games whose time has run out, and drops the rooms that have expired.
+  void tick();
+  std::optional<Time> next_deadline() const;
+
+  const RoomIndex& index() const { return index_; }
 
  private:
-  using ByName = std::map<std::string, Room*>;  ///< By `name_key`.
+  void make_room(Peer& peer, const protocol::Join& join, std::string token);
+  Refused take_second_seat(Peer& peer, Room& room, const protocol::Join& join, std::string token);
+  void give_up_second_seat(Peer& peer, Room& room);
+  void seat(Peer& peer, Room& room, Mark mark);
+  void admit(Peer& peer, Room& room, std::optional<Mark> mark);
+  void follow_phase(Peer& peer, Room& room, Phase before, bool has_news);
+  std::string unused_name(std::string_view prefix);
 
-  ByName& names_for(const Room& room);
-  void release_name(const Room& room);
-  void release_token(const Room& room, Mark mark);
-  Time::duration time_to_keep(const Room& room) const;
+  Refused act(Peer& peer, const auto& action);
+  void save_setup(const Room& room);
+  void save_and_publish(Room& room, std::optional<ConnectionId> cause = std::nullopt);
+  void publish(Room& room);
+  void queue_computer_move(const Room& room);
+  void broadcast_state(const Room& room);
+  void discard(Room& room);
 
-  std::size_t max_empty_rooms_;
-  std::chrono::seconds grace_;
-  RoomId last_id_ = 0;
-  std::unordered_map<RoomId, Room> rooms_;  ///< Its nodes never move, so pointers to them last.
-  ByName public_names_;
-  ByName private_names_;       ///< Kept apart, so that `list` never walks past them.
-  std::set<RoomId> nameless_;  ///< Another room took their name; they get it back once it is free.
-  std::unordered_map<std::string_view, Room*> by_token_;
-  QuickQueue quick_queue_;
-
-  // Two shelves, so that closed matches never push out one that may yet go on.
-  Shelf abandoned_;
-  Shelf closed_;
+  Effects& effects_;
+  Policy policy_;
+  TokenSource new_token_;
+  Peers& peers_;
+  ComputerQueue& computer_;
+  RoomIndex index_;
+  Deadlines<RoomId> deadlines_;
+  std::vector<RoomId> new_clocks_;
 };
+
+/// Refuses a peer that is in a room.
+Refused check_outside(const Peer& peer);
 
 }  // namespace ttt::server

@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <functional>
 #include <future>
 #include <random>
 #include <stop_token>
@@ -37,43 +38,39 @@ class Searchers {
   Searchers(const Searchers&) = delete;
   Searchers& operator=(const Searchers&) = delete;
 
-  /// Gives each idle thread some of the hub's work.
+  /// Gives each idle thread one of the hub's jobs.
   void start_searches(Hub& hub) {
-    while (busy_ < threads_) {
-      if (const std::optional<ComputerTurn> turn = hub.take_computer_turn()) {
-        think(*turn);
-      } else if (std::optional<Study> study = hub.take_study()) {
-        run([asked = std::move(*study)] { return advice_on(asked); });
-      } else {
-        return;
-      }
+    for (; busy_ < threads_; ++busy_) {
+      const std::optional<Job> job = hub.take_job();
+      if (!job) return;
+      std::visit([this](const auto& one) { this->start(one); }, *job);
     }
   }
 
  private:
-  static Advice advice_on(const Study& study) {
-    if (!study.is_hint) return {study.asker, protocol::review_of(study.positions, engine::brisk)};
-    return {study.asker, protocol::hint_for(study.positions.back(), engine::thorough)};
-  }
-
-  void think(const ComputerTurn& turn) {
+  void start(const MoveJob& job) {
     constexpr std::chrono::milliseconds longest_thought{250};
     // When many matches wait, the computer thinks less about each rather than keep people waiting.
-    const auto time = longest_thought / static_cast<int>(1 + turn.others_waiting / threads_);
-    run([turn, time, seed = seeds_(), stop = stop_.get_token()] {
-      const Cell cell = engine::make_computer(turn.level, seed, time)->choose(turn.position, stop);
-      return ComputerMove{.room = turn.room,
-                          .play = {.move = cell, .game = turn.game, .ply = turn.ply},
-                          .undos = turn.undos};
+    const auto time = longest_thought / static_cast<int>(1 + job.others_waiting / threads_);
+    run([job, time, seed = seeds_(), stop = stop_.get_token()] {
+      const Cell cell = engine::make_computer(job.level, seed, time)->choose(job.position, stop);
+      return ComputerMove{job.room, job.position, cell};
     });
   }
 
+  void start(const HintJob& job) {
+    run([job] { return Advice{job.asker, protocol::hint_for(job.position, engine::thorough)}; });
+  }
+
+  void start(const ReviewJob& job) {
+    run([job] { return Advice{job.asker, protocol::review_of(job.positions, engine::brisk)}; });
+  }
+
   /// Does the work on another thread, and gives its result to the switchboard on this one.
-  void run(auto work) {
+  void run(std::function<JobResult()> work) {
     constexpr int niceness = 15;
     if (!pool_) pool_.emplace(threads_);
-    ++busy_;
-    std::packaged_task<decltype(work())()> search(std::move(work));
+    std::packaged_task<JobResult()> search(std::move(work));
     asio::post(*pool_, [this, task = std::move(search)]() mutable {
       ::setpriority(PRIO_PROCESS, 0, niceness);  // On Linux, of this thread alone.
       task();

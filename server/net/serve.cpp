@@ -19,6 +19,7 @@
 #include "common/system/os.hpp"
 #include "common/text/render.hpp"
 #include "server/log.hpp"
+#include "server/net/control.hpp"
 #include "server/net/event_loop.hpp"
 
 namespace ttt::server {
@@ -274,7 +275,7 @@ class HostPipe {
         io_.stop();
         return;
       }
-      const Rooms::Census others = hub_.census(unread_.substr(0, size - 1));
+      const Census others = hub_.census(unread_.substr(0, size - 1));
       tell_host(protocol::hosted::Others{.playing = others.playing, .waiting = others.waiting});
       unread_.erase(0, size);
       read_question();
@@ -287,6 +288,26 @@ class HostPipe {
   asio::posix::stream_descriptor input_;
   std::string unread_;
 };
+
+/// Writing to a database that has been moved or deleted still works, but the next server would not
+/// find it. This looks often, and throws out of the loop if that has happened.
+void watch_file(asio::steady_timer& timer, DatabaseFile& file) {
+  timer.expires_after(std::chrono::milliseconds(250));
+  timer.async_wait([&timer, &file](asio::error_code cancelled) {
+    if (cancelled) return;
+    file.check_in_place();
+    watch_file(timer, file);
+  });
+}
+
+/// The commands still work on a stopped server, so one that cannot take them runs all the same.
+std::unique_ptr<ControlSocket> take_commands(asio::io_context& io, Server& server) try {
+  return std::make_unique<ControlSocket>(io, server.store.file().path(), server);
+} catch (const std::runtime_error& error) {
+  log_warning("commands such as --forget will need the server stopped: no socket ({})",
+              error.what());
+  return nullptr;
+}
 
 }  // namespace
 
@@ -304,15 +325,15 @@ void serve(const Options& options) {
     return now.addresses.empty() ? "" : net::Address{now.addresses.front(), now.port}.with_port();
   };
   const web::Site site(web);
-  Store store(options.database);
+  Server server(options.database, options.policy, site, options.max_connections);
+  auto& [store, hub, switchboard] = server;
   // Until here a signal ends the program at once, even in a long migration, which is safe.
   asio::signal_set signals(io, SIGINT, SIGTERM);
   signals.async_wait([&io](asio::error_code, int) { io.stop(); });
 
-  Hub hub(options.policy, store.server_id(), random_token);
-  hub.restore(store.take_matches(), Time());
-  hub.restore_parties(store.take_parties(), Time());
-  Switchboard switchboard(hub, store, site, options.max_connections);
+  asio::steady_timer file_timer(io);
+  watch_file(file_timer, store.file());
+  const auto control = take_commands(io, server);
   listener.start(switchboard);
 
   const tcp::endpoint endpoint = listener.endpoint();

@@ -11,6 +11,7 @@
 
 namespace ttt::server {
 
+/// How to run the server, from its command line.
 struct Options {
   std::optional<std::string> bind;  ///< An IPv4 or IPv6 address.
   std::uint16_t port = protocol::default_port;
@@ -18,8 +19,7 @@ struct Options {
   std::size_t max_connections = 20'000;
   std::string log_level = "info";
   bool discovery = true;
-  bool for_host = false;              ///< Started by `ttt host`: see common/protocol/hosted.hpp.
-  std::optional<std::string> forget;  ///< A name to take out of the database, in place of serving.
+  bool for_host = false;  ///< Started by `ttt host`: see common/protocol/hosted.hpp.
   Policy policy;
   web::Options web;
 };

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 #include "common/text/unicode.hpp"
 #include "server/log.hpp"
@@ -47,6 +48,9 @@ using namespace std::chrono_literals;
 
 constexpr std::string_view use_another = "Choose another file with --db.";
 
+/// The server's loop stands still while it waits for another program.
+constexpr int patience_for_lock_ms = 50;
+
 /// Up to this size the whole file is checked at start. Past it, only the live matches are, so that
 /// starting takes no longer as finished games pile up.
 constexpr std::uintmax_t max_bytes_to_check_whole = std::uintmax_t{4} * 1024 * 1024;
@@ -71,8 +75,8 @@ void lock_file(const Descriptor& file, const fs::path& path) {
     }
     std::this_thread::sleep_for(25ms);
   }
-  throw StoreError(path, "is in use by another server",
-                   "Stop that one, or give this one its own file with --db.");
+  throw DatabaseInUse(path, "is in use by another server",
+                      "Stop that one, or give this one its own file with --db.");
 }
 
 /// Opens or makes the file, and keeps other servers out of it while the descriptor lives.
@@ -187,11 +191,11 @@ DatabaseFile::~DatabaseFile() {
 void DatabaseFile::accept() {
   if (upgrade_) upgrade_->commit();
   set_checkpoint_on_close(database_, true);
-  // With these, a commit survives the death of this process without waiting for the disk.
+  // A commit appends to the log, and waits until that is on the disk. Deleted rows are zeroed.
   database_.exec(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;"
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
       "PRAGMA journal_size_limit = 16777216");
-  database_.setBusyTimeout(50);  // The server's loop stands still while a commit waits.
+  database_.setBusyTimeout(patience_for_lock_ms);
 
   format_of(database_);  // The first read makes the write-ahead log and its index.
   for (const char* suffix : {"", "-wal", "-shm"}) {
@@ -199,6 +203,49 @@ void DatabaseFile::accept() {
     ::chmod(file.c_str(), S_IRUSR | S_IWUSR);  // It holds tokens, and may be a careless copy.
     inodes_[file] = inode_of(file);
   }
+  sync();
+}
+
+/// What has been read may be shown to players, but need not be on the disk yet: the file may be new
+/// or a fresh copy, and the last server may have been killed before it synced its log.
+void DatabaseFile::sync() {
+  const Descriptor log(
+      ::open((fs::canonical(path_).string() + "-wal").c_str(), O_RDONLY | O_CLOEXEC));
+  if (!sync_file(claim_) || !sync_file(log)) {
+    throw StoreError(path_, fmt::format("cannot be written to the disk ({})", std::strerror(errno)),
+                     "Free some space or mend the disk, and start the server again.");
+  }
+  sync_folder_of(path_);
+}
+
+bool DatabaseFile::rewrite() try {
+  // One copy is a temporary file, and another passes through the log. Filling the disk to find out
+  // whether they fit would harm other programs.
+  const auto pragma = [this](const char* text) { return database_.execAndGet(text).getInt64(); };
+  const std::int64_t pages = pragma("PRAGMA page_count") - pragma("PRAGMA freelist_count");
+  std::error_code unknown;  // It then gives the largest number.
+  if (std::cmp_less(fs::space(path_, unknown).available, 2 * pages * pragma("PRAGMA page_size"))) {
+    return false;
+  }
+  const int outcome = database_.tryExec("PRAGMA temp_store = FILE; VACUUM");
+  const SQLite::Exception failure(database_.getHandle(), outcome);
+  database_.tryExec("PRAGMA temp_store = MEMORY");
+  empty_log();
+  if (outcome != SQLITE_OK && outcome != SQLITE_FULL) throw StoreError(path_, failure);
+  return outcome == SQLITE_OK;
+} catch (const SQLite::Exception& error) {
+  throw StoreError(path_, error);
+}
+
+void DatabaseFile::empty_log() try {
+  // A reader, such as a backup, holds the log until it ends.
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    if (database_.execAndGet("PRAGMA wal_checkpoint(TRUNCATE)").getInt() == 0) return;
+  }
+  throw StoreError(path_, "is being read by another program, so its log still holds the old rows",
+                   "Let that program end, and run this again.");
+} catch (const SQLite::Exception& error) {
+  throw StoreError(path_, error);
 }
 
 void DatabaseFile::check_in_place() {
@@ -218,10 +265,11 @@ std::string DatabaseFile::rescue() try {
   database_.tryExec("PRAGMA wal_checkpoint(TRUNCATE)");
   make_private_folder(path_.parent_path());
   std::string copy = fs::absolute(path_).string() + ".rescued-XXXXXX";
-  if (!Descriptor(::mkstemp(copy.data())).is_open()) {
-    throw std::system_error(errno, std::generic_category());
-  }
+  const Descriptor file(::mkstemp(copy.data()));
+  if (!file.is_open()) throw std::system_error(errno, std::generic_category());
   sql::run_once(database_, "VACUUM INTO ?", copy);
+  if (!sync_file(file)) throw std::system_error(errno, std::generic_category());
+  sync_folder_of(copy);
   return fmt::format("All that it held is saved in {}: restore that as you would a backup.",
                      printable(copy));
 } catch (const std::runtime_error& error) {
@@ -242,17 +290,6 @@ void DatabaseFile::check_for_damage() {
   for (const char* table : {"server", "matches", "progress", "parties", "entrants"}) {
     if (database_.tableExists(table)) check(fmt::format("PRAGMA quick_check({})", table));
   }
-}
-
-SQLite::Database open_beside_server(const fs::path& path) {
-  const auto open = [&path] {
-    return SQLite::Database(fs::absolute(path).string(), SQLite::OPEN_READWRITE, 10'000);
-  };
-  if (!fs::exists(path)) throw StoreError(path, "does not exist", use_another);
-  check_header(read_some(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)).get()), path);
-  if (SQLite::Database database = open(); format_of(database) == current_format) return database;
-  DatabaseFile(path).accept();  // It upgrades the file, or says why it cannot.
-  return open();
 }
 
 namespace sql {

@@ -41,6 +41,11 @@ class StoreError : public std::runtime_error {
   static StoreError damaged(const std::filesystem::path& path, std::string_view detail);
 };
 
+/// The failure to open a database that another server holds.
+struct DatabaseInUse : StoreError {
+  using StoreError::StoreError;
+};
+
 /// An open database that is ours, sound, in the current format, and held by this server alone.
 /// Its methods throw StoreError or SQLite::Exception.
 class DatabaseFile {
@@ -57,11 +62,19 @@ class DatabaseFile {
   /// Writes would still succeed, but the next server would not find them.
   void check_in_place();
 
+  /// Writes the database afresh, which leaves nothing of deleted rows in the file, and shrinks it.
+  /// False, with nothing changed, if the disk has no room for that.
+  [[nodiscard]] bool rewrite();
+
+  /// Moves all of the write-ahead log into the file, and leaves no old row in the log.
+  void empty_log();
+
   const std::filesystem::path& path() const { return path_; }
   SQLite::Database& sql() { return database_; }
 
  private:
   void check_for_damage();
+  void sync();
   std::string rescue();
 
   std::filesystem::path path_;
@@ -70,9 +83,6 @@ class DatabaseFile {
   std::optional<SQLite::Transaction> upgrade_;
   std::map<std::string, ino_t> inodes_;  ///< Of each of its files by path, once it is accepted.
 };
-
-/// Opens a database that must exist, in the current format, whether or not a server has it open.
-SQLite::Database open_beside_server(const std::filesystem::path& path);
 
 namespace sql {
 

@@ -25,8 +25,9 @@ MatchSetup read_setup(const Statement& row) {
                    .quick = flag(row, "quick"),
                    .names = {.x = text(row, "x_name"), .o = text(row, "o_name")},
                    .tokens = {.x = text(row, "x_token"), .o = text(row, "o_token")},
-                   .address = text(row, "address"),
-                   .held = flag(row, "held")};
+                   .address = text(row, "address")};
+  if (flag(row, "held")) setup.phase = Phase::held;
+  if (setup.tokens.o.empty()) setup.phase = Phase::reserved;
   if (!row.isColumnNull("clock")) setup.settings.clock = row.getColumn("clock").getInt();
   if (!row.isColumnNull("party")) setup.party = text(row, "party");
   if (const auto seat = mark(row, "computer")) {
@@ -133,8 +134,8 @@ Store::Store(const std::filesystem::path& path) try
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_game_in_play_(file_.sql(),
                          "REPLACE INTO progress VALUES (?,?,?,?,?,?,NULL,'','',0,0,0,NULL)"),
-      forget_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
-      forget_progress_(file_.sql(), "DELETE FROM progress WHERE id = ?"),
+      delete_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
+      delete_progress_(file_.sql(), "DELETE FROM progress WHERE id = ?"),
       add_game_(file_.sql(), "INSERT INTO games VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)"),
       select_games_(file_.sql(),
                     "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 ORDER BY id DESC LIMIT ?3"),
@@ -144,16 +145,12 @@ Store::Store(const std::filesystem::path& path) try
           "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND x_key = ?4 UNION ALL "
           "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND o_key = ?4 AND x_key != ?4 "
           "ORDER BY id DESC LIMIT ?3"),
-      select_guests_(file_.sql(),
-                     "SELECT id, x_name = 'Guest' AS X, o_name = 'Guest' AS O FROM matches "
-                     "WHERE id BETWEEN ? AND ? AND 'Guest' IN (x_name, o_name)"),
       save_party_(file_.sql(), "REPLACE INTO parties VALUES (?,?,?,?,?,?,?,unixepoch())"),
-      // The name is written only once, so one that has been forgotten does not come back.
+      // An update keeps the row's id, which is the order of arrival.
       save_entrant_(file_.sql(),
                     "INSERT INTO entrants VALUES (NULL,?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11) "
-                    "ON CONFLICT DO UPDATE SET wins = ?4, draws = ?5, losses = ?6, extra_x = ?7, "
-                    "match_id = ?8, mark = ?9, opponent = ?10, removed = removed OR ?11"),
-      select_data_version_(file_.sql(), "PRAGMA data_version"),
+                    "ON CONFLICT DO UPDATE SET name = ?3, wins = ?4, draws = ?5, losses = ?6, "
+                    "extra_x = ?7, match_id = ?8, mark = ?9, opponent = ?10, removed = ?11"),
       scores_(file_.sql()),
       server_id_(file_.sql().execAndGet("SELECT id FROM server").getString()),
       matches_(read_matches(file_.sql())),
@@ -179,41 +176,12 @@ bool Store::commit(std::span<const Change> changes) try {
   throw StoreError(file_.path(), error);
 }
 
-std::optional<Forgotten> Store::take_forgotten() try {
-  const std::int64_t known = data_version_;
-  sql::start(select_data_version_);
-  while (select_data_version_.executeStep()) {
-    data_version_ = select_data_version_.getColumn(0).getInt64();
-  }
-  if (data_version_ == known) return std::nullopt;
-
-  Forgotten forgotten{.seats = guests_in(0, std::numeric_limits<RoomId>::max())};
-  Statement row(file_.sql(), "SELECT party, token FROM entrants WHERE name = ''");
-  while (row.executeStep()) forgotten.entrants.emplace_back(text(row, "party"), text(row, "token"));
-  return forgotten;
-} catch (const SQLite::Exception& error) {
-  select_data_version_.tryReset();
-  if (error.getErrorCode() == SQLITE_BUSY) return std::nullopt;
-  throw StoreError(file_.path(), error);
-}
-
-/// The seats of these rooms that are stored as Guest's.
-std::vector<std::pair<RoomId, Mark>> Store::guests_in(RoomId first, RoomId last) {
-  std::vector<std::pair<RoomId, Mark>> seats;
-  Statement& row = sql::start(select_guests_, first, last);
-  while (row.executeStep()) {
-    if (flag(row, "X")) seats.emplace_back(number(row, "id"), Mark::X);
-    if (flag(row, "O")) seats.emplace_back(number(row, "id"), Mark::O);
-  }
-  return seats;
-}
-
-protocol::Response Store::answer(const Query& query) try {
-  const auto answer_it = [this]<typename Asked>(const Asked& asked) -> protocol::Response {
-    if constexpr (std::same_as<Asked, protocol::ListGames>) {
-      return list_games(asked);
+protocol::Response Store::answer(const protocol::Request& query) try {
+  const auto answer_it = [this]<typename Request>(const Request& request) -> protocol::Response {
+    if constexpr (protocol::StoredQuery<Request>) {
+      return this->look_up(request);
     } else {
-      return scores_.answer(asked);
+      throw std::logic_error("the store was asked what is no stored query");
     }
   };
   return std::visit(answer_it, query);
@@ -221,7 +189,7 @@ protocol::Response Store::answer(const Query& query) try {
   throw StoreError(file_.path(), error);
 }
 
-protocol::GameList Store::list_games(const protocol::ListGames& query) {
+protocol::GameList Store::look_up(const protocol::ListGames& query) {
   const std::int64_t before = query.before.value_or(std::numeric_limits<std::int64_t>::max());
   const std::int64_t newest = query.id.value_or(std::max<std::int64_t>(before, 1) - 1);
   Statement& rows = query.player ? select_games_of_player_ : select_games_;
@@ -243,7 +211,7 @@ void Store::write(const MatchSetup& setup) {
            setup.names.x, setup.names.o, setup.tokens.x, setup.tokens.o, setup.address,
            computer ? std::optional(computer->mark) : std::nullopt,
            computer ? std::optional<std::string>(name_of(computer->level)) : std::nullopt,
-           setup.held, setup.party);
+           setup.phase == Phase::held, setup.party);
 }
 
 void Store::write(const MatchProgress& change) {
@@ -260,15 +228,13 @@ void Store::write(const MatchProgress& change) {
            change.quitter);
 }
 
-void Store::write(const ForgetMatch& forget) {
-  sql::run(forget_match_, forget.id);
-  sql::run(forget_progress_, forget.id);
+void Store::write(const DeleteMatch& match) {
+  sql::run(delete_match_, match.id);
+  sql::run(delete_progress_, match.id);
 }
 
 void Store::write(const protocol::GameRecord& game) {
-  // A name may have been forgotten since the hub last looked.
-  ByMark<std::string> names = game.players;
-  for (const auto& [room, seat] : guests_in(game.id, game.id)) names[seat] = guest_name;
+  const ByMark<std::string>& names = game.players;
   const ByMark<std::string> keys{.x = key_of(names.x), .o = key_of(names.o)};
   sql::run(add_game_, game.variant, names.x, names.o, game.first, joined(game.moves),
            game.result.winner, game.result.reason, joined(game.result.line), std::time(nullptr),
@@ -291,47 +257,52 @@ void Store::write(const Entrant& entrant) {
            entrant.removed);
 }
 
-void Store::write(const ForgetParty& forget) {
-  sql::run_once(file_.sql(), "DELETE FROM parties WHERE name = ?", forget.name);
-  sql::run_once(file_.sql(), "DELETE FROM entrants WHERE party = ?", forget.name);
+void Store::write(const DeleteParty& party) {
+  sql::run_once(file_.sql(), "DELETE FROM parties WHERE name = ?", party.name);
+  sql::run_once(file_.sql(), "DELETE FROM entrants WHERE party = ?", party.name);
 }
 
-std::string forget_name(const std::filesystem::path& path, std::string_view name) try {
-  SQLite::Database database = open_beside_server(path);
-  add_key_function(database);
-  const std::string key = key_of(name);
-  const auto change = [&](const std::string& sql) { return sql::run_once(database, sql, key); };
+// For the operator.
 
-  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-  int games = 0;
-  int matches = 0;
-  for (const char side : {'x', 'o'}) {
-    games += change(fmt::format(
-        "UPDATE games SET {0}_name = 'Guest', {0}_key = 'guest' WHERE {0}_key = ?", side));
-    matches += change(
-        fmt::format("UPDATE matches SET {0}_name = 'Guest' WHERE key_of({0}_name) = ?", side));
-  }
-  const int parties = change("UPDATE entrants SET name = '', removed = 1 WHERE key_of(name) = ?");
-  const int ratings = change("DELETE FROM standings WHERE key = ?");
-  const int rivalries = change("DELETE FROM rivalries WHERE ? IN (key, against)");
-  const int known = change("DELETE FROM players WHERE key = ?");
+/// A large transaction that fails may have filled the disk with log, which play needs back.
+auto Store::maintain(const auto& work) try {
+  SQLite::Transaction transaction(file_.sql(), SQLite::TransactionBehavior::IMMEDIATE);
+  const auto result = work(file_.sql());
   transaction.commit();
-
-  // Unused parts of the file, and the log, still hold old copies of those rows.
-  database.exec("VACUUM");
-  if (database.execAndGet("PRAGMA wal_checkpoint(TRUNCATE)").getInt() != 0) {
-    throw StoreError(path, "has forgotten the name, but another program keeps its old log in use",
-                     "Close that program, and run this again to erase the log.");
-  }
-  if (games + matches + parties + known == 0) {
-    return fmt::format("Nobody in {} is called \"{}\".\n", printable(path.string()), name);
-  }
-  return fmt::format(
-      "\"{}\" is forgotten.\nNow called Guest: games {}, matches {}.\n"
-      "Taken out: standings {}, rivalries {}, parties {}.\n",
-      name, games, matches, ratings, rivalries, parties);
+  return result;
 } catch (const SQLite::Exception& error) {
-  throw StoreError(path, error);
+  file_.sql().tryExec("PRAGMA wal_checkpoint(TRUNCATE)");
+  if (error.getErrorCode() != SQLITE_FULL) throw StoreError(file_.path(), error);
+  throw StoreError(file_.path(), "has too little room on its disk for that",
+                   "Free some space, and run this again.");
+}
+
+Store::Forgotten Store::forget(std::string_view name) {
+  return maintain([key = key_of(name)](SQLite::Database& database) {
+    const auto change = [&](const char* sql) { return sql::run_once(database, sql, key); };
+    return Forgotten{
+        .games = change("UPDATE games SET x_name = 'Guest', x_key = 'guest' WHERE x_key = ?") +
+                 change("UPDATE games SET o_name = 'Guest', o_key = 'guest' WHERE o_key = ?"),
+        .standings = change("DELETE FROM standings WHERE key = ?"),
+        .rivalries = change("DELETE FROM rivalries WHERE ? IN (key, against)"),
+        .players = change("DELETE FROM players WHERE key = ?")};
+  });
+}
+
+/// The newest game is spared, so that no id is ever used twice.
+int Store::prune(std::chrono::days age) {
+  return maintain([age](SQLite::Database& database) {
+    return sql::run_once(
+        database,
+        "DELETE FROM games WHERE ended <= unixepoch() - ? AND id < (SELECT max(id) FROM games)",
+        std::chrono::seconds(age).count());
+  });
+}
+
+void Store::reset_scores() {
+  maintain([](SQLite::Database& database) {
+    return database.exec("DELETE FROM standings; DELETE FROM rivalries");
+  });
 }
 
 }  // namespace ttt::server

@@ -2,6 +2,7 @@
 
 #include <SQLiteCpp/Statement.h>
 
+#include <chrono>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -17,6 +18,14 @@ namespace ttt::server {
 /// Live matches, parties, finished games and scores, in SQLite. Its methods throw StoreError.
 class Store {
  public:
+  /// How many rows of each kind had a name that was forgotten.
+  struct Forgotten {
+    int games = 0;
+    int standings = 0;
+    int rivalries = 0;
+    int players = 0;
+  };
+
   explicit Store(const std::filesystem::path& path);
 
   /// Made with the database, so it names the same server across restarts.
@@ -26,28 +35,39 @@ class Store {
   std::vector<SavedMatch> take_matches() { return std::exchange(matches_, {}); }
   std::vector<SavedParty> take_parties() { return std::exchange(parties_, {}); }
 
-  /// Nothing, unless another program has written to the database since the last call.
-  std::optional<Forgotten> take_forgotten();
-
-  /// Writes the changes in one transaction. Returns false, with none of them written, if another
-  /// program holds the write lock.
+  /// Writes the changes in one transaction, and returns once that is on the disk. Returns false,
+  /// with none of them written, if another program holds the write lock.
   [[nodiscard]] bool commit(std::span<const Change> changes);
 
-  protocol::Response answer(const Query& query);
+  /// The request must be a protocol::StoredQuery. Each of those has a `look_up` below.
+  protocol::Response answer(const protocol::Request& query);
 
-  /// See DatabaseFile::check_in_place. `commit` leaves that to its caller.
-  void check_in_place() { file_.check_in_place(); }
+  // For the operator. Each is one transaction, and the store can go on if it fails.
+
+  /// Takes a name out of the finished games and the scores. Matches and parties are the hub's.
+  Forgotten forget(std::string_view name);
+
+  /// Deletes the games that are older than this, and says how many. The scores stay.
+  int prune(std::chrono::days age);
+  void reset_scores();
+
+  DatabaseFile& file() { return file_; }
 
  private:
-  protocol::GameList list_games(const protocol::ListGames& query);
-  std::vector<std::pair<RoomId, Mark>> guests_in(RoomId first, RoomId last);
+  protocol::GameList look_up(const protocol::ListGames& query);
+  protocol::Standings look_up(const protocol::ListStandings& query) {
+    return scores_.answer(query);
+  }
+  protocol::Rivalry look_up(const protocol::AskRivalry& query) { return scores_.answer(query); }
+
+  auto maintain(const auto& work);
   void write(const MatchSetup& setup);
   void write(const MatchProgress& change);
-  void write(const ForgetMatch& forget);
+  void write(const DeleteMatch& match);
   void write(const protocol::GameRecord& game);
   void write(const PartySetup& party);
   void write(const Entrant& entrant);
-  void write(const ForgetParty& forget);
+  void write(const DeleteParty& party);
 
   DatabaseFile file_;
   SQLite::Statement begin_;
@@ -55,24 +75,17 @@ class Store {
   SQLite::Statement save_match_;
   SQLite::Statement save_progress_;
   SQLite::Statement save_game_in_play_;
-  SQLite::Statement forget_match_;
-  SQLite::Statement forget_progress_;
+  SQLite::Statement delete_match_;
+  SQLite::Statement delete_progress_;
   SQLite::Statement add_game_;
   SQLite::Statement select_games_;
   SQLite::Statement select_games_of_player_;
-  SQLite::Statement select_guests_;
   SQLite::Statement save_party_;
   SQLite::Statement save_entrant_;
-  SQLite::Statement select_data_version_;
   Scores scores_;
   std::string server_id_;
   std::vector<SavedMatch> matches_;
   std::vector<SavedParty> parties_;
-  std::int64_t data_version_ = 0;  ///< SQLite changes it when another program writes.
 };
-
-/// Takes a name out of a database, which a server may be using, and leaves no trace of it in the
-/// files. Gives what it did, in sentences for the operator. Throws StoreError.
-std::string forget_name(const std::filesystem::path& path, std::string_view name);
 
 }  // namespace ttt::server

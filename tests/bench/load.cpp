@@ -7,6 +7,8 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <map>
+#include <random>
 #include <span>
 #include <stdexcept>
 #include <system_error>
@@ -113,20 +115,47 @@ RoundTrips Load::play_for(std::chrono::seconds duration, std::chrono::millisecon
     if (table.lines_owed == 0) table.advance();
   }
   RoundTrips round_trips;
-  std::array<epoll_event, 256> events{};
   for (const auto end = Clock::now() + duration; Clock::now() < end;) {
-    const int ready =
-        checked(::epoll_wait(epoll_.get(), events.data(), events.size(), 100), "epoll_wait");
-    for (const epoll_event& event : std::span(events).first(ready)) {
-      Table& table = tables_[event.data.u64 / 2];
-      table.lines_owed -= std::ranges::count(table.players[event.data.u64 % 2].hear(), '\n');
-      if (table.lines_owed > 0) continue;
-      if (table.step < drawn_game.size()) round_trips.push_back(Clock::now() - table.sent);
+    for (Table* table : hear(std::chrono::milliseconds(100), round_trips)) {
       std::this_thread::sleep_for(pause);
-      table.advance();
+      table->advance();
     }
   }
   return round_trips;
+}
+
+RoundTrips Load::play_at_pace(std::chrono::seconds duration, std::chrono::milliseconds thought) {
+  std::mt19937 random(1);
+  std::multimap<Clock::time_point, Table*> thinking;
+  const auto think = [&](Table& table) {
+    thinking.emplace(Clock::now() + Clock::duration(thought) * (500 + random() % 1000) / 1000,
+                     &table);
+  };
+  std::ranges::for_each(tables_, think);
+  RoundTrips round_trips;
+  for (const auto end = Clock::now() + duration; Clock::now() < end;) {
+    while (!thinking.empty() && thinking.begin()->first <= Clock::now()) {
+      thinking.extract(thinking.begin()).mapped()->advance();
+    }
+    for (Table* table : hear(std::chrono::milliseconds(1), round_trips)) think(*table);
+  }
+  return round_trips;
+}
+
+std::vector<Load::Table*> Load::hear(std::chrono::milliseconds patience, RoundTrips& round_trips) {
+  std::array<epoll_event, 256> events{};
+  const int ready = checked(
+      ::epoll_wait(epoll_.get(), events.data(), events.size(), static_cast<int>(patience.count())),
+      "epoll_wait");
+  std::vector<Table*> answered;
+  for (const epoll_event& event : std::span(events).first(ready)) {
+    Table& table = tables_[event.data.u64 / 2];
+    table.lines_owed -= std::ranges::count(table.players[event.data.u64 % 2].hear(), '\n');
+    if (table.lines_owed > 0) continue;
+    if (table.step < drawn_game.size()) round_trips.push_back(Clock::now() - table.sent);
+    answered.push_back(&table);
+  }
+  return answered;
 }
 
 void Load::ping_over(std::chrono::seconds period) {

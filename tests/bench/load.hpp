@@ -58,6 +58,9 @@ class Load {
   /// median. A pause holds up every match, so it suits a load of one.
   RoundTrips play_for(std::chrono::seconds duration, std::chrono::milliseconds pause = {});
 
+  /// The same at a person's pace: each match thinks for about this long before each of its moves.
+  RoundTrips play_at_pace(std::chrono::seconds duration, std::chrono::milliseconds thought);
+
   /// Has every player send one heartbeat, evenly over the period.
   void ping_over(std::chrono::seconds period);
 
@@ -70,6 +73,9 @@ class Load {
 
     void advance();
   };
+
+  /// Waits this long at most, and gives the tables whose players have now heard all they are owed.
+  std::vector<Table*> hear(std::chrono::milliseconds patience, RoundTrips& round_trips);
 
   Descriptor epoll_;
   std::vector<Table> tables_;

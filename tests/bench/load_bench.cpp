@@ -50,6 +50,21 @@ BENCHMARK(server_moves)
 void websocket_moves(benchmark::State& state) { moves_over(Wire::websocket, state); }
 BENCHMARK(websocket_moves)->Arg(1)->Arg(100)->Iterations(1)->Unit(benchmark::kSecond);
 
+/// A thousand matches that each move about every two seconds, where a sync takes 10 ms.
+void server_on_slow_disk(benchmark::State& state) {
+  const test::TempFolder folder;
+  const ServerProcess server(folder / "server.db", TTT_SLOW_DISK);
+  Load load(server.port(), 1000);
+  for ([[maybe_unused]] auto _ : state) {
+    const auto round_trips = load.play_at_pace(30s, 2s);
+    state.counters["moves"] = static_cast<double>(round_trips.size());
+    state.counters["least_ms"] = percentile_us(round_trips, 0) / 1000;
+    state.counters["p50_ms"] = percentile_us(round_trips, 50) / 1000;
+    state.counters["p99_ms"] = percentile_us(round_trips, 99) / 1000;
+  }
+}
+BENCHMARK(server_on_slow_disk)->Iterations(1)->Unit(benchmark::kSecond);
+
 void websocket_memory(benchmark::State& state) {
   constexpr std::size_t players = 2000;
   const test::TempFolder folder;

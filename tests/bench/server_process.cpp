@@ -13,10 +13,10 @@
 namespace ttt::bench {
 namespace {
 
-std::FILE* start_server(const std::filesystem::path& database) {
-  const std::string command =
-      fmt::format("echo $$; exec {} --bind 127.0.0.1 --port 0 --no-discovery --db {} 2>/dev/null",
-                  shell_word(TTT_BIN_DIR "/ttt-server"), shell_word(database.string()));
+std::FILE* start_server(const std::filesystem::path& database, const std::string& preload) {
+  const std::string command = fmt::format(
+      "echo $$; LD_PRELOAD={} exec {} --bind 127.0.0.1 --port 0 --no-discovery --db {} 2>/dev/null",
+      shell_word(preload), shell_word(TTT_BIN_DIR "/ttt-server"), shell_word(database.string()));
   std::FILE* output =
       ::popen(command.c_str(), "re");  // NOLINT(cert-env33-c, *-command-processor): it is quoted.
   if (!output) throw std::runtime_error("cannot start a shell");
@@ -25,8 +25,8 @@ std::FILE* start_server(const std::filesystem::path& database) {
 
 }  // namespace
 
-ServerProcess::ServerProcess(const std::filesystem::path& database)
-    : output_(start_server(database), &::pclose) {
+ServerProcess::ServerProcess(const std::filesystem::path& database, const std::string& preload)
+    : output_(start_server(database, preload), &::pclose) {
   std::string said;  // "PID\nlistening on 127.0.0.1:PORT\n"
   while (said.find(':') == std::string::npos) {
     const std::string more = read_some(::fileno(output_.get()));

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 
 namespace ttt::bench {
@@ -22,8 +23,8 @@ class ServerProcess {
     }
   };
 
-  /// Returns once it is listening.
-  explicit ServerProcess(const std::filesystem::path& database);
+  /// Returns once it is listening. `preload` is a library to load into it.
+  explicit ServerProcess(const std::filesystem::path& database, const std::string& preload = "");
   ~ServerProcess();
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;

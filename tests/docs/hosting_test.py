@@ -44,6 +44,12 @@ class HostingTest(ProgramTest):
         self.assertEqual(min(abs(shell.returncode), 1), status, output)
         return output
 
+    def command(self, *options, status=0, prefix=()):
+        command = self.start(*prefix, "ttt-server", *options, stderr=subprocess.STDOUT)
+        output, _ = command.communicate(timeout=PATIENCE)
+        self.assertEqual(command.returncode, status, output)
+        return output
+
     def stored_bytes(self):
         # Closing a file here would drop this process's locks on it, so none may be held.
         return b"".join(path.read_bytes() for path in self.database.parent.glob("server.db*"))
@@ -150,8 +156,8 @@ class HostingTest(ProgramTest):
         self.server.terminate()
         self.assertIn("is empty", self.server.stderr.read())
 
-    def play_at_a_party(self):
-        """Rude Name beats Lin. Gives the party's name and key."""
+    def play_at_a_party(self, moves=X_WINS):
+        """Rude Name beats Lin, or plays these moves. Gives the party's name and key."""
         opened = self.greeted().ask("party_opened", type="open_party", variant="classic")
         party = {"party": opened["party"], "key": opened["key"]}
         x, o = self.greeted("Rude Name"), self.greeted("Lin")
@@ -161,7 +167,7 @@ class HostingTest(ProgramTest):
         for player in x, o:
             while player.receive()["type"] != "state":
                 pass
-        play(x, o, X_WINS)
+        play(x, o, moves)
         return party
 
     def test_a_forgotten_name_is_in_no_answer_and_no_file_and_does_not_come_back(self):
@@ -193,10 +199,80 @@ class HostingTest(ProgramTest):
     def test_forgetting_makes_no_database_and_spares_guest(self):
         for options, status, words in ((("--db", "typo.db", "--forget", "Ada"), 1, "not exist"),
                                        (("--forget", " guest"), 2, "other than Guest")):
-            command = self.start("ttt-server", *options, stderr=subprocess.STDOUT)
-            self.assertIn(words, command.communicate(timeout=PATIENCE)[0])
-            self.assertEqual(command.returncode, status)
+            self.assertIn(words, self.command(*options, status=status))
         self.assertFalse((self.folder / "typo.db").exists())
+
+    def test_a_name_forgotten_while_it_plays_on_a_large_database_is_never_stored_again(self):
+        self.sql(OLD_GAMES.replace("'Older'", "'Ada'").replace("'older'", "'ada'"))
+        with self.load():
+            self.assertIn("is forgotten", self.command("--db", self.database, "--forget", "ada"))
+        self.assertEqual(self.sql("SELECT DISTINCT x_name, o_name FROM games ORDER BY 1"),
+                         [("Guest", "Lin"), ("Old", "Guest")])
+        self.assertEqual(self.sql("PRAGMA integrity_check"), [("ok",)])
+
+    def test_with_the_server_stopped_a_forgotten_player_loses_their_game_at_a_party(self):
+        party = self.play_at_a_party(X_WINS[:4])
+        self.server.kill()
+        self.server.wait()
+        self.assertIn("parties 1", self.run_commands_under("Forgetting a name"))
+        self.assertNotIn(b"rude name", self.stored_bytes().lower())
+        self.serve()
+        [row] = self.greeted().ask("party", type="follow", **party)["players"]
+        self.assertEqual((row["name"], row["wins"]), ("Lin", 1))
+        refusal = self.greeted().ask("error", type="enter", token="a" * 32, **party)
+        self.assertEqual(refusal["code"], "bad_token")
+
+    def test_without_a_database_named_a_name_is_forgotten_in_those_of_hosts_too(self):
+        servers = {}
+        for file in "host-7753.db", "server.db":
+            servers[file] = self.start_server("--db", self.folder / "ttt" / file)
+            play(*self.pair("Rude", "Lin"), X_WINS)
+        servers["host-7753.db"].terminate()
+        servers["host-7753.db"].wait()
+        self.assertEqual(self.command("--forget", "Rude").count("is forgotten"), 2)
+        self.assertEqual(self.command("--forget", "Rude").count("Nobody"), 2)
+
+    def test_only_the_owner_can_open_the_socket_however_long_its_path(self):
+        self.database = self.folder / ("long" * 40) / "server.db"
+        self.serve()
+        socket = self.database.with_name(".server.db.socket")
+        self.assertEqual(socket.stat().st_mode & 0o777, 0o600)
+        self.greeted("Rude")
+        self.assertIn("connections 1", self.command("--db", self.database, "--forget", "Rude"))
+        self.server.terminate()
+        self.server.wait()
+        self.assertFalse(socket.exists())
+
+    def test_forgetting_says_so_while_a_reader_keeps_the_old_rows_and_then_finishes(self):
+        play(*self.pair("Rude Name", "Lin"), X_WINS)
+        with self.open_database() as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM games").fetchall()
+            output = self.run_commands_under("Forgetting a name", status=1)
+        self.assertRegex(output, "(?s)is forgotten.*being read by another program")
+        self.run_commands_under("Forgetting a name")
+        self.assertNotIn(b"rude name", self.stored_bytes().lower())
+
+    def test_no_command_fills_the_disk_or_stops_the_server(self):
+        play(*self.pair("Rude", "Lin"), X_WINS)
+        self.sql(OLD_GAMES)
+        self.server.terminate()
+        self.server.wait()
+        (self.folder / "small").mkdir()
+        script = (f"mount -t tmpfs -o size={self.database.stat().st_size * 5 // 4} none small && "
+                  f"cp {self.database} small && exec ttt-server --db small/server.db "
+                  "--bind 127.0.0.1 --port 0 --no-discovery --log-level off")
+        server = self.start("unshare", "-rm", "sh", "-c", script)
+        self.port = int(server.stdout.readline().rpartition(":")[2])
+        beside = ("nsenter", "-t", str(server.pid), "-U", "-m", "--preserve-credentials")
+        for options, status, words in ((("--forget", "Rude"), 0, "is forgotten.*no room"),
+                                       (("--forget", "Old"), 1, "too little room"),
+                                       (("--shrink",), 1, "no room")):
+            output = self.command("--db", self.folder / "small/server.db", *options, status=status,
+                                  prefix=beside)
+            self.assertRegex(output, "(?s)" + words)
+            play(*self.pair("Ada", "Lin"), X_WINS)
+        self.assertEqual(self.ask("history", player="Rude")["games"], [])
 
     def test_pruning_never_frees_an_id(self):
         self.sql(OLD_GAMES)
@@ -228,7 +304,6 @@ class HostingTest(ProgramTest):
         x, o = self.pair("Ada", "Lin")
         play(x, o, ["CC"])
         self.database.unlink()
-        o.send_line('{"type":"move","square":"TL"}')
         self.assertEqual(x.lines.read(), "")
         self.assertEqual(self.server.wait(PATIENCE), 1)
         [rescue] = self.database.parent.glob("server.db.rescued-*")

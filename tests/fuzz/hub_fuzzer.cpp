@@ -124,9 +124,8 @@ class World {
             "only a party's matches are left an hour after everyone has gone");
     wait(4h);
     wait(protocol::time_to_keep_finished);
-    require(
-        hub_->rooms().size() == 0 && saved_.empty() && parties_.empty() && !hub_->next_deadline(),
-        "nothing is left in the end");
+    require(hub_->room_count() == 0 && saved_.empty() && parties_.empty() && !hub_->next_deadline(),
+            "nothing is left in the end");
   }
 
  private:
@@ -188,29 +187,39 @@ class World {
             "a request survives a round trip");
     const Effects effects = request ? hub_->receive(id, *request, now_)
                                     : hub_->reject(id, std::get<Refusal>(decoded), now_);
-    const std::optional<Study> study = hub_->take_study();
-    require(effects.query || study || !effects.sends.empty(), "every request is answered");
+    const bool is_for_computer = request && (std::holds_alternative<protocol::AskHint>(*request) ||
+                                             std::holds_alternative<protocol::AskReview>(*request));
+    require(effects.asks_store || is_for_computer || !effects.sends.empty(),
+            "every request is answered");
     carry_out(effects);
-    if (study) carry_out(hub_->pass_on({study->asker, answer_to(*study)}, now_));
+    if (is_for_computer) work_off_jobs();
   }
 
-  static protocol::Response answer_to(const Study& study) {
-    constexpr engine::Effort glance{.depth = 1};
-    if (study.is_hint) return protocol::hint_for(study.positions.back(), glance);
-    return protocol::review_of(study.positions, glance);
+  static JobResult work_on(const MoveJob& job) {
+    return ComputerMove{job.room, job.position, job.position.legal().at(0)};
+  }
+  static JobResult work_on(const HintJob& job) {
+    return Advice{job.asker, protocol::hint_for(job.position, {.depth = 1})};
+  }
+  static JobResult work_on(const ReviewJob& job) {
+    return Advice{job.asker, protocol::review_of(job.positions, {.depth = 1})};
+  }
+
+  void work_off_jobs() {
+    while (const auto job = hub_->take_job()) {
+      const JobResult result = std::visit([](const auto& one) { return work_on(one); }, *job);
+      const Effects effects = hub_->finish_job(result, now_);
+      require(!effects.sends.empty(), "the computer is asked only for what somebody awaits");
+      carry_out(effects);
+    }
   }
 
   void wait(Time::duration time) {
-    while (const auto turn = hub_->take_computer_turn()) {
-      const protocol::Play play{
-          .move = turn->position.legal().at(0), .game = turn->game, .ply = turn->ply};
-      const Effects effects =
-          hub_->play_for_computer({.room = turn->room, .play = play, .undos = turn->undos}, now_);
-      require(!effects.sends.empty(), "the computer is asked only when it can move");
-      carry_out(effects);
-    }
+    work_off_jobs();
+    hub_->start_clocks(now_);
     now_ += time;
     carry_out(hub_->tick(now_));
+    hub_->start_clocks(now_);
     require(hub_->next_deadline().value_or(Time::max()) > now_, "a tick leaves nothing due");
   }
 
@@ -222,8 +231,10 @@ class World {
     std::vector<SavedMatch> matches;
     matches.reserve(saved_.size());
     for (const auto& [id, match] : saved_) matches.push_back(match);
-    hub_->restore(matches, now_);
-    for (const auto& [name, party] : parties_) hub_->restore_parties({party}, now_);
+    std::vector<SavedParty> parties;
+    parties.reserve(parties_.size());
+    for (const auto& [name, party] : parties_) parties.push_back(party);
+    carry_out(hub_->restore(matches, parties, now_));
   }
 
   void carry_out(const Effects& effects) {
@@ -242,13 +253,13 @@ class World {
   void store(const Change& change) {
     if (const auto* setup = std::get_if<MatchSetup>(&change)) {
       const MatchSetup& old = saved_[setup->id].setup;
-      require(old.tokens.o.empty() || old.held, "a begun match's setup is fixed");
+      require(old.tokens.o.empty() || old.phase == Phase::held, "a setup is fixed once underway");
       saved_[setup->id].setup = *setup;
       saved_[setup->id].latest.id = setup->id;
     } else if (const auto* progress = std::get_if<MatchProgress>(&change)) {
       saved_.at(progress->id).latest = *progress;
-    } else if (const auto* forget = std::get_if<ForgetMatch>(&change)) {
-      require(saved_.erase(forget->id) == 1, "a match is forgotten once");
+    } else if (const auto* deleted = std::get_if<DeleteMatch>(&change)) {
+      require(saved_.erase(deleted->id) == 1, "a match is deleted once");
     } else if (const auto* party = std::get_if<PartySetup>(&change)) {
       if (!parties_.contains(party->name)) party_ = party->name;
       parties_[party->name].setup = *party;
@@ -257,8 +268,8 @@ class World {
       std::vector<Entrant>& entrants = parties_.at(entrant->party).entrants;
       const auto known = std::ranges::find(entrants, entrant->token, &Entrant::token);
       (known == entrants.end() ? entrants.emplace_back() : *known) = *entrant;
-    } else if (const auto* dropped = std::get_if<ForgetParty>(&change)) {
-      require(parties_.erase(dropped->name) == 1, "a party is forgotten once");
+    } else if (const auto* dropped = std::get_if<DeleteParty>(&change)) {
+      require(parties_.erase(dropped->name) == 1, "a party is deleted once");
     }
   }
 

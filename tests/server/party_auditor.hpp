@@ -31,6 +31,14 @@ class PartyAuditor {
     }
   }
 
+  /// The operator has had this name forgotten.
+  void forgot(const std::string& name) {
+    for (auto& [party, told] : parties_) told.games.erase(name);
+    for (auto& [room, state] : rooms_) {
+      if (state.players.x->name == name) state.players.x->name = "Guest";
+    }
+  }
+
   void recovered(const std::vector<SavedMatch>& matches, const std::vector<SavedParty>& parties,
                  const HistoryOf& history_of, Time now) {
     for (const auto& [name, state] : std::exchange(rooms_, {})) {
@@ -78,6 +86,10 @@ class PartyAuditor {
               "no player or point is lost in a crash");
     }
     for (const Entrant& entrant : saved.entrants) {
+      if (entrant.name.empty()) {
+        require(entrant.removed && !entrant.room, "a forgotten player is out of the party");
+        continue;
+      }
       Entrant earned = entrant;
       earned.wins = earned.draws = earned.losses = 0;
       for (const protocol::GameRecord& game : history_of(entrant.name)) {

@@ -199,6 +199,20 @@ TEST(Requests, TextThatOthersSeeIsShortAndHarmless) {
   expect_limit(R"({"type":"chat","text":)", 200);
 }
 
+TEST(Refusals, SayInFieldsWhatTheirSentenceSays) {
+  const auto details = [](const Request& request) {
+    const Refusal refusal = std::get<Refusal>(decode_request(encode_request(request)));
+    EXPECT_EQ(decode_response(encode_response(refusal)), Response(refusal));
+    return fmt::format("{} {} {}", refusal.field.value_or("-"), refusal.limit.value_or(0),
+                       refusal.character.value_or("-"));
+  };
+  EXPECT_EQ(details(Rename{std::string(33, 'a')}), "name 32 -");
+  EXPECT_EQ(details(Say{std::string(201, 'a')}), "text 200 -");
+  EXPECT_EQ(details(Say{"a\tb"}), "text 0 U+0009");
+  EXPECT_EQ(details(Watch{""}), "room 0 -");
+  EXPECT_EQ(details(Join{.existing = true}), "- 0 -");
+}
+
 const std::string won_line =
     R"({"type":"state","room":"attic","variant":"classic","first":"x","game":1,"ply":5,)"
     R"("status":"over","players":{"X":{"name":"Ada","online":true},)"

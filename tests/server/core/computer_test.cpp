@@ -9,9 +9,14 @@ using enum Mark;
 
 class AgainstTheComputer : public HubTest {
  protected:
-  void answer(const ComputerTurn& turn) {
-    const Play play{.move = turn.position.legal().at(0), .game = turn.game, .ply = turn.ply};
-    carry_out(hub->play_for_computer({.room = turn.room, .play = play, .undos = turn.undos}, now));
+  template <typename Kind>
+  Kind take() {
+    return std::get<Kind>(hub->take_job().value());
+  }
+
+  void answer(const MoveJob& job) {
+    carry_out(
+        hub->finish_job(ComputerMove{job.room, job.position, job.position.legal().at(0)}, now));
   }
 
   const Join as_x{.computer = engine::Level::casual};
@@ -22,13 +27,14 @@ TEST_F(AgainstTheComputer, PlayBeginsAtOnceInAPrivateRoom) {
   Client& ada = enter(as_x, "Ada");
   EXPECT_EQ(ada.joined.mark, X);
   EXPECT_TRUE(ada.state.settings.is_private);
-  EXPECT_EQ(ada.state.players.o, Occupant{.name = "Computer/casual"});
-  EXPECT_FALSE(hub->take_computer_turn());
+  EXPECT_EQ(ada.state.players.o,
+            (Occupant{.name = "Computer/casual", .computer = true, .level = "casual"}));
+  EXPECT_FALSE(hub->take_job());
 
   EXPECT_EQ(move(ada, "CC"), "state");
-  const ComputerTurn turn = hub->take_computer_turn().value();
+  const auto turn = take<MoveJob>();
   EXPECT_EQ(turn.level, engine::Level::casual);
-  EXPECT_FALSE(hub->take_computer_turn()) << "A turn is handed out once.";
+  EXPECT_FALSE(hub->take_job()) << "A turn is handed out once.";
   answer(turn);
   EXPECT_EQ(ada.state.position->game().cells(), "O...X....");
   wait(24h);
@@ -37,13 +43,13 @@ TEST_F(AgainstTheComputer, PlayBeginsAtOnceInAPrivateRoom) {
 
 TEST_F(AgainstTheComputer, ItAgreesToEveryRematchAndIgnoresItsOwnLateMove) {
   Client& ada = enter(as_o);
-  const ComputerTurn late = hub->take_computer_turn().value();
+  const auto late = take<MoveJob>();
   ask(ada, Resign{});
   EXPECT_EQ(ada.state.again, ByMark<bool>{.x = true});
-  ask(ada, Again{true});
   answer(late);
   EXPECT_EQ(ada.news(), "");
-  answer(hub->take_computer_turn().value());
+  ask(ada, Again{true});
+  answer(take<MoveJob>());
   EXPECT_EQ(ada.state.game, 2);
   EXPECT_EQ(ada.state.ply, 1);
   EXPECT_TRUE(stored<GameRecord>().empty());
@@ -52,11 +58,11 @@ TEST_F(AgainstTheComputer, ItAgreesToEveryRematchAndIgnoresItsOwnLateMove) {
 TEST_F(AgainstTheComputer, ItWaitsAnHourForAPersonWhoIsAway) {
   const Client& ada = enter(as_o);
   disconnect(ada);
-  EXPECT_FALSE(hub->take_computer_turn());
+  EXPECT_FALSE(hub->take_job());
   wait(59min);
   const Client& back = resume(ada);
   EXPECT_EQ(back.state.status, Status::playing);
-  const ComputerTurn turn = hub->take_computer_turn().value();
+  const auto turn = take<MoveJob>();
   disconnect(back);
   wait(1h);
   answer(turn);
@@ -70,19 +76,8 @@ TEST_F(AgainstTheComputer, ItOutlivesARestart) {
   restart();
   const Client& back = resume(ada);
   EXPECT_EQ(back.state, ada.state);
-  answer(hub->take_computer_turn().value());
+  answer(take<MoveJob>());
   EXPECT_EQ(back.state.ply, 1);
-}
-
-TEST_F(AgainstTheComputer, TheLongestWaitingMatchIsAnsweredFirst) {
-  Client& ada = enter(as_x);
-  const Client& lin = enter(as_o);
-  wait(1ms);
-  move(ada, "CC");
-  const ComputerTurn turn = hub->take_computer_turn().value();
-  EXPECT_EQ(turn.others_waiting, 1);
-  answer(turn);
-  EXPECT_EQ(lin.state.ply, 1);
 }
 
 TEST_F(AgainstTheComputer, SixtyFourPeopleMayBePresent) {
@@ -96,14 +91,6 @@ TEST_F(AgainstTheComputer, SixtyFourPeopleMayBePresent) {
   EXPECT_EQ(resume(ada).state.status, Status::playing);
 }
 
-TEST_F(AgainstTheComputer, EightOfThemFromOneAddress) {
-  address = "192.0.2.1";
-  for (int i = 0; i < 8; ++i) enter(as_x);
-  EXPECT_EQ(ask(arrive(), as_x), "no_computer");
-  address = "192.0.2.2";
-  EXPECT_EQ(ask(arrive(), as_x), "joined state");
-}
-
 TEST_F(AgainstTheComputer, ItCanBeTurnedOff) {
   start({.computer = false});
   EXPECT_EQ(ask(arrive(), as_x), "no_computer");
@@ -111,12 +98,12 @@ TEST_F(AgainstTheComputer, ItCanBeTurnedOff) {
 
 TEST_F(AgainstTheComputer, UndoGoesBackToThePersonsTurnAndIsStored) {
   Client& ada = enter(Join{.clock = 10, .computer = engine::Level::casual, .mark = O});
-  answer(hub->take_computer_turn().value());
+  answer(take<MoveJob>());
   const State before = ada.state;
   ada.news();
   EXPECT_EQ(ask(ada, Undo{}), "nothing_to_undo");
   move(ada, "CC");
-  answer(hub->take_computer_turn().value());
+  answer(take<MoveJob>());
   wait(9s);
   ask(ada, Undo{});
   EXPECT_EQ(ada.state, before);
@@ -130,13 +117,13 @@ TEST_F(AgainstTheComputer, UndoGoesBackToThePersonsTurnAndIsStored) {
 TEST_F(AgainstTheComputer, AnAnswerToAMoveThatWasTakenBackIsIgnored) {
   Client& ada = enter(as_x);
   move(ada, "CC");
-  const ComputerTurn stale = hub->take_computer_turn().value();
+  const auto stale = take<MoveJob>();
   EXPECT_EQ(ask(ada, Undo{}), "state");
-  EXPECT_FALSE(hub->take_computer_turn());
+  EXPECT_FALSE(hub->take_job());
   move(ada, "BR");
   answer(stale);
   EXPECT_EQ(ada.state.board, "........X");
-  answer(hub->take_computer_turn().value());
+  answer(take<MoveJob>());
   EXPECT_EQ(ada.state.board, "O.......X");
 }
 
@@ -152,33 +139,18 @@ TEST_F(AgainstTheComputer, HintsAndUndoAreForItsOpponentAlone) {
   EXPECT_EQ(ask(ada, AskHint{}), "not_your_turn");
 }
 
-const AskReview short_game{"classic", O, {"CC", "tc"}};
-
-TEST_F(AgainstTheComputer, AHintGoesAheadOfReviewsAndToTheAskerAlone) {
+TEST_F(AgainstTheComputer, AHintGoesToTheAskerAloneAndIsDroppedWithThem) {
   Client& ada = enter(as_x);
   Client& sam = enter(Watch{ada.joined.room});
-  EXPECT_EQ(ask(sam, short_game), "");
   EXPECT_EQ(ask(ada, AskHint{}), "");
-  const Study hint = hub->take_study().value();
-  EXPECT_EQ(hint.positions, std::vector{*ada.state.position});
-  carry_out(hub->pass_on({hint.asker, Hint{"CC"}}, now));
+  const auto hint = take<HintJob>();
+  EXPECT_EQ(hint.position, ada.state.position);
+  carry_out(hub->finish_job(Advice{hint.asker, Hint{"CC"}}, now));
   EXPECT_EQ(ada.news(), "hint");
   EXPECT_EQ(sam.news(), "");
-  EXPECT_EQ(hub->take_study()->positions.back().game().cells(), ".X..O....");
-  EXPECT_FALSE(hub->take_study());
-}
-
-TEST_F(AgainstTheComputer, HintsTakeTurnsWithMovesAndGoWithTheirAsker) {
-  Client& ada = enter(as_x);
-  Client& lin = enter(as_x);
-  for (int match = 0; match < 2; ++match) enter(as_o);
   ask(ada, AskHint{});
-  ask(lin, AskHint{});
   disconnect(ada);
-  EXPECT_TRUE(hub->take_computer_turn());
-  EXPECT_FALSE(hub->take_computer_turn());
-  EXPECT_EQ(hub->take_study().value().asker, lin.id);
-  EXPECT_TRUE(hub->take_computer_turn());
+  EXPECT_FALSE(hub->take_job());
 }
 
 TEST_F(AgainstTheComputer, WaitingForAHintIsNotSilence) {
@@ -188,63 +160,19 @@ TEST_F(AgainstTheComputer, WaitingForAHintIsNotSilence) {
   ask(ada, AskHint{});
   wait(10s);
   wait(2s);
-  carry_out(hub->pass_on({hub->take_study().value().asker, Hint{"CC"}}, now));
+  carry_out(hub->finish_job(Advice{take<HintJob>().asker, Hint{"CC"}}, now));
   wait(2s);
   EXPECT_EQ(ada.news(), "hint");
   wait(1s);
   EXPECT_EQ(ada.news(), "hung-up");
 }
 
-TEST_F(AgainstTheComputer, ABusyComputerMakesWayForOneReviewEachHalfSecond) {
-  for (int match = 0; match < 6; ++match) enter(as_o);
-  Client& ada = arrive();
-  Client& lin = arrive();
-  ask(ada, short_game);
-  ask(lin, short_game);
-  for (const Client* asker : {&ada, &lin}) {
-    wait(499ms);
-    EXPECT_TRUE(hub->take_computer_turn());
-    wait(1ms);
-    EXPECT_FALSE(hub->take_computer_turn());
-    EXPECT_EQ(hub->take_study().value().asker, asker->id);
-    wait(1s);
-    EXPECT_TRUE(hub->take_computer_turn());
-    carry_out(hub->pass_on({asker->id, Review{}}, now));
-  }
-
-  ask(enter(as_x), AskHint{});
-  ask(ada, short_game);
-  wait(500ms);
-  EXPECT_EQ(hub->take_study().value().asker, ada.id);
-}
-
-TEST_F(AgainstTheComputer, AConnectionHasOneReviewAtATimeAndSixtyFourMayWait) {
-  Client& ada = arrive();
-  Client& lin = arrive();
-  ask(ada, short_game);
-  ask(lin, short_game);
-  EXPECT_EQ(hub->take_study()->asker, ada.id);
-  EXPECT_EQ(ask(ada, short_game), "rate_limited");
-  for (int more = 0; more < 62; ++more) EXPECT_EQ(ask(arrive(), short_game), "");
-  EXPECT_EQ(ask(arrive(), short_game), "no_computer");
-
-  disconnect(lin);
-  EXPECT_NE(hub->take_study()->asker, lin.id);
-  EXPECT_EQ(ask(arrive(), short_game), "");
-  carry_out(hub->pass_on({ada.id, Review{}}, now));
-  EXPECT_EQ(ask(ada, short_game), "review");
-}
-
-TEST_F(AgainstTheComputer, AReviewIsRefusedInWords) {
-  Client& ada = arrive();
-  EXPECT_EQ(ask(ada, AskReview{"classic", X, {"CC", "BL", "BL"}}), "bad_message");
-  EXPECT_EQ(ada.refusal.text, R"(Move 3, "BL", breaks the rules: BL is taken.)");
-  ask(ada, AskReview{"classic", X, {"TL", "CL", "TC", "CC", "TR", "BR"}});
-  EXPECT_EQ(ada.refusal.text, R"(Move 6, "BR", breaks the rules: The game was over by then.)");
-  ask(ada, AskReview{"ultimate", X, {std::string(300, '\x1B')}});
-  EXPECT_LT(ada.refusal.text.size(), 200);
-  start({.computer = false});
-  EXPECT_EQ(ask(arrive(), short_game), "no_computer");
+TEST_F(AgainstTheComputer, ForgettingItsNameLeavesItAlone) {
+  const Client& poser = enter(as_x, "Computer/casual");
+  EXPECT_EQ(forget("computer/casual").seats, 1);
+  EXPECT_EQ(poser.state.players.x->name, "Guest");
+  EXPECT_FALSE(poser.state.players.x->computer);
+  EXPECT_EQ(poser.state.players.o->name, "Computer/casual");
 }
 
 }  // namespace

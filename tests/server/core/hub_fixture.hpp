@@ -95,6 +95,13 @@ class HubTest : public testing::Test {
     }
   }
 
+  /// Ada and Lin, in a game that has begun: both have moved, and it is Ada's turn.
+  Pair begin_game(const protocol::Join& join = {.room = "den"}) {
+    const Pair pair = begin(join);
+    play(pair, {"BL", "BR"});
+    return pair;
+  }
+
   void let_opener_win(const Pair& pair) { play(pair, {"TL", "CL", "TC", "CC", "TR"}); }
 
   void disconnect(const Client& client) { carry_out(hub->disconnect(client.id, now)); }
@@ -104,6 +111,7 @@ class HubTest : public testing::Test {
     const Time end = now + time;
     while (hub->next_deadline().value_or(Time::max()) <= end) {
       now = *hub->next_deadline();
+      hub->start_clocks(now);
       carry_out(hub->tick(now));
     }
     now = end;
@@ -123,7 +131,7 @@ class HubTest : public testing::Test {
   /// A new server, with what was stored of the last match.
   void restart(Policy policy = {}) {
     start(policy);
-    hub->restore({{stored<MatchSetup>().back(), stored<MatchProgress>().back()}}, now);
+    hub->restore({{stored<MatchSetup>().back(), stored<MatchProgress>().back()}}, {}, now);
   }
 
   /// A new connection in this client's seat.
@@ -139,6 +147,13 @@ class HubTest : public testing::Test {
     return pair;
   }
 
+  /// Has the operator forget a name.
+  Hub::Forgotten forget(std::string_view name) {
+    Hub::Forgotten found;
+    carry_out(hub->forget(name, found, now));
+    return found;
+  }
+
   void carry_out(const Effects& effects) {
     changes_.insert(changes_.end(), effects.changes.begin(), effects.changes.end());
     for (const Send& send : effects.sends) {
@@ -146,7 +161,7 @@ class HubTest : public testing::Test {
       for (const ConnectionId id : send.to) deliver(clients_.at(id), line, effects);
     }
     for (const ConnectionId id : effects.closes) clients_.at(id).note("hung-up");
-    store_was_asked_ = effects.query.has_value();
+    store_was_asked_ = effects.asks_store;
   }
 
   std::optional<Hub> hub;
@@ -179,9 +194,7 @@ class HubTest : public testing::Test {
   /// This holds for every refusal in every test.
   static void check_refusal(const Refusal& refusal, const Effects& effects) {
     EXPECT_FALSE(refusal.text.empty()) << refusal.code;
-    const bool is_unasked =
-        refusal.text.starts_with("You have been removed") || refusal.code == code::no_such_party;
-    if (!effects.closes.empty() || is_unasked) return;
+    if (!effects.closes.empty() || refusal.unasked) return;
     EXPECT_TRUE(effects.changes.empty()) << refusal.code << " must store nothing.";
     EXPECT_TRUE(effects.sends.size() == 1 && effects.sends[0].to.size() == 1)
         << refusal.code << " must reach nobody else.";

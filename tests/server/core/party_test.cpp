@@ -160,7 +160,7 @@ TEST_F(AtAParty, ARoomHasOneGameWhosePointsAreStoredWithIt) {
   pair.x.news();
   pair.o.news();
   play({pair.o, pair.x}, {"TL", "TC", "TR", "CC", "CL", "CR", "BC", "BL", "BR"});
-  EXPECT_EQ(look().players.at(0), (PartyPlayer{"Ada", 3, 2, 1, 1, 0, Doing::resting}));
+  EXPECT_EQ(look().players.at(0), (PartyPlayer{"Ada", 3, 2, 1, 1, 0, Doing::resting, 1}));
 }
 
 TEST_F(AtAParty, NobodyWhoIsAbsentOrElsewhereIsPaired) {
@@ -195,6 +195,52 @@ TEST_F(AtAParty, TheClockRunsWhileBothAreAwayAndNobodyTakesTheirRoom) {
   EXPECT_EQ(table(), "Lin 2 resting, Ada 0 resting");
 }
 
+TEST_F(AtAParty, WhoeverLostByAbsenceIsToldToRest) {
+  const Pair pair = start_with_two();
+  const auto who_rests = [&] {
+    const ByMark<bool> rests{pair.x.state.players.x->rests, pair.x.state.players.o->rests};
+    enter_again(pair.x);
+    enter_again(pair.o);
+    return rests;
+  };
+  EXPECT_FALSE(pair.x.state.starting) << "A party's game begins at once.";
+  wait(20s);
+  EXPECT_EQ(who_rests(), ByMark<bool>{.x = true}) << "On time, without a move.";
+  move(pair.o, "CC");
+  move(pair.x, "TL");
+  wait(20s);
+  EXPECT_EQ(who_rests(), ByMark<bool>{}) << "On time, but after a move.";
+  ask(pair.x, Resign{});
+  EXPECT_EQ(who_rests(), ByMark<bool>{});
+  ask(pair.x, Leave{});
+  EXPECT_EQ(who_rests(), ByMark<bool>{.o = true});
+}
+
+TEST_F(AtAParty, AForgottenPlayerLosesTheirGameAsGuestAndLeavesNoName) {
+  const Pair pair = start_with_two();
+  EXPECT_EQ(forget("ADA").parties, 1);
+  EXPECT_EQ(pair.x.news(), "state state bad_token");
+  EXPECT_EQ(stored<GameRecord>().back().players, (ByMark<std::string>{"Guest", "Lin"}));
+  EXPECT_EQ(stored<Entrant>().back().name, "");
+  EXPECT_EQ(table(), "Lin 2 resting");
+  EXPECT_EQ(ask(pair.x, entry("Ada")), "bad_token");
+
+  steer(Action::remove, "Lin");
+  EXPECT_EQ(forget("Lin").parties, 1) << "A removed player's name is kept too, to refuse it.";
+  EXPECT_EQ(forget("Lin").parties, 0);
+}
+
+TEST_F(AtAParty, AGameThatARemovedPlayerWasLeftInEndsAtTheNextStart) {
+  start_with_two();
+  std::vector<Entrant> entrants = stored<Entrant>();
+  entrants.erase(entrants.begin(), entrants.end() - 2);
+  entrants.front().removed = true;
+  start({});
+  carry_out(hub->restore({{stored<MatchSetup>().back(), stored<MatchProgress>().back()}},
+                         {{stored<PartySetup>().back(), entrants, 1s}}, now));
+  EXPECT_EQ(table(), "Lin 2 resting");
+}
+
 TEST_F(AtAParty, TheTokenDecidesWhoYouAreAndReturnsYouToYourGame) {
   const Pair pair = start_with_two();
   Client& back = arrive("Another name");
@@ -207,6 +253,7 @@ TEST_F(AtAParty, TheTokenDecidesWhoYouAreAndReturnsYouToYourGame) {
   Client& sam = come("Sam");
   come("Sam");
   EXPECT_EQ(sam.news(), "replaced hung-up");
+  EXPECT_TRUE(sam.refusal.unasked);
   EXPECT_EQ(table(), "Ada 0 playing, Lin 0 playing, Sam 0 ready");
 }
 
@@ -224,7 +271,7 @@ TEST_F(AtAParty, TheLastGamesCountAfterTheTimeIsUp) {
   wait(1s);
   EXPECT_EQ(sam.party.status, PartyStatus::over);
   enter_again(sam);
-  EXPECT_EQ(table(), "Lin 2 resting, Sam 0 resting, Ada 0 resting");
+  EXPECT_EQ(table(), "Lin 2 resting, Ada 0 resting, Sam 0 resting");
   ask(sam, ListRooms{});
   EXPECT_TRUE(sam.rooms.parties.empty());
 }
@@ -250,9 +297,11 @@ TEST_F(AtAParty, ARemovedPlayerLosesTheirGameIsToldAndIsRefused) {
   EXPECT_EQ(steer(Action::remove, "ADA"), "party");
   wait(1s);
   EXPECT_EQ(pair.x.news(), "state bad_token");
+  EXPECT_TRUE(pair.x.refusal.unasked);
   EXPECT_EQ(pair.o.state.result, Result::of(O, reason::left));
   EXPECT_EQ(table(), "Lin 2 resting");
-  EXPECT_EQ(ask(arrive("Ida"), entry("Ada")), "bad_token");
+  EXPECT_EQ(ask(pair.x, entry("Ada")), "bad_token");
+  EXPECT_FALSE(pair.x.refusal.unasked) << "This one answers a request.";
   EXPECT_EQ(ask(arrive("Ada"), entry("new")), "name_taken");
 }
 
@@ -321,7 +370,7 @@ TEST_F(AtAParty, AFloodOfFinishedPartiesPushesOutOnlyItsOwn) {
     open();
     steer(Action::end);
   }
-  EXPECT_EQ(stored<ForgetParty>().size(), 3);
+  EXPECT_EQ(stored<DeleteParty>().size(), 3);
   party = honest;
   EXPECT_FALSE(is_gone());
 }
@@ -344,7 +393,8 @@ TEST_F(AtAParty, AGatheringGoesADayAfterTheLastPersonAndAFinishedOneAfterThirty)
   EXPECT_EQ(ask(screen, Follow{party.party}), "party");
   wait(1s);
   EXPECT_EQ(screen.news(), "no_such_party");
-  EXPECT_EQ(stored<ForgetParty>().size(), 2);
+  EXPECT_TRUE(screen.refusal.unasked);
+  EXPECT_EQ(stored<DeleteParty>().size(), 2);
 }
 
 TEST_F(AtAParty, ARestartKeepsTheTimeLeftAndTheAgeOfAFinishedParty) {
@@ -353,12 +403,12 @@ TEST_F(AtAParty, ARestartKeepsTheTimeLeftAndTheAgeOfAFinishedParty) {
   wait(100s);
   now += 1h;
   start({});
-  hub->restore_parties({{stored<PartySetup>().back(), {}, 1h}}, now);
+  hub->restore({}, {{stored<PartySetup>().back(), {}, 1h}}, now);
   EXPECT_EQ(look().left_ms, 800'000);
 
   steer(Action::end);
   start({});
-  hub->restore_parties({{stored<PartySetup>().back(), {}, 29 * 24h}}, now);
+  hub->restore({}, {{stored<PartySetup>().back(), {}, 29 * 24h}}, now);
   wait(23h);
   EXPECT_FALSE(is_gone());
   wait(1h);

@@ -71,8 +71,7 @@ TEST_F(Playing, AWinIsScoredAndRecordedOnce) {
   ask(lin, Again{true});
   ask(ada, Leave{});
   EXPECT_EQ(lin.state.score, Score{.wins = {.x = 1}});
-  const GameRecord record{.id = 1,
-                          .variant = "classic",
+  const GameRecord record{.variant = "classic",
                           .players = {.x = "Ada", .o = "Lin"},
                           .moves = {"TL", "CL", "TC", "CC", "TR"},
                           .result = won};
@@ -117,7 +116,7 @@ TEST_F(Playing, ResigningLosesTheGameButNotTheMatch) {
 }
 
 TEST_F(Playing, LeavingForfeitsTheGame) {
-  const auto [ada, lin] = begin();
+  const auto [ada, lin] = begin_game();
   EXPECT_EQ(ask(ada, Leave{}), "state");
   EXPECT_EQ(lin.state.status, Status::closed);
   EXPECT_EQ(lin.state.result, Result::of(O, "left"));

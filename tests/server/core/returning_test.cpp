@@ -1,4 +1,4 @@
-// Being away: held seats, the grace countdown, the move clock, and rooms that nobody is in.
+// Being away: kept seats, the grace countdown, the move clock, and rooms that nobody is in.
 #include <spdlog/sinks/ostream_sink.h>
 
 #include <sstream>
@@ -13,7 +13,7 @@ using enum Mark;
 
 using Returning = HubTest;
 
-TEST_F(Returning, ASeatIsHeldWithItsScoreResultAndOffer) {
+TEST_F(Returning, ASeatIsKeptWithItsScoreResultAndOffer) {
   const auto [ada, lin] = begin();
   let_opener_win({ada, lin});
   ask(ada, Again{true});
@@ -84,7 +84,7 @@ TEST_F(Returning, TheLogHasAddressesAndATokenIsToldOnlyToItsOwner) {
 using Grace = Returning;
 
 TEST_F(Grace, RunsOutAndTheGameGoesToWhoeverStayed) {
-  const auto [ada, lin] = begin();
+  const auto [ada, lin] = begin_game();
   disconnect(lin);
   wait(119'999ms);
   move(ada, "CC");
@@ -133,7 +133,7 @@ TEST_F(Grace, RunsOnlyWhileTheOtherPlayerIsThereAndStartsAfresh) {
 using Clock = Returning;
 
 TEST_F(Clock, GivesEachMoveItsTimeAndThenEndsTheGame) {
-  const auto [ada, lin] = begin({.clock = 10});
+  const auto [ada, lin] = begin_game({.clock = 10});
   wait(9s);
   play({ada, lin}, {"CC"});
   EXPECT_EQ(lin.state.clock_ms, 10'000);
@@ -157,7 +157,7 @@ TEST_F(Clock, WaitsForTheSecondPlayer) {
 }
 
 TEST_F(Clock, RunsWhileEitherPlayerIsThereAndPausesForNobody) {
-  const auto [ada, lin] = begin({.clock = 10});
+  const auto [ada, lin] = begin_game({.clock = 10});
   disconnect(ada);
   wait(4s);
   disconnect(lin);
@@ -169,7 +169,7 @@ TEST_F(Clock, RunsWhileEitherPlayerIsThereAndPausesForNobody) {
 }
 
 TEST_F(Clock, DoesNotChargeForTimeThatTheServerWasDown) {
-  const auto [ada, lin] = begin({.clock = 10});
+  const auto [ada, lin] = begin_game({.clock = 10});
   wait(4s);
   now += 24h;
   restart();
@@ -187,11 +187,11 @@ TEST_F(EmptyRooms, AreKeptForAnHour) {
   disconnect(resume(ada));
   const Client& sam = enter(Watch{"den"});
   wait(59min);
-  EXPECT_EQ(hub->rooms().size(), 1);
+  EXPECT_EQ(hub->room_count(), 1);
   wait(1min);
   EXPECT_TRUE(has_lost_seat(lin));
   EXPECT_EQ(sam.state.status, Status::closed);
-  EXPECT_EQ(stored<ForgetMatch>().size(), 1);
+  EXPECT_EQ(stored<DeleteMatch>().size(), 1);
   EXPECT_TRUE(stored<GameRecord>().empty()) << "Nobody won.";
 }
 
@@ -231,7 +231,7 @@ TEST_F(EmptyRooms, AreCappedByDroppingTheLongestEmpty) {
   EXPECT_FALSE(has_lost_seat(oldest.x));
 
   for (int i = 0; i < 20; ++i) abandon(begin());
-  EXPECT_EQ(hub->rooms().size(), 4) << "Two that have a player, and two that are empty.";
+  EXPECT_EQ(hub->room_count(), 4) << "Two that have a player, and two that are empty.";
   play(in_play, {"CC"});
 }
 
@@ -239,7 +239,7 @@ TEST_F(EmptyRooms, ClosedOnesNeverPushOutAMatchThatMayGoOn) {
   start({.max_empty_rooms = 2});
   const Pair paused = abandon(begin({.room = "paused"}));
   for (int i = 0; i < 20; ++i) ask(begin().x, Leave{});
-  EXPECT_EQ(hub->rooms().size(), 3);
+  EXPECT_EQ(hub->room_count(), 3);
   EXPECT_FALSE(has_lost_seat(paused.x));
 }
 
@@ -248,7 +248,7 @@ TEST_F(EmptyRooms, ThoseWithNoMoveGoFirstWhetherPausedOrClosed) {
   const Pair paused = begin({});
   const Pair closed = begin({});
   play(paused, {"CC"});
-  play(closed, {"CC"});
+  play(closed, {"CC", "TL"});
   abandon(paused);
   ask(closed.x, Leave{});
   for (int i = 0; i < 10; ++i) {
@@ -261,7 +261,7 @@ TEST_F(EmptyRooms, ThoseWithNoMoveGoFirstWhetherPausedOrClosed) {
     ask(o, Again{true});
     ask(o, Leave{});
   }
-  EXPECT_EQ(hub->rooms().size(), 6);
+  EXPECT_EQ(hub->room_count(), 6);
   EXPECT_EQ(resume(paused.x).state.ply, 1);
   EXPECT_EQ(resume(closed.o).state.result, Result::of(O, "left"));
 }

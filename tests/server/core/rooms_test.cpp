@@ -138,7 +138,7 @@ TEST_F(Rooms, AGeneratedNameNeverTakesAChosenOne) {
   EXPECT_NE(enter(Join{}).joined.room, offered);
 }
 
-TEST_F(Rooms, AWaitingSeatIsNotHeld) {
+TEST_F(Rooms, AWaitingSeatIsNotKept) {
   const Client& ada = enter(Join{});
   disconnect(ada);
   EXPECT_EQ(ask(arrive(), Resume{*ada.joined.token}), "bad_token");
@@ -148,7 +148,7 @@ TEST_F(Rooms, AWaitingSeatIsNotHeld) {
   EXPECT_EQ(ask(lin, Leave{}), "state");
   EXPECT_EQ(lin.state.status, Status::closed);
   EXPECT_FALSE(lin.state.result);
-  EXPECT_EQ(hub->rooms().size(), 0);
+  EXPECT_EQ(hub->room_count(), 0);
   EXPECT_TRUE(stored<MatchProgress>().empty());
 }
 
@@ -186,9 +186,9 @@ TEST_F(Rooms, TheCensusLeavesOutOneSeatsRoom) {
   abandon(begin({}));
   ask(begin({}).x, Leave{});
   enter(Join{});
-  const auto others = hub->rooms().census(*hosts.x.joined.token);
+  const auto others = hub->census(*hosts.x.joined.token);
   EXPECT_EQ(std::tuple(others.playing, others.waiting, others.paused), std::tuple(1, 1, 1));
-  EXPECT_EQ(hub->rooms().census().playing, 2);
+  EXPECT_EQ(hub->census().playing, 2);
 }
 
 TEST_F(Rooms, TheListGivesEachRoomsRules) {

@@ -7,7 +7,7 @@
 #include <list>
 
 #include "common/protocol/codec.hpp"
-#include "server/net/transport.hpp"
+#include "server/net/control.hpp"
 #include "tests/server/quiet_log.hpp"
 #include "tests/support/temp_folder.hpp"
 
@@ -102,22 +102,27 @@ class SwitchboardTest : public testing::Test {
   }
 
   /// Two players at the start of a match.
-  std::pair<Wire&, Wire&> begin(const std::string& address = "127.0.0.1") {
+  std::pair<Wire&, Wire&> begin(const std::string& address = "127.0.0.1", const Join& join = {}) {
     Wire& x = arrive(address);
     Wire& o = arrive(address);
-    EXPECT_EQ(ask(x, Join{}), "joined state");
-    EXPECT_EQ(ask(o, Join{}), "joined state");
+    EXPECT_EQ(ask(x, join), "joined state");
+    EXPECT_EQ(ask(o, join), "joined state");
     EXPECT_EQ(x.news(), "state");
     return {x, o};
   }
 
   /// Answers a hint or a review, as a searcher's thread would.
   void advise(const Response& response) {
-    switchboard_.submit(Advice{hub_.take_study().value().asker, response});
+    const Job job = server_.hub.take_job().value();
+    const auto* hint = std::get_if<HintJob>(&job);
+    switchboard_.submit(Advice{hint ? hint->asker : std::get<ReviewJob>(job).asker, response});
     wait(0s);
   }
 
-  void forget(std::string_view name) const { forget_name(folder_ / "server.db", name); }
+  std::string obey(const std::string& command) { return server_.obey(command); }
+
+  /// With no turn, as while the server waits for the disk.
+  void let_pass(Time::duration time) { now_ += time; }
 
   bool waits_for_store() const { return switchboard_.waits_for_store(); }
   void take_turn() { switchboard_.take_turn(now_); }
@@ -135,34 +140,38 @@ class SwitchboardTest : public testing::Test {
   /// The server's database, as another program would open it.
   SQLite::Database open_database() const { return {folder_ / "server.db", SQLite::OPEN_READWRITE}; }
 
-  void move_database() const {
-    std::filesystem::rename(folder_ / "server.db", folder_ / "moved.db");
-  }
-
  private:
   QuietLog quiet_;
   test::TempFolder folder_;
-  Store store_{folder_ / "server.db"};
-  Hub hub_{{}, "the-server", random_token};
   web::Site site_{{}};
-  Switchboard switchboard_{hub_, store_, site_, max_connections};
+  Server server_{folder_ / "server.db", {}, site_, max_connections};
+  Switchboard& switchboard_ = server_.switchboard;
   std::list<std::shared_ptr<Wire>> wires_;
   Time now_;
 };
 
-TEST_F(SwitchboardTest, AMovedDatabaseIsNoticedBeforeTheNextMoveIsSent) {
-  const auto [x, o] = begin();
-  move_database();
-  EXPECT_THROW(ask(x, Play{.move = "CC"}), StoreError);
-  EXPECT_EQ(o.news(), "");
+TEST_F(SwitchboardTest, AClockStartsWhenItsStateIsSentHoweverLongTheCommitTook) {
+  const auto [ada, lin] = begin("127.0.0.1", {.clock = 1});
+  ask(ada, Play{.move = "CC"});
+  lin.ask(Play{.move = "TL"});
+  take_turn();
+  let_pass(700ms);
+  ada.news();
+  wait(999ms);
+  EXPECT_EQ(ada.news(), "");
+  wait(1ms);
+  EXPECT_THAT(ada.output, HasSubstr("timeout"));
 }
 
-TEST_F(SwitchboardTest, ABusyServerNoticesAMovedDatabaseSoonThoughNobodyMovesAgain) {
-  for (int commits = 0; commits < 150; ++commits) begin();
-  const auto [x, o] = begin();
-  move_database();
-  EXPECT_EQ(ask(x, Play{.move = "CC"}), "state");
-  EXPECT_THROW(wait(10ms), StoreError);
+TEST_F(SwitchboardTest, AMoveThatCameDuringAnothersCommitIsInTime) {
+  const auto [ada, lin] = begin("127.0.0.1", {.clock = 1});
+  ask(ada, Play{.move = "CC"});
+  ask(lin, Play{.move = "TL"});
+  wait(995ms);
+  ada.ask(Play{.move = "BR"});
+  let_pass(10ms);
+  take_turn();
+  EXPECT_THAT(lin.output, HasSubstr(R"("ply":3,"status":"playing")"));
 }
 
 TEST_F(SwitchboardTest, ABadLineIsExplainedAndTheNextIsHeard) {
@@ -312,11 +321,11 @@ TEST_F(SwitchboardTest, TheRequestsOfAClientThatHasResetAreDropped) {
 
 class Rate : public SwitchboardTest {
  protected:
-  /// Two players who begin and leave matches for as long as they are answered at once. Each round
+  /// Two players who begin and resign matches for as long as they are answered at once. Each round
   /// adds a match and a game to the database.
   int rounds_without_waiting(Wire& x, Wire& o) {
     for (int round = 0; round < 150; ++round) {
-      for (const Request& request : {Request(Leave{}), {Join{}}}) {
+      for (const Request& request : {Request(Resign{}), {Leave{}}, {Join{}}}) {
         x.news();
         if (ask(x, request).empty()) return round;
       }
@@ -358,7 +367,7 @@ TEST_F(Rate, AnAddressAdds200AtOnceAndThenTwentyASecond) {
   EXPECT_NEAR(games() - before, 40, 3);
 }
 
-TEST_F(Rate, HeldRoomsAndMatchesAgainstTheComputerCountToo) {
+TEST_F(Rate, ReservedRoomsAndMatchesAgainstTheComputerCountToo) {
   Wire& ada = arrive("192.0.2.1");
   for (int round = 0; round < 100; ++round) {
     for (const Join& join :
@@ -394,17 +403,6 @@ TEST_F(SwitchboardTest, NothingIsSentWhileAnotherProgramLocksTheDatabase) {
   other.exec("COMMIT");
   wait(0s);
   EXPECT_EQ(ada.news(), "state state");
-}
-
-TEST_F(SwitchboardTest, AMovedDatabaseIsNoticedWhileItIsLockedThoughTimeStandsStill) {
-  for (int commits = 0; commits < 150; ++commits) begin();
-  const auto [ada, lin] = begin();
-  SQLite::Database other = open_database();
-  other.exec("BEGIN IMMEDIATE");
-  ada.ask(Play{.move = "CC"});
-  take_turn();
-  move_database();
-  EXPECT_THROW(take_turn(), StoreError);
 }
 
 TEST_F(SwitchboardTest, LaterRequestsWaitForAHintButOvertakeAReview) {
@@ -448,12 +446,36 @@ TEST_F(SwitchboardTest, AForgottenNameLeavesTheBigScreenUnaskedAndEndsItsGame) {
   ask(screen, Steer{party, key, Action::start});
   wait(1s);
   EXPECT_THAT(std::exchange(screen.output, {}), HasSubstr("Rude"));
-  forget("rude");
+  obey("forget rude");
   wait(1s);
-  EXPECT_THAT(screen.output, HasSubstr(R"("players":[{"name":"Lin","points":2,"games":1,"wins":1,)"
-                                       R"("draws":0,"losses":0,"doing":"resting"}],"boards":[])"));
+  EXPECT_THAT(screen.output,
+              HasSubstr(R"("players":[{"name":"Lin","points":2,"games":1,"wins":1,)"
+                        R"("draws":0,"losses":0,"doing":"resting","place":1}],"boards":[])"));
   EXPECT_EQ(open_database().execAndGet("SELECT x_name || o_name FROM games").getString(),
             "GuestLin");
+}
+
+TEST_F(SwitchboardTest, ANameIsNotSaidToBeForgottenWhileAGameOfItsWaitsToBeStored) {
+  Wire& rude = arrive();
+  ask(rude, Rename{"Rude"});
+  ask(rude, Join{});
+  ask(arrive(), Join{});
+  SQLite::Database other = open_database();
+  other.exec("BEGIN IMMEDIATE");
+  rude.ask(Resign{});
+  take_turn();
+  EXPECT_THROW(obey("forget Rude"), CommandFailed);
+  other.exec("COMMIT");
+  EXPECT_THAT(obey("forget Rude"), HasSubstr("games 1"));
+  EXPECT_EQ(open_database().execAndGet("SELECT x_name FROM games").getString(), "Guest");
+}
+
+TEST_F(SwitchboardTest, ACommandThatMakesNoSenseIsRefusedAndPlayGoesOn) {
+  const auto [ada, lin] = begin();
+  for (const char* command : {"", "dance", "forget", "forget guest", "prune", "prune -1"}) {
+    EXPECT_THROW(obey(command), CommandFailed) << command;
+  }
+  EXPECT_EQ(ask(ada, Play{.move = "CC"}), "state");
 }
 
 TEST_F(SwitchboardTest, StandingsAndRivalriesComeFromTheStoreAfterHello) {

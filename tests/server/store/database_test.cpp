@@ -72,7 +72,7 @@ class DatabaseFileTest : public StoreTest {
       save_match(store, plain_match(2));
       accident();
       save_match(store, plain_match(3));
-      EXPECT_THAT([&] { store.check_in_place(); }, fails_with("deleted, moved or"));
+      EXPECT_THAT([&] { store.file().check_in_place(); }, fails_with("deleted, moved or"));
     }
     ASSERT_EQ(rescued().size(), 1);
     EXPECT_EQ(fs::status(rescued()[0]).permissions(), fs::perms(0600));

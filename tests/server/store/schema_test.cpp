@@ -84,7 +84,9 @@ TEST_F(StoreTest, OpensAVersionTwoDatabaseWhole) {
         false,
         {"Kim", ""},
         {"x-token-4", ""},
-        "127.0.0.1"},
+        "127.0.0.1",
+        std::nullopt,
+        Phase::reserved},
        {4}}};
   EXPECT_EQ(store.take_matches(), expected);
 
@@ -108,7 +110,7 @@ TEST_F(StoreTest, OpensAVersionThreeDatabaseWhole) {
 
   const std::vector<SavedMatch> matches = store.take_matches();
   ASSERT_EQ(matches.size(), 3);
-  EXPECT_TRUE(matches[0].setup.held);
+  EXPECT_EQ(matches[0].setup.phase, Phase::held);
   EXPECT_TRUE(matches[1].latest.progress.closed);
   EXPECT_EQ(matches[2], (SavedMatch{{.id = 3,
                                      .room = "fox22-000003",
@@ -192,7 +194,7 @@ TEST_F(StoreTest, AnUpgradeHappensOnceAndTheDatabaseGoesOn) {
   EXPECT_EQ(Store(path).take_matches().size(), 5);
 }
 
-TEST_F(StoreTest, AnUpgradeBringsBackNoForgottenMatch) {
+TEST_F(StoreTest, AnUpgradeBringsBackNoDeletedMatch) {
   copy_fixture("version-1.db");
   open().exec("DELETE FROM matches WHERE id != 3");  // Format 1 left their progress behind.
   EXPECT_EQ(Store(path).take_matches().size(), 1);

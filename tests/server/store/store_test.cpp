@@ -42,22 +42,23 @@ TEST_F(StoreTest, AFailedCommitLosesAllOfItsChangesAndNothingElse) {
     save_match(store, plain_match(1));
     open().exec("CREATE TRIGGER no BEFORE DELETE ON matches BEGIN SELECT raise(FAIL, 'no'); END");
     const Change move = plain_match(1, {.moves = {"CC"}}).latest;
-    EXPECT_THROW(commit_all(store, {move, won_game, ForgetMatch{1}}), StoreError);
+    EXPECT_THROW(commit_all(store, {move, won_game, DeleteMatch{1}}), StoreError);
   }
   Store store(path);
   EXPECT_EQ(store.take_matches(), std::vector{plain_match(1)});
   EXPECT_TRUE(games_in(store).games.empty());
 }
 
-TEST_F(StoreTest, KeepsOnlyTheLatestOfEachMatchAndNothingOfAForgottenOne) {
+TEST_F(StoreTest, KeepsOnlyTheLatestOfEachMatchAndNothingOfADeletedOne) {
   SavedMatch waiting = plain_match(2);
   waiting.setup.names.o = waiting.setup.tokens.o = "";
+  waiting.setup.phase = Phase::reserved;
   const SavedMatch begun = plain_match(2, {.moves = {"CC"}});
   {
     Store store(path);
     save_match(store, plain_match(1));
     save_match(store, waiting);
-    commit_all(store, {ForgetMatch{1}});
+    commit_all(store, {DeleteMatch{1}});
   }
   {
     Store store(path);

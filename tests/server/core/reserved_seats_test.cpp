@@ -7,7 +7,7 @@ namespace {
 using namespace protocol;
 using enum Mark;
 
-class HeldSeats : public HubTest {
+class ReservedSeats : public HubTest {
  protected:
   /// Somebody who took a waiting seat with a token, and whose connection then dropped.
   const Client& wait_and_drop(Join join) {
@@ -20,7 +20,7 @@ class HeldSeats : public HubTest {
   const std::string token = "0123456789abcdef0123456789abcdef";
 };
 
-TEST_F(HeldSeats, AChosenTokenOpensTheSeatAndNoOther) {
+TEST_F(ReservedSeats, AChosenTokenOpensTheSeatAndNoOther) {
   enter(Join{.room = "den"});
   const Client& lin = enter(Join{.room = "den", .token = token});
   EXPECT_EQ(lin.joined.token, token);
@@ -29,7 +29,7 @@ TEST_F(HeldSeats, AChosenTokenOpensTheSeatAndNoOther) {
   EXPECT_EQ(enter(Resume{token}).joined, lin.joined);
 }
 
-TEST_F(HeldSeats, ARoomWithAChosenNameWaitsForTheGrace) {
+TEST_F(ReservedSeats, ARoomWithAChosenNameWaitsForTheGrace) {
   const Client& ada = wait_and_drop({.room = "den"});
   wait(119s);
   const Client& back = resume(ada);
@@ -41,18 +41,18 @@ TEST_F(HeldSeats, ARoomWithAChosenNameWaitsForTheGrace) {
   wait(120s);
   EXPECT_EQ(sam.state.status, Status::closed);
   EXPECT_TRUE(has_lost_seat(ada));
-  EXPECT_EQ(stored<ForgetMatch>().size(), 1);
+  EXPECT_EQ(stored<DeleteMatch>().size(), 1);
 }
 
-TEST_F(HeldSeats, AnInvitationWaitsForAnHour) {
+TEST_F(ReservedSeats, AnInvitationWaitsForAnHour) {
   const Client& ada = wait_and_drop({.is_private = true});
   wait(59min);
-  EXPECT_EQ(hub->rooms().size(), 1);
+  EXPECT_EQ(hub->room_count(), 1);
   wait(1min);
   EXPECT_EQ(ask(arrive(), Join{.room = ada.joined.room}), "no_such_room");
 }
 
-TEST_F(HeldSeats, NothingRunsForWhoeverJoinsMeanwhileUntilTheMakerIsBack) {
+TEST_F(ReservedSeats, NothingRunsForWhoeverJoinsMeanwhileUntilTheMakerIsBack) {
   const Client& ada = wait_and_drop({.variant = "ultimate", .is_private = true, .clock = 5});
   Client& lin = enter(Join{.room = ada.joined.room});
   EXPECT_EQ(lin.joined.mark, O);
@@ -66,23 +66,41 @@ TEST_F(HeldSeats, NothingRunsForWhoeverJoinsMeanwhileUntilTheMakerIsBack) {
 
   resume(ada);
   EXPECT_FALSE(lin.state.held);
-  EXPECT_EQ(lin.state.clock_ms, 5000);
-  wait(5s);
-  EXPECT_EQ(lin.state.result, Result::of(O, reason::timeout));
+  EXPECT_TRUE(lin.state.starting);
 }
 
-TEST_F(HeldSeats, AHoldRunsOutAsIfNobodyHadComeAndStoresNoGame) {
-  wait_and_drop({.room = "den"});
-  wait(100s);
+TEST_F(ReservedSeats, ATableIsKeptForAnHourWhileAFriendWaitsAtIt) {
+  for (const Join& join : {Join{.room = "den"}, {.is_private = true}}) {
+    const Client& ada = wait_and_drop(join);
+    wait(100s);
+    const Client& lin = enter(Join{.room = ada.joined.room});
+    wait(1h - 1s);
+    EXPECT_TRUE(lin.state.held);
+    EXPECT_EQ(lin.state.status, Status::playing);
+    wait(1s);
+    EXPECT_EQ(lin.state.status, Status::closed);
+    EXPECT_FALSE(lin.state.result);
+    EXPECT_TRUE(stored<GameRecord>().empty());
+    EXPECT_EQ(hub->room_count(), 0);
+  }
+}
+
+TEST_F(ReservedSeats, OnceTheFriendHasGoneTooItIsKeptForTheGraceAgain) {
+  const Client& ada = wait_and_drop({.room = "den"});
   const Client& lin = enter(Join{.room = "den"});
-  wait(20s);
-  EXPECT_EQ(lin.state.status, Status::closed);
-  EXPECT_FALSE(lin.state.result);
-  EXPECT_TRUE(stored<GameRecord>().empty());
-  EXPECT_EQ(hub->rooms().size(), 0);
+  wait(10min);
+  disconnect(lin);
+  wait(119s);
+  Client& back = resume(lin);
+  wait(10min);
+  ask(back, Leave{});
+  wait(119s);
+  EXPECT_EQ(hub->room_count(), 1);
+  wait(1s);
+  EXPECT_TRUE(has_lost_seat(ada));
 }
 
-TEST_F(HeldSeats, ANewcomerWhoLeavesFirstClosesTheRoomForThemselvesAlone) {
+TEST_F(ReservedSeats, ANewcomerWhoLeavesFirstClosesTheRoomForThemselvesAlone) {
   const Client& ada = wait_and_drop({.room = "den"});
   Client& lin = enter(Join{.room = "den"}, "Lin");
   const Client& sam = enter(Watch{"den"});
@@ -96,7 +114,7 @@ TEST_F(HeldSeats, ANewcomerWhoLeavesFirstClosesTheRoomForThemselvesAlone) {
   EXPECT_EQ(resume(ada).state, ada.state);
 }
 
-TEST_F(HeldSeats, AHoldOutlivesARestartAndSoDoesItsEnd) {
+TEST_F(ReservedSeats, AHoldOutlivesARestartAndSoDoesItsEnd) {
   const Client& ada = wait_and_drop({.is_private = true, .clock = 5});
   const Client& lin = enter(Join{.room = ada.joined.room});
   restart();
@@ -107,7 +125,7 @@ TEST_F(HeldSeats, AHoldOutlivesARestartAndSoDoesItsEnd) {
   EXPECT_FALSE(resume(lin).state.held);
 }
 
-TEST_F(HeldSeats, AMakerWhoLooksAwayIsWaitedForToo) {
+TEST_F(ReservedSeats, AMakerWhoLooksAwayIsWaitedForToo) {
   Client& ada = enter(Join{.room = "den", .clock = 5, .token = token}, "Ada");
   EXPECT_EQ(ask(ada, Presence{false}), "state");
   const Client& lin = enter(Join{.room = "den"});
@@ -122,16 +140,16 @@ TEST_F(HeldSeats, AMakerWhoLooksAwayIsWaitedForToo) {
   EXPECT_EQ(ask(arrive(), Presence{false}), "pong");
 }
 
-TEST_F(HeldSeats, ExistingNeverMakesARoom) {
+TEST_F(ReservedSeats, ExistingNeverMakesARoom) {
   const Join existing{.room = "den", .existing = true};
   EXPECT_EQ(ask(arrive(), existing), "no_such_room");
   const Pair pair{enter(Join{.room = "den"}), enter(existing)};
   abandon(pair);
   EXPECT_EQ(ask(arrive(), existing), "room_full");
-  EXPECT_EQ(hub->rooms().size(), 1);
+  EXPECT_EQ(hub->room_count(), 1);
 }
 
-TEST_F(HeldSeats, AClockOfZeroPassesOverThoseWhoWaitWithAClock) {
+TEST_F(ReservedSeats, AClockOfZeroPassesOverThoseWhoWaitWithAClock) {
   enter(Join{.clock = 30}, "Tia");
   enter(Join{.clock = 0}, "Ada");
   const State& state = enter(Join{.clock = 0}).state;
@@ -141,7 +159,7 @@ TEST_F(HeldSeats, AClockOfZeroPassesOverThoseWhoWaitWithAClock) {
   EXPECT_EQ(ask(arrive(), Join{.room = "den", .clock = 0}), "room_mismatch");
 }
 
-TEST_F(HeldSeats, ANewNameReachesAWaitingSeatButNoMatch) {
+TEST_F(ReservedSeats, ANewNameReachesAWaitingSeatButNoMatch) {
   Client& ada = enter(Join{.room = "den", .token = token}, "Ada");
   EXPECT_EQ(ask(ada, Rename{"Ida"}), "welcome state");
   EXPECT_EQ(stored<MatchSetup>().back().names.x, "Ida");
@@ -151,7 +169,7 @@ TEST_F(HeldSeats, ANewNameReachesAWaitingSeatButNoMatch) {
   EXPECT_EQ(ask(lin, Rename{"Len"}), "in_match");
 }
 
-TEST_F(HeldSeats, AnOfferOfARematchCanBeWithdrawn) {
+TEST_F(ReservedSeats, AnOfferOfARematchCanBeWithdrawn) {
   const Pair pair = begin();
   EXPECT_EQ(ask(pair.x, Withdraw{}), "not_over");
   let_opener_win(pair);
@@ -162,7 +180,7 @@ TEST_F(HeldSeats, AnOfferOfARematchCanBeWithdrawn) {
   EXPECT_EQ(pair.x.state.status, Status::over);
 }
 
-TEST_F(HeldSeats, ARecapHasThePlayersLastTenLines) {
+TEST_F(ReservedSeats, ARecapHasThePlayersLastTenLines) {
   const Pair pair = begin();
   disconnect(pair.o);
   for (int line = 1; line <= 12; ++line) {
@@ -178,19 +196,19 @@ TEST_F(HeldSeats, ARecapHasThePlayersLastTenLines) {
   EXPECT_EQ(ask(arrive(), AskRecap{}), "not_in_room");
 }
 
-TEST_F(HeldSeats, AQuickMatchHoldsNone) {
+TEST_F(ReservedSeats, AQuickMatchReservesNone) {
   EXPECT_TRUE(has_lost_seat(wait_and_drop({})));
   EXPECT_EQ(enter(Join{}).state.status, Status::waiting);
   EXPECT_TRUE(stored<MatchSetup>().empty());
 }
 
-TEST_F(HeldSeats, LeavingFreesTheRoomAndTheToken) {
+TEST_F(ReservedSeats, LeavingFreesTheRoomAndTheToken) {
   ask(enter(Join{.room = "den", .token = token}), Leave{});
-  EXPECT_EQ(stored<ForgetMatch>().size(), 1);
+  EXPECT_EQ(stored<DeleteMatch>().size(), 1);
   EXPECT_EQ(enter(Join{.room = "den", .token = token}).joined.mark, X);
 }
 
-TEST_F(HeldSeats, TheTokenOfAPlayerWhoLeftAMatchMayBeUsedAgain) {
+TEST_F(ReservedSeats, TheTokenOfAPlayerWhoLeftAMatchMayBeUsedAgain) {
   enter(Join{.room = "den"});
   Client& lin = enter(Join{.room = "den", .token = token});
   ask(lin, Leave{});
@@ -199,7 +217,7 @@ TEST_F(HeldSeats, TheTokenOfAPlayerWhoLeftAMatchMayBeUsedAgain) {
   EXPECT_EQ(resume(lin).joined.room, "attic");
 }
 
-TEST_F(HeldSeats, AnInvitationOutlivesARestart) {
+TEST_F(ReservedSeats, AnInvitationOutlivesARestart) {
   const Client& ada = enter(Join{.is_private = true, .token = token}, "Ada");
   restart();
   EXPECT_EQ(resume(ada).state, ada.state);
@@ -207,7 +225,7 @@ TEST_F(HeldSeats, AnInvitationOutlivesARestart) {
   EXPECT_EQ(enter(Join{.room = ada.joined.room}).state.players.x->name, "Ada");
 }
 
-TEST_F(HeldSeats, AnInvitationNeverMakesAPublicRoom) {
+TEST_F(ReservedSeats, AnInvitationNeverMakesAPublicRoom) {
   const std::string name = "private-0123456789abcdef";
   EXPECT_EQ(ask(arrive(), Join{.room = name}), "no_such_room");
   EXPECT_EQ(ask(arrive(), Join{.room = " PRIVATE-0123456789ABCDEF"}), "no_such_room");
