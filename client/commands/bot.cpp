@@ -139,7 +139,7 @@ void play_in_party(Console& console, SeatedBotOptions options, Entrant& entrant)
       entrant.carry_on(last, std::chrono::milliseconds(options.pause_ms));
       ++options.thinking.seed;
       ++games;
-    } else if (party.answer && party.answer->status == protocol::PartyStatus::over) {
+    } else if (entrant.is_over()) {
       console.print(party_standings(*party.answer));
       return;
     } else if (party.answer && entrant.is_resting()) {

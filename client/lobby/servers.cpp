@@ -44,6 +44,7 @@ std::optional<Server> pick_among(Console& console, const Finder& finder, bool al
                                  const std::vector<Item>& others) {
   std::map<std::string, Occupancy> occupancy;
   std::optional<Server> picked;
+  const Time list_by = Clock::now() + std::chrono::seconds(2);  // Even if a server keeps silent.
   const auto source = [&] {
     Menu menu{.title = "Servers on this network"};
     const auto& found = finder.latest();
@@ -58,7 +59,9 @@ std::optional<Server> pick_among(Console& console, const Finder& finder, bool al
     for (const Server& server : found.answer.value_or(std::vector<Server>())) {
       const auto known = occupancy.try_emplace(server.address.with_port(), console.loop, server);
       const auto& rooms = known.first->second.rooms.latest(protocol::ListRooms{});
-      menu.refresh_by(rooms.due);
+      const bool is_awaited = rooms.is_loading() && Clock::now() < list_by;
+      menu.is_loading |= is_awaited;
+      menu.refresh_by(is_awaited ? list_by : rooms.due);
       section.items.push_back(
           {.id = server.address.with_port(),
            .cells = {server.title,

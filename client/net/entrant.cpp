@@ -23,15 +23,19 @@ Entrant::Entrant(Connection& connection, std::string party, Milliseconds last_lo
 }
 
 void Entrant::enter(Milliseconds pause) {
-  is_resting_ = false;
-  pause_.cancel();
-  if (pause > Milliseconds(0)) pause_.set(pause, [this] { tell_server(); });
-  tell_server();
+  pause > Milliseconds(0) ? pause_.set(pause, [this] { tell_server(); }) : pause_.cancel();
+  set_resting(false);
 }
 
 void Entrant::rest() {
-  is_resting_ = true;
   pause_.cancel();
+  set_resting(true);
+}
+
+void Entrant::set_resting(bool rests) {
+  is_resting_ = rests;
+  if (is_over()) return;
+  latest_.answer.reset();  // It does not show this change yet.
   tell_server();
 }
 
@@ -43,7 +47,6 @@ void Entrant::carry_on(const View& last, Milliseconds pause) {
 
 /// Says whether they are ready. Each of these requests is answered with the party as it is now.
 void Entrant::tell_server() {
-  latest_.answer.reset();
   if (!connection_.is_online() || game_) return;
   const bool is_ready = !is_resting_ && !pause_.is_set();
   find_token(is_ready);
@@ -65,7 +68,7 @@ void Entrant::tell_server() {
 
 void Entrant::on_status(Connection::Status status) {
   has_entered_ = false;
-  if (latest_.answer && latest_.answer->status == PartyStatus::over) return;  // Nothing can change.
+  if (is_over()) return;  // Nothing can change.
   latest_.failure = connection_.trouble();
   if (status == Connection::Status::online) tell_server();
   if (status == Connection::Status::closed) failure_ = connection_.trouble();

@@ -31,6 +31,9 @@ class Entrant final : private Connection::Listener {
   /// Never waits. Throws std::runtime_error once the party, or its server, is gone.
   const Latest<protocol::PartyState>& latest() const;
   Milliseconds time_left() const;
+  bool is_over() const {
+    return latest_.answer && latest_.answer->status == protocol::PartyStatus::over;
+  }
 
   /// Why the party has turned them away, once.
   std::optional<Refusal> take_refusal() { return std::exchange(refusal_, std::nullopt); }
@@ -51,6 +54,7 @@ class Entrant final : private Connection::Listener {
   void on_status(Connection::Status status) override;
   void on_message(const protocol::Response& message) override;
   void on_turned_away(const Refusal& refusal);
+  void set_resting(bool rests);
   void tell_server();
   void find_token(bool makes_one);
   std::string reason_to_wait() const;

@@ -21,43 +21,31 @@ namespace ttt::client {
 /// unwind, so the coroutine may use anything that outlives the task.
 class Task {
  public:
+  /// What the coroutine throws comes out of `Loop::wait`.
   Task(Loop& loop, asio::awaitable<void> body) : loop_(loop) {
     const auto on_done = [this](const std::exception_ptr& failure) {
-      done_ = true;
-      failure_ = failure;
+      is_done_ = true;
+      if (failure && !is_cancelled_) std::rethrow_exception(failure);
     };
     asio::co_spawn(loop.io(), std::move(body),
                    asio::bind_cancellation_slot(cancellation_.slot(), on_done));
   }
 
   ~Task() {  // NOLINT(bugprone-exception-escape): only if memory runs out.
-    if (!done_) cancel();
-    join();
+    if (is_done_) return;
+    is_cancelled_ = true;
+    cancellation_.emit(asio::cancellation_type::terminal);  // Its `co_await` throws.
+    while (!is_done_) loop_.wait();
+    loop_.wake();  // The caller has yet to look at what else happened meanwhile.
   }
   Task(const Task&) = delete;
   Task& operator=(const Task&) = delete;
 
-  /// Makes the coroutine's current or next `co_await` throw.
-  void cancel() { cancellation_.emit(asio::cancellation_type::terminal); }
-
-  /// Throws what the coroutine threw, if it ended so.
-  bool is_done() const {
-    if (failure_) std::rethrow_exception(failure_);
-    return done_;
-  }
-
-  /// Runs the loop until the coroutine ends, even after a signal.
-  void join() {
-    if (done_) return;
-    while (!done_) loop_.wait();
-    loop_.wake();  // The caller has yet to look at what else happened meanwhile.
-  }
-
  private:
   Loop& loop_;
   asio::cancellation_signal cancellation_;
-  bool done_ = false;
-  std::exception_ptr failure_;
+  bool is_cancelled_ = false;
+  bool is_done_ = false;
 };
 
 inline asio::awaitable<void> sleep_for(Clock::duration time) {

@@ -150,25 +150,6 @@ std::optional<std::string> LineInterface::ask(const Prompt& prompt) {
   return std::nullopt;
 }
 
-std::optional<std::size_t> LineInterface::pick(const std::string& heading,
-                                               const std::vector<std::string>& choices,
-                                               std::size_t usual) {
-  std::string text = heading + '\n';
-  for (std::size_t i = 0; i < choices.size(); ++i) {
-    text += fmt::format("  {}. {}\n", i + 1, choices[i]);
-  }
-  say(text);
-  while (true) {
-    const auto line =
-        await_line(fmt::format("Choose 1-{} (Enter for {}): ", choices.size(), usual + 1));
-    if (!line || goes_back(*line)) return std::nullopt;
-    if (line->empty()) return usual;
-    const int number = parse_int(*line).value_or(0);
-    if (number >= 1 && number <= std::ssize(choices)) return static_cast<std::size_t>(number - 1);
-    std::cerr << "Type one of the numbers in the list, or quit.\n";
-  }
-}
-
 /// A script's answer must not be read before the list that it answers is there.
 Menu LineInterface::loaded(const MenuSource& source) {
   while (true) {
@@ -206,12 +187,17 @@ std::optional<std::string> LineInterface::await_line(const std::string& prompt) 
 }
 
 void LineInterface::change(Setting& setting) {
-  std::vector<std::string> choices;
-  choices.reserve(setting.options.size());
-  for (const Setting::Option& option : setting.options) {
-    choices.push_back(option.name + ": " + option.meaning);
+  Section options;
+  for (std::size_t i = 0; i < setting.options.size(); ++i) {
+    const Setting::Option& option = setting.options[i];
+    options.items.push_back({.id = option.name,
+                             .cells = {option.name, option.meaning},
+                             .action = [&setting, i] { setting.chosen = i; }});
   }
-  setting.chosen = pick(setting.label + ":", choices, setting.chosen).value_or(setting.chosen);
+  Visit visit;
+  const auto action =
+      choose([&] { return Menu{.title = setting.label, .sections = {options}}; }, visit);
+  if (action) action();
 }
 
 // Replays.

@@ -52,11 +52,6 @@ class LineInterface final : public Interface {
   void replay(std::span<const protocol::GameRecord> games, std::size_t index,
               const ReplayOptions& options) override;
 
-  /// Lists the choices and gives the index of the one picked; Enter picks `usual`. Gives nothing
-  /// after `quit`, or at the end of input.
-  std::optional<std::size_t> pick(const std::string& heading,
-                                  const std::vector<std::string>& choices, std::size_t usual = 0);
-
  private:
   void print_and_ask(Transcript& transcript, const View& view);
 

@@ -376,7 +376,7 @@ void MatchPage::take(const Messages& messages) {
 /// Logs each result, since the next game or match soon takes its place on the screen.
 void MatchPage::note_change(const protocol::State& state,
                             const std::optional<protocol::State>& before) {
-  if (!state.result || scene_.view.in_party) return;
+  if (!state.result || (scene_.view.in_party && !scene_.view.is_spectator)) return;
   if (state.status == Status::closed) {
     take({{Message::Kind::news, fmt::format("That match is over. {} {}.", result_in_words(state),
                                             score_in_words(state))}});

@@ -114,6 +114,9 @@ class LeastServerTest(ProgramTest):
     def test_quitting_needs_only_a_closed_state(self):
         self.assertNotIn("could not be told", self.join("cc\nquit\n"))
 
+    def test_what_it_does_not_know_is_said_to_be_beyond_it(self):
+        self.assertIn("cannot do that", self.join("say hello\nquit\n"))
+
     def test_a_bot_has_its_usual_time_under_a_clock_of_months(self):
         bot = self.start("ttt", "bot", self.serve(clock=5_000_000), "--games", "1",
                          "--exec", f"'{sys.executable}' '{DOCS}/examples/bot.py'",

@@ -151,7 +151,7 @@ TEST_F(Lan, TwoServersOnOneMachineGiveAChoice) {
   const LanServer one(adas, {}, "10000");
   const LanServer other(adas, {}, "9000");
   Child lin = search();
-  EXPECT_THAT(lin.await("  2. "), HasSubstr(":10000"));
+  EXPECT_THAT(lin.await("  2. "), testing::ContainsRegex(":10000 +Nobody is waiting"));
   EXPECT_THAT(lin.out(), AllOf(HasSubstr(":" + one.port), HasSubstr(":" + other.port)));
   lin.type("3\n2\n");
   lin.await("Waiting for an opponent");

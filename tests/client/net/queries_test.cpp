@@ -162,7 +162,8 @@ TEST_F(Query, ASilentFirstAddressDoesNotHideTheNext) {
   const Descriptor filler = test::connect_to(silent.number());
   const auto here = asio::ip::address_v4::loopback();
   std::uint16_t reached = 0;
-  Task(loop, reach({{here, silent.number()}, {here, server.port.number()}}, reached)).join();
+  const Task task(loop, reach({{here, silent.number()}, {here, server.port.number()}}, reached));
+  loop.wait_until([&] { return reached != 0; });
   EXPECT_EQ(reached, server.port.number());
 }
 
