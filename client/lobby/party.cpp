@@ -68,7 +68,8 @@ class PartyVisit {
       menu.title += fmt::format(" · {}:{:02} left", seconds / 60, seconds % 60);
       menu.refresh_by(Clock::now() + left - std::chrono::seconds(seconds - 1));
     }
-    menu.note = last_result_ + entrant_.situation();
+    if (latest.answer) situation_ = entrant_.situation();
+    menu.note = last_result_ + situation_;
     menu.sections = {standings()};
     if (host_ && !is_over()) invite(menu);
     if (host_ && is_over()) {
@@ -144,6 +145,7 @@ class PartyVisit {
     const bool is_person = console_.input.is_terminal();
     if (is_person) console_.print("\a");
     last_result_.clear();
+    situation_.clear();
     View view;
     try {
       view = console_.play(*entrant_.game()).view;
@@ -267,6 +269,7 @@ class PartyVisit {
   std::optional<PartyState> last_;  ///< Kept while a newer one is on its way.
   std::optional<protocol::GameRecord> last_game_;
   std::string last_result_;
+  std::string situation_;
   std::optional<std::string> failure_;
   bool is_done_ = false;
 };

@@ -23,19 +23,14 @@ Entrant::Entrant(Connection& connection, std::string party, Milliseconds last_lo
 }
 
 void Entrant::enter(Milliseconds pause) {
+  is_resting_ = false;
   pause > Milliseconds(0) ? pause_.set(pause, [this] { tell_server(); }) : pause_.cancel();
-  set_resting(false);
+  tell_server();
 }
 
 void Entrant::rest() {
+  is_resting_ = true;
   pause_.cancel();
-  set_resting(true);
-}
-
-void Entrant::set_resting(bool rests) {
-  is_resting_ = rests;
-  if (is_over()) return;
-  latest_.answer.reset();  // It does not show this change yet.
   tell_server();
 }
 
@@ -45,29 +40,34 @@ void Entrant::carry_on(const View& last, Milliseconds pause) {
   is_resting_ || !player || player->rests ? rest() : enter(pause);
 }
 
-/// Says whether they are ready. Each of these requests is answered with the party as it is now.
+/// Enters if they are ready, and otherwise makes sure that they rest and still hear of the party.
 void Entrant::tell_server() {
-  if (!connection_.is_online() || game_) return;
   const bool is_ready = !is_resting_ && !pause_.is_set();
+  if (!connection_.is_online() || game_ || is_over()) return;
+  if (!is_ready && entry_ == Entry::resting) return;
+  latest_.answer.reset();
   find_token(is_ready);
   if (is_ready) {
-    has_entered_ = true;
+    entry_ = Entry::ready;
     connection_.send<PartyState>(protocol::Enter{party_, *token_}, [this](const auto& reply) {
       const auto* refusal = std::get_if<Refusal>(&reply);
       if (refusal && refusal->code != code::offline && !game_) on_turned_away(*refusal);
     });
-  } else if (has_entered_) {  // Unlike `leave`, this cannot lose a game that is on its way.
-    connection_.send<PartyState>(protocol::Presence{.here = false});
-  } else {
-    connection_.send<PartyState>(protocol::Follow{party_}, [this](const auto& reply) {
-      const auto* refusal = std::get_if<Refusal>(&reply);
-      if (refusal && refusal->code != code::offline) failure_ = refusal->text;
-    });
+    return;
   }
+  connection_.send<PartyState>(protocol::Follow{party_}, [this](const auto& reply) {
+    const auto* refusal = std::get_if<Refusal>(&reply);
+    if (refusal && refusal->code != code::offline) failure_ = refusal->text;
+  });
+  if (entry_ != Entry::ready) return;
+  // Unlike `leave`, this cannot lose a game that is on its way. It comes after the `follow` because
+  // somebody who has just been removed would get a pong for it, which would upset the queue.
+  connection_.send<PartyState>(protocol::Presence{.here = false});
+  entry_ = Entry::resting;
 }
 
 void Entrant::on_status(Connection::Status status) {
-  has_entered_ = false;
+  entry_ = Entry::none;
   if (is_over()) return;  // Nothing can change.
   latest_.failure = connection_.trouble();
   if (status == Connection::Status::online) tell_server();
@@ -80,12 +80,15 @@ void Entrant::on_message(const protocol::Response& message) {
     heard_at_ = Clock::now();
     connection_.reconnect_for(time_to_reconnect);
     // A game from an earlier run, or from before a loss, is still theirs to play.
-    if (!has_entered_ && !game_ && me() && me()->doing == Doing::playing) enter();
+    if (entry_ == Entry::none && !game_ && me() && me()->doing == Doing::playing) enter();
   }
   const auto* error = std::get_if<Refusal>(&message);
   if (error && error->unasked) on_turned_away(*error);
   const auto* joined = std::get_if<protocol::Joined>(&message);
   if (joined && joined->token && !game_) {
+    entry_ =
+        Entry::resting;  // As the server has it once the game is over. It then sends the party.
+    latest_.answer.reset();
     const SeatOwner owner{.server_id = connection_.welcome().server_id};
     game_ = open_remote_table(connection_, {.seat = {.owner = owner, .token = *joined->token},
                                             .asks_rivalry = false,
@@ -95,7 +98,7 @@ void Entrant::on_message(const protocol::Response& message) {
 
 /// They go on following the party, if it is still there.
 void Entrant::on_turned_away(const Refusal& refusal) {
-  has_entered_ = false;
+  entry_ = Entry::none;
   if (refusal.code == code::no_such_party) {
     failure_ = refusal.text;
     return;

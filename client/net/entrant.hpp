@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -51,10 +52,12 @@ class Entrant final : private Connection::Listener {
   void carry_on(const View& last, Milliseconds pause);
 
  private:
+  /// What the server knows of the present socket.
+  enum class Entry : std::uint8_t { none, ready, resting };
+
   void on_status(Connection::Status status) override;
   void on_message(const protocol::Response& message) override;
   void on_turned_away(const Refusal& refusal);
-  void set_resting(bool rests);
   void tell_server();
   void find_token(bool makes_one);
   std::string reason_to_wait() const;
@@ -64,8 +67,8 @@ class Entrant final : private Connection::Listener {
   std::optional<std::string> token_;
   std::optional<SavedFile> token_file_;
   bool is_resting_ = true;
-  Timer pause_;               ///< Until they ask for their next game.
-  bool has_entered_ = false;  ///< On the present socket.
+  Timer pause_;  ///< Until they ask for their next game.
+  Entry entry_ = Entry::none;
   Latest<protocol::PartyState> latest_;
   Time heard_at_;  ///< When the party last came.
   std::optional<Refusal> refusal_;

@@ -103,6 +103,7 @@ TEST_F(AtAMockParty, TheServerDecidesWhoRests) {
   close_game();
   game.players.x->rests = true;
   server.say(game);
+  server.say(party);
   see_game_out();
   EXPECT_TRUE(entrant.is_resting());
   EXPECT_THAT(server.heard<protocol::Enter>(), SizeIs(1));
@@ -110,9 +111,22 @@ TEST_F(AtAMockParty, TheServerDecidesWhoRests) {
 
 TEST_F(AtAMockParty, RestingCannotLoseAGameThatIsOnItsWay) {
   entrant.rest();
-  await_party();
+  await([&] { return !server.heard<protocol::Presence>().empty(); });
   EXPECT_FALSE(server.heard<protocol::Presence>().at(0).here);
   EXPECT_THAT(server.heard<protocol::Leave>(), IsEmpty());
+}
+
+TEST_F(AtAMockParty, ARemovalThatCrossesARestIsStillARemoval) {
+  Refusal removal(code::bad_token, "You have been removed.");
+  removal.unasked = true;
+  server.say(removal);
+  server.on_request = [&, follows = false](const protocol::Request& request) mutable {
+    follows = follows || std::holds_alternative<protocol::Follow>(request);
+    follows ? server.say(party) : server.say(protocol::Pong{});
+  };
+  entrant.rest();
+  await([&] { return entrant.take_refusal() == removal; });
+  EXPECT_NO_THROW(await_party());
 }
 
 TEST_F(AtAMockParty, ThePlaceIsTheServers) {
