@@ -143,7 +143,7 @@ struct State {
   Score score;
   std::optional<std::int64_t> clock_ms;
   bool starting = false;  ///< Not both have moved, so no clock runs, and leaving loses nothing.
-  bool held = false;      ///< O has come while X was away, and the table waits for X.
+  bool held = false;      ///< O has come while X was away, and the room waits for X.
 
   // The whole game, once it has a result. A minimal server gives no opener, and no moves.
   std::vector<std::string> moves;
