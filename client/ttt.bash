@@ -35,7 +35,7 @@ _ttt() {
     fi
     ;;
   --log-level) _ttt_reply -W 'debug info warn error off' -- "$word" ;;
-  --db | --csv | --record | --file | --exec | --main) _ttt_paths -f -- "$word" ;;
+  --db | --csv | --record | --file | --exec | --main | --with) _ttt_paths -f -- "$word" ;;
   --report) _ttt_paths -d -- "$word" ;;
   *)
     if [[ $previous == --* && $help == *"  $previous "[[:upper:]]* ]]; then

@@ -6,11 +6,12 @@
 #include <csignal>
 #include <cstring>
 #include <deque>
+#include <functional>
 #include <random>
+#include <regex>
 
-#include "client/arena/process.hpp"
-#include "client/arena/source.hpp"
 #include "client/play/words.hpp"
+#include "client/sandbox/process.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/text/render.hpp"
@@ -37,11 +38,12 @@ std::optional<std::string> why_illegal(Cell cell, const Position& position) {
 /// Somebody's program, for one game, spoken to in CodinGame's turn format.
 class BotProgram final : public engine::Strategy {
  public:
-  BotProgram(Bot bot, std::uint64_t seed, const Conditions& conditions, Diagnosis* diagnosis,
+  BotProgram(Bot bot, Seeds seeds, const Conditions& conditions, Diagnosis* diagnosis,
              std::vector<Turn>* turns)
       : bot_(std::move(bot)),
         conditions_(conditions),
-        random_(seed),
+        told_seed_(seeds.told % INT32_MAX),  // It fits any language's int.
+        random_(seeds.choices),
         diagnosis_(diagnosis),
         turns_(turns) {}
 
@@ -52,7 +54,7 @@ class BotProgram final : public engine::Strategy {
   } catch (Forfeit& forfeit) {
     forfeit.warnings = bot_.warnings;
     throw;
-  } catch (const std::system_error& error) {
+  } catch (const std::runtime_error& error) {
     // That should cost one game, not the tournament.
     throw Forfeit(fault::machine,
                   fmt::format("could not be run, through no fault of its own ({})", error.what()),
@@ -66,25 +68,33 @@ class BotProgram final : public engine::Strategy {
   Cell ask(const Position& position) {
     const bool is_first_turn = !process_;
     const auto allowed = is_first_turn ? conditions_.first_move_time() : conditions_.move_time;
-    if (is_first_turn) process_.emplace(shell_command(bot_.command));
-    const bool came_unasked = !is_first_turn && await_answer(Clock::now());
-    if (turns_) turns_->emplace_back();
-    send_turn(position);
-
-    auto asked = Clock::now();
-    if (is_first_turn && conditions_.lenient) asked = await_start(asked + allowed);
-    if (await_answer(asked + allowed + (conditions_.lenient ? leniency : Milliseconds(0)))) {
-      if (turns_) finish_turn(Clock::now() - asked);
-      return take_answer(position, came_unasked);
+    if (is_first_turn) {
+      process_.emplace(*bot_.command,
+                       Environment{{"TTT_SEED", std::to_string(told_seed_)},
+                                   {"TTT_VARIANT", std::string(position.variant().name)}});
     }
+    if (turns_) turns_->emplace_back();
+    const bool came_unasked = !is_first_turn && read_output();
+    send_turn(position);
+    if (!is_first_turn) process_->resume();
+    if (is_first_turn && conditions_.lenient) await_start(allowed);
+
+    const auto limit = allowed + (conditions_.lenient ? leniency : Milliseconds(0));
+    const bool has_answered = await_answer([&] { return process_->is_late(limit); });
+    process_->pause();
     if (stop_.stop_requested()) return position.legal().front();
-    throw process_->output.is_open() ? blame_lateness(asked, allowed) : blame_exit();
+    if (process_->passed_limit() || (!has_answered && !process_->output.is_open())) {
+      throw blame_exit();
+    }
+    if (!has_answered || process_->own_time() > limit) throw blame_lateness(allowed);
+    if (turns_) finish_turn();
+    return take_answer(position, came_unasked);
   }
 
   /// What it wrote before its answer belongs to this turn, and is no more than a pipe holds.
-  void finish_turn(Clock::duration time) {
+  void finish_turn() {
     constexpr int reads_in_a_pipe = 16;
-    turns_->back().time = std::chrono::ceil<std::chrono::microseconds>(time);
+    turns_->back().time = std::chrono::ceil<std::chrono::microseconds>(process_->own_time());
     for (int read = 0; read < reads_in_a_pipe && read_errors(); ++read) continue;
   }
 
@@ -98,34 +108,38 @@ class BotProgram final : public engine::Strategy {
     [[maybe_unused]] const auto written = ::write(process_->input.get(), turn.data(), turn.size());
   }
 
-  /// The moment when the program reads its first turn, which is when its own stopwatch starts. If
-  /// it does not by the deadline, its time has been running all along.
-  Clock::time_point await_start(Clock::time_point deadline) {
-    const auto sent = Clock::now();
-    while (process_->has_unread_input()) {
-      if (await_answer(Clock::now() + Milliseconds(2)) || Clock::now() >= deadline ||
-          stop_.stop_requested() || !process_->output.is_open()) {
-        return sent;
-      }
-    }
-    return Clock::now();
+  /// Counts its time from when it reads its first turn, as its own stopwatch does. If it does not
+  /// within the time allowed, its time has been running all along.
+  void await_start(Milliseconds allowed) {
+    await_answer([&] { return !process_->has_unread_input() || process_->is_late(allowed); });
+    if (answers_.empty() && !process_->has_unread_input()) process_->resume();
   }
 
-  /// Whether there is an answer to take. Standard error is read meanwhile, or it would fill up.
-  bool await_answer(Clock::time_point deadline) {
-    bool in_time = true;
-    while (answers_.empty() && in_time && !stop_.stop_requested() && process_->output.is_open()) {
-      process_->await_output(deadline, stop_);
-      in_time = Clock::now() < deadline;
+  /// Whether there is an answer to take.
+  bool await_answer(const std::function<bool()>& gives_up) {
+    while (answers_.empty() && !gives_up() && !stop_.stop_requested() &&
+           process_->output.is_open()) {
+      process_->await_output();
+      read_output();
+    }
+    return !answers_.empty();
+  }
 
-      read_errors();
-      const std::string bytes = Process::read_from(process_->output);
-      framer_.feed(bytes);
-      if (!bytes.empty()) line_is_unfinished_ = bytes.back() != '\n';
-      if (!process_->output.is_open()) framer_.finish();
-      while (auto line = framer_.next()) {
-        if (line->too_long || !trim(line->text).empty()) answers_.push_back(std::move(line->text));
-      }
+  /// Lets it go on past its turn, to find out what went wrong.
+  bool await_answer_for(Milliseconds time) {
+    process_->resume();
+    return await_answer([deadline = Clock::now() + time] { return Clock::now() >= deadline; });
+  }
+
+  /// Whether there is an answer to take. Standard error is read too, or it would fill up.
+  bool read_output() {
+    read_errors();
+    const std::string bytes = Process::read_from(process_->output);
+    framer_.feed(bytes);
+    if (!bytes.empty()) line_is_unfinished_ = bytes.back() != '\n';
+    if (!process_->output.is_open()) framer_.finish();
+    while (auto line = framer_.next()) {
+      if (line->too_long || !trim(line->text).empty()) answers_.push_back(std::move(line->text));
     }
     return !answers_.empty();
   }
@@ -141,7 +155,7 @@ class BotProgram final : public engine::Strategy {
     }
     if (const auto illegal = why_illegal(*cell, position)) {
       // If this turn's answer is still to come, then that line was left over from the turn before.
-      if (last_played_ && (came_unasked || await_answer(Clock::now() + wait_for_second_answer))) {
+      if (last_played_ && (came_unasked || await_answer_for(wait_for_second_answer))) {
         throw forfeit(fault::two_answers,
                       fmt::format("printed two answers in its previous turn: {}, and then {}",
                                   row_and_column(*last_played_), row_and_column(*cell)));
@@ -173,22 +187,45 @@ class BotProgram final : public engine::Strategy {
     return !bytes.empty();
   }
 
-  Forfeit blame_lateness(Clock::time_point asked, Milliseconds allowed) {
-    if (diagnosis_) {
-      const std::scoped_lock lock(diagnosis_->mutex);
-      std::optional<Forfeit>& found = diagnosis_->found;
-      if (!found) return found.emplace(diagnose(asked, allowed));
-      if (found->fault == fault::not_flushed || found->fault == fault::no_newline) return *found;
+  Forfeit blame_lateness(Milliseconds allowed) {
+    const Clock::duration taken = process_->own_time();
+    std::string cause = fmt::format("gave no answer within {} ms, and was stopped at {} ms",
+                                    allowed.count(), in_ms(taken));
+    if (taken <= allowed) {
+      cause = fmt::format(
+          "gave no answer in twenty times the limit of {} ms, though this busy machine gave it "
+          "only {} ms",
+          allowed.count(), in_ms(taken));
     }
-    return forfeit(fault::late, fmt::format("gave no answer within {} ms", allowed.count()));
+    if (!diagnosis_)
+      return answers_.empty() ? forfeit(fault::late, cause) : too_slow(taken, allowed);
+    const std::scoped_lock lock(diagnosis_->mutex);
+    if (!answers_.empty()) return too_slow(taken, allowed);
+    std::optional<Forfeit>& found = diagnosis_->found;
+    if (!found && taken > allowed) return found.emplace(diagnose(taken, allowed));
+    if (found && (found->fault == fault::not_flushed || found->fault == fault::no_newline))
+      return *found;
+    if (const auto& before = diagnosis_->answered_after) {
+      cause += fmt::format("; in another game it answered after {} ms", before->count());
+    }
+    return forfeit(fault::late, cause);
   }
 
-  Forfeit diagnose(Clock::time_point asked, Milliseconds allowed) {
-    if (await_answer(Clock::now() + std::chrono::seconds(3))) {
-      const auto taken = std::chrono::ceil<Milliseconds>(Clock::now() - asked);
-      return forfeit(fault::late,
-                     fmt::format("is too slow: it answered after {} ms, and the limit is {} ms",
-                                 taken.count(), allowed.count()));
+  static std::int64_t in_ms(Clock::duration time) {
+    return std::chrono::ceil<Milliseconds>(time).count();
+  }
+
+  Forfeit too_slow(Clock::duration taken, Milliseconds allowed) {
+    if (diagnosis_) diagnosis_->answered_after = Milliseconds(in_ms(taken));
+    return forfeit(fault::late,
+                   fmt::format("is too slow: it answered after {} ms, and the limit is {} ms",
+                               in_ms(taken), allowed.count()));
+  }
+
+  Forfeit diagnose(Clock::duration so_far, Milliseconds allowed) {
+    if (await_answer_for(std::chrono::seconds(3))) {
+      process_->pause();
+      return too_slow(so_far + process_->own_time(), allowed);
     }
     if (!process_->output.is_open()) return blame_exit();
     if (line_is_unfinished_) {
@@ -198,7 +235,7 @@ class BotProgram final : public engine::Strategy {
     const std::string errors_until_now = errors_;
     turns_ = nullptr;
     process_->input = {};
-    if (await_answer(Clock::now() + std::chrono::seconds(1))) {
+    if (await_answer_for(std::chrono::seconds(1))) {
       return {fault::not_flushed,
               "never flushed its output: the answer came only when its input ended",
               errors_until_now};
@@ -215,19 +252,27 @@ class BotProgram final : public engine::Strategy {
     constexpr int not_found = 127;
     constexpr int by_signal = 128;
     const int status = process_->stop();
+    Forfeit blame = forfeit(fault::crashed, fmt::format("crashed (exit status {})", status));
     const auto not_started = [this](std::string_view why) {
       return forfeit(fault::not_started, fmt::format("could not be started: {}", why));
     };
-    if (status == not_found && is_a_file(bot_.command)) {
-      return not_started("its #! line names a missing program, or ends in a Windows line break");
+    if (const auto limit = process_->passed_limit(errors_)) {
+      return forfeit(fault::over_limit, "passed " + limit_in_words(*limit, bot_.command->limits));
     }
-    if (status == not_found) return not_started("the command was not found");
-    if (status == not_executable) return not_started("make it executable, or name its interpreter");
-    if (status > by_signal && status < by_signal + NSIG) {
-      return forfeit(fault::crashed, fmt::format("crashed ({})", ::strsignal(status - by_signal)));
+    if (status == not_found && is_a_file(bot_.typed)) {
+      blame = not_started("its #! line names a missing program, or ends in a Windows line break");
+    } else if (status == not_found) {
+      blame = not_started("the command was not found");
+    } else if (status == not_executable) {
+      blame = not_started("make it executable, or name its interpreter");
+    } else if (status > by_signal && status < by_signal + NSIG) {
+      blame = forfeit(fault::crashed, fmt::format("crashed ({})", ::strsignal(status - by_signal)));
+      blame.signal = status - by_signal;
+    } else if (status == 0) {
+      blame = forfeit(fault::exited, "exited before the game was over");
     }
-    if (status == 0) return forfeit(fault::exited, "exited before the game was over");
-    return forfeit(fault::crashed, fmt::format("crashed (exit status {})", status));
+    if (bot_.hand_in) blame.started_as = printable(bot_.hand_in->started_as);
+    return blame;
   }
 
   /// Ends the program, and takes its last words.
@@ -239,6 +284,7 @@ class BotProgram final : public engine::Strategy {
 
   Bot bot_;
   Conditions conditions_;
+  std::uint64_t told_seed_;
   std::mt19937_64 random_;
   Diagnosis* diagnosis_;
   std::vector<Turn>* turns_;
@@ -311,18 +357,15 @@ std::string letters_of(std::string_view text, bool keeps_quoted) {
 
 }  // namespace
 
-std::unique_ptr<engine::Strategy> Bot::start(std::uint64_t seed, const Conditions& conditions,
+std::unique_ptr<engine::Strategy> Bot::start(Seeds seeds, const Conditions& conditions,
                                              Diagnosis* diagnosis, std::vector<Turn>* turns) const {
-  if (level) return engine::make_computer(*level, seed, conditions.move_time);
-  return std::make_unique<BotProgram>(*this, seed, conditions, diagnosis, turns);
+  if (!level) return std::make_unique<BotProgram>(*this, seeds, conditions, diagnosis, turns);
+  const auto make =
+      conditions.repeatable ? engine::make_repeatable_computer : engine::make_computer;
+  return make(*level, seeds.choices, conditions.move_time);
 }
 
 std::string row_and_column(Cell cell) { return fmt::format("{} {}", cell.row, cell.col); }
-
-std::string shell_command(const std::string& command) {
-  if (!is_a_file(command)) return command;
-  return shell_word(command.starts_with('/') ? command : "./" + command);
-}
 
 Forfeit::Forfeit(Fault kind, const std::string& cause, std::string_view error_output)
     : std::runtime_error(cause), fault(kind), errors(with_indent(error_output, "")) {}
@@ -331,12 +374,21 @@ bool Forfeit::expects_codingame() const {
   return contains(errors, "ReferenceError: readline is not defined");
 }
 
-std::string_view Forfeit::advice() const {
+bool Forfeit::lacks_a_file() const {
+  static const std::regex words(
+      "ModuleNotFound|ImportError|No such file|NoSuchFile|FileNotFound|NoClassDefFound|"
+      "ClassNotFound|ENOENT|Cannot find|Cannot use import|not defined in ES module");
+  return std::regex_search(errors, words);
+}
+
+std::string Forfeit::advice() const {
   if (expects_codingame()) return "A bot that was written for CodinGame needs --codingame.";
   if (contains(warnings, "-Wreturn-type")) {
     return "A function lacks its return, which can make a program hang or crash. Mend that first.";
   }
-  return fault.advice;
+  if (started_as.empty()) return std::string(fault.advice);
+  return fmt::format("{}{}It was started as: {}", fault.advice, fault.advice.empty() ? "" : " ",
+                     started_as);
 }
 
 std::string Forfeit::summary() const {
@@ -346,18 +398,20 @@ std::string Forfeit::summary() const {
   const std::string headline = has_last_words ? last_headline(errors) : "";
   if (!headline.empty()) text += " | " + headline;
   if (!warnings.empty()) text += " | " + error_headline({printable_lines_in(warnings).front()});
+  if (!started_as.empty() && (fault != fault::crashed || lacks_a_file())) {
+    text += " | started as: " + started_as;
+  }
   return text;
 }
 
 std::string Forfeit::signature() const {
   if (fault != fault::crashed) return "";
-  std::string cause = what();
   // Any signal but an abort comes unannounced, after whatever the bot happened to be writing.
-  if (!cause.starts_with("crashed (exit") && !cause.starts_with("crashed (Abort")) return cause;
+  if (signal != 0 && signal != SIGABRT) return what();
   const std::string place = place_of_crash(errors);
   const std::string headline = last_headline(errors);
   // With no place to tell crashes apart, what is quoted may be all that does.
-  return cause + place + letters_of(headline, place.empty());
+  return what() + place + letters_of(headline, place.empty());
 }
 
 std::string Forfeit::explanation(const std::string& name, const Position& position) const {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "client/arena/hand_in.hpp"
+#include "client/sandbox/sandbox.hpp"
 #include "common/engine/strategy.hpp"
 
 namespace ttt::client {
@@ -34,10 +35,11 @@ inline constexpr Fault utf16{
 inline constexpr Fault not_started{1, "could not be started",
                                    "Try to start it from a shell in the same way."};
 inline constexpr Fault crashed{2, "crashed", ""};
+inline constexpr Fault over_limit{2, "passed a limit", "Use less: every bot has the same limits."};
 inline constexpr Fault exited{3, "exited early",
                               "One process plays a whole game, so read turns in a loop."};
 inline constexpr Fault late{4, "was late",
-                            "Time runs by the wall clock, so leave a margin for a busy machine."};
+                            "Only its own time counts, and not a wait behind other programs."};
 inline constexpr Fault not_flushed{
     5, "did not flush its output",
     "Flush after each answer: print(..., flush=True) in Python, fflush(stdout) in C."};
@@ -63,7 +65,7 @@ class Forfeit : public std::runtime_error {
   Forfeit(Fault kind, const std::string& cause, std::string_view error_output);
 
   /// What to do about it, unless `errors` must speak for itself.
-  std::string_view advice() const;
+  std::string advice() const;
 
   /// The cause, and after a crash the line of `errors` that most likely says why, and the first
   /// warning.
@@ -75,12 +77,17 @@ class Forfeit : public std::runtime_error {
   /// Whether the bot could not even be started, so that no position is to blame.
   bool is_before_play() const { return fault == fault::not_compiled || fault == fault::utf16; }
 
+  /// Whether it ended for want of a file or a module, which another way of starting it may find.
+  bool lacks_a_file() const;
+
   /// The cause, the advice, the position, `warnings` and `errors`, as indented lines.
   std::string explanation(const std::string& name, const Position& position) const;
 
   Fault fault;
-  std::string errors;    ///< The end of its standard error, or the compiler's words. Printable.
-  std::string warnings;  ///< Its bot's.
+  std::string errors;      ///< The end of its standard error, or the compiler's words. Printable.
+  std::string warnings;    ///< Its bot's.
+  int signal = 0;          ///< That ended it, in a crash.
+  std::string started_as;  ///< For a hand-in that ended, the command that the arena chose.
 
  private:
   bool expects_codingame() const;
@@ -90,8 +97,9 @@ class Forfeit : public std::runtime_error {
 struct Conditions {
   const Variant* variant = &default_variant();
   std::chrono::milliseconds move_time{100};
-  bool shuffle = false;  ///< The legal moves are listed in a random order.
-  bool lenient = false;  ///< An answer may be 50 ms late, and starting up is not timed with it.
+  bool shuffle = false;     ///< The legal moves are listed in a random order.
+  bool lenient = false;     ///< An answer may be 50 ms late, and starting up is not timed with it.
+  bool repeatable = false;  ///< `best` counts positions, not time.
 
   /// A game's first answer gets longer, to allow for starting up.
   std::chrono::milliseconds first_move_time() const {
@@ -103,6 +111,13 @@ struct Conditions {
 struct Diagnosis {
   std::mutex mutex;
   std::optional<Forfeit> found;
+  std::optional<std::chrono::milliseconds> answered_after;  ///< If it is only slow.
+};
+
+/// The chance in one side of one game.
+struct Seeds {
+  std::uint64_t choices = 0;     ///< The computer's moves, or the order of a program's legal ones.
+  std::uint64_t told = choices;  ///< What a program's TTT_SEED comes from.
 };
 
 /// How much is kept of what a program writes to standard error in one turn.
@@ -110,7 +125,7 @@ inline constexpr std::size_t note_bytes_to_keep = 1000;
 
 /// One turn of a program's.
 struct Turn {
-  std::optional<std::chrono::microseconds> time;  ///< None if no answer came in time.
+  std::optional<std::chrono::microseconds> time;  ///< Its own. None if no answer came in time.
   std::string notes;                              ///< The start of its standard error.
   bool is_cut = false;                            ///< It wrote more than that.
 };
@@ -119,8 +134,9 @@ struct Turn {
 struct Bot {
   std::string name;
   std::optional<engine::Level> level;
-  std::string command;  ///< For the shell. A hand-in has none until it is made ready.
+  std::string typed;  ///< The line for the shell, if it is a command.
   std::optional<HandIn> hand_in;
+  std::shared_ptr<const Command> command;  ///< Once it has been made ready.
   std::optional<Forfeit> compile_error;
   std::string warnings;      ///< About its sources, a line each: they may explain a forfeit.
   bool is_opponent = false;  ///< The others are marked against it, and it is not marked itself.
@@ -128,15 +144,12 @@ struct Bot {
   /// A player for one game. A program starts on its first turn, and its `choose` throws Forfeit.
   /// Without a diagnosis, a late answer forfeits at once and is not looked into. A program adds
   /// each of its turns to `turns`.
-  std::unique_ptr<engine::Strategy> start(std::uint64_t seed, const Conditions& conditions,
+  std::unique_ptr<engine::Strategy> start(Seeds seeds, const Conditions& conditions,
                                           Diagnosis* diagnosis = nullptr,
                                           std::vector<Turn>* turns = nullptr) const;
 };
 
 /// A square as bots write it: "0 2".
 std::string row_and_column(Cell cell);
-
-/// The command as the shell needs it: one that is only a file's path gets quotes and "./".
-std::string shell_command(const std::string& command);
 
 }  // namespace ttt::client

@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "client/sandbox/files.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
@@ -53,16 +54,22 @@ bool OutputFile::holds_something() const {
 }
 
 void OutputFile::write(std::string_view text) {
+  write_unsynced(text);
+  if (!sync_file(file_)) fail_to_write(path_, errno);
+  if (is_a_file(path_)) sync_folder_of(path_);
+}
+
+void OutputFile::write_unsynced(std::string_view text) {
   if (!std::exchange(is_emptied_, true) && holds_something() && ::ftruncate(file_.get(), 0) != 0) {
     fail_to_write(path_, errno);
   }
   if (!write_whole(file_.get(), text)) fail_to_write(path_, errno);
 }
 
-void make_output_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) fail_to_write(folder, error.value());
+void make_output_folder(const std::filesystem::path& folder) try {
+  make_folder(folder);
+} catch (const std::filesystem::filesystem_error& error) {
+  fail_to_write(folder, error.code().value());
 }
 
 std::string as_csv(std::vector<Row> rows) {

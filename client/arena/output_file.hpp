@@ -22,7 +22,11 @@ class OutputFile {
   /// Whether the first write will replace something.
   bool holds_something() const;
 
+  /// Returns once all that was written, and the file's name, are on the disk.
   void write(std::string_view text);
+
+  /// Does not wait for the disk: the next `write` does.
+  void write_unsynced(std::string_view text);
 
  private:
   std::filesystem::path path_;
@@ -30,7 +34,7 @@ class OutputFile {
   bool is_emptied_ = false;
 };
 
-/// Makes the folder and its parents, or throws as OutputFile does.
+/// Makes the folder and its parents, on the disk, or throws as OutputFile does.
 void make_output_folder(const std::filesystem::path& folder);
 
 /// The rows as a file that spreadsheets open. The first column holds names, which stay text there;

@@ -1,7 +1,9 @@
-// Making a hand-in ready to play. compiler.cpp follows the recipes that recipe.cpp writes.
+// How each language is built and started.
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -9,19 +11,17 @@
 
 namespace ttt::client {
 
-/// How to run a hand-in, as shell commands.
+/// What came of building one start of a hand-in.
 struct Recipe {
-  std::vector<std::string> tools;
-  std::vector<std::string> compile;  ///< Ways to try in turn, until one works. None for a script.
-  std::string run;                   ///< In the folder of its start, if it has a folder of its own.
+  std::vector<Command> ways;  ///< To start it, the likeliest first.
+  std::optional<std::string> missing_tool;
+  std::optional<Forfeit> compile_error;
+  std::string warnings;             ///< A line each.
+  std::vector<std::string> unused;  ///< Sources that had to be left out.
 };
 
-/// `scratch` is a folder for this bot alone, which may get copies of its sources.
-Recipe recipe_for(const HandIn& bot, const std::filesystem::path& scratch);
-
-/// Gives a hand-in its command, compiling it in `scratch` if need be, and notes its warnings or why
-/// it cannot play. If this machine lacks a tool for it, names that tool instead.
-std::optional<std::string> prepare_hand_in(Bot& bot, const std::filesystem::path& scratch,
-                                           const std::stop_token& stop);
+/// `base` has the hand-in in its folder, and the limits. `start` is one of the `sources`.
+Recipe follow_recipe(const std::filesystem::path& start, const NamedFiles& sources,
+                     const Command& base, const std::stop_token& stop);
 
 }  // namespace ttt::client

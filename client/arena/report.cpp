@@ -12,7 +12,7 @@
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
-#include "client/arena/source.hpp"
+#include "client/sandbox/files.hpp"
 #include "common/embed.hpp"
 #include "common/protocol/writer.hpp"
 #include "common/text/sentences.hpp"
@@ -332,6 +332,7 @@ void write_report(const fs::path& folder, const Results& results, std::vector<Pl
     const bool is_new = name == "index.html" || std::ranges::count(names, name) > 0;
     if (!is_new && is_a_report_page(file)) fs::remove(file);
   }
+  sync_folder_of(folder / "index.html");
 }
 
 }  // namespace ttt::client

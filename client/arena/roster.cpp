@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
-#include "client/arena/recipe.hpp"
 #include "client/arena/source.hpp"
+#include "client/arena/tools.hpp"
+#include "client/sandbox/process.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/text/sentences.hpp"
+#include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
@@ -35,7 +36,7 @@ Bot read_named_command(const std::string& word) {
   if (const auto fault = text_fault(name, protocol::max_name_characters)) {
     throw std::invalid_argument(fmt::format("The name \"{}\" {}.", name, *fault));
   }
-  return {.name = name, .command = command};
+  return {.name = name, .typed = command};
 }
 
 bool fits(const std::string* name) {
@@ -118,7 +119,7 @@ void settle_names(Roster& roster) {
   std::set<std::string> typed;
   std::set<std::string> taken;
   for (const Bot& bot : roster.bots) {
-    if (bot.command.empty()) continue;
+    if (bot.typed.empty()) continue;
     if (!typed.insert(bot.name).second) {
       throw std::invalid_argument(
           fmt::format("Two bots are named \"{}\"; give each its own name.", bot.name));
@@ -128,7 +129,7 @@ void settle_names(Roster& roster) {
   drop_site_wording(roster.bots);
   keep_what_differs(roster.bots);
   for (Bot& bot : roster.bots) {
-    if (!bot.command.empty()) continue;
+    if (!bot.typed.empty()) continue;
     std::string name = fitted_name(bot.name, "");
     int copy = 1;
     while (!taken.insert(fold_case(name)).second) {
@@ -146,9 +147,11 @@ void enter_hand_ins(const std::vector<HandIn>& found, Roster& roster) {
   for (const HandIn& hand_in : found) {
     // The teacher's own bot may lie in the class's folder.
     const auto is_that_opponent = [&](const Bot& bot) {
-      std::error_code gone;
       return bot.is_opponent && bot.hand_in &&
-             equivalent(bot.hand_in->origin, hand_in.origin, gone);
+             std::ranges::any_of(hand_in.files, [&](const auto& file) {
+               std::error_code gone;
+               return equivalent(bot.hand_in->start_file(), file.second, gone);
+             });
     };
     if (std::ranges::any_of(roster.bots, is_that_opponent)) continue;
     roster.bots.push_back({.name = printable(trim_spaces(hand_in.name)), .hand_in = hand_in});
@@ -196,44 +199,43 @@ std::vector<std::string> split_opponents(const std::string& list) {
 
 // Making them ready to play.
 
-constexpr std::string_view codingame_globals = R"(
-globalThis.print = console.log;
-globalThis.printErr = console.error;
-globalThis.readline = () => {
-  const line = [];
-  const byte = Buffer.alloc(1);
-  while (require("fs").readSync(0, byte) === 1 && byte[0] !== 10) line.push(byte[0]);
-  return Buffer.from(line).toString();
-};
-)";
+/// The same path for one hand-in, however its folder was named.
+fs::path place_of(const HandIn& hand_in) { return canonical(hand_in.origin); }
 
-/// The sources that a typed command names, as in "python3 bot.py".
-FilePaths sources_in(const std::string& command) {
-  FilePaths sources;
-  for (const std::string_view word : split_words(command)) {
-    if (is_a_source(word) && is_a_file(word)) sources.emplace_back(word);
+/// The modules that a hand-in of one file imports from its folder.
+FilePaths modules_of(const Bot& bot) {
+  if (!bot.hand_in || !bot.hand_in->is_one_file()) return {};
+  FilePaths modules = imported_beside(bot.hand_in->start_file());
+  // A classmate's random.py is not the random that it means.
+  if (bot.hand_in->kind == HandIn::Kind::loose &&
+      language_of(bot.hand_in->origin) == Language::python) {
+    std::erase_if(modules,
+                  [](const auto& module) { return is_installed_in_python(module.stem()); });
   }
-  return sources;
+  return modules;
 }
 
-/// Two versions of one helper are a guess too, though no flag can settle it.
-std::optional<std::string> note_on_spares(const Bot& bot) {
-  if (!bot.hand_in || bot.compile_error || bot.hand_in->spares.empty()) return std::nullopt;
-  const auto language = language_of(bot.hand_in->start);
-  if (language != Language::c && language != Language::cpp) return std::nullopt;
-  std::vector<std::string> names;
-  for (const fs::path& spare : bot.hand_in->spares) {
-    names.push_back(printable(spare.lexically_relative(bot.hand_in->folder).string()));
+/// Gives a hand-in of one file its modules. For one that is named by itself, returns the other
+/// files beside it, the smallest first, and the folders that it mentions. It gets none of the
+/// `entered`.
+FilePaths give_neighbours(Bot& bot, const FilePaths& modules, const std::set<fs::path>& entered) {
+  const bool is_named = bot.hand_in && bot.hand_in->kind == HandIn::Kind::named;
+  for (const fs::path& module : modules) {
+    if (is_named || !entered.contains(module)) bot.hand_in->files[module.filename()] = module;
   }
-  return fmt::format("{} is built without {}, which it does not need.", bot.name,
-                     join_with(names, ", "));
-}
-
-/// All by way of the environment, so that it holds for a bot that is given as a command too.
-std::string as_on_codingame(const std::string& command, const fs::path& globals) {
-  return fmt::format("PYTHONUNBUFFERED=1 NODE_OPTIONS={} exec /usr/bin/stdbuf -oL /bin/sh -c {}",
-                     shell_word(fmt::format("--require \"{}\"", globals.string())),
-                     shell_word(shell_command(command)));
+  if (!is_named) return {};
+  std::string text;
+  for (const auto& [name, file] : bot.hand_in->files) text += contents_of(file);
+  FilePaths paths = entries_of(bot.hand_in->start_file().parent_path());
+  std::erase_if(paths, [&](const fs::path& path) {
+    return is_hidden(path) || entered.contains(path) ||
+           (is_a_folder(path) && !has_whole_word(text, path.filename().string()));
+  });
+  std::ranges::sort(paths, {}, [](const fs::path& path) {
+    std::error_code is_no_file;
+    return std::pair(file_size(path, is_no_file), path);
+  });
+  return paths;
 }
 
 }  // namespace
@@ -247,26 +249,11 @@ bool Roster::has_hand_ins() const {
   return std::ranges::any_of(bots, [](const Bot& bot) { return bot.hand_in.has_value(); });
 }
 
-/// It is made when something is first put in it.
-struct Roster::TemporaryFolder {
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  const fs::path& made() const {
-    make_output_folder(path);
-    fs::permissions(path, fs::perms::owner_all);
-    return path;
-  }
-
-  fs::path path = fs::absolute(environment("TMPDIR").value_or("/tmp")) / ("ttt-" + random_token());
-};
-
 Roster read_roster(const std::vector<std::string>& words, const std::vector<std::string>& mains,
-                   const std::vector<std::string>& opponents) {
-  Roster roster{.folder = std::make_shared<const Roster::TemporaryFolder>()};
-  HandInFinder finder(mains, [&] { return roster.folder->made(); });
+                   const std::vector<std::string>& opponents,
+                   const std::vector<std::string>& shared) {
+  Roster roster;
+  HandInFinder finder(mains, shared);
   for (const std::string& list : opponents) {
     for (const std::string& word : split_opponents(list)) {
       enter_words({word}, finder, roster);
@@ -285,33 +272,54 @@ Roster read_roster(const std::vector<std::string>& words, const std::vector<std:
 
 Roster read_own_bot(const fs::path& path) {
   Roster roster;
-  HandInFinder finder({}, nullptr);
+  HandInFinder finder({}, {});
   enter_hand_ins(finder.find_one(path), roster);
   roster.notes = finder.notes();
   settle_names(roster);
   return roster;
 }
 
-void Roster::prepare(bool codingame, unsigned jobs, const std::stop_token& stop) {
-  for (Bot& bot : bots) {
-    if (const auto cause = utf16_among(sources_in(bot.command))) bot.warnings = *cause + '\n';
-  }
-  if (!codingame && !has_hand_ins()) return;
-  if (!folder) folder = std::make_shared<const TemporaryFolder>();
-  const fs::path globals = folder->made() / "codingame.cjs";
-  if (codingame) OutputFile(globals).write(codingame_globals);
-
+void Roster::prepare(const Provisions& provisions, const Conditions& conditions, unsigned jobs,
+                     const std::stop_token& stop) {
+  if (std::ranges::all_of(bots, [](const Bot& bot) { return bot.level.has_value(); })) return;
+  if (provisions.limits.has_sandbox) check_sandbox();
   std::vector<Bot> waiting = std::exchange(bots, {});
+  std::vector<FilePaths> modules;
+  std::set<fs::path> imported;
+  for (const Bot& bot : waiting) {
+    const FilePaths& own = modules.emplace_back(modules_of(bot));
+    imported.insert(own.begin(), own.end());
+  }
+
+  // First, which of the files that are imported, or named as tests, are bots.
+  std::set<fs::path> entered;
+  std::vector<std::string> no_bots;
+  in_parallel(waiting.size(), jobs, stop, [&](std::size_t index) -> FollowUp {
+    Bot bot = waiting[index];
+    if (!bot.hand_in) return nullptr;
+    const HandIn& hand_in = *waiting[index].hand_in;
+    const bool is_a_test =
+        hand_in.kind == HandIn::Kind::loose && is_named_as_a_test(hand_in.origin);
+    if (!bot.is_opponent && (is_a_test || imported.contains(place_of(hand_in)))) {
+      bot.hand_in->may_be_no_bot = true;
+      const FilePaths beside = give_neighbours(bot, modules[index], {});
+      const Preparation tried = prepare_bot(bot, beside, provisions, conditions, stop);
+      if (!tried.answers && !tried.missing_tool) return [&] { no_bots.push_back(hand_in.origin); };
+    }
+    return [&] { entered.insert(place_of(hand_in)); };
+  });
+  if (!no_bots.empty()) {
+    notes.push_back(printable("Passed over, as modules or tests that answer no turn: " +
+                              join_with(no_bots, ", ")));
+  }
+
   in_parallel(waiting.size(), jobs, stop, [&](std::size_t index) -> FollowUp {
     Bot& bot = waiting[index];
-    const fs::path scratch = folder->path / std::to_string(index);
-    if (const auto missing = bot.hand_in ? prepare_hand_in(bot, scratch, stop) : std::nullopt) {
-      return [this, &bot, missing] { left_out[*missing].push_back(bot.name); };
-    }
-    if (codingame && !bot.level) bot.command = as_on_codingame(bot.command, globals);
-    return [this, &bot] {
-      if (const auto note = note_on_spares(bot)) notes.push_back(*note);
-      bots.push_back(bot);
+    if (bot.hand_in && !entered.contains(place_of(*bot.hand_in))) return nullptr;
+    const FilePaths beside = give_neighbours(bot, modules[index], entered);
+    return [this, &bot, done = prepare_bot(bot, beside, provisions, conditions, stop)] {
+      notes.insert(notes.end(), done.notes.begin(), done.notes.end());
+      done.missing_tool ? left_out[*done.missing_tool].push_back(bot.name) : bots.push_back(bot);
     };
   });
 }

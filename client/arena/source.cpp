@@ -4,6 +4,7 @@
 #include <array>
 #include <fstream>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "common/game/typing.hpp"
@@ -55,54 +56,49 @@ std::vector<std::string_view> source_tokens(std::string_view code) {
   return tokens;
 }
 
-bool has_whole_word(std::string_view text, std::string_view word) {
-  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || !is_in_a_word(text[at - 1])) &&
-        (end == text.size() || !is_in_a_word(text[end]))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool has_any_word(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [text](auto word) { return has_whole_word(text, word); });
-}
-
-/// The words on those lines of Python, JavaScript or shell that load another file.
-std::set<std::string> imported_words(const std::string& code) {
+/// The words on those lines that load another file. Java needs no such line, so there all count.
+std::set<std::string> imported_words(const fs::path& source) {
+  const auto language = language_of(source);
   std::set<std::string> words;
-  for (std::string& line : split_at(code, '\n')) {
-    const std::string_view start = trim(line);
-    if (!start.starts_with("import ") && !start.starts_with("from ") &&
-        !start.starts_with("source ") && !start.starts_with(". ") && !start.starts_with("} from") &&
-        !has_whole_word(line, "require")) {
-      continue;
+  for (std::string& line : split_at(read_source(source), '\n')) {
+    const auto has_any = [&](std::initializer_list<std::string_view> keywords) {
+      return std::ranges::any_of(keywords, [&](auto word) { return has_whole_word(line, word); });
+    };
+    const bool is_python = language == Language::python;
+    if (is_python) line.resize(std::min(line.size(), line.find('#')));
+    if (is_python && trim(line).starts_with("from ") && !contains(line, ". ")) {
+      line.resize(std::min(line.size(), line.find(" import ")));
     }
-    std::ranges::replace_if(line, [](char c) { return !is_in_a_word(c) && c != '-'; }, ' ');
-    for (const std::string_view word : split_words(line)) words.emplace(word);
+    if (language == Language::java || (has_any({"include"}) && contains(line, "\"")) ||
+        has_any({"import", "from", "require", "source"}) || trim(line).starts_with(". ")) {
+      std::ranges::replace_if(line, [](char c) { return !is_in_a_word(c) && c != '-'; }, ' ');
+      for (const std::string_view word : split_words(line)) words.emplace(word);
+    }
   }
   return words;
 }
 
 }  // namespace
 
-bool is_a_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
+bool is_a_binary(const fs::path& file) { return first_line_of(file).starts_with("\177ELF"); }
 
-bool is_a_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
+bool is_a_program(const fs::path& file) {
+  return is_executable(file) && (first_line_of(file).starts_with("#!") || is_a_binary(file));
 }
 
 std::optional<Language> language_of(const fs::path& file) {
   using enum Language;
-  static const std::map<std::string, Language> extensions{
-      {".py", python}, {".js", javascript}, {".java", java}, {".sh", shell}, {".c", c},
-      {".cc", cpp},    {".cpp", cpp},       {".cxx", cpp},   {".c++", cpp}};
+  static const std::map<std::string, Language> extensions{{".py", python},
+                                                          {".js", javascript},
+                                                          {".mjs", javascript},
+                                                          {".cjs", javascript},
+                                                          {".java", java},
+                                                          {".sh", shell},
+                                                          {".c", c},
+                                                          {".cc", cpp},
+                                                          {".cpp", cpp},
+                                                          {".cxx", cpp},
+                                                          {".c++", cpp}};
   const auto found = extensions.find(lowercase(file.extension().string()));
   return found == extensions.end() ? std::nullopt : std::optional(found->second);
 }
@@ -110,15 +106,19 @@ std::optional<Language> language_of(const fs::path& file) {
 bool is_a_source(const fs::path& file) { return language_of(file).has_value(); }
 
 bool is_a_header(const fs::path& file) {
-  return has_any_word(lowercase(file.extension().string()), {"h", "hh", "hpp", "hxx"});
+  const std::string extension = lowercase(file.extension().string());
+  return extension == ".h" || extension == ".hh" || extension == ".hpp" || extension == ".hxx";
+}
+
+bool is_c_or_cpp(const fs::path& file) {
+  return language_of(file) == Language::c || language_of(file) == Language::cpp;
 }
 
 bool needs_compiling(const fs::path& file) {
-  const auto language = language_of(file);
-  return language == Language::c || language == Language::cpp || language == Language::java;
+  return is_c_or_cpp(file) || language_of(file) == Language::java;
 }
 
-std::optional<std::string> utf16_among(const std::vector<fs::path>& files) {
+std::optional<std::string> utf16_among(const FilePaths& files) {
   const auto found = std::ranges::find_if(files, is_utf16);
   if (found == files.end()) return std::nullopt;
   return printable(found->filename().string()) + " is saved as UTF-16, not as UTF-8";
@@ -172,25 +172,44 @@ SourceOutline outline_of(std::string_view code) {
   return outline;
 }
 
-SourceHabits habits_of(const fs::path& source) {
-  const std::string code = read_source(source);
-  SourceHabits habits{
-      .has_main = has_any_word(code, {"__main__", "require.main"}),
-      .reads_input =
-          has_any_word(code, {"input", "fileinput", "stdin", "open(0", "read(0", "cin", "scanf",
-                              "getchar", "System.in", "readline", "readFileSync(0", "readSync"}) ||
-          (language_of(source) == Language::shell && has_whole_word(code, "read")),
-      .asserts = has_any_word(code, {"assert"}),
-      .uses_test_library = has_any_word(code, {"unittest", "pytest", "junit", "gtest", "catch2",
-                                               "catch.hpp", "doctest.h", "node:test", "chai"}),
-      .starts_programs =
-          has_any_word(code, {"subprocess", "popen", "ProcessBuilder", "child_process"})};
-  if (needs_compiling(source)) {
-    habits.has_main = outline_of(code).has_main;
-  } else {
-    habits.loads = imported_words(code);
+bool has_whole_word(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !is_in_a_word(text[at - 1])) &&
+        (end == text.size() || !is_in_a_word(text[end]))) {
+      return true;
+    }
   }
-  return habits;
+  return false;
+}
+
+bool is_module_for(const fs::path& source, const fs::path& module) {
+  if (!module.has_extension()) {
+    return language_of(source) == Language::python && is_a_file(module / "__init__.py");
+  }
+  if (is_c_or_cpp(source) || is_a_header(source)) return is_c_or_cpp(module) || is_a_header(module);
+  return is_a_source(source) && language_of(module) == language_of(source);
+}
+
+bool imports(const fs::path& source, const fs::path& module) {
+  return source.stem() != module.stem() && is_a_source(source) &&
+         imported_words(source).contains(module.stem());
+}
+
+FilePaths imported_beside(const fs::path& source) {
+  if (!is_a_source(source)) return {};
+  const FilePaths neighbours = entries_of(source.parent_path());
+  FilePaths found{source};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    const std::set<std::string> words = imported_words(found[next]);
+    for (const fs::path& other : neighbours) {
+      if (words.contains(other.stem()) && is_module_for(found[next], other) && !is_symlink(other) &&
+          (is_a_file(other) || is_a_folder(other)) && std::ranges::count(found, other) == 0) {
+        found.push_back(other);
+      }
+    }
+  }
+  return {found.begin() + 1, found.end()};
 }
 
 }  // namespace ttt::client

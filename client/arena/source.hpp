@@ -1,19 +1,21 @@
-// Reading just enough of a student's source to know what it is for, and how to run it.
+// A student's files: what kind each is, and just enough of a source to know how to run it.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "client/sandbox/files.hpp"
 
 namespace ttt::client {
 
-// These say no to a broken link, or to words that can be no path, rather than throwing.
-bool is_a_file(const std::filesystem::path& path);
-bool is_a_folder(const std::filesystem::path& path);
+bool is_a_binary(const std::filesystem::path& file);
+
+/// Whether the file is executable, and a Linux binary or has a "#!" line. Its permissions alone
+/// cannot tell: every file that has been on a memory stick is executable.
+bool is_a_program(const std::filesystem::path& file);
 
 enum class Language : std::uint8_t { python, javascript, java, shell, c, cpp };
 
@@ -21,11 +23,12 @@ enum class Language : std::uint8_t { python, javascript, java, shell, c, cpp };
 std::optional<Language> language_of(const std::filesystem::path& file);
 bool is_a_source(const std::filesystem::path& file);
 bool is_a_header(const std::filesystem::path& file);
+bool is_c_or_cpp(const std::filesystem::path& file);
 bool needs_compiling(const std::filesystem::path& file);
 
 /// A sentence on the first of the files that is saved as UTF-16, with a byte-order mark or without.
 /// Interpreters and compilers puzzle over such a file, and none of them names the cause.
-std::optional<std::string> utf16_among(const std::vector<std::filesystem::path>& files);
+std::optional<std::string> utf16_among(const FilePaths& files);
 
 /// The file's text without a byte-order mark, and with LF for CRLF or CR. Of UTF-16 only the ASCII
 /// is right. Empty if unreadable.
@@ -43,16 +46,15 @@ struct SourceOutline {
 
 SourceOutline outline_of(std::string_view code);
 
-/// What a source does, as far as its words tell.
-struct SourceHabits {
-  bool has_main = false;  ///< In a script, a part that runs only when it is not imported.
-  bool reads_input = false;
-  bool asserts = false;
-  bool uses_test_library = false;
-  bool starts_programs = false;
-  std::set<std::string> loads;  ///< Words among which are the stems of the sources that it needs.
-};
+bool has_whole_word(std::string_view text, std::string_view word);
 
-SourceHabits habits_of(const std::filesystem::path& source);
+/// Whether a file or package is of a kind that the source could import.
+bool is_module_for(const std::filesystem::path& source, const std::filesystem::path& module);
+
+/// Whether a source imports, requires or includes a file or package of this name.
+bool imports(const std::filesystem::path& source, const std::filesystem::path& module);
+
+/// The sources, headers and Python packages in its folder that a source needs, directly or not.
+FilePaths imported_beside(const std::filesystem::path& source);
 
 }  // namespace ttt::client

@@ -22,9 +22,9 @@ struct BotPlayers {
   ByMark<std::vector<Turn>> turns;
   ByMark<std::unique_ptr<engine::Strategy>> sides;
 
-  void seat(Mark mark, const Bot& bot, std::uint64_t seed, const Conditions& conditions,
+  void seat(Mark mark, const Bot& bot, Seeds seeds, const Conditions& conditions,
             Diagnosis* diagnosis) {
-    sides[mark] = bot.start(seed, conditions, diagnosis, &turns[mark]);
+    sides[mark] = bot.start(seeds, conditions, diagnosis, &turns[mark]);
   }
 };
 
@@ -97,8 +97,8 @@ std::optional<PlayedGame> play_trial(const Bot& bot, Mark side, const Conditions
                                      std::uint64_t seed, const std::stop_token& stop) {
   Diagnosis diagnosis;
   BotPlayers players;
-  players.seat(side, bot, seed, conditions, &diagnosis);
-  players.seat(opponent(side), {.level = engine::Level::random}, ~seed, conditions, nullptr);
+  players.seat(side, bot, {seed}, conditions, &diagnosis);
+  players.seat(opponent(side), {.level = engine::Level::random}, {~seed}, conditions, nullptr);
   return referee(*conditions.variant, players, stop);
 }
 
@@ -138,9 +138,15 @@ Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
         second.is_opponent ? seeds_for(seed, round, given_name(second)) : seeds_for(seed, index);
     if (round % 2 == 1) std::swap(pair.x, pair.o);
 
+    Conditions held_to = conditions;
+    held_to.repeatable = second.is_opponent;
     BotPlayers players;
     for (const Mark mark : both_marks) {
-      players.seat(mark, bots[pair[mark]], seeds(), conditions, &diagnoses[pair[mark]]);
+      // An opponent of the class is told the same seed, whomever it meets.
+      const Bot& bot = bots[pair[mark]];
+      const std::string_view other = bot.is_opponent ? "" : given_name(bots[pair[opponent(mark)]]);
+      players.seat(mark, bot, {seeds(), seeds_for(~seed, round, other)()}, held_to,
+                   &diagnoses[pair[mark]]);
     }
     auto game = referee(*conditions.variant, players, stop);
     if (!game) return nullptr;

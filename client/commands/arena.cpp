@@ -29,21 +29,24 @@ struct ArenaOptions {
   std::optional<std::string> variant;
   Thinking thinking;
   bool shuffle = false;
-  bool codingame = false;
+  Provisions provisions;
   CommandLine::Words mains;
 
   void declare(CommandLine& line, const std::string& what_a_bot_is) {
-    line.words("BOT", "", what_a_bot_is + "; bots run with your rights", words);
+    line.words("BOT", "", what_a_bot_is, words);
     line.required();
     line.words("--main", "FILE", "The file that starts a hand-in, such as bot.py; repeatable",
                mains);
     declare_variant(line, variant);
     thinking.declare(line, static_cast<int>(Conditions().move_time.count()));
     line.flag("--shuffle", "List the legal moves in an order drawn from the seed", shuffle);
-    line.flag("--codingame", "Use CodinGame's rules, and run its bots unchanged", codingame);
+    line.flag("--codingame", "Use CodinGame's rules, and run its bots unchanged",
+              provisions.codingame);
+    declare_sandbox(line, provisions);
   }
 
   Conditions conditions() const {
+    const bool codingame = provisions.codingame;
     Conditions chosen{.shuffle = shuffle || codingame, .lenient = codingame};
     if (variant || codingame) chosen.variant = find_variant(variant.value_or("ultimate-majority"));
     if (thinking.move_ms) chosen.move_time = std::chrono::milliseconds(*thinking.move_ms);
@@ -58,23 +61,23 @@ struct ArenaOptions {
 }
 
 /// Prepares the bots, and says on standard error what there is to know about them.
-void get_bots_ready(Roster& roster, bool codingame, unsigned jobs) {
-  if (roster.has_hand_ins()) {
-    std::cerr
-        << "Bots are not sandboxed: they run with your rights, so run only those you trust.\n";
+void get_bots_ready(Roster& roster, const ArenaOptions& options, unsigned jobs) {
+  if (!options.provisions.limits.has_sandbox) {
+    std::cerr << "Bots are not sandboxed: with --no-sandbox they run with all your rights.\n";
   }
   const auto say_notes = [&] {
     for (const std::string& note : std::exchange(roster.notes, {})) std::cerr << note << '\n';
   };
   say_notes();
   const auto to_compile = std::ranges::count_if(roster.bots, [](const Bot& bot) {
-    return bot.hand_in && needs_compiling(bot.hand_in->start);
+    return bot.hand_in && std::ranges::any_of(bot.hand_in->starts, needs_compiling);
   });
   if (to_compile > 0) std::cerr << fmt::format("Compiling {}...\n", count_of(to_compile, "bot"));
   raise_descriptor_limit();
 
-  if (!run_until_interrupted(
-          [&](const std::stop_token& stop) { roster.prepare(codingame, jobs, stop); })) {
+  if (!run_until_interrupted([&](const std::stop_token& stop) {
+        roster.prepare(options.provisions, options.conditions(), jobs, stop);
+      })) {
     throw std::runtime_error("Interrupted before the bots were ready.");
   }
   say_notes();
@@ -139,14 +142,18 @@ class ResultFiles {
 
   void add(const PlayedGame& game) {
     if (report) reported_.add(game);
-    attempt(record_, [&] { record_->write(protocol::encode_game(game.record)); });
+    attempt(record_, [&] { record_->write_unsynced(protocol::encode_game(game.record)); });
   }
 
-  /// Writes the rest, and then throws std::runtime_error if anything could not be written.
+  /// Writes the rest, and returns once it is all on the disk.
   void finish(const Results& results) {
     attempt(record_, [&] { record_->write(""); });  // Empties it if no game was finished.
     attempt(csv_, [&] { csv_->write(results.standings_csv()); });
     attempt(index_, [&] { write_report(*report, results, std::move(reported_.games)); });
+  }
+
+  /// Throws std::runtime_error if anything could not be written.
+  void say_how_it_went() const {
     if (!failures_.empty()) throw std::runtime_error(join_with(failures_, " "));
     if (report) {
       std::cout << fmt::format("\nThe report is in {}\n", printable(index_->path().string()));
@@ -256,17 +263,18 @@ bool are_paths_of_bots(const CommandLine::Words& words) {
          (words.size() == 1 || std::ranges::count_if(words, holds_bots) > 1);
 }
 
-Roster roster_to_check(CommandLine::Words words, const CommandLine::Words& mains) {
+Roster roster_to_check(const ArenaOptions& options) {
+  CommandLine::Words words = options.words;
   if (are_paths_of_bots(words)) {
     for (std::string& word : words) {
       if (engine::level_named(lowercase(trim(word)))) word.insert(0, "./");
     }
-    return read_roster(words, mains);
+    return read_roster(words, options.mains, {}, options.provisions.shared);
   }
   // One word is a whole command. Several were split by the user's shell, and are quoted again.
   const bool is_split = words.size() > 1;
   for (std::string& word : words) word = is_split ? shell_word(word) : std::string(trim(word));
-  return {.bots = {{.name = "program", .command = join_with(words, " ")}}};
+  return {.bots = {{.name = "program", .typed = join_with(words, " ")}}};
 }
 
 struct CheckedBot {
@@ -374,14 +382,12 @@ void command::arena(CommandLine& line) {
             "Write every game here for \"ttt replay --file\", replacing the file", files.record);
   line.read();
 
-  Roster roster = read_roster(options.words, options.mains, opponents);
+  Roster roster = read_roster(options.words, options.mains, opponents, options.provisions.shared);
   tournament.bots = roster.bots;
   const std::size_t opponent_count = tournament.opponent_count();
-  if (tournament.game_count() == 0) {
-    refuse_too_few_bots(opponent_count > 0 ? "There is no bot there to mark."
-                                           : "A tournament needs two bots or more.",
-                        roster);
-  }
+  const std::string too_few = opponent_count > 0 ? "There is no bot there to mark."
+                                                 : "A tournament needs two bots or more.";
+  if (tournament.game_count() == 0) refuse_too_few_bots(too_few, roster);
   if (files.report && tournament.game_count() > max_games_in_a_report) {
     throw std::invalid_argument(
         fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
@@ -389,17 +395,21 @@ void command::arena(CommandLine& line) {
   }
   files.open();
 
-  get_bots_ready(roster, options.codingame, tournament.jobs);
+  get_bots_ready(roster, options, tournament.jobs);
   tournament.bots = roster.bots;
   check_opponents(tournament, opponent_count);
-  if (tournament.game_count() == 0) fail_if_bots_were_left_out(roster);
+  if (tournament.game_count() == 0) {
+    fail_if_bots_were_left_out(roster);
+    refuse_too_few_bots(too_few, roster);
+  }
   files.say_what_is_replaced();
   tournament.conditions = options.conditions();
   tournament.seed = options.thinking.seed;
 
   const Results results = play_tournament(tournament, files);
+  files.finish(results);  // First, so that a power cut loses nothing that was shown.
   print_results(results, files.report.has_value());
-  files.finish(results);
+  files.say_how_it_went();
   if (results.games_played() < tournament.game_count()) {
     throw std::runtime_error(fmt::format("Interrupted: these results are of {} of the {} games.",
                                          results.games_played(), tournament.game_count()));
@@ -412,14 +422,15 @@ void command::check(CommandLine& line) {
   options.declare(line, "Files or folders, or one command (in quotes if it has options)");
   line.read();
 
-  Roster roster = roster_to_check(options.words, options.mains);
+  Roster roster = roster_to_check(options);
   if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
   const bool is_alone =
       options.words.size() == 1 ? !is_a_folder(options.words.front()) : !roster.has_hand_ins();
 
-  get_bots_ready(roster, options.codingame, usable_cores());
+  get_bots_ready(roster, options, usable_cores());
   if (!roster.bots.empty()) check_bots(roster.bots, is_alone, options);
   fail_if_bots_were_left_out(roster);
+  if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
 }
 
 }  // namespace ttt::client

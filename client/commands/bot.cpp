@@ -1,12 +1,11 @@
 // `ttt bot`: the computer, or a bot program, in a seat on a server.
-#include "client/arena/bot.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <random>
 #include <stdexcept>
 
+#include "client/arena/roster.hpp"
 #include "client/commands/commands.hpp"
 #include "client/lobby/places.hpp"
 #include "client/net/entrant.hpp"
@@ -97,7 +96,7 @@ class SeatedBot {
     const auto due = Clock::now() + within_clock(state, options_.pace_ms);
     const auto& asked = options_.thinking.move_ms;
     const Milliseconds move_time = asked ? Milliseconds(*asked) : within_clock(state, 1000);
-    if (!strategy_) strategy_ = options_.bot.start(seeds_(), {.move_time = move_time});
+    if (!strategy_) strategy_ = options_.bot.start({seeds_()}, {.move_time = move_time});
     try {
       Cell cell;
       loop_.run(
@@ -165,7 +164,7 @@ void command::bot(CommandLine& line) {
   Bot& bot = options.bot;
   declare_server(line, link);
   declare_level(line, "--level", "The computer", bot.level);
-  line.text("--exec", "COMMAND", "A bot program instead; it runs with your rights",
+  line.text("--exec", "COMMAND", "A bot program instead",
             [&](const std::string& command) { exec = trim(command); });
   declare_name(line, name, "The bot's name");
   declare_room(line, join);
@@ -177,19 +176,25 @@ void command::bot(CommandLine& line) {
   line.number("--pace-ms", "MS", "Take at least this long over each move, for an audience",
               options.pace_ms, 0, 600'000);
   options.thinking.declare(line, 1000);
+  Provisions provisions;
+  declare_sandbox(line, provisions);
   line.read();
   if (bot.level.has_value() == exec.has_value()) {
     throw std::invalid_argument("Give either --level LEVEL or --exec COMMAND.");
   }
   bot.name = bot.level ? name_of(*bot.level) : "program";
-  bot.command = exec.value_or("");
+  bot.typed = exec.value_or("");
   if (link && link->is_for_watching() && !join.room && !party) {
     throw std::invalid_argument(
         "That link is for watching. To seat a bot there, leave out ?watch.");
   }
   follow_link(link, join, party);
+  Roster roster{.bots = {bot}};
+  roster.prepare(provisions, {}, 1, {});
+  bot = roster.bots.front();
 
   Console console;
+  for (const std::string& note : roster.notes) console.add_note(note);
   const auto server = given_or_found(console, link);
   if (!server) return;
   Connection connection(console.loop, server->address, name.value_or("Bot/" + bot.name));

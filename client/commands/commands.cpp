@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "client/arena/trial.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/text/sentences.hpp"
@@ -23,6 +24,21 @@ void Thinking::declare(CommandLine& line, int default_ms) {
               fmt::format("How long a bot may think about a move (default: {})", default_ms),
               move_ms, 1, 600'000);
   line.number("--seed", "N", "Repeat the computer's random choices", seed, 0, UINT64_MAX);
+}
+
+void declare_sandbox(CommandLine& line, Provisions& provisions) {
+  line.number("--memory-mb", "N",
+              fmt::format("The MiB of memory that a bot may use (default: {})", Limits().memory_mb),
+              provisions.limits.memory_mb, 1, 1'048'576);
+  line.words("--with", "PATH", "A file or folder that every bot finds beside it; repeatable",
+             provisions.shared);
+  line.check([](const std::string& path) {
+    return is_a_file(path) || is_a_folder(path)
+               ? ""
+               : fmt::format("there is no file or folder \"{}\"", path);
+  });
+  line.flag("--no-sandbox", "Run bots with all your rights",
+            [&provisions] { provisions.limits.has_sandbox = false; });
 }
 
 void declare_server(CommandLine& line, std::optional<net::Link>& server) {

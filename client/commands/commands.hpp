@@ -41,6 +41,8 @@ void check(CommandLine& line);
 
 namespace ttt::client {
 
+struct Provisions;
+
 /// `--style` and `--plain`
 struct Display {
   Style style = Style::letters;
@@ -56,6 +58,9 @@ struct Thinking {
 
   void declare(CommandLine& line, int default_ms);
 };
+
+/// `--memory-mb`, `--with` and `--no-sandbox`
+void declare_sandbox(CommandLine& line, Provisions& provisions);
 
 /// `HOST`
 void declare_server(CommandLine& line, std::optional<net::Link>& server);

@@ -1,6 +1,7 @@
 // The commands that lead to a match.
 #include <fmt/format.h>
 
+#include <random>
 #include <stdexcept>
 
 #include "client/arena/roster.hpp"
@@ -16,8 +17,11 @@ namespace {
 /// A bot for one game, whose forfeit is put in words for the table, and also kept at full length.
 class PracticeBot final : public engine::Strategy {
  public:
-  PracticeBot(const Bot& bot, const Conditions& conditions, std::string& explanation)
-      : name_(bot.name), explanation_(explanation), bot_(bot.start(0, conditions, &diagnosis_)) {}
+  PracticeBot(const Bot& bot, std::uint64_t seed, const Conditions& conditions,
+              std::string& explanation)
+      : name_(bot.name),
+        explanation_(explanation),
+        bot_(bot.start({seed}, conditions, &diagnosis_)) {}
 
   Cell choose(const Position& position, const std::stop_token& stop) override try {
     return bot_->choose(position, stop);
@@ -36,9 +40,11 @@ class PracticeBot final : public engine::Strategy {
 /// The person plays the bot that a file is, or that a folder holds. The match is not saved, since
 /// what a program remembers cannot be.
 void play_own_bot(Console& console, const std::filesystem::path& path, LocalMatch match,
-                  ComputerOptions options) {
+                  ComputerOptions options, const Provisions& provisions) {
   Roster roster = read_own_bot(path);
-  console.loop.run([&](const std::stop_token& stop) { roster.prepare(false, 1, stop); });
+  const Conditions conditions{.variant = match.variant, .move_time = options.move_time};
+  console.loop.run(
+      [&](const std::stop_token& stop) { roster.prepare(provisions, conditions, 1, stop); });
   if (console.loop.is_interrupted()) throw Interrupted();
   for (const std::string& note : roster.notes) console.add_note(note);
   if (!roster.left_out.empty()) {
@@ -53,8 +59,10 @@ void play_own_bot(Console& console, const std::filesystem::path& path, LocalMatc
   }
 
   std::string explanation;
-  const Conditions conditions{.variant = match.variant, .move_time = options.move_time};
-  options.program = [&] { return std::make_unique<PracticeBot>(bot, conditions, explanation); };
+  std::mt19937_64 seeds(options.seed);
+  options.program = [&] {
+    return std::make_unique<PracticeBot>(bot, seeds(), conditions, explanation);
+  };
   match.names[opponent(match.person)] = bot.name;
   console.add_note(fmt::format("{} runs {}.", bot.name, bot.hand_in->file_name()));
   {
@@ -226,6 +234,8 @@ void command::local(CommandLine& line) {
             continues);
   display.declare(line);
   thinking.declare(line, 1000);
+  Provisions provisions;
+  declare_sandbox(line, provisions);
   line.read();
   if (!bot) check_opponent(join);
   if (bot && continues) {
@@ -244,7 +254,7 @@ void command::local(CommandLine& line) {
                      .first = settings.first,
                      .person = join.mark.value_or(Mark::X)};
     match.names[match.person] = player_name(name);
-    play_own_bot(console, *bot, match, computer);
+    play_own_bot(console, *bot, match, computer, provisions);
   } else {
     play_locally(console, name, join, computer);
   }

@@ -91,9 +91,9 @@ constexpr int best_whim = unit / 32;
 
 class Computer final : public Strategy {
  public:
-  Computer(Level level, std::uint64_t seed, std::chrono::milliseconds move_time)
+  Computer(Level level, std::uint64_t seed, const Effort& best_effort)
       : level_(level),
-        effort_(level == Level::best ? Effort{.time = move_time} : careful_effort),
+        effort_(level == Level::best ? best_effort : careful_effort),
         random_(seed),
         search_(seed, level == Level::best ? best_whim : careful_whim) {}
 
@@ -135,7 +135,14 @@ class Computer final : public Strategy {
 
 std::unique_ptr<Strategy> make_computer(Level level, std::uint64_t seed,
                                         std::chrono::milliseconds move_time) {
-  return std::make_unique<Computer>(level, seed, move_time);
+  return std::make_unique<Computer>(level, seed, Effort{.time = move_time});
+}
+
+std::unique_ptr<Strategy> make_repeatable_computer(Level level, std::uint64_t seed,
+                                                   std::chrono::milliseconds move_time) {
+  constexpr std::uint64_t positions_per_ms = 5000;
+  const auto positions = positions_per_ms * static_cast<std::uint64_t>(move_time.count());
+  return std::make_unique<Computer>(level, seed, Effort{.positions = positions});
 }
 
 }  // namespace ttt::engine

@@ -25,4 +25,9 @@ class Strategy {
 std::unique_ptr<Strategy> make_computer(Level level, std::uint64_t seed,
                                         std::chrono::milliseconds move_time);
 
+/// The same, but `best` looks at as many positions as a slow machine does in that time, so that its
+/// moves follow from the seed alone.
+std::unique_ptr<Strategy> make_repeatable_computer(Level level, std::uint64_t seed,
+                                                   std::chrono::milliseconds move_time);
+
 }  // namespace ttt::engine

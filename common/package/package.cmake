@@ -42,7 +42,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION net) # The section "games" would put the progra
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "A server that stores each move before anyone sees it, a terminal client,\na page for phones, and an arena for bots.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37)") # For STRICT tables.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37), bubblewrap (>= 0.8)") # For STRICT tables; for bots.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, sqlite3") # For the example bot, and for backups.
 foreach(script postinst prerm postrm)
   list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/${script})

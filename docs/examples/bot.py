@@ -4,6 +4,8 @@
 Try it with: ttt check 'python3 bot.py'
 """
 
+import os
+import random
 import sys
 
 Move = tuple[int, int]
@@ -32,10 +34,12 @@ def choose(legal: list[Move], mine: set[Move], theirs: set[Move]) -> Move:
         is_centre, is_corner = row == col == 1, 1 not in (row, col)
         return makes_line(move, mine), makes_line(move, theirs), is_centre, is_corner
 
-    return max(legal, key=merit)
+    best = max(map(merit, legal))
+    return random.choice([move for move in legal if merit(move) == best])
 
 
 def main() -> None:
+    random.seed(os.environ.get("TTT_SEED"))  # So that the arena can repeat a game.
     mine: set[Move] = set()
     theirs: set[Move] = set()
     while True:

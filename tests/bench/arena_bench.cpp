@@ -5,7 +5,6 @@
 
 #include "client/arena/report.hpp"
 #include "client/arena/roster.hpp"
-#include "common/text/sentences.hpp"
 #include "tests/support/class_folder.hpp"
 
 namespace ttt::bench {
@@ -15,11 +14,15 @@ namespace {
 void arena_thirty_bots(benchmark::State& state) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   client::Tournament tournament{.games_per_pair = 2, .jobs = 2};
+  client::Roster roster;
   for (int bot = 0; bot < 30; ++bot) {
-    tournament.bots.push_back(
-        {.name = std::to_string(bot),
-         .command = "/usr/bin/python3 " + shell_word(TTT_SOURCE_DIR "/docs/examples/bot.py")});
+    roster.bots.push_back({.name = std::to_string(bot), .typed = "/usr/bin/python3 bot.py"});
   }
+  const auto before = std::filesystem::current_path();
+  std::filesystem::current_path(TTT_SOURCE_DIR "/docs/examples");
+  roster.prepare({}, {}, 2, {});
+  std::filesystem::current_path(before);
+  tournament.bots = roster.bots;
   for ([[maybe_unused]] auto _ : state) {
     tournament.run(
         [&](const client::PlayedGame& game) {
@@ -44,7 +47,7 @@ void arena_marking(benchmark::State& state) {
   }
   for ([[maybe_unused]] auto _ : state) {
     client::Roster roster = client::read_roster({hand_ins.path()}, {}, {"random,careful,best"});
-    roster.prepare(false, 2, {});
+    roster.prepare({}, {}, 2, {});
     const client::Tournament tournament{.bots = roster.bots, .games_per_pair = 20, .jobs = 2};
     client::ReportedGames reported;
     const client::Results results = tournament.run(

@@ -1,7 +1,9 @@
 // ttt bot, ttt arena and ttt check.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <csignal>
+#include <random>
 
 #include "tests/e2e/peer.hpp"
 #include "tests/e2e/programs.hpp"
@@ -96,23 +98,33 @@ TEST(Arena, AFileThatCannotBeWrittenIsFoundOutBeforeAnyGame) {
 class StuckArena : public testing::Test {
  protected:
   void SetUp() override {
-    ASSERT_TRUE(eventually([this] { return home.processes("sleep").size() == 3; }));
+    ASSERT_TRUE(eventually([this] { return sleepers() == 3; }));
+  }
+
+  /// A bot has none of the user's environment, so its processes are known by their last word.
+  std::ptrdiff_t sleepers() const {
+    return std::ranges::count_if(
+        std::filesystem::directory_iterator("/proc"), [&](const auto& entry) {
+          return read_file(entry.path() / "cmdline").ends_with('\0' + seconds + '\0');
+        });
   }
 
   Home home;
-  Child arena = home.ttt({"arena", "--jobs", "1", "--move-ms", "60000", "--csv", home / "class.csv",
-                          "best", "best", "stuck=setsid sleep 100 & sleep 100 & sleep 100"});
+  std::string seconds = "100." + std::to_string(std::random_device()());
+  Child arena =
+      home.ttt({"arena", "--jobs", "1", "--move-ms", "60000", "--csv", home / "class.csv", "best",
+                "best", "stuck=s=" + seconds + "; setsid sleep $s & sleep $s & sleep $s"});
 };
 
 TEST_F(StuckArena, CtrlCKeepsTheResultsSoFar) {
   EXPECT_THAT(arena.stop(SIGINT).errors, HasSubstr("1 of the 6 games"));
   EXPECT_THAT(read_file(home / "class.csv"), HasSubstr("\nbest,1,0,1,0,0.5,0,0\n"));
-  EXPECT_THAT(home.processes(), IsEmpty());
+  EXPECT_EQ(sleepers(), 0);
 }
 
 TEST_F(StuckArena, NoProcessOutlivesEvenSigkill) {
   arena.stop(SIGKILL);
-  EXPECT_TRUE(home.falls_quiet());
+  EXPECT_TRUE(eventually([this] { return sleepers() == 0; }));
 }
 
 TEST(OwnBot, PlaysEachGameAfreshAndTakesNoMoveBack) {

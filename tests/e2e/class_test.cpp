@@ -26,14 +26,14 @@ class Classroom : public testing::Test {
   std::string folder = hand_ins.path();
 };
 
-TEST_F(Classroom, AFolderPlaysAfterAWarningAndFaultsTakeALineEach) {
+TEST_F(Classroom, AFolderPlaysAndFaultsTakeALineEach) {
   hand_ins.add("ada.sh", first_move_bot());
   hand_ins.add("lin.sh", "echo NameError >&2; exit 1");
   hand_ins.add("sam.sh", bot_that("echo 9 9"));
   hand_ins.add("notes.txt", "");
   const Finished run = ttt("arena", {folder, "--games", "10", "--record", home / "games"});
   EXPECT_EQ(run.status, 0);
-  EXPECT_THAT(run.errors, AllOf(HasSubstr("not sandboxed"), HasSubstr("notes.txt")));
+  EXPECT_THAT(run.errors, AllOf(Not(HasSubstr("not sandboxed")), HasSubstr("notes.txt")));
   EXPECT_THAT(run.out, AllOf(ContainsRegex("15 +game 1 +lin crashed .* NameError\n"),
                              ContainsRegex("15 +game 2 +sam answered 9 9"), HasSubstr("--report")));
   EXPECT_LT(std::ranges::count(run.out, '\n'), 20);
@@ -49,6 +49,62 @@ TEST_F(Classroom, AMissingInterpreterIsNamedOnceAndCostsNobodyAGame) {
   EXPECT_THAT(run.errors, AllOf(ContainsRegex("node is not installed.*: ada, lin\n"),
                                 Not(ContainsRegex("node.*node"))));
   EXPECT_THAT(run.out, AllOf(HasSubstr("between 2 bots"), Not(HasSubstr("ada"))));
+}
+
+TEST_F(Classroom, WithNoSandboxToBeHadNothingIsRunUnlessThatIsAskedFor) {
+  const ClassFolder tools;
+  tools.add_executable("bwrap", "#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1");
+  hand_ins.add("ada.sh", "touch " + home / "ran" + "; " + first_move_bot());
+  const Words ttt{"env", "PATH=" + tools.path().string() + ":/usr/bin", client_program};
+  for (const Words& words :
+       {Words{"arena", folder, "best"}, Words{"check", folder}, Words{"local", "--vs", folder},
+        Words{"bot", "127.0.0.1:1", "--exec", "sh " + folder + "/ada.sh"}}) {
+    const Finished run = home.start(ttt + words).finish();
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.errors, ContainsRegex("No permissions.*user namespaces.*--no-sandbox"));
+  }
+  EXPECT_FALSE(std::filesystem::exists(home / "ran"));
+  EXPECT_EQ(home.start(ttt + Words{"arena", "--no-sandbox", folder, "best"}).finish().status, 0);
+  EXPECT_TRUE(std::filesystem::exists(home / "ran"));
+}
+
+TEST_F(Classroom, AnInterpreterBehindAShimBringsItsPackagesAndNoMoreOfTheHomeFolder) {
+  ASSERT_EQ(home.start({"/usr/bin/python3", "-m", "venv", "--without-pip", home / "venv"})
+                .finish()
+                .status,
+            0);
+  const std::filesystem::directory_iterator lib(home / "venv/lib");
+  write_file(lib->path() / "site-packages/installed.py", "");
+  write_file(home / "notes", "");
+  const ClassFolder shims;
+  shims.add_executable("python3", "#!/bin/sh\nexec " + home / "venv/bin/python3" + " \"$@\"");
+  hand_ins.add("ada/bot.py",
+               "import installed, os\nassert not os.path.exists('" + home / "notes" +
+                   "')\n"
+                   "while input(): print([input() for _ in range(int(input()))][0], flush=True)");
+  hand_ins.add("lin/mine", read_file(hand_ins / "ada/bot.py"));
+  hand_ins.add_executable("lin/run", "#!/bin/sh\npython3 mine");
+  const Finished run =
+      home.start({"env", "PATH=" + shims.path().string() + ":/usr/bin", client_program, "arena",
+                  "--move-ms", "20000", folder, "sam=python3 " + folder + "/ada/bot.py"})
+          .finish();
+  EXPECT_THAT(run.out, AllOf(HasSubstr("between 3 bots"), Not(HasSubstr("cause"))));
+}
+
+TEST_F(Classroom, ACommandSeesTheCurrentFolderButForHiddenFilesAndChangesNothing) {
+  hand_ins.add_empty({"data/weights", "data/.token", ".token"});
+  const std::string bot = "rm data/weights || exit; cat .t* data/.t* && exit; " + first_move_bot();
+  const Finished run = home.start({"env", "-C", folder, client_program, "arena", "--move-ms",
+                                   "20000", "ada=" + bot, "best"})
+                           .finish();
+  EXPECT_THAT(run.out, AllOf(HasSubstr("between 2 bots"), Not(HasSubstr("cause"))));
+  EXPECT_TRUE(exists(hand_ins / "data/weights"));
+}
+
+TEST_F(Classroom, TheCauseOfAForfeitNamesTheLimit) {
+  hand_ins.add("ada.py", "table = b'x' * (80 << 20)\nprint(1, 1, flush=True)\ninput()");
+  EXPECT_THAT(ttt("arena", {folder, "best", "--memory-mb", "50"}).out,
+              ContainsRegex("2 +game 1 +ada passed the limit of 50 MiB of memory"));
 }
 
 TEST_F(Classroom, TooFewBotsIsExplained) {

@@ -5,10 +5,9 @@
 #include <csignal>
 #include <thread>
 
-#include "common/text/sentences.hpp"
 #include "tests/support/eventually.hpp"
 #include "tests/support/shell_bots.hpp"
-#include "tests/support/temp_folder.hpp"
+#include "tests/support/typed_bot.hpp"
 
 namespace ttt::client {
 namespace {
@@ -24,7 +23,7 @@ Position position(const std::vector<std::string>& moves, std::string_view varian
 std::unique_ptr<engine::Strategy> program(const std::string& command,
                                           const Conditions& conditions = {
                                               .move_time = test::patience}) {
-  return Bot{.command = command}.start(0, conditions);
+  return test::typed_bot("", command).start({}, conditions);
 }
 
 Cell answer_of(const std::string& command, const Position& state = position({})) {
@@ -43,18 +42,17 @@ class Program : public testing::Test {
  protected:
   // As in ttt itself: a bot may exit before it is written to.
   void SetUp() override { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
-
-  std::string file(const std::string& name) const { return shell_word((folder / name).string()); }
-
-  test::TempFolder folder;
 };
 
 TEST_F(Program, ReadsTheLastMoveAndTheLegalOnes) {
-  answer_of("head -n 4 >" + file("turn") + "; echo 2 0",
-            position({"TL", "CC", "TR", "TC", "BC", "CL", "CR"}));
-  EXPECT_EQ(test::read_file(folder / "turn"), "1 2\n2\n2 0\n2 2\n");
-  answer_of("head -n 3 >" + file("turn") + "; echo 8 8", position({}, "ultimate"));
-  EXPECT_EQ(test::read_file(folder / "turn"), "-1 -1\n81\n0 0\n");
+  EXPECT_EQ(forfeit_of("head -n 4 >&2", test::patience,
+                       position({"TL", "CC", "TR", "TC", "BC", "CL", "CR"}))
+                .errors,
+            "1 2\n2\n2 0\n2 2\n");
+  EXPECT_EQ(
+      forfeit_of("head -n 3 >&2; echo $TTT_VARIANT >&2", test::patience, position({}, "ultimate"))
+          .errors,
+      "-1 -1\n81\n0 0\nultimate\n");
 }
 
 TEST_F(Program, MayAnswerUntidily) {
@@ -62,16 +60,6 @@ TEST_F(Program, MayAnswerUntidily) {
                               "echo; echo 1 2", "printf 1; sleep 0.05; echo ' 2'"}) {
     EXPECT_EQ(answer_of(command), (Cell{1, 2})) << command;
   }
-}
-
-TEST_F(Program, MayHaveSpacesInItsPath) {
-  const auto path = folder / "Ada's first bot";
-  test::write_file(path, "#!/bin/sh\necho 1 2\n");
-  EXPECT_THAT(forfeit_of(path).what(), HasSubstr("make it executable"));
-  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
-  EXPECT_EQ(answer_of(path), (Cell{1, 2}));
-  test::write_file(path, "#!/bin/sh\r\necho 1 2\r\n");
-  EXPECT_THAT(forfeit_of(path).what(), HasSubstr("Windows line break"));
 }
 
 TEST_F(Program, NeedNeverRead) {
@@ -87,7 +75,7 @@ TEST_F(Program, OutlivesTheThreadThatAskedForItsFirstMove) {
 }
 
 TEST_F(Program, ForfeitsByEndingAndIsToldHow) {
-  EXPECT_THAT(forfeit_of(file("missing")).what(), HasSubstr("not found"));
+  EXPECT_THAT(forfeit_of("./missing").what(), HasSubstr("not found"));
   EXPECT_THAT(forfeit_of("true").what(), HasSubstr("exited"));
   EXPECT_THAT(forfeit_of("exit 3").what(), HasSubstr("exit status 3"));
   EXPECT_THAT(forfeit_of("exit 255").what(), HasSubstr("exit status 255"));
@@ -133,8 +121,10 @@ TEST_F(Program, IsSummedUpByTheLineThatNamesItsError) {
 }
 
 TEST(Crashes, AreToldApartByCauseAndPlaceButNotByValues) {
-  const auto signature = [](const std::string& errors, const std::string& how = "exit status 1") {
-    return Forfeit(fault::crashed, "crashed (" + how + ")", errors).signature();
+  const auto signature = [](const std::string& errors, int signal = 0) {
+    Forfeit crash(fault::crashed, "crashed " + std::to_string(signal), errors);
+    crash.signal = signal;
+    return crash.signature();
   };
   const std::string here = "  File \"bot.py\", line 3\n";
   EXPECT_EQ(signature(here + "KeyError: 'XO' 1"), signature(here + "KeyError: 'OX' 2"));
@@ -144,8 +134,9 @@ TEST(Crashes, AreToldApartByCauseAndPlaceButNotByValues) {
             signature("Exception\n\tat java.base/List\n\tat Bot.one(Bot.java:4)"));
   const std::string library = "  File \"/usr/lib/python3/random.py\", line 9\nIndexError";
   EXPECT_NE(signature(here + library), signature("  File \"bot.py\", line 4\n" + library));
-  EXPECT_EQ(signature("left", "Segmentation fault"), signature("right", "Segmentation fault"));
-  EXPECT_NE(signature("", "Segmentation fault"), signature("", "Aborted"));
+  EXPECT_EQ(signature("left", SIGSEGV), signature("right", SIGSEGV));
+  EXPECT_NE(signature("", SIGSEGV), signature("", SIGABRT));
+  EXPECT_NE(signature("left", SIGABRT), signature("right", SIGABRT));
 }
 
 TEST_F(Program, HasEachTurnsTimeAndTheStartOfItsNotesKept) {
@@ -153,8 +144,8 @@ TEST_F(Program, HasEachTurnsTimeAndTheStartOfItsNotesKept) {
   const std::string answers =
       "echo after $last >&2; test \"$last\" = '1 1' && "
       "head -c 50000 /dev/zero >&2; sleep 0.01; echo $first";
-  const auto bot = Bot{.command = test::bot_that(answers)}.start(0, {.move_time = test::patience},
-                                                                 nullptr, &turns);
+  const auto bot = test::typed_bot("", test::bot_that(answers))
+                       .start({}, {.move_time = test::patience}, nullptr, &turns);
   for (const auto& moves :
        std::vector<std::vector<std::string>>{{}, {"TL", "CC"}, {"TL", "CC", "TC", "TR"}}) {
     bot->choose(position(moves), {});
@@ -196,14 +187,13 @@ TEST_F(Program, MayFloodStandardErrorOfWhichOnlyTheEndIsKept) {
   EXPECT_LT(errors.size(), 10'000U);
 }
 
-TEST_F(Program, LeavesNoDescendantBehind) {
-  // A child, and an orphan in a session of its own, which is deaf to polite signals.
-  answer_of("sleep 100 & echo $! >" + file("child") +
-            "; (trap '' TERM HUP; setsid sleep 100 & echo $! >" + file("orphan") +
-            "); echo 1 1; wait");
-  for (const char* name : {"child", "orphan"}) {
-    EXPECT_NE(::kill(std::stoi(test::read_file(folder / name)), 0), 0) << name;
-  }
+TEST_F(Program, IsToldItsOwnTimeWhenItIsLate) {
+  Diagnosis diagnosis;
+  const auto bot =
+      test::typed_bot("", "sleep 1.5; echo 0 0").start({}, {.move_time = 100ms}, &diagnosis);
+  EXPECT_THAT(
+      [&] { bot->choose(position({}), {}); },
+      testing::ThrowsMessage<Forfeit>(testing::ContainsRegex("answered after 1[0-9]{3} ms")));
 }
 
 }  // namespace

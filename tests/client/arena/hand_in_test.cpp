@@ -5,8 +5,8 @@
 
 #include <csignal>
 
-#include "client/arena/recipe.hpp"
 #include "client/arena/roster.hpp"
+#include "client/arena/source.hpp"
 #include "tests/support/class_folder.hpp"
 #include "tests/support/eventually.hpp"
 
@@ -25,18 +25,18 @@ class Made : public testing::Test, protected test::ClassFolder {
   void SetUp() override { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
 
   /// Each bot's first move, or its forfeit. The folder must stay as it was.
-  std::vector<std::string> openings(bool codingame = false) {
+  std::vector<std::string> openings() {
     const auto count_files = [this] {
       return std::ranges::distance(std::filesystem::recursive_directory_iterator(path()));
     };
     const auto files = count_files();
-    roster = read_roster({path()});
-    roster.prepare(codingame, 2, {});
+    roster = read_roster(words, mains, {}, provisions.shared);
+    roster.prepare(provisions, {.move_time = test::patience}, 2, {});
     std::vector<std::string> moves;
     for (const Bot& bot : roster.bots) {
       try {
         const Cell cell =
-            bot.start(0, {.move_time = test::patience})->choose(Position(Match()), {});
+            bot.start({}, {.move_time = test::patience})->choose(Position(Match()), {});
         moves.emplace_back(cell.square().name());
       } catch (const Forfeit& forfeit) {
         moves.push_back(forfeit.summary() + ('\n' + forfeit.errors));
@@ -46,6 +46,17 @@ class Made : public testing::Test, protected test::ClassFolder {
     return moves;
   }
 
+  /// The file that starts each bot.
+  std::vector<std::string> starts() {
+    openings();
+    std::vector<std::string> files;
+    for (const Bot& bot : roster.bots) files.push_back(bot.name + ' ' + bot.hand_in->file_name());
+    return files;
+  }
+
+  std::vector<std::string> words{path()};
+  std::vector<std::string> mains;
+  Provisions provisions;
   Roster roster;
 };
 
@@ -157,7 +168,7 @@ TEST_F(Made, Utf16IsNamedAsTheCause) {
               AllOf(testing::SizeIs(5), testing::Each(HasSubstr("is saved as UTF-16"))));
 
   Roster typed = read_roster({"ada=python3 " + (path() / "a.py").string()});
-  typed.prepare(false, 1, {});
+  typed.prepare({}, {}, 1, {});
   EXPECT_THAT(typed.bots.front().warnings, HasSubstr("a.py is saved as UTF-16"));
 }
 
@@ -182,9 +193,7 @@ TEST_F(Made, JavaTakesItsOtherClassesButNoOldCopy) {
   add("a/FirstTry.java", "class Col { static int col = 9; }");
   add("a/Small.java", "class First {} class Second { static String none = \"\"; }");
   add("a/old/Small.java", "class First {} class Second { static int none = 9; }");
-  const auto moves = openings();
-  if (!roster.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
-  EXPECT_THAT(moves, ElementsAre("CR"));
+  EXPECT_THAT(openings(), ElementsAre("CR"));
 }
 
 TEST_F(Made, AMissingInterpreterLeavesItsBotsOut) {
@@ -200,9 +209,7 @@ TEST_F(Made, JavaRunsThoughItsFileWasRenamed) {
       byte_order_mark + std::string("package school.bots;\r\n// Zo\xEB\r\npublic class Bot {\r\n"
                                     "public static void main(String[] words) {\r\n"
                                     "System.out.println(\"1 1\"); } }\r\n"));
-  const auto moves = openings();
-  if (!roster.left_out.empty()) GTEST_SKIP() << "Java is not installed.";
-  EXPECT_THAT(moves, ElementsAre("CC"));
+  EXPECT_THAT(openings(), ElementsAre("CC"));
 }
 
 TEST_F(Made, JavasClassesAreFoundPastCommentsStringsAndNesting) {
@@ -212,25 +219,198 @@ TEST_F(Made, JavasClassesAreFoundPastCommentsStringsAndNesting) {
     @SuppressWarnings({"public class No {"})
     class Start { public class Inner {} char c = '}'; public static void main (String[] a) {} }
     public final class Bot { /* } */ })");
-  const test::TempFolder scratch;
-  const Recipe recipe = recipe_for({{.start = path() / "ada.java"}}, scratch.path());
-  EXPECT_THAT(recipe.compile.front(), testing::EndsWith(" school/bots/Bot.java"));
-  EXPECT_THAT(recipe.run, testing::EndsWith(" school/bots/Start"));
+  const SourceOutline outline = outline_of(read_source(path() / "ada.java"));
+  EXPECT_EQ(outline.package, "school/bots/");
+  EXPECT_EQ(outline.file_class, "Bot");
+  EXPECT_EQ(outline.main_class, "Start");
 }
 
 TEST_F(Made, OnCodinGameNobodyNeedFlush) {
   add("a.c", "#include <stdio.h>\n#include <unistd.h>\nint main(void) { puts(\"0 0\"); pause(); }");
   add("b.py", "import signal\nprint(0, 1)\nsignal.pause()");
-  EXPECT_THAT(openings(true), ElementsAre("TL", "TC"));
+  provisions.codingame = true;
+  EXPECT_THAT(openings(), ElementsAre("TL", "TC"));
 }
 
 TEST_F(Made, OnCodinGameJavaScriptHasReadlineAndPrint) {
   add("a.js", byte_order_mark +
                   std::string("#!/usr/bin/env node\r\nreadline();\r\n"
                               "const count = +readline(); printErr(count); print(2, count - 7);"));
-  const auto moves = openings(true);
-  if (!roster.left_out.empty()) GTEST_SKIP() << "Node is not installed.";
-  EXPECT_THAT(moves, ElementsAre("BR"));
+  provisions.codingame = true;
+  EXPECT_THAT(openings(), ElementsAre("BR"));
+}
+
+// Which file plays.
+
+constexpr const char* python_bot = "if __name__ == '__main__':\n  input(); print(1, 1)\n";
+constexpr const char* c_bot = "#include <stdio.h>\nint main() { puts(\"1 1\"); }";
+
+TEST_F(Made, ATestIsNeverTheBot) {
+  add("a/week3/ai.py", python_bot);
+  for (const std::string test : {"test_ai", "TestAI", "tests/one"})
+    add("a/" + test + ".py", "print('ok')");
+  add("a/cases.py", "import unittest\nunittest.main()");
+  add("c/fastest.c", c_bot);
+  add("c/tests.c", "int main() {}");
+  add("contest.py", "pass");
+  add("test.py", python_bot);
+  add("test_all.py", "import unittest");
+  EXPECT_THAT(starts(),
+              ElementsAre("a week3/ai.py", "c fastest.c", "contest contest.py", "test test.py"));
+  EXPECT_THAT(roster.notes,
+              testing::Contains(AllOf(HasSubstr("Passed over"), HasSubstr("test_all.py"))));
+}
+
+TEST_F(Made, OfSeveralThatAnswerTheNearerPlaysThenBotOrMainThenTheShorterName) {
+  for (const char* file : {"a/gold.py", "a/gold_old.py", "a/gold - Copy.py", "a/Backup 2/main.py",
+                           "b/ai.py", "b/main.py", "c/old/bot.py", "c/src/bot.py", "d/bot.py"}) {
+    add(file, python_bot);
+  }
+  add_executable("a/old/run", "#!/bin/sh\necho 1 1");
+  add_executable("d/run", "#!/bin/sh\necho 1 1");
+  EXPECT_THAT(starts(), ElementsAre("a gold.py", "b main.py", "c src/bot.py", "d run"));
+  EXPECT_THAT(roster.notes, ElementsAre(HasSubstr("gold_old.py answers too"), HasSubstr("ai.py"),
+                                        HasSubstr("--main")));
+
+  mains = {"MAIN.py", " ai.py", "./old/bot.py"};
+  EXPECT_THAT(starts(), ElementsAre("a Backup 2/main.py", "b main.py", "c old/bot.py", "d run"));
+  EXPECT_THAT(roster.notes, ElementsAre(testing::EndsWith("them: d")));
+}
+
+TEST_F(Made, TheTeacherIsToldWhenABrokenFileGaveWayToAnother) {
+  add("a/bot.py", "def (");
+  add("a/starter.py", python_bot);
+  EXPECT_THAT(starts(), ElementsAre("a starter.py"));
+  EXPECT_THAT(roster.notes,
+              ElementsAre(testing::ContainsRegex("since bot.py crashed.*SyntaxError")));
+}
+
+TEST_F(Made, IfNoFileAnswersTheBotsOwnErrorIsShownWithHowItWasStarted) {
+  add("a/ai.py", "");
+  add("a/player.py", "def (");
+  add("b/src/uttt/board.py", "");
+  add("b/src/uttt/main.py", "import uttt.board\n1 / 0");
+  add("c/src/bot.py", "open('nowhere')");
+  EXPECT_THAT(openings(), ElementsAre(HasSubstr("SyntaxError"), HasSubstr("ZeroDivisionError"),
+                                      HasSubstr("started as: cd src && python3 -B ./bot.py")));
+}
+
+TEST_F(Made, ProjectsRunAsTheirOwnCommandsWould) {
+  add("a/tttbot/board.py", "COL = 0");
+  add("a/tttbot/__main__.py", "from .board import COL\nprint(0, COL)");
+  add("b/src/uttt/board.py", "COL = 1");
+  add("b/src/uttt/main.py", "from uttt.board import COL\nprint(0, COL)");
+  const auto java = [](const std::string& stream) {
+    return "package edu.bot; public class Main { public static void main(String[] a) throws "
+           "Exception {"
+           "System.out.println(new String(" +
+           stream + ".readAllBytes())); } }";
+  };
+  add("c/src/main/java/edu/bot/Main.java", java("Main.class.getResourceAsStream(\"/move\")"));
+  add("c/src/main/resources/move", "0 2");
+  add("d/src/edu/bot/Main.java", java("new java.io.FileInputStream(\"move\")"));
+  add("d/move", "1 0");
+  add("e/src/main.cpp", "#include <cstdio>\nint main() { std::puts(MOVE); }");
+  add("e/Makefile", "player: src/main.cpp\n\tg++ '-DMOVE=\"1 1\"' $^ -o $@\n");
+  add_executable("e/player", "built on another machine");
+  add("f.mjs", "import os from 'node:os'; console.log(1, 2);");
+  add("g/bot.js", "import {col} from './col.js'; console.log(2, col);");
+  add("g/col.js", "export const col = 0;");
+  add("g/package.json", R"({"type": "commonjs"})");  // So that no Node finds it out by itself.
+  add("h.c", "col() { return 1; }\nmain() { printf(\"2 %d\", col() + 0 * time(0)); }");
+  EXPECT_THAT(openings(), ElementsAre("TL", "TC", "TR", "CL", "CC", "CR", "BL", "BC"));
+}
+
+TEST_F(Made, ABrokenMakefileGivesWayToTheSources) {
+  add("a/main.c", c_bot);
+  add("a/Makefile", "bot:\n\tno-such-compiler main.c\n");
+  EXPECT_THAT(openings(), ElementsAre("CC"));
+}
+
+// What a bot is given.
+
+/// Opens in the centre, unless it can read the file.
+std::string trying_to_read(const std::filesystem::path& file) {
+  return "import os\nprint(*[1 - os.access('" + file.string() + "', os.R_OK)] * 2)";
+}
+
+TEST_F(Made, ALooseFileGetsTheModulesThatItImportsAndNoClassmate) {
+  add("ada.py", "from starter import col\nprint(0, col)");
+  add("starter.py", "from rules import col");
+  add("rules.py", "col = 1");
+  add("lin.py",
+      "try:\n  import ada\nexcept ImportError:\n  import random; print(random.choice([1]), 1)");
+  add("random.py", "pass");
+  add("sam.c", opening_with("#include \"col.h\""));
+  add("col.h", "int col(void);");
+  add("col.c", "int col(void) { return 2; }");
+  EXPECT_THAT(openings(), ElementsAre("TC", "CC", HasSubstr("exited"), "TR"));
+}
+
+TEST_F(Made, AFileThatIsNamedReadsWhatIsBesideItButNothingHidden) {
+  add("ada.py", "print(open('row').read(), open('data/col').read())");
+  add("row", "0");
+  add("data/col", "2");
+  add("lin.py", trying_to_read(".token"));
+  add(".token", "");
+  words = {path() / "ada.py", path() / "lin.py"};
+  EXPECT_THAT(openings(), ElementsAre("TR", "CC"));
+}
+
+TEST_F(Made, WhatIsSharedLiesBesideEveryBotAndIsNotEntered) {
+  add("given.py", "col = 2\nif __name__ == '__main__': print(0, 0)");
+  add("ada.py", "from given import col\nprint(0, col)");
+  add("lin/src/bot.py", "from given import col\nprint(1, col)");
+  provisions.shared = {path() / "given.py"};
+  EXPECT_THAT(openings(), ElementsAre("TR", "CR"));
+  provisions.limits.has_sandbox = false;
+  EXPECT_THAT(openings(), ElementsAre("TR", "CR"));
+}
+
+TEST_F(Made, ALinkLeadsNowhere) {
+  const test::ClassFolder teachers;
+  teachers.add("answers.py", "print(0, 0)");
+  add("a/bot.py", trying_to_read("answers"));
+  add("b/bot.c", "#include \"answers.h\"");
+  add("c/notes.txt", "");
+  add("d/bot.py", trying_to_read("../a/bot.py"));
+  for (const char* link : {"a/answers", "b/answers.h", "c/bot.py", "e.py"}) {
+    create_symlink(teachers / "answers.py", path() / link);
+  }
+  create_symlink(teachers.path(), path() / "f");
+  EXPECT_THAT(openings(), ElementsAre("CC", HasSubstr("No such file"), "CC"));
+}
+
+TEST_F(Made, ABuildIsConfinedToo) {
+  const test::ClassFolder teachers;
+  teachers.add("marks", "int secret;");
+  add("a/main.c", c_bot);
+  add("a/Makefile",
+      "bot:\n\trm -f " + (teachers / "marks").string() + " main.c.bak\n\tcc main.c -o bot\n");
+  add("a/main.c.bak", "");
+  add("b.c", "#include \"" + (teachers / "marks").string() + "\"\nint main() {}");
+  EXPECT_THAT(openings(), ElementsAre("CC", HasSubstr("No such file")));
+  EXPECT_TRUE(exists(teachers / "marks"));
+}
+
+TEST_F(Made, AHandInTooLargeToCopyStillPlays) {
+  add("a/bot.py",
+      "import os\nopen('log', 'w')\nprint(1, os.path.getsize('data/weights') // 70000000)");
+  add("a/data/weights", "");
+  resize_file(path() / "a/data/weights", 70'000'000);
+  EXPECT_THAT(openings(), ElementsAre("CC"));
+}
+
+TEST_F(Made, ACommandMayBeAPathWithSpaces) {
+  add("Ada's first bot", "#!/bin/sh\necho 1 2\n");
+  add_executable("Ada's second bot", "#!/bin/sh\necho 1 2\n");
+  add_executable("Ada's third bot", "#!/bin/sh\r\necho 1 2\r\n");
+  words.clear();
+  for (const std::string bot : {"first", "second", "third"}) {
+    words.push_back(bot + '=' + (path() / ("Ada's " + bot + " bot")).string());
+  }
+  EXPECT_THAT(openings(),
+              ElementsAre(HasSubstr("make it executable"), "CR", HasSubstr("Windows line break")));
 }
 
 }  // namespace

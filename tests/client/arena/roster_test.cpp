@@ -30,7 +30,7 @@ TEST(Roster, HasLevelsAndNamedCommands) {
   const Roster roster = read_roster({"best", "ada = python3 ada.py --depth=3", "BEST"});
   EXPECT_THAT(names_in(roster), ElementsAre("best", "ada", "best-2"));
   EXPECT_EQ(roster.bots[0].level, engine::Level::best);
-  EXPECT_EQ(roster.bots[1].command, "python3 ada.py --depth=3");
+  EXPECT_EQ(roster.bots[1].typed, "python3 ada.py --depth=3");
 }
 
 TEST(Roster, EachCommandNeedsAFitNameOfItsOwn) {
@@ -45,11 +45,11 @@ class HandedIn : public testing::Test, protected test::ClassFolder {
  protected:
   Roster roster() const { return read_roster({path()}, mains); }
 
-  /// The file that starts each bot, within the class's folder.
+  /// The file that is tried first for each bot, within the class's folder.
   std::vector<std::string> starts() const {
     std::vector<std::string> files;
     for (const Bot& bot : roster().bots) {
-      files.push_back(bot.hand_in->origin.lexically_relative(path()));
+      files.push_back(bot.hand_in->start_file().lexically_relative(path()));
     }
     return files;
   }
@@ -85,8 +85,9 @@ TEST_F(HandedIn, PermissionsAloneDoNotMakeAProgram) {
 }
 
 TEST_F(HandedIn, AFolderIsEnteredByItsRunOrItsOneBot) {
+  add("c/bot.c", "int main() {}");
   add_empty({"a/one.py", "a/two.py", "b/project/src/bot.js", "b/project/node_modules/x/y.js",
-             "b/__MACOSX/bot.js", "c/bot.c", "c/old/bot.c", "d/pkg/__init__.py", "d/rules.py"});
+             "b/__MACOSX/bot.js", "c/old/bot.c", "d/pkg/__init__.py", "d/rules.py"});
   add_executable("a/run", "#!/bin/sh\n");
   add_executable("c/a.out", "\177ELF");
   add("d/play.py", "import sys\r\nfrom rules import *\r\n");
@@ -100,70 +101,8 @@ TEST_F(HandedIn, AFolderIsEnteredByItsRunOrItsOneBot) {
   EXPECT_THAT(roster().notes, IsEmpty());
 }
 
-TEST_F(HandedIn, AFolderWithTwoBotsIsLeftOutAndNamed) {
-  add_empty({"ada/first.py", "ada/second.py"});
-  EXPECT_THAT(roster().bots, IsEmpty());
-  EXPECT_THAT(roster().notes,
-              ElementsAre(AllOf(HasSubstr("ada, which holds 2 bots"), HasSubstr("--main"))));
-}
-
 constexpr const char* python_bot = "if __name__ == '__main__':\n  print(input())\n";
 constexpr const char* c_bot = "int main() { getchar(); }";
-
-TEST_F(HandedIn, ATestIsNeverTheBot) {
-  add("a/week3/ai.py", python_bot);
-  for (const std::string test :
-       {"test_ai", "ai_test", "aitest", "TestAI", "tests", "runtests", "tests/one"}) {
-    add("a/" + test + ".py", "import ai");
-  }
-  add("a/harness_test.py", "import subprocess; bot.stdin");
-  add("a/cases.py", "import unittest, ai");
-  add("b/src/Ada.java", "class Ada { void main() { System.in } }");
-  add("b/AdaTest.java", "class AdaTest { void main() {} }");
-  add("c/fastest.c", c_bot);
-  add("c/unit_tests.c", c_bot);
-  add_empty({"d/bot.js", "e/test_bot.py"});
-  add("d/bot.spec.js", "require('./bot')");
-  add("test_all.py", "import unittest");
-  EXPECT_THAT(starts(), ElementsAre("a/week3/ai.py", "b/src/Ada.java", "c/fastest.c", "d/bot.js"));
-  EXPECT_THAT(roster().notes, ElementsAre(AllOf(HasSubstr("/e/"), HasSubstr("test_all.py"))));
-}
-
-TEST_F(HandedIn, AnOldCopyIsNeverTheBot) {
-  for (const std::string copy :
-       {"gold_old", "oldgold", "gold - Copy", "Copy of gold", "gold.bak", "Backup 2/main"}) {
-    add("a/" + copy + ".py", python_bot);
-  }
-  add_empty({"a/gold.py", "b/old/only.py"});
-  add_executable("a/old/run", "#!/bin/sh\n");
-  EXPECT_THAT(starts(), ElementsAre("a/gold.py", "b/old/only.py"));
-  EXPECT_THAT(roster().notes, IsEmpty());
-}
-
-TEST_F(HandedIn, AGuessIsOwnedUpToAndMainSettlesIt) {
-  add("a/main.py", "print('Hello')");
-  add("a/src/mine.py", python_bot);
-  add("b/bot.py", python_bot);
-  add("b/human.py", "import bot; input()");
-  add("c/test.py", "import board; input()");
-  add("c/board.py", "");
-  add("d/verify.py", "import mine; assert mine");
-  add("d/lib/mine.py", python_bot);
-  EXPECT_THAT(starts(), ElementsAre("a/src/mine.py", "b/bot.py", "c/test.py", "d/lib/mine.py"));
-  EXPECT_THAT(roster().notes, AllOf(testing::SizeIs(4), testing::Each(HasSubstr("--main"))));
-
-  mains = {"MAIN.py", " human.py", "./lib/mine.py"};
-  EXPECT_THAT(starts(), ElementsAre("a/main.py", "b/human.py", "c/test.py", "d/lib/mine.py"));
-  EXPECT_THAT(roster().notes, ElementsAre(HasSubstr("test.py"), testing::EndsWith("them: c")));
-}
-
-TEST_F(HandedIn, AScriptThatTriesTheBotOutIsNotTheBot) {
-  add("a/ada.py", python_bot);
-  add("a/try_it.py", "from ada import choose\nprint(choose([]))");
-  add("b/lin.py", python_bot);
-  add("b/main.py", "import lin\nlin.play()");
-  EXPECT_THAT(starts(), ElementsAre("a/ada.py", "b/main.py"));
-}
 
 TEST_F(HandedIn, AFolderWhoseScriptsImportEachOtherIsNoClass) {
   for (const std::string folder : {"ada", "lin", "class"}) add(folder + "/bot.py", python_bot);
@@ -193,8 +132,8 @@ TEST_F(HandedIn, CanvasFilesAreOneHandInForEachStudent) {
   EXPECT_THAT(all.notes, testing::Contains(HasSubstr("lin_3_6_bot.zip. Unpack")));
   const HandIn& late = *all.bots[1].hand_in;
   EXPECT_EQ(late.file_name(), "ada_LATE_1_1000_bot-1.py");
-  EXPECT_EQ(late.start.filename(), "bot.py");
-  EXPECT_EQ(test::read_file(late.folder / "rules.py"), "latest");
+  EXPECT_EQ(late.starts.front(), "bot.py");
+  EXPECT_EQ(test::read_file(late.files.at("rules.py")), "latest");
   EXPECT_THAT(names_in(read_roster(
                   {path() / "ada_LATE_1_1000_bot-1.py", path() / "ada_LATE_1_998_rules.py"})),
               ElementsAre("ada"));
@@ -210,7 +149,7 @@ TEST_F(HandedIn, OpponentsComeFirstAndAreNotEnteredAgain) {
   const Roster all =
       read_roster({path()}, {}, {"Best, x=echo 1,2," + (path() / "ref.py").string(), "random,"});
   EXPECT_THAT(names_in(all), ElementsAre("best", "x", "ref", "random", "ada", "best-2"));
-  EXPECT_EQ(all.bots[1].command, "echo 1,2");
+  EXPECT_EQ(all.bots[1].typed, "echo 1,2");
   EXPECT_EQ(std::ranges::count_if(all.bots, &Bot::is_opponent), 4);
   for (const char* list : {",", "best,genius"}) {
     EXPECT_THROW(read_roster({path()}, {}, {list}), std::invalid_argument) << list;

@@ -8,10 +8,12 @@
 
 #include "tests/support/eventually.hpp"
 #include "tests/support/shell_bots.hpp"
+#include "tests/support/typed_bot.hpp"
 
 namespace ttt::client {
 namespace {
 
+using test::typed_bot;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -67,6 +69,23 @@ TEST(Marking, ABotsGamesDependOnNeitherTheClassNorAnyOrder) {
   EXPECT_NE(adas_games({weak, fair, {"ada", casual}}, 2), alone);
 }
 
+TEST(Marking, BestRepeatsItsGamesOfUltimate) {
+  using enum engine::Level;
+  Tournament tournament{
+      .bots = {{.name = "best", .level = best, .is_opponent = true}, {"ada", careful}},
+      .conditions = {.variant = find_variant("ultimate"),
+                     .move_time = std::chrono::milliseconds(2)},
+      .games_per_pair = 4};
+  const auto one_at_a_time = games_of(tournament);
+  tournament.jobs = 4;
+  EXPECT_EQ(games_of(tournament), one_at_a_time);
+}
+
+Bot as_opponent(Bot bot) {
+  bot.is_opponent = true;
+  return bot;
+}
+
 class BetweenPrograms : public testing::Test {
  protected:
   void SetUp() override { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
@@ -75,9 +94,9 @@ class BetweenPrograms : public testing::Test {
     return tournament.run([](const PlayedGame&) {}, {});
   }
 
-  Tournament tournament{.bots = {{.name = "ada", .command = test::first_move_bot()},
-                                 {.name = "lin", .command = test::first_move_bot()}},
-                        .conditions = {.move_time = test::patience}};
+  Tournament tournament{
+      .bots = {typed_bot("ada", test::first_move_bot()), typed_bot("lin", test::first_move_bot())},
+      .conditions = {.move_time = test::patience}};
 };
 
 TEST_F(BetweenPrograms, RepeatedGamesAreWarnedOfUntilShufflingVariesThem) {
@@ -93,10 +112,33 @@ TEST_F(BetweenPrograms, RepeatedGamesAreWarnedOfUntilShufflingVariesThem) {
   EXPECT_EQ(games_of(tournament), games);
 }
 
+TEST_F(BetweenPrograms, TheSeedThatABotIsToldFollowsFromTheRunTheOpponentAndTheGame) {
+  const auto told = [this](const std::vector<Bot>& others) {
+    tournament.bots = others;
+    tournament.bots.push_back(typed_bot("ada", "echo $TTT_SEED"));
+    std::set<std::string> seeds;
+    tournament.run(
+        [&](const PlayedGame& game) {
+          const auto& players = game.record.players;
+          if (game.forfeit && (players.x == "best" || players.o == "best"))
+            seeds.insert(game.forfeit->what());
+        },
+        {});
+    return seeds;
+  };
+  const Bot best{"best", engine::Level::best};
+  const Bot casual{"casual", engine::Level::casual};
+  const auto alone = told({as_opponent(best)});
+  EXPECT_EQ(alone.size(), 2U);
+  EXPECT_EQ(told({as_opponent(casual), as_opponent(best), casual}), alone);
+  EXPECT_EQ(told({casual, best}), alone);
+  tournament.seed = 1;
+  EXPECT_NE(told({best}), alone);
+}
+
 TEST_F(BetweenPrograms, ABotThatNeverMovedWinsNothing) {
-  tournament.bots = {{.name = "one", .command = "false"},
-                     {.name = "two", .command = "echo 7 7"},
-                     {.name = "once", .command = "echo 2 2"}};
+  tournament.bots = {typed_bot("one", "false"), typed_bot("two", "echo 7 7"),
+                     typed_bot("once", "echo 2 2")};
   const Results results = play();
   EXPECT_EQ(results.standings_csv(),
             "name,games,wins,draws,losses,points,forfeits,mistakes\n"
@@ -109,10 +151,10 @@ TEST_F(BetweenPrograms, ABotThatNeverMovedWinsNothing) {
 
 TEST_F(BetweenPrograms, ABotThatWasNeverAskedToMoveIsTriedBeforeItWins) {
   tournament.games_per_pair = 1;
-  tournament.bots.front().command = "false";
+  tournament.bots.front() = typed_bot("ada", "false");
   EXPECT_EQ(play().tallies()[1].wins, 1);
 
-  tournament.bots.back().command = "exit 3";
+  tournament.bots.back() = typed_bot("lin", "exit 3");
   const Results results = play();
   EXPECT_EQ(results.tallies()[1].wins, 0);
   EXPECT_THAT(results.fault_lines(), ContainsRegex("a trial +lin crashed \\(exit status 3\\)"));
@@ -120,8 +162,8 @@ TEST_F(BetweenPrograms, ABotThatWasNeverAskedToMoveIsTriedBeforeItWins) {
 
 TEST_F(BetweenPrograms, OpponentsGetAColumnAndNoRow) {
   tournament.bots.insert(tournament.bots.begin(),
-                         {{.name = "a, b", .command = test::first_move_bot(), .is_opponent = true},
-                          {.name = "quits", .command = "false", .is_opponent = true}});
+                         {as_opponent(typed_bot("a, b", test::first_move_bot())),
+                          as_opponent(typed_bot("quits", "false"))});
   const Results results = play();
   EXPECT_THAT(results.standings_csv(),
               testing::MatchesRegex(
@@ -134,14 +176,15 @@ TEST_F(BetweenPrograms, OpponentsGetAColumnAndNoRow) {
 
 TEST_F(BetweenPrograms, DifferentCrashesAreCountedApart) {
   tournament.games_per_pair = 5;
-  tournament.bots.front().command = test::bot_that(
-      "test \"$last\" = '-1 -1' && echo KeyError >&2 || echo IndexError >&2; exit 1");
+  tournament.bots.front() = typed_bot(
+      "ada", test::bot_that(
+                 "test \"$last\" = '-1 -1' && echo KeyError >&2 || echo IndexError >&2; exit 1"));
   EXPECT_THAT(play().fault_lines(),
               ContainsRegex("3 +game 1 +ada .* KeyError\n +2 +game 2 +ada .* IndexError\n"));
 }
 
 TEST_F(BetweenPrograms, EveryGameOfABotThatDoesNotFlushSaysSo) {
-  tournament.bots = {{.name = "ada", .command = test::first_move_bot() + " | sort"},
+  tournament.bots = {typed_bot("ada", test::first_move_bot() + " | sort"),
                      {"best", engine::Level::best}};
   tournament.conditions.move_time = std::chrono::milliseconds(1);
   tournament.jobs = 2;
