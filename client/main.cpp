@@ -1,4 +1,4 @@
-// The table of ttt's commands, and the choice among them.
+// The list of ttt's commands, and the choice among them.
 #include <fmt/format.h>
 #include <poll.h>
 

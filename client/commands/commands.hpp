@@ -1,4 +1,4 @@
-// ttt's commands, and the options that several of them have. main.cpp has the table of them.
+// ttt's commands, and the options that several of them have. main.cpp has the list of them.
 #pragma once
 
 #include <cstdint>

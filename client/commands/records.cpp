@@ -168,7 +168,8 @@ void command::standings(CommandLine& line) {
   if (name && !against) throw std::invalid_argument("--name goes with --against.");
   if (link && !party) party = link->party;
   if (party && (variant || against)) {
-    throw std::invalid_argument("A party has one table, so it takes no --variant or --against.");
+    throw std::invalid_argument(
+        "A party has its own standings, so it takes no --variant or --against.");
   }
   if (against && (variant || csv)) {
     throw std::invalid_argument("--against shows one rivalry, so it takes no --variant or --csv.");

@@ -81,30 +81,30 @@ void visit_standings(Console& console, const Server& server) {
   };
 
   // It opens on the first variant that has been played, or comes round to the first again.
-  const auto pass_over_empty_tables = [&] {
+  const auto pass_over_empty_lists = [&] {
     for (; variants_to_try > 0; --variants_to_try) {
-      const auto& table = poll.latest(question()).answer;
-      if (!table) return;
-      if (!table->players.empty()) break;
+      const auto& list = poll.latest(question()).answer;
+      if (!list) return;
+      if (!list->players.empty()) break;
       variant = next_variant();
     }
     variants_to_try = 0;
   };
 
   console.stay([&] {
-    pass_over_empty_tables();
+    pass_over_empty_lists();
     Menu menu{.title = "Standings · " + server.title, .note = std::string(names_are_open)};
     const auto& standings = poll.latest(question());
     show_progress(menu, standings);
-    const auto& table = standings.answer;
+    const auto& list = standings.answer;
     Section section{.heading = fmt::format("Elo ratings in {}: choose a player to see their games",
                                            variants[variant].name),
                     .columns = standings_columns,
                     .alignment = "rlrrrrr",
                     .if_empty = standings.if_empty("No game has counted yet.")};
-    const std::size_t count = table ? table->players.size() : 0;
+    const std::size_t count = list ? list->players.size() : 0;
     for (std::size_t i = pager.begin(); i < pager.end(count); ++i) {
-      const protocol::Standing& player = table->players[i];
+      const protocol::Standing& player = list->players[i];
       Row row = standings_row(i + 1, player);
       if (name_key(player.name) == name_key(console.name)) row[1] += " (you)";
       const auto see_games = [&, name = player.name] { visit_history(console, server, name); };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <deque>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "client/net/queries.hpp"
 #include "client/net/seat.hpp"
@@ -188,7 +190,7 @@ class PlayerTable final : public RemoteTable {
 
   void start_afresh() override { leave(protocol::Leave{}, Next::another_match); }
 
- private:
+ protected:
   /// What follows when the room has been left.
   enum class Next : std::uint8_t { stop, another_match };
 
@@ -342,6 +344,7 @@ class PlayerTable final : public RemoteTable {
     }
   }
 
+ private:
   RemoteOptions options_;
   Seat seat_;
   std::optional<Request> pending_;  ///< The player's move or answer.
@@ -362,7 +365,7 @@ class SpectatorTable final : public RemoteTable {
     line ? say(*line) : end();  // All else that a spectator can do is to leave.
   }
 
- private:
+ protected:
   static constexpr std::chrono::seconds pause_between_matches = 1s;
   static constexpr std::chrono::seconds longest_lull = 10s;
 
@@ -443,6 +446,7 @@ class SpectatorTable final : public RemoteTable {
     });
   }
 
+ private:
   std::optional<std::string> room_;
   bool follows_matches_;
   bool is_waiting_ = false;

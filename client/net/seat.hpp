@@ -10,8 +10,8 @@
 
 namespace ttt::client {
 
-/// A player's seat on a server, or their wish for one. It keeps the seat's token from one socket to
-/// the next, and on disk from one run to the next. It sends nothing itself.
+/// A player's seat on a server, and the request for it. It keeps the seat's token from one socket
+/// to the next, and on disk from one run to the next. It sends nothing itself.
 class Seat {
  public:
   /// `wanted` has the join to send, and whatever else is to be saved; or else the token of a seat
