@@ -17,6 +17,7 @@
 
 namespace ttt::server {
 
+/// The lines that wait to be written, and the thread that writes them.
 class Log::Queue : public spdlog::sinks::base_sink<std::mutex>,
                    public std::enable_shared_from_this<Queue> {
  public:

@@ -81,7 +81,8 @@ void ComputerQueue::cancel(ConnectionId asker) {
 }
 
 std::optional<Job> ComputerQueue::take(Time now) {
-  const bool is_moves_turn = !std::exchange(has_just_moved_, false) || hints_.empty();
+  const bool is_moves_turn = !has_just_moved_ || hints_.empty();
+  has_just_moved_ = false;
   if (!reviews_.empty() && (now >= review_due_ || (moves_.empty() && hints_.empty()))) {
     review_due_ = Time::max();
     return take_front(reviews_);

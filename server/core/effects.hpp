@@ -22,7 +22,7 @@ using RoomId = std::int64_t;
 /// Gives a new, unguessable string of at least 16 characters each time.
 using TokenSource = std::function<std::string()>;
 
-/// What the operator chose.
+/// What follows from the operator's options.
 struct Policy {
   std::size_t max_empty_rooms = 10'000;
   std::chrono::seconds grace{120};  ///< The time that an absent player has to return.
@@ -82,6 +82,7 @@ struct MatchProgress {
   bool operator==(const MatchProgress&) const = default;
 };
 
+/// A match that can no longer be resumed.
 struct DeleteMatch {
   RoomId id = 0;
 };
@@ -114,6 +115,7 @@ struct Entrant {
   bool operator==(const Entrant&) const = default;
 };
 
+/// A party that is no longer kept, with its players.
 struct DeleteParty {
   std::string name;
 };

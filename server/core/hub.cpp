@@ -35,6 +35,9 @@ Refused Hub::route(Peer& peer, const Request& request) {
   } else if constexpr (requires { parties_.handle(peer, request); }) {
     return parties_.handle(peer, request);
   } else {
+    static_assert(
+        requires { rooms_.handle(peer, request); },
+        "A request needs a `handle` in Peers, Rooms or Parties, unless it is a stored query.");
     return rooms_.handle(peer, request);
   }
 }

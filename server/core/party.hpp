@@ -33,6 +33,7 @@ std::vector<ByMark<PlayerId>> pair_up(std::vector<Candidate> ready, std::size_t 
 /// played in rooms, of which it knows only the ids.
 class Party {
  public:
+  /// An entrant, and what is known of them only while the server runs.
   struct Player : Entrant {
     std::string key;  ///< The `name_key` of the name.
     std::optional<ConnectionId> connection;

@@ -74,9 +74,15 @@ void Room::set_presence(Mark mark, bool is_here) {
   }
 }
 
-void Room::forget_name(Mark mark) {
-  setup_.names[mark] = guest_name;
-  std::erase_if(recap_.lines, [mark](const protocol::Chat& line) { return line.mark == mark; });
+int Room::forget(const std::string& key) {
+  std::erase_if(recap_.lines, [&](const auto& line) { return name_key(line.name) == key; });
+  int count = 0;
+  for (const Mark mark : both_marks) {
+    if (is_computer(mark) || name_key(setup_.names[mark]) != key) continue;
+    setup_.names[mark] = guest_name;
+    ++count;
+  }
+  return count;
 }
 
 void Room::add_spectator(ConnectionId connection, const std::string& address, ChatLimit& chat,

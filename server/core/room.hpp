@@ -56,8 +56,9 @@ class Room {
 
   void rename(Mark mark, std::string name) { setup_.names[mark] = std::move(name); }
 
-  /// Calls that player Guest, and drops what they have said.
-  void forget_name(Mark mark);
+  /// Calls each player Guest whose name has this `name_key`, and says how many they were. What was
+  /// said under that name is dropped.
+  int forget(const std::string& key);
 
   /// A spectator takes over the chat limit of the last one who left from the same address, so that
   /// connecting again does not renew it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "common/text/unicode.hpp"
 
@@ -23,7 +24,8 @@ void QuickQueue::update(const Room& room, bool waits) {
   for (const auto& variant : stated_or_not(settings.variant)) {
     for (const auto first : stated_or_not(settings.first)) {
       for (const auto clock : stated_or_not(settings.clock.value_or(0))) {
-        const std::pair entry(Wish{.variant = variant, .first = first, .clock = clock}, room.id());
+        const std::pair entry(Filter{.variant = variant, .first = first, .clock = clock},
+                              room.id());
         if (waits) {
           rooms_.insert(entry);
         } else {
@@ -36,9 +38,9 @@ void QuickQueue::update(const Room& room, bool waits) {
 
 std::optional<RoomId> QuickQueue::find(const protocol::Join& join) const {
   if (!join.is_quick()) return std::nullopt;
-  const Wish wish{.variant = join.variant, .first = join.first, .clock = join.clock};
-  const auto found = rooms_.lower_bound({wish, 0});
-  if (found == rooms_.end() || found->first != wish) return std::nullopt;
+  const Filter filter{.variant = join.variant, .first = join.first, .clock = join.clock};
+  const auto found = rooms_.lower_bound({filter, 0});
+  if (found == rooms_.end() || found->first != filter) return std::nullopt;
   return found->second;
 }
 
@@ -46,13 +48,9 @@ void EvictionQueue::add(const Room& room, Time now, Time::duration lifetime) {
   const Place place{.group = {.has_moves = room.has_had_moves(), .address = room.setup().address},
                     .arrival = {now, room.id()}};
   const auto [entry, is_new] = places_.emplace(room.id(), place);
-  if (std::exchange(entry->second.is_empty, room.is_empty()) != room.is_empty() || is_new) {
-    expiries_.set(room.id(), now + lifetime);
-  }
-  if (!is_new) return;
-  if (groups_.contains(place.group)) ranks_.erase(rank_of(place.group));
-  groups_[place.group].insert(place.arrival);
-  ranks_.insert(rank_of(place.group));
+  if (is_new || entry->second.is_empty != room.is_empty()) expiries_.set(room.id(), now + lifetime);
+  entry->second.is_empty = room.is_empty();
+  if (is_new) groups_[place.group].insert(place.arrival);
 }
 
 void EvictionQueue::remove(RoomId id) {
@@ -60,19 +58,16 @@ void EvictionQueue::remove(RoomId id) {
   if (!removed) return;
   const auto& [group, arrival, is_empty] = removed.mapped();
   expiries_.set(id, std::nullopt);
-  ranks_.erase(rank_of(group));
   groups_.at(group).erase(arrival);
-  if (groups_.at(group).empty()) {
-    groups_.erase(group);
-  } else {
-    ranks_.insert(rank_of(group));
-  }
+  if (groups_.at(group).empty()) groups_.erase(group);
 }
 
-EvictionQueue::Rank EvictionQueue::rank_of(const Group& group) const {
-  const std::set<Arrival>& rooms = groups_.at(group);
-  return {
-      .has_moves = group.has_moves, .negated_size = -std::ssize(rooms), .oldest = *rooms.begin()};
+RoomId EvictionQueue::first_to_go() const {
+  const auto rank = [](const auto& entry) {
+    const auto& [group, rooms] = entry;
+    return std::tuple(group.has_moves, -std::ssize(rooms), *rooms.begin());
+  };
+  return std::ranges::min_element(groups_, {}, rank)->second.begin()->second;
 }
 
 std::string invitation_name(std::string_view digits) {

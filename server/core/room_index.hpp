@@ -29,14 +29,15 @@ class QuickQueue {
   std::optional<RoomId> find(const protocol::Join& join) const;
 
  private:
-  struct Wish {
+  /// The settings that a join states.
+  struct Filter {
     std::optional<std::string> variant;
     std::optional<First> first;
     std::optional<int> clock;
-    auto operator<=>(const Wish&) const = default;
+    auto operator<=>(const Filter&) const = default;
   };
 
-  std::set<std::pair<Wish, RoomId>> rooms_;  ///< Ids grow, so the least has waited longest.
+  std::set<std::pair<Filter, RoomId>> rooms_;  ///< Ids grow, so the least has waited longest.
 };
 
 /// Abandoned or closed rooms: when each expires, and which to evict when there are too many.
@@ -55,7 +56,7 @@ class EvictionQueue {
   std::optional<RoomId> take_expired(Time now) { return expiries_.take_due(now); }
 
   /// The queue must not be empty.
-  RoomId first_to_go() const { return ranks_.begin()->oldest.second; }
+  RoomId first_to_go() const;
 
  private:
   using Arrival = std::pair<Time, RoomId>;
@@ -67,25 +68,15 @@ class EvictionQueue {
     auto operator<=>(const Group&) const = default;
   };
 
-  /// Orders the groups. The least is the first to lose a room.
-  struct Rank {
-    bool has_moves = false;
-    std::ptrdiff_t negated_size = 0;
-    Arrival oldest;
-    auto operator<=>(const Rank&) const = default;
-  };
-
+  /// Where a room is filed, and how it was then.
   struct Place {
     Group group;
     Arrival arrival;
     bool is_empty = true;
   };
 
-  Rank rank_of(const Group& group) const;
-
   std::unordered_map<RoomId, Place> places_;
   std::map<Group, std::set<Arrival>> groups_;
-  std::set<Rank> ranks_;
   Deadlines<RoomId> expiries_;
 };
 

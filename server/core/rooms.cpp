@@ -1,6 +1,5 @@
 #include "server/core/rooms.hpp"
 
-#include "common/text/unicode.hpp"
 #include "server/log.hpp"
 
 namespace ttt::server {
@@ -25,6 +24,12 @@ Refused check_practice(const Peer& peer) {
   if (Refused refused = check_inside(peer)) return refused;
   if (peer.mark && peer.room->setup().computer) return std::nullopt;
   return Refusal(code::not_practice, "Hints and undo are only for a game against the computer.");
+}
+
+/// Nothing, unless the peer is a player whose game is over.
+std::optional<bool> has_offered_rematch(const Peer& peer) {
+  if (!peer.room || !peer.mark || peer.room->status() != Status::over) return std::nullopt;
+  return peer.room->match().again()[*peer.mark];
 }
 
 }  // namespace
@@ -101,8 +106,7 @@ Refused Rooms::handle(Peer& peer, const protocol::Watch& watch) {
   if (!room) return no_room_called(watch.room);
   room->add_spectator(peer.id, peer.address, peer.chat, effects_.now);
   admit(peer, *room, std::nullopt);
-  effects_.send(peer.id, room->state(effects_.now));
-  return std::nullopt;
+  return answer_with_state(peer);
 }
 
 Refused Rooms::handle(Peer& peer, const protocol::Presence& presence) {
@@ -291,19 +295,16 @@ Refused Rooms::handle(Peer& peer, const protocol::Resign& /*resign*/) {
 // Saying either of the next two again changes nothing, so it costs no write and bothers nobody.
 
 Refused Rooms::handle(Peer& peer, const protocol::Again& again) {
-  if (Refused refused = check_seated(peer)) return refused;
-  if (!again.answer || !peer.room->match().again()[*peer.mark]) {
-    return act(peer, [&](Room& room, Mark mark) { return room.answer(mark, again.answer); });
-  }
-  effects_.send(peer.id, peer.room->state(effects_.now));
-  return std::nullopt;
+  if (again.answer && has_offered_rematch(peer) == true) return answer_with_state(peer);
+  return act(peer, [&](Room& room, Mark mark) { return room.answer(mark, again.answer); });
 }
 
 Refused Rooms::handle(Peer& peer, const protocol::Withdraw& /*withdraw*/) {
-  if (Refused refused = check_seated(peer)) return refused;
-  if (peer.room->status() != Status::over || peer.room->match().again()[*peer.mark]) {
-    return act(peer, [](Room& room, Mark mark) { return room.withdraw(mark); });
-  }
+  if (has_offered_rematch(peer) == false) return answer_with_state(peer);
+  return act(peer, [](Room& room, Mark mark) { return room.withdraw(mark); });
+}
+
+Refused Rooms::answer_with_state(const Peer& peer) {
   effects_.send(peer.id, peer.room->state(effects_.now));
   return std::nullopt;
 }
@@ -386,16 +387,12 @@ void Rooms::stop_game(RoomId id, std::optional<Mark> loser) {
 int Rooms::forget(const std::string& key) {
   int count = 0;
   for (const RoomId id : index_.ids()) {
-    Room* room = index_.find(id);  // Publishing one room may evict another.
-    const int before = count;
-    for (const Mark mark : both_marks) {
-      if (!room || room->is_computer(mark) || name_key(room->setup().names[mark]) != key) continue;
-      room->forget_name(mark);
-      ++count;
-    }
-    if (count == before) continue;
-    save_setup(*room);
-    if (room->status() != Status::closed) publish(*room);
+    Room& room = index_.at(id);
+    const int seats = room.forget(key);
+    if (seats == 0) continue;
+    count += seats;
+    save_setup(room);
+    if (room.status() != Status::closed) broadcast_state(room);
   }
   return count;
 }
@@ -445,7 +442,8 @@ void Rooms::save_and_publish(Room& room, std::optional<ConnectionId> cause) {
   publish(room);
 }
 
-/// Tells everyone in the room how it now stands. The room may be gone afterwards.
+/// Follows every change to a room: it tells the clocks, the computer, the party and everyone there
+/// how the room now stands. The room may be gone afterwards.
 void Rooms::publish(Room& room) {
   if (room.run_countdowns(effects_.now, policy_.grace)) new_clocks_.push_back(room.id());
   deadlines_.set(room.id(), room.deadline());

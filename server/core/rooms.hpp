@@ -82,6 +82,7 @@ class Rooms {
   std::string unused_name(std::string_view prefix);
 
   Refused act(Peer& peer, const auto& action);
+  Refused answer_with_state(const Peer& peer);
   void save_setup(const Room& room);
   void save_and_publish(Room& room, std::optional<ConnectionId> cause = std::nullopt);
   void publish(Room& room);

@@ -1,5 +1,5 @@
-// An operator's commands, such as --forget. Only the server that holds a database ever writes to
-// it, so a command is a request to that server.
+// How an operator's command, such as --forget, reaches the server. Only the server that holds a
+// database ever writes to it.
 #pragma once
 
 #include <asio/io_context.hpp>
@@ -9,28 +9,9 @@
 #include <filesystem>
 #include <string>
 
-#include "server/net/switchboard.hpp"
+#include "server/net/server.hpp"
 
 namespace ttt::server {
-
-/// A hub, a store and a switchboard, joined, and carrying on from what the database holds.
-struct Server {
-  Server(const std::filesystem::path& database, const Policy& policy, const web::Site& site,
-         std::size_t max_connections, const TokenSource& new_token = random_token);
-
-  /// Carries out an operator's command: "forget NAME", "prune DAYS", "reset-scores" or "shrink".
-  /// Gives what it did, in sentences. Throws CommandFailed, after which the server can go on.
-  std::string obey(const std::string& command);
-
-  Store store;
-  Hub hub;
-  Switchboard switchboard;
-};
-
-/// `what()` says why, in words for the operator.
-struct CommandFailed : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// Takes commands for a running server, one at a time, on a Unix socket beside its database that
 /// only the owner can open. A client sends one line. The answer begins with + if the command was
@@ -50,9 +31,10 @@ class ControlSocket {
 
   Server& server_;
   std::filesystem::path path_;
+  ino_t inode_ = 0;
   asio::local::stream_protocol::acceptor acceptor_;
   asio::local::stream_protocol::socket client_;
-  asio::steady_timer retry_timer_;
+  asio::steady_timer timer_;
   std::string input_;
 };
 

@@ -56,10 +56,10 @@ std::string explain(const asio::error_code& error, const tcp::endpoint& endpoint
 }
 
 /// Accepts connections, and goes on doing so whatever goes wrong with one of them.
-class Listener {
+class Acceptor {
  public:
   /// With no address it listens on every one, IPv4 and IPv6. Throws, saying why, if it cannot.
-  Listener(asio::io_context& io, const std::optional<std::string>& address, std::uint16_t port)
+  Acceptor(asio::io_context& io, const std::optional<std::string>& address, std::uint16_t port)
       : acceptor_(io), retry_timer_(io) {
     const tcp::endpoint endpoint = address
                                        ? tcp::endpoint(asio::ip::make_address(*address), port)
@@ -318,10 +318,10 @@ void serve(const Options& options) {
                 descriptors, options.max_connections);
   }
   asio::io_context io(ASIO_CONCURRENCY_HINT_UNSAFE_IO);  // One thread uses the sockets.
-  Listener listener(io, options.bind, options.port);
+  Acceptor acceptor(io, options.bind, options.port);
   web::Options web = options.web;
   web.lan_address = [&] {
-    const Started now = describe(listener.endpoint(), options);
+    const Started now = describe(acceptor.endpoint(), options);
     return now.addresses.empty() ? "" : net::Address{now.addresses.front(), now.port}.with_port();
   };
   const web::Site site(web);
@@ -334,9 +334,9 @@ void serve(const Options& options) {
   asio::steady_timer file_timer(io);
   watch_file(file_timer, store.file());
   const auto control = take_commands(io, server);
-  listener.start(switchboard);
+  acceptor.start(switchboard);
 
-  const tcp::endpoint endpoint = listener.endpoint();
+  const tcp::endpoint endpoint = acceptor.endpoint();
   Started started = describe(endpoint, options);
   const auto responder =
       options.discovery ? answer_discovery(io, endpoint, store.server_id(), started) : nullptr;

@@ -19,8 +19,8 @@ Switchboard::Switchboard(Hub& hub, Store& store, const web::Site& site, std::siz
 
 ConnectionId Switchboard::attach(const std::shared_ptr<Stream>& stream, std::string address) {
   const ConnectionId id = ++last_id_;
-  Client arrival{id, {stream, site_}, std::move(address), std::pmr::string(&outbox_memory_)};
-  Client& client = clients_.emplace(id, std::move(arrival)).first->second;
+  Client& client =
+      clients_.emplace(id, Client{id, {stream, site_}, std::move(address)}).first->second;
   stream->wake = [this, &client] { wake(client); };
   wake(client);
   return id;
@@ -198,7 +198,6 @@ void Switchboard::commit_and_send() {
     clients_.erase(clients_.find(client->id));
   }
   recipients_.clear();
-  outbox_memory_.release();
 }
 
 }  // namespace ttt::server

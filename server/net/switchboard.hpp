@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <memory>
-#include <memory_resource>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -61,11 +59,12 @@ class Switchboard {
     closing
   };
 
+  /// A connection's bytes. Who is on it, and where they are, is the hub's Peer.
   struct Client {
     ConnectionId id = 0;
     Transport transport;
     std::string address;
-    std::pmr::string outbox;  ///< Lines that wait for the commit.
+    std::string outbox;  ///< Lines that wait for the commit.
     State state = State::arriving;
     bool is_ready = false;
   };
@@ -92,10 +91,6 @@ class Switchboard {
   Store& store_;
   const web::Site& site_;
   Admission admission_;
-
-  // Outboxes borrow from this for one turn, so none is allocated for a move or kept while idle.
-  std::array<std::byte, std::size_t{128} * 1024> outbox_bytes_;
-  std::pmr::monotonic_buffer_resource outbox_memory_{outbox_bytes_.data(), outbox_bytes_.size()};
 
   ConnectionId last_id_ = 0;
   std::unordered_map<ConnectionId, Client> clients_;  ///< Its nodes never move.

@@ -141,13 +141,12 @@ void upgrade(SQLite::Database& database, unsigned format) {
   database.exec(fmt::format("PRAGMA user_version = {}", current_format));
 }
 
-/// 0 if there is no such file.
-ino_t inode_of(const std::string& path) {
+}  // namespace
+
+ino_t inode_of(const fs::path& path) {
   struct stat status{};
   return ::stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
-
-}  // namespace
 
 StoreError::StoreError(const std::filesystem::path& path, std::string_view fault,
                        std::string_view advice)
@@ -242,7 +241,7 @@ void DatabaseFile::empty_log() try {
   for (int attempt = 0; attempt < 100; ++attempt) {
     if (database_.execAndGet("PRAGMA wal_checkpoint(TRUNCATE)").getInt() == 0) return;
   }
-  throw StoreError(path_, "is being read by another program, so its log still holds the old rows",
+  throw StoreError(path_, "is being read by another program, so old rows stay in its log",
                    "Let that program end, and run this again.");
 } catch (const SQLite::Exception& error) {
   throw StoreError(path_, error);

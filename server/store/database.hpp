@@ -29,6 +29,9 @@ inline constexpr unsigned current_format = 3;
 /// The SQL in formats/, which the build compiles in: the step to each format from the one before.
 EmbeddedFiles format_steps();
 
+/// What tells a file from another that takes its name. 0 if there is no such file.
+ino_t inode_of(const std::filesystem::path& path);
+
 /// A failure of the database, in words for the operator: what is wrong, and what to do about it.
 class StoreError : public std::runtime_error {
  public:

@@ -65,6 +65,7 @@ class Scores {
   protocol::Rivalry answer(const protocol::AskRivalry& query);
 
  private:
+  /// Results that have yet to be added to the stored totals.
   struct Tally {
     void count(Mark side, std::optional<Mark> winner);
     std::int64_t wins = 0;
@@ -72,6 +73,7 @@ class Scores {
     std::int64_t losses = 0;
   };
 
+  /// A player's rating now, and what is not yet saved of their results.
   struct Standing {
     double rating = 0;
     Tally added;

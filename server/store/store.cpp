@@ -132,8 +132,6 @@ Store::Store(const std::filesystem::path& path) try
       commit_(file_.sql(), "COMMIT"),
       save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
-      save_game_in_play_(file_.sql(),
-                         "REPLACE INTO progress VALUES (?,?,?,?,?,?,NULL,'','',0,0,0,NULL)"),
       delete_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
       delete_progress_(file_.sql(), "DELETE FROM progress WHERE id = ?"),
       add_game_(file_.sql(), "INSERT INTO games VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)"),
@@ -216,11 +214,6 @@ void Store::write(const MatchSetup& setup) {
 
 void Store::write(const MatchProgress& change) {
   const Progress& progress = change.progress;
-  if (!progress.result && !progress.closed) {  // The usual case has half the values to pass.
-    sql::run(save_game_in_play_, change.id, progress.game, progress.score.wins.x,
-             progress.score.wins.o, progress.score.draws, joined(progress.moves));
-    return;
-  }
   const Result result = progress.result.value_or(Result{});
   sql::run(save_progress_, change.id, progress.game, progress.score.wins.x, progress.score.wins.o,
            progress.score.draws, joined(progress.moves), result.winner, result.reason,

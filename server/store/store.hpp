@@ -74,7 +74,6 @@ class Store {
   SQLite::Statement commit_;
   SQLite::Statement save_match_;
   SQLite::Statement save_progress_;
-  SQLite::Statement save_game_in_play_;
   SQLite::Statement delete_match_;
   SQLite::Statement delete_progress_;
   SQLite::Statement add_game_;

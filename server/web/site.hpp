@@ -14,6 +14,7 @@
 
 namespace ttt::web {
 
+/// Whether, and under which names, the page is served.
 struct Options {
   std::vector<std::string> allowed_hosts;
   bool enabled = true;
@@ -43,6 +44,7 @@ class KnownHosts {
   std::set<std::string> names_{"localhost"};
 };
 
+/// Answers HTTP requests: with a file of the page, a QR code, a WebSocket, or a refusal.
 class Site {
  public:
   /// Throws std::invalid_argument if an allowed host is not a host's name.

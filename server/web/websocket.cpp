@@ -81,8 +81,8 @@ void WebSocket::send(std::string_view lines) {
 }
 
 void WebSocket::close() {
-  if (farewell_ || is_reading()) {
-    const auto [code, reason] = farewell_.value_or(Farewell{WSLAY_CODE_NORMAL_CLOSURE});
+  if (close_frame_ || is_reading()) {
+    const auto [code, reason] = close_frame_.value_or(CloseFrame{WSLAY_CODE_NORMAL_CLOSURE});
     write_frame(WSLAY_CONNECTION_CLOSE, big_endian(code, 2) + reason);
   } else {
     check_memory(wslay_event_send(frames_.get()));  // It has its own close frame ready.
@@ -136,7 +136,7 @@ void WebSocket::on_message() {
 }
 
 void WebSocket::refuse(wslay_status_code code, std::string reason) {
-  if (!farewell_) farewell_ = {.code = code, .reason = std::move(reason)};
+  if (!close_frame_) close_frame_ = {.code = code, .reason = std::move(reason)};
   wslay_event_shutdown_read(frames_.get());
 }
 

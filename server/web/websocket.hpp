@@ -33,7 +33,7 @@ class WebSocket {
   std::string take_output() { return std::exchange(output_, {}); }
 
  private:
-  struct Farewell {
+  struct CloseFrame {
     wslay_status_code code = WSLAY_CODE_NORMAL_CLOSURE;
     std::string reason;
   };
@@ -54,7 +54,7 @@ class WebSocket {
   bool in_text_frame_ = false;
   std::string text_;  ///< The message so far.
   std::list<std::string> messages_;
-  std::optional<Farewell> farewell_;  ///< If the peer has done wrong.
+  std::optional<CloseFrame> close_frame_;  ///< If the peer has done wrong.
 };
 
 }  // namespace ttt::web

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import signal
+import socket
 import sqlite3
 import subprocess
 import threading
@@ -235,13 +237,28 @@ class HostingTest(ProgramTest):
     def test_only_the_owner_can_open_the_socket_however_long_its_path(self):
         self.database = self.folder / ("long" * 40) / "server.db"
         self.serve()
-        socket = self.database.with_name(".server.db.socket")
-        self.assertEqual(socket.stat().st_mode & 0o777, 0o600)
+        path = self.database.with_name(".server.db.socket")
+        self.assertEqual(path.stat().st_mode & 0o777, 0o600)
         self.greeted("Rude")
         self.assertIn("connections 1", self.command("--db", self.database, "--forget", "Rude"))
         self.server.terminate()
         self.server.wait()
-        self.assertFalse(socket.exists())
+        self.assertFalse(path.exists())
+
+    def test_a_silent_client_of_the_socket_holds_up_no_command(self):
+        with socket.socket(socket.AF_UNIX) as silent:
+            silent.connect(str(self.database.with_name(".server.db.socket")))
+            self.run_commands_under("Starting the scores afresh")
+
+    def test_a_server_whose_database_was_replaced_leaves_its_successor_the_socket(self):
+        old = self.server
+        old.send_signal(signal.SIGSTOP)
+        for file in self.database.parent.glob("server.db*"):
+            file.unlink()
+        self.serve()
+        old.send_signal(signal.SIGCONT)
+        self.assertEqual(old.wait(PATIENCE), 1)
+        self.run_commands_under("Starting the scores afresh")
 
     def test_forgetting_says_so_while_a_reader_keeps_the_old_rows_and_then_finishes(self):
         play(*self.pair("Rude Name", "Lin"), X_WINS)

@@ -155,6 +155,12 @@ class ReferenceTest(unittest.TestCase):
     def test_the_schema_is_a_schema(self):
         jsonschema.Draft202012Validator.check_schema(SCHEMA)
 
+    def test_the_schema_has_every_message_in_the_source(self):
+        for direction, more in ("request", set()), ("response", {"error"}):
+            source = (ROOT / f"common/protocol/{direction}s.hpp").read_text(encoding="utf-8")
+            self.assertEqual(set(re.findall(r'\btype = "(\w+)"', source)) | more,
+                             types_in_schema(direction))
+
     def test_both_list_every_error_code_in_the_source(self):
         source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("common/*/*.hpp"))
         namespaces = re.findall(r"namespace [\w:]*\bcode \{(.*?)\}", source, re.DOTALL)

@@ -12,7 +12,7 @@
 #include <set>
 
 #include "common/protocol/codec.hpp"
-#include "server/net/control.hpp"
+#include "server/net/server.hpp"
 #include "tests/server/auditor.hpp"
 #include "tests/server/party_auditor.hpp"
 #include "tests/server/quiet_log.hpp"

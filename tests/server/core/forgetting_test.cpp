@@ -38,6 +38,15 @@ TEST_F(Forgetting, ItReachesThoseWhoWaitWatchOrAreInNoRoom) {
   EXPECT_EQ(stored<MatchSetup>().at(0).names, (ByMark<std::string>{"Guest", "Guest"}));
 }
 
+TEST_F(Forgetting, ItReachesWhatWasSaidBeforeARename) {
+  Client& waiter = enter(Join{.room = "den"}, "Ada");
+  ask(waiter, Say{"hi"});
+  ask(waiter, Rename{"Ida"});
+  forget("Ada");
+  ask(waiter, AskRecap{});
+  EXPECT_TRUE(waiter.recap.lines.empty());
+}
+
 TEST_F(Forgetting, ItReachesAMatchThatHasClosed) {
   const auto [ada, lin] = begin_game();
   ask(ada, Leave{});

@@ -7,7 +7,7 @@
 #include <list>
 
 #include "common/protocol/codec.hpp"
-#include "server/net/control.hpp"
+#include "server/net/server.hpp"
 #include "tests/server/quiet_log.hpp"
 #include "tests/support/temp_folder.hpp"
 
