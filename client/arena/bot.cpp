@@ -45,7 +45,13 @@ class BotProgram final : public engine::Strategy {
         told_seed_(seeds.told % INT32_MAX),  // It fits any language's int.
         random_(seeds.choices),
         diagnosis_(diagnosis),
-        turns_(turns) {}
+        turns_(turns) {
+    try {
+      if (!bot_.compile_error) make_process();
+    } catch (const std::runtime_error&) {
+      process_.reset();  // Its first turn tries again, and forfeits if need be.
+    }
+  }
 
   Cell choose(const Position& position, const std::stop_token& stop) override try {
     if (bot_.compile_error) throw Forfeit(*bot_.compile_error);
@@ -65,18 +71,20 @@ class BotProgram final : public engine::Strategy {
   using Clock = std::chrono::steady_clock;
   using Milliseconds = std::chrono::milliseconds;
 
+  void make_process() {
+    process_.emplace(*bot_.command,
+                     Environment{{"TTT_SEED", std::to_string(told_seed_)},
+                                 {"TTT_VARIANT", std::string(conditions_.variant->name)}});
+  }
+
   Cell ask(const Position& position) {
-    const bool is_first_turn = !process_;
+    const bool is_first_turn = !last_played_;
     const auto allowed = is_first_turn ? conditions_.first_move_time() : conditions_.move_time;
-    if (is_first_turn) {
-      process_.emplace(*bot_.command,
-                       Environment{{"TTT_SEED", std::to_string(told_seed_)},
-                                   {"TTT_VARIANT", std::string(position.variant().name)}});
-    }
+    if (!process_) make_process();
     if (turns_) turns_->emplace_back();
     const bool came_unasked = !is_first_turn && read_output();
     send_turn(position);
-    if (!is_first_turn) process_->resume();
+    process_->resume();
     if (is_first_turn && conditions_.lenient) await_start(allowed);
 
     const auto limit = allowed + (conditions_.lenient ? leniency : Milliseconds(0));
@@ -257,7 +265,8 @@ class BotProgram final : public engine::Strategy {
       return forfeit(fault::not_started, fmt::format("could not be started: {}", why));
     };
     if (const auto limit = process_->passed_limit(errors_)) {
-      return forfeit(fault::over_limit, "passed " + limit_in_words(*limit, bot_.command->limits));
+      return forfeit(fault::over_limit,
+                     "went over " + limit_in_words(*limit, bot_.command->limits));
     }
     if (status == not_found && is_a_file(bot_.typed)) {
       blame = not_started("its #! line names a missing program, or ends in a Windows line break");

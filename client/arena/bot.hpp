@@ -35,7 +35,8 @@ inline constexpr Fault utf16{
 inline constexpr Fault not_started{1, "could not be started",
                                    "Try to start it from a shell in the same way."};
 inline constexpr Fault crashed{2, "crashed", ""};
-inline constexpr Fault over_limit{2, "passed a limit", "Use less: every bot has the same limits."};
+inline constexpr Fault over_limit{2, "went over a limit",
+                                  "Use less: every bot has the same limits."};
 inline constexpr Fault exited{3, "exited early",
                               "One process plays a whole game, so read turns in a loop."};
 inline constexpr Fault late{4, "was late",
@@ -141,9 +142,9 @@ struct Bot {
   std::string warnings;      ///< About its sources, a line each: they may explain a forfeit.
   bool is_opponent = false;  ///< The others are marked against it, and it is not marked itself.
 
-  /// A player for one game. A program starts on its first turn, and its `choose` throws Forfeit.
-  /// Without a diagnosis, a late answer forfeits at once and is not looked into. A program adds
-  /// each of its turns to `turns`.
+  /// A player for one game. A program gets its sandbox now and starts on its first turn, and its
+  /// `choose` throws Forfeit. Without a diagnosis, a late answer forfeits at once and is not looked
+  /// into. A program adds each of its turns to `turns`.
   std::unique_ptr<engine::Strategy> start(Seeds seeds, const Conditions& conditions,
                                           Diagnosis* diagnosis = nullptr,
                                           std::vector<Turn>* turns = nullptr) const;

@@ -55,7 +55,6 @@ std::string Compilation::warnings() const {
 
 Build::Build(Command given, std::stop_token stop)
     : command(std::move(given)), stop_(std::move(stop)) {
-  command.environment["LC_ALL"] = "C.UTF-8";  // Its words are read.
   // A compiler needs more than a small bot does.
   command.limits.memory_mb = std::max(command.limits.memory_mb, Limits().memory_mb);
 }

@@ -156,7 +156,7 @@ class Builder {
         provide_tools_named_in(text_of(name), base_);
       }
     }
-    const bool is_text = contents_of(files_.at(start_)).find('\0') == std::string::npos;
+    const bool is_text = contents_of(files_.at(start_).c_str()).find('\0') == std::string::npos;
     if (is_text) base_.files.add_text(start_, text_of(start_));
     start_with(interpreter, start_);
   }
@@ -203,6 +203,7 @@ class Builder {
     Build build(base_, stop_);
     build.command.environment["PATH"] =
         "$WORKSPACE/.build/bin:" + environment("PATH").value_or("/usr/bin");
+    build.command.environment["LC_ALL"] = "C";
     Compilation done = build.run(words);
     if (!done.worked) {
       build.command.environment["OLD_C"] = join_with(old_c, " ");
@@ -292,6 +293,7 @@ class Builder {
     tool(dialects.front().compiler);
     if (recipe_.missing_tool) return;
     Build build(base_, stop_);
+    build.command.environment["LC_ALL"] = "C";  // Its words are read.
     const FilePaths units = helpers();
     Compilation best = compile(dialects.front(), units, build);
     for (std::size_t way = 1; way < dialects.size() && !best.worked; ++way) {

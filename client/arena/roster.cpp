@@ -225,7 +225,7 @@ FilePaths give_neighbours(Bot& bot, const FilePaths& modules, const std::set<fs:
   }
   if (!is_named) return {};
   std::string text;
-  for (const auto& [name, file] : bot.hand_in->files) text += contents_of(file);
+  for (const auto& [name, file] : bot.hand_in->files) text += contents_of(file.c_str());
   FilePaths paths = entries_of(bot.hand_in->start_file().parent_path());
   std::erase_if(paths, [&](const fs::path& path) {
     return is_hidden(path) || entered.contains(path) ||

@@ -4,6 +4,7 @@
 #include <array>
 #include <fstream>
 #include <map>
+#include <regex>
 #include <set>
 #include <utility>
 
@@ -59,18 +60,15 @@ std::vector<std::string_view> source_tokens(std::string_view code) {
 /// The words on those lines that load another file. Java needs no such line, so there all count.
 std::set<std::string> imported_words(const fs::path& source) {
   const auto language = language_of(source);
+  static const std::regex loads(
+      R"x((^|[:;])\s*(import\s|from\s|source\s|\.\s)|include\s*"|["']\./)x");
   std::set<std::string> words;
   for (std::string& line : split_at(read_source(source), '\n')) {
-    const auto has_any = [&](std::initializer_list<std::string_view> keywords) {
-      return std::ranges::any_of(keywords, [&](auto word) { return has_whole_word(line, word); });
-    };
     const bool is_python = language == Language::python;
-    if (is_python) line.resize(std::min(line.size(), line.find('#')));
     if (is_python && trim(line).starts_with("from ") && !contains(line, ". ")) {
       line.resize(std::min(line.size(), line.find(" import ")));
     }
-    if (language == Language::java || (has_any({"include"}) && contains(line, "\"")) ||
-        has_any({"import", "from", "require", "source"}) || trim(line).starts_with(". ")) {
+    if (language == Language::java || std::regex_search(line.substr(0, 500), loads)) {
       std::ranges::replace_if(line, [](char c) { return !is_in_a_word(c) && c != '-'; }, ' ');
       for (const std::string_view word : split_words(line)) words.emplace(word);
     }
@@ -203,10 +201,13 @@ FilePaths imported_beside(const fs::path& source) {
   for (std::size_t next = 0; next < found.size(); ++next) {
     const std::set<std::string> words = imported_words(found[next]);
     for (const fs::path& other : neighbours) {
-      if (words.contains(other.stem()) && is_module_for(found[next], other) && !is_symlink(other) &&
-          (is_a_file(other) || is_a_folder(other)) && std::ranges::count(found, other) == 0) {
-        found.push_back(other);
+      if (!words.contains(other.stem()) || !is_module_for(found[next], other) ||
+          is_symlink(other) || is_other(other) || std::ranges::count(found, other) > 0) {
+        continue;
       }
+      // What has a main is a program of its own, even if it does not compile.
+      if (!needs_compiling(other) || !outline_of(read_source(other)).has_main)
+        found.push_back(other);
     }
   }
   return {found.begin() + 1, found.end()};

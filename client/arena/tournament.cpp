@@ -128,7 +128,11 @@ Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
   const std::vector<ByMark<std::size_t>> pairs = pairs_in(*this);
   Results results(*this);
   std::vector<Diagnosis> diagnoses(bots.size());
-  in_parallel(game_count(), jobs, stop, [&](std::size_t index) -> FollowUp {
+  // Making a sandbox and clearing it away is partly waiting, so spare threads do that meanwhile.
+  const bool has_programs = std::ranges::any_of(bots, [](const Bot& bot) { return !bot.level; });
+  const unsigned threads = has_programs ? 2 * jobs : jobs;
+  Turnstile turnstile(jobs);
+  in_parallel(game_count(), threads, stop, [&](std::size_t index) -> FollowUp {
     // Round by round, so that a run that is cut short is still nearly fair.
     ByMark<std::size_t> pair = pairs[index % pairs.size()];
     const std::size_t round = index / pairs.size();
@@ -148,7 +152,9 @@ Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
       players.seat(mark, bot, {seeds(), seeds_for(~seed, round, other)()}, held_to,
                    &diagnoses[pair[mark]]);
     }
+    turnstile.enter(index);
     auto game = referee(*conditions.variant, players, stop);
+    turnstile.leave();
     if (!game) return nullptr;
     game->bots = pair;
     game->record.id = static_cast<std::int64_t>(index) + 1;

@@ -41,9 +41,10 @@ void run_as_on_codingame(Command& command) {
 }
 
 /// Shows what is shared in a folder, in place of any file of the bot's that has its name.
-void share(const Provisions& provisions, const fs::path& folder, Workspace& files) {
+void share(const Provisions& provisions, const fs::path& folder, Command& command) {
   for (const std::string& path : provisions.shared) {
-    files.mounts[folder / own_name_of(path)] = fs::canonical(path);
+    const fs::path name = folder / own_name_of(path);
+    if (name != command.folder) command.files.mounts[name] = fs::canonical(path);
   }
 }
 
@@ -63,7 +64,7 @@ Command command_for(const HandIn& hand_in, const FilePaths& beside, const Provis
   }
   for (const fs::path& path : beside) files.add_whole(path, command.folder / path.filename());
   for (const fs::path& folder : {fs::path(), command.folder, start.parent_path()}) {
-    share(provisions, folder, files);
+    share(provisions, folder, command);
   }
   // The class may lie in a folder that the sandbox shows, such as /usr/src/class.
   const fs::path around = canonical(hand_in.origin).parent_path();
@@ -148,11 +149,15 @@ struct Trial {
       bot.compile_error->warnings = recipe.warnings;
       return Attempt{bot, bot.compile_error};
     }
+    const bool is_alone = sources.size() == 1 && beside.empty() && !start.has_parent_path();
     std::optional<Attempt> best;
     for (Command& way : recipe.ways) {
       hand_in.started_as = as_typed(way, base.folder);
       if (provisions.codingame) run_as_on_codingame(way);
       bot.command = std::make_shared<const Command>(std::move(way));
+      // A file that is all alone has nothing to find from another folder.
+      if (!is_patient && is_alone && language_of(start) != Language::javascript)
+        return Attempt{bot};
       Attempt tried = play(bot);
       tried.unused = recipe.unused;
       const bool is_settled = !tried.has_ended() && (tried.answers > 0 || !is_a_makefile(start));
@@ -205,7 +210,7 @@ struct Trial {
 
 void prepare_typed(Bot& bot, const Provisions& provisions) {
   Command command = typed_command(bot.typed, provisions.limits);
-  if (!is_system_path(command.folder)) share(provisions, command.folder, command.files);
+  if (!is_system_path(command.folder)) share(provisions, command.folder, command);
   for (const std::string& path : provisions.shared) {
     command.files.mounts[fs::canonical(path)] = fs::canonical(path);
   }
@@ -220,7 +225,7 @@ void prepare_typed(Bot& bot, const Provisions& provisions) {
 }  // namespace
 
 Preparation prepare_bot(Bot& bot, const FilePaths& beside, const Provisions& provisions,
-                        const Conditions& conditions, const std::stop_token& stop) {
+                        const Conditions& conditions, const std::stop_token& stop) try {
   Trial trial{beside, provisions, conditions, stop};
   std::vector<std::string>& notes = trial.preparation.notes;
   if (bot.hand_in) {
@@ -243,6 +248,11 @@ Preparation prepare_bot(Bot& bot, const FilePaths& beside, const Provisions& pro
   }
   for (std::string& note : notes) note = printable(note);
   return trial.preparation;
+} catch (const std::runtime_error& error) {
+  // That should cost one bot, not the class.
+  bot.compile_error = Forfeit(
+      fault::machine, printable(fmt::format("could not be made ready ({})", error.what())), "");
+  return {};
 }
 
 }  // namespace ttt::client

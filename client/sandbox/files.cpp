@@ -35,6 +35,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 FilePaths entries_of(const fs::path& folder) {
   FilePaths paths;
   std::error_code ignored;
+  if (::access(folder.c_str(), X_OK) != 0) return paths;  // It would give only names.
   for (fs::directory_iterator at(folder, ignored); at != end(at); at.increment(ignored)) {
     paths.push_back(at->path());
   }
@@ -42,8 +43,8 @@ FilePaths entries_of(const fs::path& folder) {
   return paths;
 }
 
-std::string contents_of(const fs::path& file) {
-  const Descriptor opened(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+std::string contents_of(const char* file) {
+  const Descriptor opened(::open(file, O_RDONLY | O_CLOEXEC));
   std::string text;
   for (std::string piece; !(piece = read_some(opened.get())).empty();) text += piece;
   return text;

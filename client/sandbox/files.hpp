@@ -19,6 +19,6 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
 
 /// In order of name.
 FilePaths entries_of(const std::filesystem::path& folder);
-std::string contents_of(const std::filesystem::path& file);
+std::string contents_of(const char* file);
 
 }  // namespace ttt::client

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <iterator>
-#include <sstream>
+#include <array>
+#include <cstdlib>
 #include <utility>
 
 #include "client/sandbox/files.hpp"
@@ -16,7 +16,7 @@ namespace ttt::client {
 namespace {
 
 std::string proc_file(pid_t thread, const char* name) {
-  return contents_of(fmt::format("/proc/{0}/task/{0}/{1}", thread, name));
+  return contents_of(fmt::format("/proc/{0}/task/{0}/{1}", thread, name).c_str());
 }
 
 /// The numbers that name the entries of a folder such as /proc/PID/task.
@@ -28,16 +28,35 @@ std::vector<int> numbered_entries(pid_t thread, const char* folder) {
   return numbers;
 }
 
-/// The fields of a stat file from the third on, after a name that may hold anything.
-std::istringstream stat_fields(const std::string& stat) {
-  return std::istringstream(stat.substr(stat.rfind(')') + 1));
+/// Reads the next of the numbers in a text, or 0 if there is none.
+std::int64_t next_number(const char*& text) {
+  return std::strtoll(text, const_cast<char**>(&text), 10);
 }
 
+/// What is used here of a stat file.
+struct ProcessStat {
+  explicit ProcessStat(const std::string& text) {
+    const auto name_end = text.rfind(") ");  // The name before it may hold anything.
+    if (name_end == std::string::npos) return;
+    state = text[name_end + 2];
+    const char* rest = text.c_str() + name_end + 3;
+    std::array<std::int64_t, 21> field{};  // Numbered as in proc(5).
+    for (std::size_t number = 4; number < field.size(); ++number) field[number] = next_number(rest);
+    group = static_cast<pid_t>(field[5]);
+    cpu_time = std::chrono::milliseconds(10) * (field[14] + field[15] + field[16] + field[17]);
+    thread_count = field[20];
+  }
+
+  char state = 0;
+  pid_t group = 0;  ///< 0 if it has ended.
+  Usage::Time cpu_time{};
+  std::int64_t thread_count = 0;
+};
+
 Usage::Thread times_of(pid_t thread) {
-  std::int64_t ran = 0;
-  std::int64_t waited = 0;
-  std::istringstream(proc_file(thread, "schedstat")) >> ran >> waited;
-  return {Usage::Time(ran), Usage::Time(waited)};
+  const std::string text = proc_file(thread, "schedstat");
+  const char* rest = text.c_str();
+  return {Usage::Time(next_number(rest)), Usage::Time(next_number(rest))};
 }
 
 /// From a line such as "RssAnon:   12 kB".
@@ -49,36 +68,37 @@ std::uint64_t bytes_in(const std::string& text, const std::string& key) {
 }  // namespace
 
 std::vector<pid_t> children_of(pid_t process) {
-  std::istringstream numbers(proc_file(process, "children"));
-  return {std::istream_iterator<pid_t>(numbers), {}};
+  const std::string text = proc_file(process, "children");
+  std::vector<pid_t> children;
+  for (const char* rest = text.c_str(); const auto child = next_number(rest);) {
+    children.push_back(static_cast<pid_t>(child));
+  }
+  return children;
 }
 
 Usage::Usage(std::vector<pid_t> roots) {
   while (!roots.empty()) {
     const pid_t process = roots.back();
     roots.pop_back();
-    const std::vector<pid_t> own_threads = numbered_entries(process, "task");
-    auto fields = stat_fields(contents_of(fmt::format("/proc/{}/stat", process)));
-    const std::vector<std::string> stat(std::istream_iterator<std::string>(fields), {});
-    if (own_threads.empty() || stat.size() < 15) continue;  // It has just ended.
-    groups.insert(std::stoi(stat[2]));
-    for (std::size_t field = 11; field < 15; ++field) {  // From utime to cstime.
-      cpu_time += std::chrono::milliseconds(10) * std::stoll(stat[field]);
-    }
+    const ProcessStat stat(contents_of(fmt::format("/proc/{}/stat", process).c_str()));
+    const auto own_threads =
+        stat.thread_count == 1 ? std::vector{process} : numbered_entries(process, "task");
+    if (stat.group == 0 || own_threads.empty()) continue;
+    groups.insert(stat.group);
+    cpu_time += stat.cpu_time;
     // The first thread may have ended, and then tells nothing of the memory.
-    processes.push_back(stat[0] == "Z" ? std::ranges::max(own_threads) : process);
+    processes.push_back(stat.state == 'Z' ? std::ranges::max(own_threads) : process);
     for (const pid_t thread : own_threads) {
-      std::string state = stat[0];
-      if (thread != process) stat_fields(proc_file(thread, "stat")) >> state;
-      threads[thread] = times_of(thread);
-      threads[thread].is_runnable = state == "R";
-      std::ranges::copy(children_of(thread), std::back_inserter(roots));
+      const char state =
+          thread == process ? stat.state : ProcessStat(proc_file(thread, "stat")).state;
+      (threads[thread] = times_of(thread)).is_runnable = state == 'R';
+      for (const pid_t child : children_of(thread)) roots.push_back(child);
     }
   }
 }
 
-bool Usage::has_more_memory_than(std::uint64_t bytes) const {
-  std::uint64_t in_files = 0;  // Those of memfd_create, which need not be mapped.
+std::uint64_t Usage::memory_in_files() const {
+  std::uint64_t in_files = 0;
   std::set<ino_t> seen;
   for (const pid_t process : processes) {
     for (const int descriptor : numbered_entries(process, "fd")) {
@@ -90,6 +110,10 @@ bool Usage::has_more_memory_than(std::uint64_t bytes) const {
       }
     }
   }
+  return in_files;
+}
+
+bool Usage::has_more_memory_than(std::uint64_t bytes, std::uint64_t in_files) const {
   const auto is_over = [&](const char* file, const char* own, const char* shared,
                            const char* swap) {
     std::uint64_t in_own = 0;
@@ -107,7 +131,11 @@ bool Usage::has_more_memory_than(std::uint64_t bytes) const {
 }
 
 Stopwatch::Stopwatch(const Usage& usage)
-    : last_(usage), own_thread_waited_(times_of(::gettid()).waited) {}
+    : last_(usage), own_thread_waited_(times_of(::gettid()).waited) {
+  cpu_set_t cores{};
+  if (::sched_getaffinity(0, sizeof cores, &cores) == 0) cores_ = CPU_COUNT(&cores);
+  started_ = updated_ = std::chrono::steady_clock::now();
+}
 
 void Stopwatch::update(const Usage& usage) {
   const auto before = std::exchange(updated_, std::chrono::steady_clock::now());
@@ -134,15 +162,13 @@ Stopwatch::Time Stopwatch::own_time() const {
 
 /// What its threads' work would take with the machine to themselves.
 Stopwatch::Time Stopwatch::running_time() const {
-  cpu_set_t cores{};
-  ::sched_getaffinity(0, sizeof cores, &cores);
   Time longest{};
   Time all{};
   for (const auto& [id, time] : ran_) {
     longest = std::max(longest, time);
     all += time;
   }
-  return std::max<Time>(longest, all / std::max(1, CPU_COUNT(&cores)));
+  return std::max<Time>(longest, all / cores_);
 }
 
 }  // namespace ttt::client

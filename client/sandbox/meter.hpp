@@ -26,8 +26,11 @@ struct Usage {
   Usage() = default;
   explicit Usage(std::vector<pid_t> roots);
 
+  /// What they hold in files with no name, as from memfd_create, which need not be mapped.
+  std::uint64_t memory_in_files() const;
+
   /// Whether they hold more than this, in all. What several of them share counts once.
-  bool has_more_memory_than(std::uint64_t bytes) const;
+  bool has_more_memory_than(std::uint64_t bytes, std::uint64_t in_files) const;
 
   std::map<pid_t, Thread> threads;
   std::vector<pid_t> processes;  ///< For each, one of its threads.
@@ -41,7 +44,8 @@ class Stopwatch {
  public:
   using Time = Usage::Time;
 
-  explicit Stopwatch(const Usage& usage = {});
+  Stopwatch() = default;
+  explicit Stopwatch(const Usage& usage);
   void update(const Usage& usage);
 
   Time own_time() const;
@@ -54,14 +58,15 @@ class Stopwatch {
   Time running_time() const;
 
   Usage last_;
-  Time own_thread_waited_;
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point updated_ = started_;
+  Time own_thread_waited_{};
+  std::chrono::steady_clock::time_point started_;
+  std::chrono::steady_clock::time_point updated_;
   std::map<pid_t, Time> ran_;
   Time waited_{};
   Time waited_unseen_{};  ///< By processes that came and went between two looks: an estimate.
   Time noticed_late_{};   ///< This thread's own wait for a core, before the last look.
   bool is_runnable_ = false;
+  int cores_ = 1;
 };
 
 }  // namespace ttt::client

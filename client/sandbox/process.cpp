@@ -31,7 +31,7 @@ namespace fs = std::filesystem;
 constexpr std::chrono::milliseconds time_between_looks{10};
 
 /// Says that the sandbox stands, and waits to be given its files and limits.
-constexpr const char* gate = R"(printf .; read -r _ && cd "$0" && exec "$@")";
+constexpr const char* gate = R"(printf .; read -r _ <&4 && cd "$0" && exec "$@" 4<&-)";
 
 std::vector<char*> c_strings(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
@@ -41,13 +41,13 @@ std::vector<char*> c_strings(std::vector<std::string>& words) {
 
 /// Starts a program with these descriptors and no others, out of Ctrl-C's reach.
 pid_t start_program(std::vector<std::string> words, std::vector<std::string> variables,
-                    const std::array<int, 4>& descriptors) {
+                    const std::array<int, 5>& descriptors) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   for (int number = 0; const int descriptor : descriptors) {
     ::posix_spawn_file_actions_adddup2(&actions, descriptor, number++);
   }
-  ::posix_spawn_file_actions_addclosefrom_np(&actions, 4);
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, 5);
   posix_spawnattr_t settings;
   ::posix_spawnattr_init(&settings);
   ::posix_spawnattr_setflags(
@@ -66,9 +66,13 @@ pid_t start_program(std::vector<std::string> words, std::vector<std::string> var
 /// Root's bot owns /dev/null, and could change its permissions for the whole machine. So this
 /// thread, and what it starts, sees /dev read-only.
 void protect_devices() {
-  if (::geteuid() == 0 && ::unshare(CLONE_NEWNS) == 0) {
+  if (::geteuid() != 0) return;
+  static const Descriptor mounts = [] {
+    if (::unshare(CLONE_NEWNS) != 0) return Descriptor();
     ::mount(nullptr, "/dev", nullptr, MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID, nullptr);
-  }
+    return Descriptor(::open("/proc/thread-self/ns/mnt", O_RDONLY | O_CLOEXEC));
+  }();
+  if (::unshare(CLONE_FS) == 0) ::setns(mounts.get(), CLONE_NEWNS);
 }
 
 bool await_readable(const Descriptor& descriptor, int milliseconds) {
@@ -128,9 +132,6 @@ Process::Process(const Command& command, Environment environment) : limits_(comm
   home_ = Descriptor(
       ::open(fmt::format("/proc/{}/root{}", usage_.processes.front(), workspace.string()).c_str(),
              O_RDONLY | O_CLOEXEC));
-  write_whole(input.get(), "\n");
-  stopwatch_ = Stopwatch(usage_);
-  next_look_ = Clock::now() + time_between_looks;
 }
 
 void Process::spawn(std::vector<std::string> words, const Environment& environment) {
@@ -141,23 +142,27 @@ void Process::spawn(std::vector<std::string> words, const Environment& environme
   Pipe from_output;
   Pipe from_errors;
   Pipe filter;
+  Pipe to_gate;
+  // As descriptor 3 it would be overwritten before it became 4.
+  to_gate.reader = Descriptor(::fcntl(to_gate.reader.get(), F_DUPFD_CLOEXEC, 4));
   if (limits_.has_sandbox) write_whole(filter.writer.get(), system_call_filter());
   filter.writer = {};
   std::packaged_task<pid_t()> start([&] {
     if (limits_.has_sandbox) protect_devices();
     return start_program(words, variables,
                          {to_input.reader.get(), from_output.writer.get(), from_errors.writer.get(),
-                          filter.reader.get()});
+                          filter.reader.get(), to_gate.reader.get()});
   });
   const std::shared_future<pid_t> started = start.get_future();
   // The child is killed when the thread that started it ends, so that thread waits for it.
-  parent_thread_ = std::async(std::launch::async, [task = std::move(start), started]() mutable {
+  exit_status_ = std::async(std::launch::async, [task = std::move(start), started]() mutable {
     task();
-    siginfo_t ended{};
-    while (::waitid(P_PID, started.get(), &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR)
-      continue;
+    int status = 0;
+    while (::waitpid(started.get(), &status, 0) < 0 && errno == EINTR) continue;
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   });
   child_ = started.get();
+  gate_ = std::move(to_gate.writer);
   input = std::move(to_input.writer);
   output = std::move(from_output.reader);
   errors = std::move(from_errors.reader);
@@ -214,21 +219,23 @@ void Process::send(int signal) const {
 
 void Process::measure() {
   if (child_ < 0) return;
+  const bool is_due = Clock::now() >= next_look_;
   usage_ = look();
   stopwatch_.update(usage_);
   // An empty file takes no room on the disk, but some of the kernel's memory.
   constexpr std::uint64_t most_files = 100'000;
   struct statvfs disk{};
   if (limits_.has_sandbox) ::fstatvfs(home_.get(), &disk);
+  const std::uint64_t memory = static_cast<std::uint64_t>(limits_.memory_mb) << 20U;
   if (usage_.threads.size() > Limits::tasks) {
     passed_ = Limit::tasks;
   } else if (disk.f_files - disk.f_ffree > most_files) {
     passed_ = Limit::disk;
-  } else if (usage_.has_more_memory_than(static_cast<std::uint64_t>(limits_.memory_mb) << 20U)) {
+  } else if (usage_.has_more_memory_than(memory, is_due ? usage_.memory_in_files() : 0)) {
     passed_ = Limit::memory;
   }
   if (passed_) stop();
-  next_look_ = Clock::now() + time_between_looks;
+  if (is_due) next_look_ = Clock::now() + time_between_looks;
 }
 
 void Process::pause() {
@@ -238,15 +245,22 @@ void Process::pause() {
     stopped = usage_.groups;
     measure();
   }
+  paused_ = Clock::now();
 }
 
 void Process::resume() {
   if (child_ < 0) return;
-  usage_ = look();
-  send(SIGCONT);
-  if (init_ > 0) ::syscall(SYS_pidfd_send_signal, init_handle_.get(), SIGCONT, nullptr, 0);
+  if (!gate_.is_open()) usage_ = look();
+  if (init_ > 0) usage_.groups.insert(init_);  // It reports the program's end.
+  next_look_ += Clock::now() - std::exchange(paused_, {}).value_or(Clock::now());
+  // Before it is woken, since it may then take this thread's core.
   stopwatch_ = Stopwatch(usage_);
-  next_look_ = Clock::now() + time_between_looks;
+  if (gate_.is_open()) {
+    next_look_ = Clock::now() + time_between_looks;
+    write_whole(std::exchange(gate_, {}).get(), "\n");
+  } else {
+    send(SIGCONT);
+  }
 }
 
 int Process::stop() {
@@ -259,10 +273,8 @@ int Process::stop() {
     usage_.groups.insert(child_);
     send(SIGKILL);
   }
-  parent_thread_.wait();
-  int status = 0;
-  ::waitpid(std::exchange(child_, -1), &status, 0);
-  return status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  child_ = -1;
+  return status_ = exit_status_.get();
 }
 
 void Process::await_output() {
@@ -306,6 +318,7 @@ Finished run_to_end(Command& command, Process::Clock::duration& time_left,
                     const std::stop_token& stop) {
   constexpr std::size_t most_bytes = 1U << 20U;
   Process process(command);
+  process.resume();
   process.input = {};
   Finished finished;
   const auto is_running = [&] { return process.output.is_open() || process.errors.is_open(); };
@@ -323,7 +336,7 @@ Finished run_to_end(Command& command, Process::Clock::duration& time_left,
   } else if (const auto limit = process.passed_limit(finished.errors); limit || is_running()) {
     const std::string passed = limit ? limit_in_words(*limit, command.limits) : "its time limit";
     finished.passed_a_limit = true;
-    finished.errors.insert(0, fmt::format("error: it passed {}\n", passed));
+    finished.errors.insert(0, fmt::format("error: it went over {}\n", passed));
   }
   return finished;
 }

@@ -28,7 +28,8 @@ class Process {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Throws std::runtime_error if no process or no sandbox can be made.
+  /// It does not run until `resume`. Throws std::runtime_error if no process or no sandbox can be
+  /// made.
   explicit Process(const Command& command, Environment environment = {});
   ~Process() { stop(); }
   Process(const Process&) = delete;
@@ -82,14 +83,16 @@ class Process {
 
   Limits limits_;
   TemporaryFolder temporary_;
-  std::future<void> parent_thread_;
+  std::future<int> exit_status_;
   pid_t child_ = -1;  ///< bubblewrap, or without a sandbox the program.
   pid_t init_ = -1;   ///< The sandbox's first process, with which all in it end.
   Descriptor init_handle_;
+  Descriptor gate_;  ///< A line on it lets the program start.
   Descriptor home_;
   Usage usage_;
   Stopwatch stopwatch_;
-  Clock::time_point next_look_;
+  Clock::time_point next_look_;  ///< It is put off by the length of each pause.
+  std::optional<Clock::time_point> paused_;
   std::optional<Limit> passed_;
   int status_ = 0;
 };

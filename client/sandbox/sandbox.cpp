@@ -33,10 +33,17 @@ SandboxWords system_words() {
       ' ');
   words.insert(words.begin(), *bwrap);
   // All that can be written is one file system, and so has one limit. That rules out --dev.
-  append(words, {"--size", std::to_string(Limits::disk_mb << 20U), "--tmpfs", "/", "--dir", "/tmp",
-                 "--dir", "/dev/shm", "--dir", Workspace::home, "--proc", "/proc", "--remount-ro",
-                 "/proc", "--symlink", "/proc/self/fd", "/dev/fd"});
-  for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}) {
+  append(words, {"--size",       std::to_string(Limits::disk_mb << 20U),
+                 "--tmpfs",      "/",
+                 "--dir",        "/tmp",
+                 "--dir",        "/dev/shm",
+                 "--dir",        Workspace::home,
+                 "--proc",       "/proc",
+                 "--remount-ro", "/proc",
+                 "--symlink",    "/proc/self/fd",
+                 "/dev/fd",      "--symlink",
+                 "urandom",      "/dev/random"});
+  for (const char* device : {"/dev/null", "/dev/zero", "/dev/urandom"}) {
     append(words, {"--dev-bind", device, device});
   }
   for (int number = 0; const char* stream : {"/dev/stdin", "/dev/stdout", "/dev/stderr"}) {
@@ -110,13 +117,16 @@ SandboxWords sandbox_words(const Workspace& files) {
     });
     const bool is_shown = around == made.rend() ? is_system_path(target) : !around->second.empty();
     if (is_shown ? source == target : source.empty()) continue;
-    made[target] = source;
-    if (source.empty() && is_a_folder(name)) {
+    const fs::path shown =
+        around == made.rend() ? name
+                              : around->second / fs::path(target).lexically_relative(around->first);
+    if (source.empty() && is_a_folder(shown)) {
       append(words, {"--tmpfs", target});
       append(last, {"--remount-ro", target});
     } else {
       append(words, {"--ro-bind-try", source.empty() ? "/dev/null" : source, target});
     }
+    made[target] = source;
   }
   append(words, last);
   words.emplace_back("--");

@@ -26,7 +26,9 @@ fs::recursive_directory_iterator all_under(const fs::path& folder) {
 /// least 32 KiB, since thousands of small ones would take long to copy for every game.
 std::uintmax_t weight_of(const fs::directory_entry& source, std::uintmax_t most) {
   const auto size_of = [](const fs::directory_entry& file) -> std::uintmax_t {
-    return !file.is_symlink() && file.is_regular_file() ? file.file_size() : 0;
+    struct stat status{};
+    return ::lstat(file.path().c_str(), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size
+                                                                                 : 0;
   };
   std::uintmax_t weight = size_of(source) + 4096;
   if (source.is_symlink()) return weight;
@@ -136,7 +138,7 @@ FilePaths Workspace::take_changes(const fs::path& folder, std::uintmax_t most_by
       continue;
     }
     most_bytes -= entry.file_size();
-    add_text(name, contents_of(entry));
+    add_text(name, contents_of(entry.path().c_str()));
     names.push_back(name);
   }
   return names;

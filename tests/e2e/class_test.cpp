@@ -104,7 +104,7 @@ TEST_F(Classroom, ACommandSeesTheCurrentFolderButForHiddenFilesAndChangesNothing
 TEST_F(Classroom, TheCauseOfAForfeitNamesTheLimit) {
   hand_ins.add("ada.py", "table = b'x' * (80 << 20)\nprint(1, 1, flush=True)\ninput()");
   EXPECT_THAT(ttt("arena", {folder, "best", "--memory-mb", "50"}).out,
-              ContainsRegex("2 +game 1 +ada passed the limit of 50 MiB of memory"));
+              ContainsRegex("2 +game 1 +ada went over the limit of 50 MiB of memory"));
 }
 
 TEST_F(Classroom, TooFewBotsIsExplained) {

@@ -32,7 +32,7 @@ Cell answer_of(const std::string& command, const Position& state = position({}))
 
 Forfeit forfeit_of(const std::string& command, std::chrono::milliseconds move_time = test::patience,
                    const Position& state = position({"CC"})) try {
-  program(command, {.move_time = move_time})->choose(state, {});
+  program(command, {&state.variant(), move_time})->choose(state, {});
   return {fault::machine, "did not forfeit", ""};
 } catch (const Forfeit& forfeit) {
   return forfeit;
@@ -143,7 +143,7 @@ TEST_F(Program, HasEachTurnsTimeAndTheStartOfItsNotesKept) {
   std::vector<Turn> turns;
   const std::string answers =
       "echo after $last >&2; test \"$last\" = '1 1' && "
-      "head -c 50000 /dev/zero >&2; sleep 0.01; echo $first";
+      "head -c 50000 /dev/zero >&2; sleep 0.2; echo $first";
   const auto bot = test::typed_bot("", test::bot_that(answers))
                        .start({}, {.move_time = test::patience}, nullptr, &turns);
   for (const auto& moves :

@@ -347,6 +347,16 @@ TEST_F(Made, ALooseFileGetsTheModulesThatItImportsAndNoClassmate) {
   EXPECT_THAT(openings(), ElementsAre("TC", "CC", HasSubstr("exited"), "TR"));
 }
 
+TEST_F(Made, ABrokenBotIsEnteredWhateverItsClassmatesMention) {
+  add("Bot.java", "class Bot { public static void main(String[] a) { broken } }");
+  add("ada.java",
+      "class Bot { public static void main(String[] a) { System.out.println(\"1 1\"); } }");
+  add("lin.py", "'''An idea from sam.'''\nprint(1, 1)");
+  add("sam.py", "def (");
+  EXPECT_THAT(openings(),
+              ElementsAre(HasSubstr("did not compile"), "CC", "CC", HasSubstr("SyntaxError")));
+}
+
 TEST_F(Made, AFileThatIsNamedReadsWhatIsBesideItButNothingHidden) {
   add("ada.py", "print(open('row').read(), open('data/col').read())");
   add("row", "0");

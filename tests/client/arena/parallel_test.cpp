@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <latch>
 #include <thread>
 
@@ -45,6 +46,19 @@ TEST(UsableCores, FollowTheTightestQuotaOfAGroupAndItsParents) {
   EXPECT_EQ(core_quota(mount.path(), "/pod/job"), 2U);
   EXPECT_EQ(core_quota(mount.path(), "/old"), 1U);
   EXPECT_EQ(core_quota(mount.path(), "/"), std::nullopt);
+}
+
+TEST(Turnstile, LetsWorkInByItsNumberAndNoMoreAtATimeThanAsked) {
+  Turnstile turnstile(1);
+  std::vector<std::size_t> order;
+  in_parallel(50, 4, {}, [&](std::size_t number) {
+    turnstile.enter(number);
+    order.push_back(number);
+    turnstile.leave();
+    return FollowUp();
+  });
+  EXPECT_EQ(order.size(), 50U);
+  EXPECT_TRUE(std::ranges::is_sorted(order));
 }
 
 }  // namespace

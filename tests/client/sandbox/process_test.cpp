@@ -119,6 +119,7 @@ while time.time() < end:
     os.kill(-1, signal.SIGCONT)
     if is_child: os.write(1, b'.'); time.sleep(0.001))");
   Process process(command);
+  process.resume();
   EXPECT_NE(next_output(process), "");
   process.pause();
   EXPECT_TRUE(test::eventually([&] {
@@ -134,6 +135,7 @@ TEST_F(Sandboxed, LeavesNoDescendantBehind) {
   // A child, and an orphan in a session of its own, which is deaf to polite signals.
   command.words = {"/bin/sh", "-c", "sleep 20 & (trap '' TERM HUP; setsid sleep 20 &); echo; wait"};
   Process process(command);
+  process.resume();
   next_output(process);
   process.stop();
   Process::read_from(process.output);
@@ -149,6 +151,7 @@ TEST_F(Sandboxed, IsNotChargedForWaitingBehindOtherPrograms) {
         "print(flush=True); input(); end = time.process_time() + 0.2\n"
         "while time.process_time() < end: pass\nprint(flush=True); input()");
     Process process(command);
+    process.resume();
     next_output(process);
     process.pause();
     std::vector<std::jthread> busy(3);
@@ -171,8 +174,8 @@ TEST_F(Sandboxed, AFolderThatIsMountedStillHidesItsHiddenFiles) {
   for (const char* name : {"a/seen", "a/.token", "a/b/.ssh/key"}) folder.add(name, name);
   command.files.shows_hidden_files = false;
   command.files.room = 0;
-  command.files.add(folder.path(), folder.path());
-  command.folder = folder.path();
+  command.files.add(folder.path(), "ada");
+  command.folder = "ada";
   EXPECT_EQ(shell("cat a/seen a/.token a/b/.ssh/key 2>/dev/null; rm a/seen 2>/dev/null"), "a/seen");
   EXPECT_TRUE(exists(folder / "a/seen"));
 }
