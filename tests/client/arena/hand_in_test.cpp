@@ -242,18 +242,18 @@ TEST_F(Made, OnCodinGameJavaScriptHasReadlineAndPrint) {
 
 // Which file plays.
 
-constexpr const char* python_bot = "if __name__ == '__main__':\n  input(); print(1, 1)\n";
-constexpr const char* c_bot = "#include <stdio.h>\nint main() { puts(\"1 1\"); }";
+constexpr const char* centre_in_python = "if __name__ == '__main__':\n  input(); print(1, 1)\n";
+constexpr const char* centre_in_c = "#include <stdio.h>\nint main() { puts(\"1 1\"); }";
 
 TEST_F(Made, ATestIsNeverTheBot) {
-  add("a/week3/ai.py", python_bot);
+  add("a/week3/ai.py", centre_in_python);
   for (const std::string test : {"test_ai", "TestAI", "tests/one"})
     add("a/" + test + ".py", "print('ok')");
   add("a/cases.py", "import unittest\nunittest.main()");
-  add("c/fastest.c", c_bot);
+  add("c/fastest.c", centre_in_c);
   add("c/tests.c", "int main() {}");
   add("contest.py", "pass");
-  add("test.py", python_bot);
+  add("test.py", centre_in_python);
   add("test_all.py", "import unittest");
   EXPECT_THAT(starts(),
               ElementsAre("a week3/ai.py", "c fastest.c", "contest contest.py", "test test.py"));
@@ -264,7 +264,7 @@ TEST_F(Made, ATestIsNeverTheBot) {
 TEST_F(Made, OfSeveralThatAnswerTheNearerPlaysThenBotOrMainThenTheShorterName) {
   for (const char* file : {"a/gold.py", "a/gold_old.py", "a/gold - Copy.py", "a/Backup 2/main.py",
                            "b/ai.py", "b/main.py", "c/old/bot.py", "c/src/bot.py", "d/bot.py"}) {
-    add(file, python_bot);
+    add(file, centre_in_python);
   }
   add_executable("a/old/run", "#!/bin/sh\necho 1 1");
   add_executable("d/run", "#!/bin/sh\necho 1 1");
@@ -279,7 +279,7 @@ TEST_F(Made, OfSeveralThatAnswerTheNearerPlaysThenBotOrMainThenTheShorterName) {
 
 TEST_F(Made, TheTeacherIsToldWhenABrokenFileGaveWayToAnother) {
   add("a/bot.py", "def (");
-  add("a/starter.py", python_bot);
+  add("a/starter.py", centre_in_python);
   EXPECT_THAT(starts(), ElementsAre("a starter.py"));
   EXPECT_THAT(roster.notes,
               ElementsAre(testing::ContainsRegex("since bot.py crashed.*SyntaxError")));
@@ -322,7 +322,7 @@ TEST_F(Made, ProjectsRunAsTheirOwnCommandsWould) {
 }
 
 TEST_F(Made, ABrokenMakefileGivesWayToTheSources) {
-  add("a/main.c", c_bot);
+  add("a/main.c", centre_in_c);
   add("a/Makefile", "bot:\n\tno-such-compiler main.c\n");
   EXPECT_THAT(openings(), ElementsAre("CC"));
 }
@@ -394,7 +394,7 @@ TEST_F(Made, ALinkLeadsNowhere) {
 TEST_F(Made, ABuildIsConfinedToo) {
   const test::ClassFolder teachers;
   teachers.add("marks", "int secret;");
-  add("a/main.c", c_bot);
+  add("a/main.c", centre_in_c);
   add("a/Makefile",
       "bot:\n\trm -f " + (teachers / "marks").string() + " main.c.bak\n\tcc main.c -o bot\n");
   add("a/main.c.bak", "");
