@@ -102,7 +102,7 @@ export class Seat extends Participant {
     return this.#enqueue(() => this.#leave());
   }
 
-  /** Has a table that waits held for its maker, while they look at another app. */
+  /** While its maker looks at another app, a table that waits is held for them. */
   async followVisibility() {
     if (!this.isLive) return this.restore();
     if (this.ticket?.join) await this.connection.ask({ type: "presence", here: !document.hidden });
