@@ -205,14 +205,16 @@ class BotProgram final : public engine::Strategy {
           "only {} ms",
           allowed.count(), in_ms(taken));
     }
-    if (!diagnosis_)
+    if (!diagnosis_) {
       return answers_.empty() ? forfeit(fault::late, cause) : too_slow(taken, allowed);
+    }
     const std::scoped_lock lock(diagnosis_->mutex);
     if (!answers_.empty()) return too_slow(taken, allowed);
     std::optional<Forfeit>& found = diagnosis_->found;
     if (!found && taken > allowed) return found.emplace(diagnose(taken, allowed));
-    if (found && (found->fault == fault::not_flushed || found->fault == fault::no_newline))
+    if (found && (found->fault == fault::not_flushed || found->fault == fault::no_newline)) {
       return *found;
+    }
     if (const auto& before = diagnosis_->answered_after) {
       cause += fmt::format("; in another game it answered after {} ms", before->count());
     }

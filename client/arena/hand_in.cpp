@@ -108,8 +108,8 @@ FilePaths starts_of(const HandIn& bot, const std::vector<std::string>& mains) {
     starts.insert(starts.begin(), named.front());
     return starts;
   }
-  FilePaths sources = those([](auto& name, auto&) { return is_a_source(name); });
-  FilePaths starts = those([&](const fs::path& name, const fs::path& file) {
+  const FilePaths sources = those([](auto& name, auto&) { return is_a_source(name); });
+  const FilePaths starts = those([&](const fs::path& name, const fs::path& file) {
     if (needs_compiling(name)) return outline_of(read_source(file)).has_main;
     if (is_a_source(name)) return name.stem() != "__init__";
     if (is_a_makefile(name)) return std::ranges::any_of(sources, is_c_or_cpp);

@@ -277,7 +277,7 @@ class Builder {
       if (compiles(helpers[at], object)) archiver.push_back(object);
     }
     build.run(archiver);
-    Compilation part =
+    const Compilation part =
         build.run(compiler + Arguments{built("start.o"), built("helpers.a"), "-Wl,-t,-t"} + link);
     for (std::size_t at = 0; part.worked && at < helpers.size(); ++at) {
       if (contains(join_with(part.lines, "\n"), fmt::format("helpers.a){}.o", at))) continue;
@@ -314,8 +314,9 @@ class Builder {
     const SourceOutline outline = outline_of(code);
     std::string copy = outline.package + outline.file_class + ".java";
     // If no file can have its name, javac will say what is wrong.
-    if (outline.file_class.empty() || copy.size() > 200)
+    if (outline.file_class.empty() || copy.size() > 200) {
       copy = name == start_ ? "Main.java" : "Other.java";
+    }
     base_.files.add_text(built_ / copy, code);
     return copy;
   }
@@ -346,8 +347,9 @@ class Builder {
     Compilation done = build.run(javac + main);
     // By itself javac finds only the classes that files are named after.
     if (!done.worked && !all.empty()) {
-      if (const Compilation next = build.run(javac + main + all); next.is_better_than(done))
+      if (const Compilation next = build.run(javac + main + all); next.is_better_than(done)) {
         done = next;
+      }
     }
     if (!accept(done, build)) return;
 

@@ -206,8 +206,9 @@ FilePaths imported_beside(const fs::path& source) {
         continue;
       }
       // What has a main is a program of its own, even if it does not compile.
-      if (!needs_compiling(other) || !outline_of(read_source(other)).has_main)
+      if (!needs_compiling(other) || !outline_of(read_source(other)).has_main) {
         found.push_back(other);
+      }
     }
   }
   return {found.begin() + 1, found.end()};

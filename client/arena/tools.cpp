@@ -154,6 +154,7 @@ Command typed_command(const std::string& line, const Limits& limits) {
       .words = {"/bin/sh", "-c", script}, .folder = fs::current_path(), .limits = limits};
   if (!limits.has_sandbox) return command;
   command.files.shows_hidden_files = false;
+  provide_tools_named_in(script, command);
   for (std::string& word : words_of_command(script)) {
     for (const std::string_view home : {"~/", "$HOME/"}) {
       if (!word.starts_with(home)) continue;

@@ -139,8 +139,9 @@ struct Trial {
     hand_in.starts = {start};
     const Command base = command_for(hand_in, beside, provisions);
     NamedFiles sources = hand_in.files;
-    for (const auto& path : provisions.shared)
+    for (const auto& path : provisions.shared) {
       sources[start.parent_path() / own_name_of(path)] = path;
+    }
     Recipe recipe = follow_recipe(start, sources, base, stop);
     if (!preparation.missing_tool) preparation.missing_tool = recipe.missing_tool;
     bot.warnings = recipe.warnings;
@@ -156,8 +157,9 @@ struct Trial {
       if (provisions.codingame) run_as_on_codingame(way);
       bot.command = std::make_shared<const Command>(std::move(way));
       // A file that is all alone has nothing to find from another folder.
-      if (!is_patient && is_alone && language_of(start) != Language::javascript)
+      if (!is_patient && is_alone && language_of(start) != Language::javascript) {
         return Attempt{bot};
+      }
       Attempt tried = play(bot);
       tried.unused = recipe.unused;
       const bool is_settled = !tried.has_ended() && (tried.answers > 0 || !is_a_makefile(start));

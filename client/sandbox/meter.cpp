@@ -130,8 +130,8 @@ bool Usage::has_more_memory_than(std::uint64_t bytes, std::uint64_t in_files) co
          (processes.size() == 1 || is_over("smaps_rollup", "Pss_Anon", "Pss_Shmem", "SwapPss"));
 }
 
-Stopwatch::Stopwatch(const Usage& usage)
-    : last_(usage), own_thread_waited_(times_of(::gettid()).waited) {
+Stopwatch::Stopwatch(Usage usage)
+    : last_(std::move(usage)), own_thread_waited_(times_of(::gettid()).waited) {
   cpu_set_t cores{};
   if (::sched_getaffinity(0, sizeof cores, &cores) == 0) cores_ = CPU_COUNT(&cores);
   started_ = updated_ = std::chrono::steady_clock::now();

@@ -45,7 +45,7 @@ class Stopwatch {
   using Time = Usage::Time;
 
   Stopwatch() = default;
-  explicit Stopwatch(const Usage& usage);
+  explicit Stopwatch(Usage usage);
   void update(const Usage& usage);
 
   Time own_time() const;

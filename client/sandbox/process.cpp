@@ -113,7 +113,7 @@ Process::Process(const Command& command, Environment environment) : limits_(comm
       value.replace(at, mark.size(), workspace);
     }
   }
-  for (char** entry = environ; *entry; ++entry) {
+  for (const char* const* entry = environ; *entry; ++entry) {
     const std::string name(*entry, std::strcspn(*entry, "="));
     if (!limits_.has_sandbox || name == "PATH" || name == "LANG" || name == "LANGUAGE" ||
         name.starts_with("LC_")) {
@@ -136,8 +136,9 @@ Process::Process(const Command& command, Environment environment) : limits_(comm
 
 void Process::spawn(std::vector<std::string> words, const Environment& environment) {
   std::vector<std::string> variables;
-  for (const auto& [name, value] : environment)
+  for (const auto& [name, value] : environment) {
     variables.push_back(fmt::format("{}={}", name, value));
+  }
   Pipe to_input;
   Pipe from_output;
   Pipe from_errors;

@@ -4,7 +4,6 @@
 #include <seccomp.h>
 #include <sys/socket.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <regex>
@@ -111,15 +110,12 @@ SandboxWords sandbox_words(const Workspace& files) {
   std::map<fs::path, fs::path> made;
   for (const auto& [name, source] : files.mounts) {
     const std::string target = Workspace::home / name;
-    // Of the mounts around it, the innermost sorts last.
-    const auto around = std::find_if(made.rbegin(), made.rend(), [&](const auto& mount) {
-      return is_within(target, mount.first);
-    });
-    const bool is_shown = around == made.rend() ? is_system_path(target) : !around->second.empty();
-    if (is_shown ? source == target : source.empty()) continue;
-    const fs::path shown =
-        around == made.rend() ? name
-                              : around->second / fs::path(target).lexically_relative(around->first);
+    fs::path shown = is_system_path(target) ? target : "";  // What is there so far.
+    for (const auto& [around, its_source] : made) {         // The innermost comes last.
+      if (!is_within(target, around)) continue;
+      shown = its_source.empty() ? "" : its_source.native() + target.substr(around.native().size());
+    }
+    if (shown == source) continue;
     if (source.empty() && is_a_folder(shown)) {
       append(words, {"--tmpfs", target});
       append(last, {"--remount-ro", target});

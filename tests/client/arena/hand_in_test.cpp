@@ -50,6 +50,7 @@ class Made : public testing::Test, protected test::ClassFolder {
   std::vector<std::string> starts() {
     openings();
     std::vector<std::string> files;
+    files.reserve(roster.bots.size());
     for (const Bot& bot : roster.bots) files.push_back(bot.name + ' ' + bot.hand_in->file_name());
     return files;
   }
@@ -247,8 +248,9 @@ constexpr const char* centre_in_c = "#include <stdio.h>\nint main() { puts(\"1 1
 
 TEST_F(Made, ATestIsNeverTheBot) {
   add("a/week3/ai.py", centre_in_python);
-  for (const std::string test : {"test_ai", "TestAI", "tests/one"})
+  for (const std::string test : {"test_ai", "TestAI", "tests/one"}) {
     add("a/" + test + ".py", "print('ok')");
+  }
   add("a/cases.py", "import unittest\nunittest.main()");
   add("c/fastest.c", centre_in_c);
   add("c/tests.c", "int main() {}");

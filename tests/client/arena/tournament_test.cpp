@@ -120,8 +120,9 @@ TEST_F(BetweenPrograms, TheSeedThatABotIsToldFollowsFromTheRunTheOpponentAndTheG
     tournament.run(
         [&](const PlayedGame& game) {
           const auto& players = game.record.players;
-          if (game.forfeit && (players.x == "best" || players.o == "best"))
+          if (game.forfeit && (players.x == "best" || players.o == "best")) {
             seeds.insert(game.forfeit->what());
+          }
         },
         {});
     return seeds;

@@ -63,6 +63,11 @@ TEST_F(Sandboxed, WritesOnlyAFreshCopy) {
             "");
 }
 
+TEST_F(Sandboxed, CannotChangeTheMachinesDevicesEvenForRoot) {
+  EXPECT_EQ(shell("echo a >/dev/null; chmod u+r /dev/null 2>/dev/null || echo refused"),
+            "refused\n");
+}
+
 TEST_F(Sandboxed, HasNoneOfTheUsersVariablesDescriptorsOrProcesses) {
   const Descriptor inherited(::open(folder.path().c_str(), O_RDONLY));  // With no O_CLOEXEC.
   EXPECT_EQ(shell("ls /proc/$$/fd; echo /proc/[0-9]*"), "0\n1\n2\n/proc/1 /proc/2\n");
