@@ -28,7 +28,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::chrono::milliseconds time_between_looks{10};
+constexpr std::chrono::milliseconds time_between_looks{20};
 
 /// Says that the sandbox stands, and waits to be given its files and limits.
 constexpr const char* gate = R"(printf .; read -r _ <&4 && cd "$0" && exec "$@" 4<&-)";
@@ -220,9 +220,13 @@ void Process::send(int signal) const {
 
 void Process::measure() {
   if (child_ < 0) return;
-  const bool is_due = Clock::now() >= next_look_;
   usage_ = look();
   stopwatch_.update(usage_);
+  // These are slow to find, and filling one takes time on a core.
+  if (std::chrono::abs(usage_.cpu_time - files_counted_at_) >= time_between_looks) {
+    files_counted_at_ = usage_.cpu_time;
+    memory_in_files_ = usage_.memory_in_files();
+  }
   // An empty file takes no room on the disk, but some of the kernel's memory.
   constexpr std::uint64_t most_files = 100'000;
   struct statvfs disk{};
@@ -232,11 +236,11 @@ void Process::measure() {
     passed_ = Limit::tasks;
   } else if (disk.f_files - disk.f_ffree > most_files) {
     passed_ = Limit::disk;
-  } else if (usage_.has_more_memory_than(memory, is_due ? usage_.memory_in_files() : 0)) {
+  } else if (usage_.has_more_memory_than(memory, memory_in_files_)) {
     passed_ = Limit::memory;
   }
   if (passed_) stop();
-  if (is_due) next_look_ = Clock::now() + time_between_looks;
+  next_look_ = Clock::now() + time_between_looks;
 }
 
 void Process::pause() {
@@ -246,18 +250,16 @@ void Process::pause() {
     stopped = usage_.groups;
     measure();
   }
-  paused_ = Clock::now();
 }
 
 void Process::resume() {
   if (child_ < 0) return;
   if (!gate_.is_open()) usage_ = look();
   if (init_ > 0) usage_.groups.insert(init_);  // It reports the program's end.
-  next_look_ += Clock::now() - std::exchange(paused_, {}).value_or(Clock::now());
+  next_look_ = Clock::now() + time_between_looks;
   // Before it is woken, since it may then take this thread's core.
   stopwatch_ = Stopwatch(usage_);
   if (gate_.is_open()) {
-    next_look_ = Clock::now() + time_between_looks;
     write_whole(std::exchange(gate_, {}).get(), "\n");
   } else {
     send(SIGCONT);

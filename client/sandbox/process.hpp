@@ -44,7 +44,7 @@ class Process {
   /// Ends it if need be. Gives its exit status as a shell would: 128 + N after signal N.
   int stop();
 
-  /// Waits until `output` or `errors` can be read, for a few milliseconds at most.
+  /// Waits until `output` or `errors` can be read, for 20 ms at most.
   void await_output();
 
   /// What the stream holds now, which may be nothing. Closes it at its end.
@@ -91,8 +91,9 @@ class Process {
   Descriptor home_;
   Usage usage_;
   Stopwatch stopwatch_;
-  Clock::time_point next_look_;  ///< It is put off by the length of each pause.
-  std::optional<Clock::time_point> paused_;
+  Clock::time_point next_look_;
+  std::uint64_t memory_in_files_ = 0;
+  Usage::Time files_counted_at_{};  ///< By its CPU time.
   std::optional<Limit> passed_;
   int status_ = 0;
 };

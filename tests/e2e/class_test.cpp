@@ -186,6 +186,25 @@ TEST_F(Classroom, ReplacingIsAnnouncedAndSparesOtherFiles) {
   EXPECT_THAT(read_file(home / "out/index.html"), HasSubstr("casual-2.html"));
 }
 
+TEST_F(Classroom, TheResultsAndTheirNamesAreOnTheDiskBeforeTheyAreShown) {
+  // The leak sanitizer cannot run under a tracer.
+  const Words traced{"env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-y", "-e", "fsync,write"};
+  const std::string calls =
+      home.start(traced + Words{client_program, "arena", "--report", hand_ins / "new/out", "--csv",
+                                home / "marks.csv", "--record", home / "games", "best", "random"})
+          .finish()
+          .errors;
+  const auto shown = calls.find("#  name");
+  ASSERT_NE(shown, std::string::npos) << calls;
+  // A write's first argument is followed by a comma, and so only a sync's by a bracket.
+  for (const std::string& path :
+       {home / "marks.csv", home / "games",
+        std::filesystem::path(home / "games").parent_path().string(), folder, folder + "/new",
+        folder + "/new/out", folder + "/new/out/index.html", folder + "/new/out/best.html"}) {
+    EXPECT_LT(calls.find(path + ">)"), shown) << path;
+  }
+}
+
 TEST_F(Classroom, AForgottenFileNameDoesNotCostAHandIn) {
   hand_ins.add("ada.py", "# Ada's work");
   EXPECT_EQ(ttt("arena", {"--csv", hand_ins / "ada.py", "best", "random"}).status, 2);
