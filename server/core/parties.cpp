@@ -24,7 +24,7 @@ Parties::Parties(Effects& effects, TokenSource new_token, Peers& peers, Rooms& r
 
 void Parties::restore(const std::vector<SavedParty>& parties) {
   for (const SavedParty& saved : parties) {
-    Party& party = parties_.try_emplace(saved.setup.name, saved, effects_.now).first->second;
+    const Party& party = parties_.try_emplace(saved.setup.name, saved, effects_.now).first->second;
     deadlines_.set(party.name(), effects_.now);
     // In format 3, a name could be forgotten while its game stayed in play.
     for (const Entrant& entrant : saved.entrants) {
