@@ -96,8 +96,9 @@ class SeatedBot {
     const auto due = Clock::now() + within_clock(state, options_.pace_ms);
     const auto& asked = options_.thinking.move_ms;
     const Milliseconds move_time = asked ? Milliseconds(*asked) : within_clock(state, 1000);
-    if (!strategy_)
+    if (!strategy_) {
       strategy_ = options_.bot.start({seeds_()}, {&state.position->variant(), move_time});
+    }
     try {
       Cell cell;
       loop_.run(
