@@ -143,7 +143,7 @@ TEST_F(Program, HasEachTurnsTimeAndTheStartOfItsNotesKept) {
   std::vector<Turn> turns;
   const std::string answers =
       "echo after $last >&2; test \"$last\" = '1 1' && "
-      "head -c 50000 /dev/zero >&2; sleep 0.2; echo $first";
+      "head -c 50000 /dev/zero >&2; sleep 1; echo $first";
   const auto bot = test::typed_bot("", test::bot_that(answers))
                        .start({}, {.move_time = test::patience}, nullptr, &turns);
   for (const auto& moves :
@@ -155,7 +155,7 @@ TEST_F(Program, HasEachTurnsTimeAndTheStartOfItsNotesKept) {
   EXPECT_EQ(turns[1].notes.size(), note_bytes_to_keep);
   EXPECT_EQ(turns[2].notes, "after 0 2\n");
   EXPECT_TRUE(turns[1].is_cut && !turns[2].is_cut);
-  EXPECT_GE(turns[2].time, 10ms);
+  EXPECT_GE(turns[2].time, 750ms);  // Its waits for a core are taken off, and partly estimated.
 }
 
 TEST_F(Program, IsPointedToTheFlagThatGivesItReadline) {
