@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   ttt
-  VERSION 1.2.0
+  VERSION 1.3.0
   DESCRIPTION "Tic-tac-toe between terminals and browsers"
   LANGUAGES C CXX) # SQLiteCpp's package needs C.
 
@@ -28,6 +28,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # g++ 12 gives it falsely for "literal" + std::string.
 endif()
+# Unoptimised code need not call std::move and std::forward, nor the compiler emit them.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-ffold-simple-inlines>)
 if(TTT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

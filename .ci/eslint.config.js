@@ -31,6 +31,7 @@ export default [
       "no-restricted-globals": ["error", "BroadcastChannel", "structuredClone"],
     },
   },
+  { files: ["client/class/page/editor.js"], languageOptions: { globals: { CodeMirror: false } } },
   {
     files: ["tests/page/person.js"],
     languageOptions: { globals: globals.browser, sourceType: "script" },

@@ -48,7 +48,7 @@ const std::vector<Command> commands{
     {command::party,
      {"party",
       "Hold a timed tournament, with one QR code for everyone",
-      {"ttt party", "ttt party --variant classic --clock 10 --minutes 5",
+      {"ttt party", "ttt party --variant classic --clock 10 --minutes 5 --format rounds",
        "ttt party 192.168.1.5"}}},
     {command::local,
      {"local",
@@ -65,6 +65,10 @@ const std::vector<Command> commands{
       {"ttt rooms", "ttt rooms 192.168.1.5"}}},
     {command::watch,
      {"watch", "Follow matches live", {"ttt watch", "ttt watch 192.168.1.5 --room den"}}},
+    {command::name,
+     {"name",
+      "Give your name to another device by a code, or take it from one",
+      {"ttt name 192.168.1.5", "ttt name 192.168.1.5 --code K7Q-M2X-PDA"}}},
     {command::standings,
      {"standings",
       "List a server's players by rating, or show a rivalry",
@@ -94,7 +98,11 @@ const std::vector<Command> commands{
      {"check",
       "Try bot programs, and say what is wrong with them",
       {"ttt check bot.py", "ttt check class/",
-       "ttt check --variant ultimate 'ruby bot.rb --deep'"}}}};
+       "ttt check --variant ultimate 'ruby bot.rb --deep'"}}},
+    {command::hold_class,
+     {"class",
+      "Let a class write bots in the browser, and rank them on a ladder",
+      {"ttt class hand-ins/", "ttt class hand-ins/ --variant classic --move-ms 300"}}}};
 
 /// Spells out "ttt" and "ttt help COMMAND".
 Words in_full(Words words) {

@@ -24,6 +24,7 @@ _ttt() {
   --variant) _ttt_reply -W 'classic ultimate ultimate-majority' -- "$word" ;;
   --first) _ttt_reply -W 'x alternate' -- "$word" ;;
   --as) _ttt_reply -W 'x o' -- "$word" ;;
+  --format) _ttt_reply -W 'rounds arena' -- "$word" ;;
   --style) _ttt_reply -W 'letters grid' -- "$word" ;;
   --level) _ttt_reply -W "$levels" -- "$word" ;;
   --vs | --against)
@@ -35,7 +36,7 @@ _ttt() {
     fi
     ;;
   --log-level) _ttt_reply -W 'debug info warn error off' -- "$word" ;;
-  --db | --csv | --record | --file | --exec | --main | --with) _ttt_paths -f -- "$word" ;;
+  --db | --csv | --gradebook | --record | --file | --exec | --main | --with) _ttt_paths -f -- "$word" ;;
   --report) _ttt_paths -d -- "$word" ;;
   *)
     if [[ $previous == --* && $help == *"  $previous "[[:upper:]]* ]]; then
@@ -46,6 +47,8 @@ _ttt() {
       _ttt_reply -W "$(sed -nE 's/^  ([a-z]+)  .*/\1/p' <<<"$help")" -- "$word"
     elif [[ ${command[0]} == check || $3 == = ]]; then
       _ttt_paths -f -- "$word"
+    elif [[ ${command[0]} == class ]]; then
+      _ttt_paths -d -- "$word"
     elif [[ ${command[0]} == arena ]]; then
       _ttt_paths -f -W "$levels" -- "$word"
     elif [[ $help == *HOST* ]]; then

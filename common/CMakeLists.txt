@@ -1,10 +1,12 @@
-add_part(ttt_game game/*.cpp engine/*.cpp)
-target_link_libraries(ttt_game PUBLIC fmt::fmt)
-embed_files(ttt_game ttt::engine weight_files engine/weights.bin)
-
 add_part(ttt_protocol QUICK -O2 text/*.cpp protocol/*.cpp)
 target_link_libraries(ttt_protocol PUBLIC ttt_game PRIVATE nlohmann_json::nlohmann_json
                                                            PkgConfig::utf8proc PkgConfig::qrencode)
+
+add_part(ttt_game game/*.cpp engine/*.cpp)
+target_link_libraries(ttt_game PUBLIC fmt::fmt)
+# Without optimising, one review would take many seconds.
+target_compile_options(ttt_game PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2>)
+embed_files(ttt_game ttt::engine weight_files engine/weights.bin)
 
 add_part(ttt_system QUICK -O0 system/*.cpp net/*.cpp)
 target_link_libraries(ttt_system PUBLIC ttt_protocol asio PRIVATE CLI11::CLI11)

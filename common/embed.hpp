@@ -7,8 +7,12 @@
 namespace ttt {
 
 struct EmbeddedFile {
-  std::string_view name;  ///< Without its folder.
+  std::string_view name;
   std::string_view bytes;
+
+  // Only FOR_WEB.
+  std::string_view gzipped;
+  std::string_view version;  ///< Of all the files together.
 };
 
 using EmbeddedFiles = std::span<const EmbeddedFile>;

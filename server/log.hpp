@@ -18,6 +18,7 @@ struct LogAt {
   }
 };
 
+inline constexpr LogAt<spdlog::level::trace> log_trace;
 inline constexpr LogAt<spdlog::level::debug> log_debug;
 inline constexpr LogAt<spdlog::level::info> log_info;
 inline constexpr LogAt<spdlog::level::warn> log_warning;

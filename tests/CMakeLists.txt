@@ -5,6 +5,10 @@ if(TTT_SANITIZE OR TTT_SANITIZE_THREADS)
   add_compile_definitions(TTT_SANITIZED)
 endif()
 
+# All that the GoogleTest suite needs. Its tests have the label "unit".
+add_custom_target(unit_tests)
+add_dependencies(unit_tests ttt ttt-server)
+
 # One test program for each folder here. A new .cpp file is picked up by itself.
 function(add_suite folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -15,7 +19,9 @@ function(add_suite folder)
   # Optimising the tests themselves would take longer than running them.
   target_compile_options(${folder}_tests PRIVATE -O0)
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST
+                       PROPERTIES TIMEOUT 120 LABELS unit)
+  add_dependencies(unit_tests ${folder}_tests)
 endfunction()
 
 add_suite(common ttt_trainer ttt_system)
@@ -38,12 +44,15 @@ foreach(script ${scripts})
   cmake_path(GET script PARENT_PATH folder)
   cmake_path(GET script STEM module)
   add_python_test(${folder}.${module} ${folder} ${module})
-  # The page's tests use Chromium, and all but the long walk then use the other two browsers.
-  if(folder STREQUAL page AND NOT module STREQUAL walk_test)
-    foreach(browser webkit firefox)
-      add_python_test(page.${browser}.${module} page ${module} TTT_BROWSER=${browser})
-    endforeach()
-  endif()
+endforeach()
+
+# All the page's tests use Chromium. To keep the suite short, the other browsers repeat only those
+# that lean most on the browser: more of them in WebKit, which every iPhone has.
+foreach(topic beginning class learning party playing report returning)
+  add_python_test(page.webkit.${topic}_test page ${topic}_test TTT_BROWSER=webkit)
+endforeach()
+foreach(topic class playing returning)
+  add_python_test(page.firefox.${topic}_test page ${topic}_test TTT_BROWSER=firefox)
 endforeach()
 
 # The page's logic, with no browser or server. TAP is the report that .ci/skips.py reads.

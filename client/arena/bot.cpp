@@ -82,6 +82,7 @@ class BotProgram final : public engine::Strategy {
     const auto allowed = is_first_turn ? conditions_.first_move_time() : conditions_.move_time;
     if (!process_) make_process();
     if (turns_) turns_->emplace_back();
+    errors_.begin_turn();
     const bool came_unasked = !is_first_turn && read_output();
     send_turn(position);
     process_->resume();
@@ -104,6 +105,15 @@ class BotProgram final : public engine::Strategy {
     constexpr int reads_in_a_pipe = 16;
     turns_->back().time = std::chrono::ceil<std::chrono::microseconds>(process_->own_time());
     for (int read = 0; read < reads_in_a_pipe && read_errors(); ++read) continue;
+    keep_notes(false);
+  }
+
+  void keep_notes(bool has_forfeited) {
+    if (!turns_) return;
+    auto [text, is_cut] = errors_.notes(has_forfeited);
+    turns_->back().notes = std::move(text);
+    turns_->back().is_cut = is_cut;
+    turns_->back().peak_memory = process_->peak_memory();
   }
 
   void send_turn(const Position& position) {
@@ -185,13 +195,7 @@ class BotProgram final : public engine::Strategy {
   /// Whether there was any more standard error to read.
   bool read_errors() {
     const std::string bytes = Process::read_from(process_->errors);
-    if (turns_ && !bytes.empty()) {
-      Turn& turn = turns_->back();
-      turn.is_cut = turn.is_cut || turn.notes.size() + bytes.size() > note_bytes_to_keep;
-      turn.notes += bytes.substr(0, note_bytes_to_keep - turn.notes.size());
-    }
-    errors_ += bytes;
-    errors_.erase(0, errors_.size() - std::min(errors_.size(), error_bytes_to_keep));
+    errors_.add(bytes);
     return !bytes.empty();
   }
 
@@ -213,6 +217,7 @@ class BotProgram final : public engine::Strategy {
     std::optional<Forfeit>& found = diagnosis_->found;
     if (!found && taken > allowed) return found.emplace(diagnose(taken, allowed));
     if (found && (found->fault == fault::not_flushed || found->fault == fault::no_newline)) {
+      keep_notes(true);
       return *found;
     }
     if (const auto& before = diagnosis_->answered_after) {
@@ -242,7 +247,8 @@ class BotProgram final : public engine::Strategy {
       return forfeit(fault::no_newline, "did not end its answer with a newline");
     }
     // The end of input makes most programs exit, and exiting flushes what they held back.
-    const std::string errors_until_now = errors_;
+    const std::string errors_until_now = errors_.last_words();
+    keep_notes(true);
     turns_ = nullptr;
     process_->input = {};
     if (await_answer_for(std::chrono::seconds(1))) {
@@ -254,7 +260,7 @@ class BotProgram final : public engine::Strategy {
             fmt::format("gave no answer within {} ms, nor in three more seconds: it is too slow, "
                         "stuck, or waiting for more input than a turn has",
                         allowed.count()),
-            errors_};
+            errors_.last_words()};
   }
 
   Forfeit blame_exit() {
@@ -266,7 +272,7 @@ class BotProgram final : public engine::Strategy {
     const auto not_started = [this](std::string_view why) {
       return forfeit(fault::not_started, fmt::format("could not be started: {}", why));
     };
-    if (const auto limit = process_->passed_limit(errors_)) {
+    if (const auto limit = process_->passed_limit(errors_.last_words())) {
       return forfeit(fault::over_limit,
                      "went over " + limit_in_words(*limit, bot_.command->limits));
     }
@@ -290,7 +296,8 @@ class BotProgram final : public engine::Strategy {
   Forfeit forfeit(Fault fault, const std::string& cause) {
     process_->stop();
     while (read_errors()) continue;
-    return {fault, cause, errors_};
+    keep_notes(true);
+    return {fault, cause, errors_.last_words()};
   }
 
   Bot bot_;
@@ -305,7 +312,7 @@ class BotProgram final : public engine::Strategy {
   std::deque<std::string> answers_;  ///< Lines that are not blank, and not yet taken.
   std::optional<Cell> last_played_;
   bool line_is_unfinished_ = false;
-  std::string errors_;
+  ErrorOutput errors_;
 };
 
 std::vector<std::string> printable_lines_in(std::string_view text) {

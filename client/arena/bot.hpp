@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/arena/error_output.hpp"
 #include "client/arena/hand_in.hpp"
 #include "client/sandbox/sandbox.hpp"
 #include "common/engine/strategy.hpp"
@@ -56,9 +57,6 @@ inline constexpr Fault two_answers{9, "answered twice",
 inline constexpr Fault machine{10, "could not be run on this machine",
                                "Run it again with fewer --jobs."};
 }  // namespace fault
-
-/// How much is kept of a bot's standard error, or of a compiler's words.
-inline constexpr std::size_t error_bytes_to_keep = 2000;
 
 /// A bot program loses the game. `what()` is the cause, and goes on from the bot's name.
 class Forfeit : public std::runtime_error {
@@ -121,14 +119,12 @@ struct Seeds {
   std::uint64_t told = choices;  ///< What a program's TTT_SEED comes from.
 };
 
-/// How much is kept of what a program writes to standard error in one turn.
-inline constexpr std::size_t note_bytes_to_keep = 1000;
-
 /// One turn of a program's.
 struct Turn {
   std::optional<std::chrono::microseconds> time;  ///< Its own. None if no answer came in time.
-  std::string notes;                              ///< The start of its standard error.
-  bool is_cut = false;                            ///< It wrote more than that.
+  std::string notes;                              ///< What is kept of its standard error.
+  bool is_cut = false;                            ///< It wrote more after that.
+  std::uint64_t peak_memory = 0;                  ///< In bytes, in its game so far.
 };
 
 /// A level of the computer, or else a program.
@@ -141,6 +137,7 @@ struct Bot {
   std::optional<Forfeit> compile_error;
   std::string warnings;      ///< About its sources, a line each: they may explain a forfeit.
   bool is_opponent = false;  ///< The others are marked against it, and it is not marked itself.
+  std::optional<std::string> why_unmarked;  ///< If it cannot play at all: printable sentences.
 
   /// A player for one game. A program gets its sandbox now and starts on its first turn, and its
   /// `choose` throws Forfeit. Without a diagnosis, a late answer forfeits at once and is not looked

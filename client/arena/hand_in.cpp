@@ -1,15 +1,14 @@
 #include "client/arena/hand_in.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <map>
+#include <ranges>
 #include <regex>
-#include <tuple>
 #include <utility>
 
+#include "client/arena/archive.hpp"
+#include "client/arena/sha256.hpp"
 #include "client/arena/source.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
@@ -20,30 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Canvas exports a class's files into one folder, each as STUDENT_[LATE_]NUMBER_NUMBER_FILE.
-struct CanvasFile {
-  std::string student;
-  std::string student_number;
-  std::string upload_number;
-  std::string name;        ///< Such as bot-1.py, for the second upload of bot.py.
-  std::string first_name;  ///< Without that "-1", or a browser's " (1)".
-
-  /// The greater, the later. The longer of two numbers is the greater.
-  auto lateness() const {
-    return std::tuple(upload_number.size(), upload_number, name.size(), name);
-  }
-};
-
-/// A name that ends in a date, such as ada_2024_03_01.py, is not one.
-std::optional<CanvasFile> as_canvas_file(const fs::path& file) {
-  static const std::regex form(
-      R"re((.+?)_(?:late_)?(\d+)_(\d+)_(?!\d+\.)(([^.].*?)(?:-\d+| ?\(\d+\))*(\.[^.]*)?))re",
-      std::regex::icase);
-  const std::string name = file.filename();
-  std::smatch parts;
-  if (!std::regex_match(name, parts, form) || !is_a_file(file) || is_symlink(file)) return {};
-  return CanvasFile{parts[1], parts[2], parts[3], parts[4], parts.str(5) + parts.str(6)};
-}
+constexpr int max_folder_depth = 10;
+constexpr int max_archive_depth = 4;
+constexpr std::size_t most_to_name = 5;
 
 /// Whether it is a link that leads out of the folder, and so for a hand-in nowhere.
 bool leads_out_of(const fs::path& folder, const fs::path& path) {
@@ -53,28 +31,89 @@ bool leads_out_of(const fs::path& folder, const fs::path& path) {
           !is_within(canonical(path, broken), canonical(folder)));
 }
 
-/// Leaves out the folders that a tool filled with code which is not the student's.
-void list_files(const fs::path& folder, int depth, HandIn& bot) {
-  for (const fs::path& path : entries_of(folder)) {
-    if (is_hidden(path) || leads_out_of(bot.origin, path)) continue;
+/// The files that a folder within `top` shows, by their names in `top`.
+void list_files(const fs::path& top, const fs::path& folder, int depth, NamedFiles& files) {
+  for (const fs::path& path : visible_entries_of(folder)) {
+    if (leads_out_of(top, path)) continue;
     if (is_a_file(path)) {
-      bot.files[path.lexically_relative(bot.origin)] = path;
-    } else if (is_a_folder(path) && !is_symlink(path) && depth > 0 &&
-               path.filename() != "node_modules" && path.filename() != "CMakeFiles" &&
-               !is_a_file(path / "pyvenv.cfg")) {
-      list_files(path, depth - 1, bot);
+      files[path.lexically_relative(top)] = path;
+    } else if (is_a_folder(path) && !is_symlink(path) && depth > 0 && !is_a_tools_folder(path)) {
+      list_files(top, path, depth - 1, files);
     }
   }
 }
+
+/// "a, b, c, d, e and 3 more"
+std::string first_few_of(std::vector<std::string> names) {
+  if (names.size() <= most_to_name) return printable(join_with(names, ", "));
+  const std::size_t more = names.size() - most_to_name;
+  names.resize(most_to_name);
+  return fmt::format("{} and {} more", printable(join_with(names, ", ")), more);
+}
+
+/// Opens the archives of one hand-in, and those in them, within one set of limits.
+class ArchiveOpener {
+ public:
+  explicit ArchiveOpener(HandIn& hand_in) : hand_in_(&hand_in) {}
+
+  void open_all(const NamedFiles& files, int depth) {
+    for (const auto& [name, file] : files) {
+      if (is_a_notebook(name)) {
+        complain(name, "is a notebook, which is not run: it has to be saved as a .py file");
+      } else if (is_packed(name) && !is_an_archive(name)) {
+        complain(name, "is not opened: only zip and tar archives are");
+      } else if (is_packed(name) && depth == max_archive_depth) {
+        complain(name, fmt::format("lies in archives more than {} deep", max_archive_depth));
+      } else if (is_packed(name)) {
+        open(name, file, depth);
+      }
+    }
+  }
+
+  const std::vector<std::string>& left_out() const { return unpacker_.left_out(); }
+
+ private:
+  void open(const fs::path& name, const fs::path& file, int depth) try {
+    const auto folder = std::make_shared<const TemporaryFolder>();
+    unpacker_.unpack(file, folder->path());
+    hand_in_->unpacked.push_back(folder);
+    if (hand_in_->packed.empty()) hand_in_->packed = hand_in_->files;
+    fs::path part;
+    if (hand_in_->files.size() == 1) {
+      hand_in_->parts.clear();
+      hand_in_->files.clear();
+    } else {  // The archive stays, since a bot may read it.
+      part = name.parent_path() / name_without_ending(name);
+      while (is_taken(part)) part += "_unpacked";
+    }
+    HandIn inside;
+    inside.add_part(part, folder->path());
+    hand_in_->parts.merge(inside.parts);
+    hand_in_->files.insert(inside.files.begin(), inside.files.end());
+    open_all(inside.files, depth + 1);
+  } catch (const ArchiveError& error) {
+    complain(name, error.what());
+  }
+
+  bool is_taken(const fs::path& part) const {
+    const auto next = hand_in_->files.lower_bound(part);
+    return hand_in_->parts.contains(part) ||
+           (next != hand_in_->files.end() && is_within(next->first, part));
+  }
+
+  void complain(const fs::path& name, std::string_view cause) {
+    if (hand_in_->obstacles.size() == most_to_name) return;
+    hand_in_->obstacles.push_back(printable(fmt::format("{} {}.", name.string(), cause)));
+  }
+
+  HandIn* hand_in_;
+  Unpacker unpacker_;
+};
 
 /// Whether the file's path ends in these parts, in any letter case.
 bool is_named(const fs::path& file, const std::string& name) {
   const fs::path parts = fs::path(trim(name)).lexically_normal().relative_path();
   return fold_case('/' + file.string()).ends_with(fold_case('/' + parts.string()));
-}
-
-bool is_named_any(const fs::path& file, const std::vector<std::string>& names) {
-  return std::ranges::any_of(names, [&](const auto& name) { return is_named(file, name); });
 }
 
 enum class NameRank : std::uint8_t { run, makefile, bot_or_main, other };
@@ -120,26 +159,6 @@ FilePaths starts_of(const HandIn& bot, const std::vector<std::string>& mains) {
   return starts.empty() ? sources : starts;
 }
 
-/// Whether a folder holds one bot of several files, and so is not a class's: it has a plain start
-/// at its top, and no other program that is a stranger to that one.
-bool is_one_students(const HandIn& bot, const std::vector<std::string>& mains) {
-  static const std::regex leftover("test|old|backup|copy", std::regex::icase);
-  const auto is_plain = [&](const fs::path& name) {
-    const fs::path top = *name.begin();
-    return top == "src" || rank_of_name(top) != NameRank::other || is_named_any(top, mains);
-  };
-  const auto first = std::ranges::find_if(bot.starts, is_plain);
-  if (first == bot.starts.end()) return false;
-  if (bot.files.size() == 1) return first->has_parent_path() || is_named_any(*first, mains);
-  return std::ranges::all_of(bot.starts, [&](const fs::path& name) {
-    return is_plain(name) || std::regex_search(name.string(), leftover) ||
-           imports(bot.files.at(name), *first) ||
-           std::ranges::any_of(bot.files, [&](const auto& other) {
-             return imports(other.second, name) || imports(other.second, *name.begin());
-           });
-  });
-}
-
 }  // namespace
 
 std::tuple<std::ptrdiff_t, int, std::size_t, bool, std::string> order_of_trial(
@@ -158,140 +177,70 @@ bool is_named_as_a_test(const fs::path& file) {
   return std::regex_search(file.stem().string(), word);
 }
 
-std::string own_name_of(const fs::path& path) {
-  return (fs::current_path() / path / "").lexically_normal().parent_path().filename();
+bool is_a_notebook(const fs::path& file) {
+  return lowercase(file.extension().string()) == ".ipynb";
+}
+
+bool is_named_as_a_start(const fs::path& file) { return rank_of_name(file) != NameRank::other; }
+
+bool is_named_any(const fs::path& file, const std::vector<std::string>& names) {
+  return std::ranges::any_of(names, [&](const auto& name) { return is_named(file, name); });
+}
+
+bool is_a_tools_folder(const fs::path& folder) {
+  const fs::path name = folder.filename();
+  return name == "node_modules" || name == "CMakeFiles" || name == "__pycache__" ||
+         is_a_file(folder / "pyvenv.cfg");
+}
+
+void HandIn::add_part(const fs::path& part, const fs::path& source) {
+  parts[part] = source;
+  if (!is_a_folder(source)) {
+    if (!is_hidden(part)) files[part] = source;
+    return;
+  }
+  NamedFiles inside;
+  list_files(source, source, max_folder_depth, inside);
+  for (const auto& [own, file] : inside) files[part / own] = file;
+}
+
+void HandIn::open_archives() {
+  ArchiveOpener opener(*this);
+  opener.open_all(NamedFiles(files), 0);
+  if (opener.left_out().empty()) return;
+  remarks.push_back(fmt::format("Not unpacked, as links or as names that lead outside: {}.",
+                                first_few_of(opener.left_out())));
+}
+
+void HandIn::find_starts(const std::vector<std::string>& mains) {
+  starts = starts_of(*this, mains);
 }
 
 std::string HandIn::file_name() const {
-  return printable((kind == Kind::uploads ? start_file().filename() : starts.front()).string());
+  if (starts.empty()) return "";
+  const bool is_an_upload = kind == Kind::uploads && parts.contains(starts.front());
+  return printable((is_an_upload ? start_file().filename() : starts.front()).string());
 }
 
-std::vector<HandIn> HandInFinder::find(const FilePaths& paths) {
-  find_among(paths, false);
-  return std::exchange(found_, {});
+std::string HandIn::why_no_bot() const {
+  if (!obstacles.empty()) return join_with(obstacles, " ");
+  std::vector<std::string> names;
+  for (const fs::path& own : packed | std::views::keys) {
+    if (!files.contains(own)) names.push_back(own);
+  }
+  for (const fs::path& own : files | std::views::keys) names.push_back(own);
+  if (names.empty()) return "The hand-in holds no file.";
+  return fmt::format("The hand-in holds no program that can be run, only {}.", first_few_of(names));
 }
 
-std::vector<HandIn> HandInFinder::find_one(const fs::path& path) {
-  find_in_path(is_a_folder(path) ? path / "" : path, is_a_folder(path));
-  return std::exchange(found_, {});
-}
-
-std::vector<std::string> HandInFinder::notes() const {
-  std::vector<std::string> notes;
-  if (!strays_.empty()) {
-    notes.push_back(fmt::format("Passed over, as no bot: {}", join_with(strays_, ", ")));
+std::string HandIn::hash() const {
+  const NamedFiles& handed_in = as_handed_in();
+  if (handed_in.size() == 1) return sha256_of_file(handed_in.begin()->second);
+  std::string list;
+  for (const auto& [own, file] : handed_in) {
+    list += fmt::format("{}  {}\n", sha256_of_file(file), own.string());
   }
-  if (std::ranges::any_of(strays_, [](const auto& stray) { return stray.ends_with(".zip"); })) {
-    notes.back() += ". Unpack a student's archive into a folder, to enter it.";
-  }
-  if (!unreadable_.empty()) {
-    notes.push_back(
-        fmt::format("Left out, as they cannot be read: {}", join_with(unreadable_, ", ")));
-  }
-  if (!lacking_main_.empty()) {
-    notes.push_back(fmt::format("These have no {}, so --main does not apply to them: {}",
-                                join_with(mains_, " or "), join_with(lacking_main_, ", ")));
-  }
-  if (folders_with_one_bot_ > 1) {
-    notes.emplace_back(
-        "Bots are named after their files. To name them after their folders, give the one folder "
-        "that holds them all.");
-  }
-  return notes;
-}
-
-/// A student's files from Canvas are one hand-in, in the place of the first of them.
-void HandInFinder::find_among(const FilePaths& paths, bool is_in_a_class) {
-  std::vector<FilePaths> groups;
-  std::map<std::pair<std::string, std::string>, std::size_t> group_of;
-  for (const fs::path& path : paths) {
-    const auto is_this = [&](const std::string& shared) {
-      std::error_code gone;
-      return equivalent(path, shared, gone);
-    };
-    if ((is_in_a_class && is_hidden(path)) || std::ranges::any_of(shared_, is_this)) continue;
-    std::size_t group = groups.size();
-    if (const auto file = as_canvas_file(path)) {
-      group = group_of.try_emplace({file->student, file->student_number}, group).first->second;
-    }
-    if (group == groups.size()) groups.emplace_back();
-    groups[group].push_back(path);
-  }
-  for (const FilePaths& group : groups) {
-    if (as_canvas_file(group.front())) {
-      find_in_canvas_files(group, is_in_a_class);
-    } else {
-      find_in_path(group.front(), is_in_a_class);
-    }
-  }
-}
-
-void HandInFinder::find_in_path(const fs::path& path, bool is_in_a_class) {
-  const bool is_named_as_a_program = !is_in_a_class && !path.has_extension() && is_executable(path);
-  if (::access(path.c_str(), is_a_folder(path) ? R_OK | X_OK : R_OK) != 0 && errno == EACCES) {
-    unreadable_.push_back(path);
-  } else if (is_in_a_class && is_symlink(path)) {  // It may have come out of a student's archive.
-    strays_.push_back(path.string() + " (a link)");
-  } else if (is_a_folder(path)) {
-    HandIn bot{.name = own_name_of(path), .origin = path};
-    constexpr int max_folder_depth = 10;
-    list_files(path, max_folder_depth, bot);
-    bot.starts = starts_of(bot, mains_);
-    if (is_in_a_class || is_one_students(bot, mains_)) {
-      if (!enter(bot)) strays_.push_back(path / "");
-      return;
-    }
-    const std::size_t before = found_.size();
-    find_among(entries_of(path), true);
-    if (found_.size() == before + 1 && found_.back().is_one_file()) ++folders_with_one_bot_;
-  } else if (is_a_file(path) &&
-             (is_a_source(path) || is_named_as_a_program || is_a_program(path))) {
-    found_.push_back({.name = path.stem(),
-                      .kind = is_in_a_class ? HandIn::Kind::loose : HandIn::Kind::named,
-                      .origin = path,
-                      .files = {{path.filename(), canonical(path)}},
-                      .starts = {path.filename()}});
-  } else {
-    strays_.push_back(path);
-  }
-}
-
-/// Takes the latest upload of each file, under its own name.
-void HandInFinder::find_in_canvas_files(FilePaths files, bool is_in_a_class) {
-  const CanvasFile first = *as_canvas_file(files.front());
-  HandIn bot{.name = first.student, .kind = HandIn::Kind::uploads, .origin = files.front()};
-  std::ranges::sort(files, {}, [](const auto& file) { return as_canvas_file(file)->lateness(); });
-  for (const fs::path& file : files) {
-    const CanvasFile upload = *as_canvas_file(file);
-    bot.files[upload.first_name] = file;
-    // The student may have chosen such a name as weights-2.txt.
-    if (!is_a_source(file)) bot.files[upload.name] = file;
-  }
-  bot.starts = starts_of(bot, mains_);
-  // Canvas numbers every upload, so hw_1_2_ada.py and hw_1_2_lin.py are not from there.
-  const bool is_one_upload = std::ranges::all_of(files, [&](const fs::path& file) {
-    return as_canvas_file(file)->upload_number == first.upload_number;
-  });
-  const auto is_imported = [&](const fs::path& name) {
-    return std::ranges::any_of(files, [&](const fs::path& file) { return imports(file, name); });
-  };
-  if (is_one_upload && bot.starts.size() > 1 &&
-      rank_of_name(bot.starts.front()) == NameRank::other &&
-      std::ranges::none_of(bot.starts, is_imported)) {
-    for (const fs::path& file : files) find_in_path(file, is_in_a_class);
-  } else if (!enter(bot)) {
-    strays_.insert(strays_.end(), files.begin(), files.end());
-  }
-}
-
-/// False if it holds nothing like a bot.
-bool HandInFinder::enter(HandIn bot) {
-  if (bot.starts.empty()) return false;
-  if (!mains_.empty() && !is_named_any(bot.origin / bot.starts.front(), mains_)) {
-    lacking_main_.push_back(bot.name);
-  }
-  found_.push_back(std::move(bot));
-  return true;
+  return sha256_of(list);
 }
 
 }  // namespace ttt::client

@@ -24,20 +24,10 @@ namespace {
       fmt::format("Cannot write {} ({}); {}.", path.string(), std::strerror(error), advice));
 }
 
-/// A spreadsheet would run "=1+1", and turn "007" or "1/2" into something else. It takes a leading
-/// apostrophe to mean text.
-std::string as_csv_text(const std::string& text) {
-  const bool is_formula = text.find_first_of("=+-@") == 0;
-  const bool is_number = text.find_first_of("0123456789") != std::string::npos &&
-                         text.find_first_not_of("0123456789.,-/:%eE ") == std::string::npos &&
-                         text.find_first_of("eE") != 0;
-  return is_formula || is_number ? "'" + text : text;
-}
-
 std::string as_csv_field(const std::string& text) {
   std::string field;
   for (const char c : text) field.append(c == '"' ? 2 : 1, c);
-  return field.find_first_of("\",;") == std::string::npos ? field : '"' + field + '"';
+  return field.find_first_of("\",;\r\n") == std::string::npos ? field : '"' + field + '"';
 }
 
 }  // namespace
@@ -70,6 +60,39 @@ void make_output_folder(const std::filesystem::path& folder) try {
   make_folder(folder);
 } catch (const std::filesystem::filesystem_error& error) {
   fail_to_write(folder, error.code().value());
+}
+
+void replace_output_file(const std::filesystem::path& path, std::string_view text) {
+  std::error_code ignored;
+  const std::filesystem::path target = is_a_file(path) ? canonical(path) : path;
+  const std::filesystem::path next = target.parent_path() / (".ttt-" + random_token());
+  try {
+    OutputFile file(next);
+    if (is_a_file(target)) permissions(next, status(target).permissions(), ignored);
+    file.write(text);
+    move_output_file(next, target);
+  } catch (const std::runtime_error&) {
+    const int error = errno;
+    remove(next, ignored);
+    fail_to_write(path, error);
+  }
+}
+
+void move_output_file(const std::filesystem::path& from, const std::filesystem::path& to) try {
+  rename(from, to);
+  sync_folder_of(to);
+} catch (const std::filesystem::filesystem_error& error) {
+  fail_to_write(to, error.code().value());
+}
+
+/// A spreadsheet would run "=1+1", and turn "007" or "1/2" into something else. It takes a leading
+/// apostrophe to mean text.
+std::string as_csv_text(const std::string& text) {
+  const bool is_formula = text.find_first_of("=+-@") == 0;
+  const bool is_number = text.find_first_of("0123456789") != std::string::npos &&
+                         text.find_first_not_of("0123456789.,-/:%eE ") == std::string::npos &&
+                         text.find_first_of("eE") != 0;
+  return is_formula || is_number ? "'" + text : text;
 }
 
 std::string as_csv(std::vector<Row> rows) {

@@ -37,8 +37,18 @@ class OutputFile {
 /// Makes the folder and its parents, on the disk, or throws as OutputFile does.
 void make_output_folder(const std::filesystem::path& folder);
 
+/// Replaces what a file holds in one step, so that neither a full disk nor a power cut can lose
+/// both the old text and the new. Throws as OutputFile does.
+void replace_output_file(const std::filesystem::path& path, std::string_view text);
+
+/// Renames it, on the disk, or throws as OutputFile does.
+void move_output_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// With an apostrophe in front if a spreadsheet would take it for a formula or a number.
+std::string as_csv_text(const std::string& text);
+
 /// The rows as a file that spreadsheets open. The first column holds names, which stay text there;
-/// the others hold numbers, or words that start with a letter.
+/// the others hold numbers, words that start with a letter, or what `as_csv_text` gave.
 std::string as_csv(std::vector<Row> rows);
 
 }  // namespace ttt::client

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <set>
+#include <stdexcept>
 
+#include "client/arena/hand_in_finder.hpp"
 #include "client/arena/parallel.hpp"
+#include "client/arena/sites.hpp"
 #include "client/arena/source.hpp"
 #include "client/arena/tools.hpp"
 #include "client/sandbox/process.hpp"
@@ -39,108 +42,62 @@ Bot read_named_command(const std::string& word) {
   return {.name = name, .typed = command};
 }
 
-bool fits(const std::string* name) {
-  return first_characters(*name, protocol::max_name_characters) == *name;
+std::string given_name_of(const Bot& bot) {
+  if (bot.level) return std::string(name_of(*bot.level));
+  if (!bot.hand_in) return bot.name;
+  const std::string name = printable(trim_spaces(bot.hand_in->name));
+  return name.empty() ? "bot" : name;
 }
 
-/// The start that the names share, as far as it leaves `least_left` bytes of each.
-std::string_view shared_start(const std::vector<std::string*>& names, std::size_t least_left) {
-  std::string_view shared = *names.front();
-  for (const std::string* name : names) {
-    const std::size_t same = std::ranges::mismatch(shared, *name).in1 - shared.begin();
-    shared = shared.substr(0, std::min(same, name->size() - least_left));
+bool have_one_id(const Student& now, const Student& before) {
+  return !now.key.empty() && now.key == before.key && now.site == before.site;
+}
+
+std::vector<Bot*> all_in(Roster& roster) {
+  std::vector<Bot*> all;
+  for (std::vector<Bot>* some : {&roster.bots, &roster.unmarked}) {
+    for (Bot& bot : *some) all.push_back(&bot);
   }
-  return shared;
+  return all;
 }
 
-/// Drops what a course site puts around every student's name, from names that need shortening.
-void drop_site_wording(std::vector<Bot>& bots) {
-  std::vector<std::string*> long_names;
-  for (Bot& bot : bots) {
-    if (fits(&bot.name)) continue;
-    // Moodle: "Ada Lovelace_123456_assignsubmission_file_".
-    if (const auto at = bot.name.find("_assignsubmission_"); at != std::string::npos && at > 0) {
-      bot.name.erase(std::min(at, bot.name.rfind('_', at - 1)));
-    } else {
-      long_names.push_back(&bot.name);
+/// Gives a hand-in the id that its student had, if it has none that is sure.
+void inherit_id(HandIn& hand_in, const Student& before) {
+  if (!hand_in.id.empty() && (!hand_in.is_id_a_guess || before.id.empty())) return;
+  hand_in.site = site_named(before.site);
+  hand_in.id = before.id;
+  hand_in.key = before.key;
+}
+
+/// For each bot, who it was when it was marked before, if it was: by its id, by where it lies, or
+/// by a name that only one had. Any student may have called a file bot.py.
+std::map<const Bot*, const Student*> recognise(const std::vector<Bot*>& bots,
+                                               const std::vector<Student>& earlier) {
+  std::map<const Bot*, const Student*> known;
+  std::set<const Student*> claimed;
+  const auto match = [&](const auto& is_the_same) {
+    for (const Bot* bot : bots) {
+      if (bot->is_opponent || known.contains(bot)) continue;
+      const Student now = student_of(*bot);
+      const auto before = std::ranges::find_if(earlier, [&](const Student& student) {
+        return is_the_same(now, student) && !claimed.contains(&student) &&
+               (bot->typed.empty() || student.name == bot->name);
+      });
+      if (before != earlier.end()) claimed.insert(known[bot] = &*before);
     }
-  }
-  if (long_names.size() < 2) return;
-
-  // Blackboard: "Homework 3_alovelace_attempt_2024-03-01-12-00-00_bot".
-  constexpr std::size_t least_left = 16;
-  const std::size_t size =
-      shared_start(long_names, least_left).rfind('_') + 1;  // 0 if there is none.
-  const bool leaves_names = std::ranges::any_of(long_names, [&](const std::string* name) {
-    return name->compare(size, least_left, *long_names.front(), size, least_left) != 0;
+  };
+  const auto may_be_the_same = [](const Student& now, const Student& before) {
+    return now.given_name == before.given_name && (now.id.empty() || before.id.empty());
+  };
+  match(have_one_id);
+  match([&](const Student& now, const Student& before) {
+    return may_be_the_same(now, before) && now.place == before.place;
   });
-  if (!leaves_names) return;
-  for (std::string* name : long_names) name->erase(0, size);
-}
-
-/// How much of the start that some names share can go: up to the word in which they differ.
-std::size_t droppable_start(const std::vector<std::string*>& names) {
-  constexpr std::size_t longest_word = 12;
-  const std::string_view shared = shared_start(names, 1);
-  const std::size_t word = shared.find_last_of(" -_.,") + 1;  // 0 if there is none.
-  std::size_t size = std::max(word, shared.size() - std::min(shared.size(), longest_word));
-  while (size > 0 && first_character_size(names.front()->substr(size)) == 0) --size;
-  return size;
-}
-
-/// Where names start alike for so long that cutting them would leave little else, drops that start.
-void keep_what_differs(std::vector<Bot>& bots) {
-  constexpr std::size_t long_start = 24;
-  for (bool has_dropped = true; std::exchange(has_dropped, false);) {
-    std::map<std::string, std::vector<std::string*>> alike;
-    for (Bot& bot : bots) {
-      if (bot.hand_in) {
-        alike[std::string(first_characters(bot.name, long_start))].push_back(&bot.name);
-      }
-    }
-    for (const auto& [start, names] : alike) {
-      const auto is_the_first = [&first = *names.front()](auto* name) { return *name == first; };
-      if (std::ranges::all_of(names, fits) || std::ranges::all_of(names, is_the_first)) continue;
-      const std::size_t size = droppable_start(names);
-      for (std::string* name : names) name->erase(0, size);
-      has_dropped = has_dropped || size > 0;
-    }
-  }
-}
-
-std::string fitted_name(std::string_view name, std::string_view suffix) {
-  const auto start =
-      trim_spaces(first_characters(name, protocol::max_name_characters - suffix.size()));
-  return fmt::format("{}{}", start.empty() ? "bot" : start, suffix);
-}
-
-/// A name that was typed stays as it is. The others are cut to size, and numbered if they clash.
-void settle_names(Roster& roster) {
-  std::set<std::string> typed;
-  std::set<std::string> taken;
-  for (const Bot& bot : roster.bots) {
-    if (bot.typed.empty()) continue;
-    if (!typed.insert(bot.name).second) {
-      throw std::invalid_argument(
-          fmt::format("Two bots are named \"{}\"; give each its own name.", bot.name));
-    }
-    taken.insert(fold_case(bot.name));
-  }
-  drop_site_wording(roster.bots);
-  keep_what_differs(roster.bots);
-  for (Bot& bot : roster.bots) {
-    if (!bot.typed.empty()) continue;
-    std::string name = fitted_name(bot.name, "");
-    int copy = 1;
-    while (!taken.insert(fold_case(name)).second) {
-      name = fitted_name(bot.name, fmt::format("-{}", ++copy));
-    }
-    bot.name = name;
-    if (bot.hand_in && copy > 1) {
-      roster.notes.push_back(fmt::format("{} plays as {}.", bot.hand_in->origin.string(), name));
-    }
-  }
-  for (std::string& note : roster.notes) note = printable(note);
+  match([&](const Student& now, const Student& before) {
+    return may_be_the_same(now, before) && !is_named_as_a_start(now.given_name) &&
+           std::ranges::count(earlier, now.given_name, &Student::given_name) == 1;
+  });
+  return known;
 }
 
 void enter_hand_ins(const std::vector<HandIn>& found, Roster& roster) {
@@ -154,8 +111,22 @@ void enter_hand_ins(const std::vector<HandIn>& found, Roster& roster) {
              });
     };
     if (std::ranges::any_of(roster.bots, is_that_opponent)) continue;
-    roster.bots.push_back({.name = printable(trim_spaces(hand_in.name)), .hand_in = hand_in});
+    if (hand_in.starts.empty()) {
+      roster.unmarked.push_back({.hand_in = hand_in, .why_unmarked = hand_in.why_no_bot()});
+    } else {
+      roster.bots.push_back({.hand_in = hand_in});
+    }
   }
+}
+
+std::string note_on_no_bot(const Bot& bot) {
+  return printable(fmt::format("{} cannot play. {}", bot.hand_in->place, *bot.why_unmarked));
+}
+
+void finish_reading(const HandInFinder& finder, Roster& roster) {
+  for (const std::string& note : finder.notes()) roster.notes.push_back(printable(note));
+  std::ranges::transform(roster.unmarked, std::back_inserter(roster.notes), note_on_no_bot);
+  roster.settle_names();
 }
 
 std::optional<engine::Level> level_in(const std::string& word) {
@@ -238,7 +209,38 @@ FilePaths give_neighbours(Bot& bot, const FilePaths& modules, const std::set<fs:
   return paths;
 }
 
+/// Whether the file that was tried may be only a stray one, beside a bot that could not be opened.
+bool is_hidden_by_an_obstacle(const Bot& bot, const Preparation& tried) {
+  return bot.hand_in && !bot.is_opponent && !tried.answers && !bot.hand_in->obstacles.empty() &&
+         !is_named_as_a_start(bot.hand_in->starts.front());
+}
+
+void file_prepared(Bot bot, const Preparation& done, Roster& roster) {
+  roster.notes.insert(roster.notes.end(), done.notes.begin(), done.notes.end());
+  if (done.missing_tool) {
+    roster.left_out[*done.missing_tool].push_back(bot.name);
+    bot.why_unmarked =
+        printable(fmt::format("It needs {}, which is not installed here.", *done.missing_tool));
+  } else if (is_hidden_by_an_obstacle(bot, done)) {
+    bot.why_unmarked = fmt::format("{} And {} answers no turn.", bot.hand_in->why_no_bot(),
+                                   bot.hand_in->file_name());
+    roster.notes.push_back(note_on_no_bot(bot));
+  }
+  (bot.why_unmarked ? roster.unmarked : roster.bots).push_back(std::move(bot));
+}
+
 }  // namespace
+
+Student student_of(const Bot& bot) {
+  Student student{
+      .name = bot.name, .given_name = given_name_of(bot), .has_mark = !bot.why_unmarked};
+  if (!bot.hand_in) return student;
+  if (bot.hand_in->site) student.site = bot.hand_in->site->name;
+  student.id = bot.hand_in->id;
+  student.key = bot.hand_in->key;
+  student.place = printable((fs::absolute(bot.hand_in->place) / "").lexically_normal().string());
+  return student;
+}
 
 bool is_a_path(const std::string& word) {
   std::error_code no_such_path;
@@ -249,6 +251,64 @@ bool Roster::has_hand_ins() const {
   return std::ranges::any_of(bots, [](const Bot& bot) { return bot.hand_in.has_value(); });
 }
 
+void Roster::settle_ids(const std::set<std::string>& usernames) {
+  std::vector<Bot*> guessed = all_in(*this);
+  std::erase_if(guessed, [](Bot* bot) { return !bot->hand_in || !bot->hand_in->is_id_a_guess; });
+  std::set<std::string> keys;
+  for (const Bot* bot : guessed) keys.insert(bot->hand_in->key);
+  const auto found = usernames_in(keys, usernames);
+  for (Bot* bot : guessed) {
+    HandIn& hand_in = *bot->hand_in;
+    if (!found.contains(hand_in.key)) continue;
+    hand_in.name = hand_in.id = found.at(hand_in.key);
+    hand_in.is_id_a_guess = false;
+  }
+}
+
+std::vector<std::string> Roster::settle_names(const std::vector<Student>& earlier) {
+  const std::vector<Bot*> all = all_in(*this);
+  const auto known = recognise(all, earlier);
+  std::set<std::string> typed;
+  std::set<std::string> taken;
+  std::multiset<std::string> given;
+  for (const Bot* bot : all) {
+    if (!known.contains(bot)) given.insert(fold_case(given_name_of(*bot)));
+    if (bot->typed.empty()) continue;
+    if (!typed.insert(bot->name).second) {
+      throw std::invalid_argument(
+          fmt::format("Two bots are named \"{}\"; give each its own name.", bot->name));
+    }
+    taken.insert(fold_case(bot->name));
+  }
+  for (const Student& student : earlier) {
+    taken.insert(fold_case(student.name));
+    given.insert(fold_case(student.given_name));
+  }
+  std::vector<std::string> known_by_name;
+  for (Bot* bot : all) {
+    if (known.contains(bot)) {
+      const Student& before = *known.at(bot);
+      const Student now = student_of(*bot);
+      if (!have_one_id(now, before) && now.place != before.place) {
+        known_by_name.push_back(before.name);
+      }
+      bot->name = before.name;
+      if (bot->hand_in) inherit_id(*bot->hand_in, before);
+      continue;
+    }
+    if (!bot->typed.empty()) continue;
+    std::string name = given_name_of(*bot);
+    if (bot->hand_in && !bot->hand_in->id.empty() && given.count(fold_case(name)) > 1) {
+      name += fmt::format(" ({})", bot->hand_in->id);
+    }
+    bot->name = name;
+    for (int copy = 2; !taken.insert(fold_case(bot->name)).second; ++copy) {
+      bot->name = fmt::format("{}-{}", name, copy);
+    }
+  }
+  return known_by_name;
+}
+
 Roster read_roster(const std::vector<std::string>& words, const std::vector<std::string>& mains,
                    const std::vector<std::string>& opponents,
                    const std::vector<std::string>& shared) {
@@ -257,6 +317,7 @@ Roster read_roster(const std::vector<std::string>& words, const std::vector<std:
   for (const std::string& list : opponents) {
     for (const std::string& word : split_opponents(list)) {
       enter_words({word}, finder, roster);
+      roster.unmarked.clear();
       if (roster.bots.empty() || roster.bots.back().is_opponent) {
         throw std::invalid_argument(
             fmt::format("--against: {} adds no bot to play against.", word));
@@ -265,8 +326,7 @@ Roster read_roster(const std::vector<std::string>& words, const std::vector<std:
     }
   }
   enter_words(words, finder, roster);
-  roster.notes = finder.notes();
-  settle_names(roster);
+  finish_reading(finder, roster);
   return roster;
 }
 
@@ -274,8 +334,10 @@ Roster read_own_bot(const fs::path& path) {
   Roster roster;
   HandInFinder finder({}, {});
   enter_hand_ins(finder.find_one(path), roster);
-  roster.notes = finder.notes();
-  settle_names(roster);
+  finish_reading(finder, roster);
+  for (Bot& bot : roster.bots) {  // It is to sit at a table, as a person does.
+    bot.name.resize(first_characters(bot.name, protocol::max_name_characters).size());
+  }
   return roster;
 }
 
@@ -287,9 +349,18 @@ void Roster::prepare(const Provisions& provisions, const Conditions& conditions,
   std::vector<FilePaths> modules;
   std::set<fs::path> imported;
   for (const Bot& bot : waiting) {
+    if (bot.hand_in && bot.hand_in->id.empty() && bot.name.starts_with(given_name_of(bot) + '-')) {
+      notes.push_back(printable(fmt::format("{} plays as {}.", bot.hand_in->place, bot.name)));
+    }
     const FilePaths& own = modules.emplace_back(modules_of(bot));
     imported.insert(own.begin(), own.end());
   }
+
+  const auto beside_of = [&](Bot& bot, std::size_t index, const std::set<fs::path>& others) {
+    FilePaths beside = give_neighbours(bot, modules[index], others);
+    if (is_private) std::erase_if(beside, is_private);
+    return beside;
+  };
 
   // First, which of the files that are imported, or named as tests, are bots.
   std::set<fs::path> entered;
@@ -302,9 +373,9 @@ void Roster::prepare(const Provisions& provisions, const Conditions& conditions,
         hand_in.kind == HandIn::Kind::loose && is_named_as_a_test(hand_in.origin);
     if (!bot.is_opponent && (is_a_test || imported.contains(place_of(hand_in)))) {
       bot.hand_in->may_be_no_bot = true;
-      const FilePaths beside = give_neighbours(bot, modules[index], {});
+      const FilePaths beside = beside_of(bot, index, {});
       const Preparation tried = prepare_bot(bot, beside, provisions, conditions, stop);
-      if (!tried.answers && !tried.missing_tool) return [&] { no_bots.push_back(hand_in.origin); };
+      if (!tried.answers && !tried.missing_tool) return [&] { no_bots.push_back(hand_in.place); };
     }
     return [&] { entered.insert(place_of(hand_in)); };
   });
@@ -316,10 +387,9 @@ void Roster::prepare(const Provisions& provisions, const Conditions& conditions,
   in_parallel(waiting.size(), jobs, stop, [&](std::size_t index) -> FollowUp {
     Bot& bot = waiting[index];
     if (bot.hand_in && !entered.contains(place_of(*bot.hand_in))) return nullptr;
-    const FilePaths beside = give_neighbours(bot, modules[index], entered);
+    const FilePaths beside = beside_of(bot, index, entered);
     return [this, &bot, done = prepare_bot(bot, beside, provisions, conditions, stop)] {
-      notes.insert(notes.end(), done.notes.begin(), done.notes.end());
-      done.missing_tool ? left_out[*done.missing_tool].push_back(bot.name) : bots.push_back(bot);
+      file_prepared(std::move(bot), done, *this);
     };
   });
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <map>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -9,15 +12,40 @@
 
 namespace ttt::client {
 
-/// The bots that a command line names, each under a fit name of its own.
+/// Enough of a bot that was marked to know its student in a later run.
+struct Student {
+  std::string name;
+  std::string given_name;  ///< Without what tells it from a namesake's.
+  std::string id;
+  std::string place;
+  std::string site;
+  std::string key;  ///< As in an Upload.
+  bool has_mark = false;
+};
+
+Student student_of(const Bot& bot);
+
+/// The bots that a command line names, each under a name of its own.
 struct Roster {
   std::vector<Bot> bots;
+  std::vector<Bot> unmarked;       ///< Hand-ins that cannot play. Each says why.
   std::vector<std::string> notes;  ///< Printable sentences: what was passed over, and who is who.
 
   /// For each interpreter or compiler that this machine lacks, the bots left out for want of it.
   std::map<std::string, std::vector<std::string>> left_out;
 
+  /// Which of the files that lie beside a named bot it must not see.
+  std::function<bool(const std::filesystem::path&)> is_private;
+
   bool has_hand_ins() const;
+
+  /// Puts right the ids that were guessed, by a gradebook's `usernames` in lower case.
+  void settle_ids(const std::set<std::string>& usernames);
+
+  /// Tells namesakes apart, by their ids or else by numbers. A name that was typed stays, and so
+  /// does that of a student who was marked `earlier`, which nobody else gets. Returns the names of
+  /// those who are taken for an earlier student by their name alone.
+  std::vector<std::string> settle_names(const std::vector<Student>& earlier = {});
 
   /// Builds each hand-in, and finds how to start it. After a stop, the other bots are dropped.
   /// Throws std::runtime_error, before anything is run, if they need a sandbox and there is none.

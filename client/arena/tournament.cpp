@@ -8,6 +8,7 @@
 #include <random>
 #include <span>
 #include <tuple>
+#include <utility>
 
 #include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
@@ -49,20 +50,22 @@ std::optional<PlayedGame> referee(const Variant& variant, const BotPlayers& play
   if (game.forfeit) game.record.fault = game.forfeit->what();
   if (variant.is_classic()) {
     const std::vector<Move> moves(match.moves().begin(), match.moves().end());
-    game.mistakes = engine::review(positions_in(variant, Mark::X, moves))->mistakes;
+    game.mistakes = engine::survey(positions_in(variant, Mark::X, moves))->mistakes;
   }
   return game;
 }
-
-std::int64_t half_points_of(const Tally& tally) { return 2 * tally.wins + tally.draws; }
 
 std::string points_text(std::int64_t half_points) {
   return fmt::format("{}{}", half_points / 2, half_points % 2 == 0 ? "" : ".5");
 }
 
+std::size_t player_count(const Tournament& tournament) {
+  return std::ranges::count_if(tournament.bots, [](const Bot& bot) { return !bot.why_unmarked; });
+}
+
 /// The pairs that meet, with the one that opens their first game as X.
 std::vector<ByMark<std::size_t>> pairs_in(const Tournament& tournament) {
-  const std::size_t count = tournament.bots.size();
+  const std::size_t count = player_count(tournament);
   const std::size_t opponents = tournament.opponent_count();
   std::vector<ByMark<std::size_t>> pairs;
   for (std::size_t bot = opponents; bot < count; ++bot) {
@@ -73,7 +76,7 @@ std::vector<ByMark<std::size_t>> pairs_in(const Tournament& tournament) {
   return pairs;
 }
 
-/// Its name before other bots' names had it shortened or numbered.
+/// Its name before other bots' names had it numbered.
 std::string_view given_name(const Bot& bot) {
   if (bot.level) return name_of(*bot.level);
   return bot.hand_in ? bot.hand_in->name : bot.name;
@@ -108,18 +111,18 @@ std::size_t Tournament::opponent_count() const {
 
 std::size_t Tournament::game_count() const {
   const std::size_t opponents = opponent_count();
-  const std::size_t others = bots.size() - opponents;
+  const std::size_t others = player_count(*this) - opponents;
   return (opponents > 0 ? others * opponents : others * (others - 1) / 2) * games_per_pair;
 }
 
 std::string Tournament::meaning_of_a_mark() const {
-  const std::size_t games = opponent_count() * games_per_pair;
+  const std::size_t games = games_for_a_mark();
   if (games == 0) return "";
   // A game's points have a standard deviation of at most a half, and this is two of the sum's.
   const double margin = std::sqrt(static_cast<double>(games));
   return fmt::format(
-      "A mark is the points out of {}: 1 for a win and 0.5 for a draw, whoever else was entered. "
-      "In 19 runs of 20, chance leaves it within {:.1f} points ({:.0f}%) of the bot's average.",
+      "A mark is the points out of {}: 1 for a win and 0.5 for a draw. In 19 runs of 20, luck "
+      "moves it by at most {:.1f} points ({:.0f}%); with more --games, luck counts for less.",
       games, margin, 100 / margin);
 }
 
@@ -157,7 +160,7 @@ Results Tournament::run(const std::function<void(const PlayedGame&)>& observe,
     turnstile.leave();
     if (!game) return nullptr;
     game->bots = pair;
-    game->record.id = static_cast<std::int64_t>(index) + 1;
+    game->record.id = first_game + static_cast<std::int64_t>(index);
     game->record.players = {.x = bots[pair.x].name, .o = bots[pair.o].name};
     return [&, finished = std::move(*game)] {
       results.add(finished);
@@ -216,6 +219,7 @@ void Results::add(const PlayedGame& game) {
 void Results::settle(const std::stop_token& stop) {
   for (std::size_t bot = 0; bot < tallies_.size(); ++bot) {
     Tally& tally = tallies_[bot];
+    if (bot_at(bot).why_unmarked || (tally.games() == 0 && bot_at(bot).is_opponent)) continue;
     if (!tally.has_moved && tally.forfeits == 0) {
       const auto trial =
           play_trial(bot_at(bot), Mark::X, tournament_->conditions, tournament_->seed, stop);
@@ -229,13 +233,32 @@ void Results::settle(const std::stop_token& stop) {
   }
 }
 
+std::optional<std::string> Results::why_unmarked(std::size_t bot) const {
+  const Tournament& tournament = *tournament_;
+  if (tournament.bots[bot].why_unmarked) return tournament.bots[bot].why_unmarked;
+  if (tournament.opponent_count() == 0) return std::nullopt;
+  const Tally& tally = tallies_[bot];
+  for (const Tally::Forfeits* kind : tally.kinds_of_forfeit()) {
+    const Forfeit& forfeit = *kind->example.forfeit;
+    if (forfeit.fault == fault::machine) {
+      return fmt::format("It {}. {}", forfeit.what(), forfeit.fault.advice);
+    }
+  }
+  if (std::cmp_less(tally.games(), tournament.games_for_a_mark())) {
+    return "The run was interrupted before its last game.";
+  }
+  return std::nullopt;
+}
+
 std::vector<std::size_t> Results::ranking() const {
   std::vector<std::size_t> order(tallies_.size() - tournament_->opponent_count());
   std::iota(order.begin(), order.end(), tournament_->opponent_count());
+  std::vector<bool> is_unmarked(tallies_.size());
+  for (const std::size_t bot : order) is_unmarked[bot] = why_unmarked(bot).has_value();
   std::ranges::sort(order, {}, [&](std::size_t bot) {
     const Tally& tally = tallies_[bot];
-    return std::tuple(-half_points_of(tally), !tally.has_moved, tally.forfeits, tally.mistakes,
-                      bot);
+    return std::tuple(static_cast<bool>(is_unmarked[bot]), -tally.total_half_points(),
+                      !tally.has_moved, tally.forfeits, tally.mistakes, bot);
   });
   return order;
 }
@@ -250,12 +273,13 @@ std::vector<Row> Results::standings_rows() const {
   }
   for (const std::size_t bot : ranking()) {
     const Tally& tally = tallies_[bot];
-    rows.push_back({bot_at(bot).name, to_string(tally.wins + tally.draws + tally.losses),
-                    to_string(tally.wins), to_string(tally.draws), to_string(tally.losses),
-                    points_text(half_points_of(tally)), to_string(tally.forfeits),
-                    counts_mistakes() ? to_string(tally.mistakes) : ""});
+    const bool is_marked = !why_unmarked(bot);
+    rows.push_back({bot_at(bot).name, to_string(tally.games()), to_string(tally.wins),
+                    to_string(tally.draws), to_string(tally.losses),
+                    is_marked ? points_text(tally.total_half_points()) : "",
+                    to_string(tally.forfeits), counts_mistakes() ? to_string(tally.mistakes) : ""});
     for (std::size_t other = 0; other < opponents; ++other) {
-      rows.back().push_back(points_text(tally.half_points[other]));
+      rows.back().push_back(is_marked ? points_text(tally.half_points[other]) : "");
     }
   }
   return rows;
@@ -272,6 +296,7 @@ std::string Results::standings_table() const {
   const std::size_t width = rows.front().size();
   for (std::size_t rank = 0; rank < order.size(); ++rank) {
     const auto& hand_in = bot_at(order[rank]).hand_in;
+    if (why_unmarked(order[rank])) rows[rank + 1].front() = "-";
     if (!hand_in) continue;
     rows[rank + 1].push_back(hand_in->file_name() + (hand_in->is_guess ? " (a guess)" : ""));
     rows.front().resize(width + 1, "file");

@@ -41,16 +41,18 @@ std::optional<PlayedGame> play_trial(const Bot& bot, Mark side, const Conditions
 class Results;
 
 /// A round robin; or, if its first bots are opponents, the marking of each other bot against those.
-/// Each pair takes turns to open.
+/// Each pair takes turns to open. Bots that cannot be marked come last, and play no game.
 struct Tournament {
   std::vector<Bot> bots;
   Conditions conditions;
   std::size_t games_per_pair = 2;
   std::uint64_t seed = 0;
   unsigned jobs = 1;
+  std::int64_t first_game = 1;  ///< Its number.
 
   std::size_t opponent_count() const;
   std::size_t game_count() const;
+  std::size_t games_for_a_mark() const { return opponent_count() * games_per_pair; }
 
   /// What a mark is and how far chance moves it, in sentences. Empty for a round robin.
   std::string meaning_of_a_mark() const;
@@ -77,6 +79,9 @@ struct Tally {
   std::map<std::pair<Fault, std::string>, Forfeits> faults;  ///< By kind, and signature.
   bool has_moved = false;
 
+  std::int64_t games() const { return wins + draws + losses; }
+  std::int64_t total_half_points() const { return 2 * wins + draws; }
+
   /// In the order of the faults, and among crashes the most frequent first.
   std::vector<const Forfeits*> kinds_of_forfeit() const;
 };
@@ -98,10 +103,14 @@ class Results {
   bool counts_mistakes() const { return tournament_->conditions.variant->is_classic(); }
 
   /// The bots by points, then those that ran, then fewer forfeits, fewer mistakes, and as entered.
-  /// Opponents have no place.
+  /// Opponents have no place, and those with no mark come last.
   std::vector<std::size_t> ranking() const;
 
+  /// Sentences on why a bot that is to be marked has no mark, or nothing if it has one.
+  std::optional<std::string> why_unmarked(std::size_t bot) const;
+
   // Each table lists the best bot first.
+  std::vector<Row> standings_rows() const;
   std::string standings_table() const;
   std::string standings_csv() const;
   std::string cross_table() const;
@@ -121,7 +130,6 @@ class Results {
   };
 
   const Bot& bot_at(std::size_t index) const { return tournament_->bots[index]; }
-  std::vector<Row> standings_rows() const;
 
   const Tournament* tournament_;
   std::vector<Tally> tallies_;

@@ -56,9 +56,12 @@ Command command_for(const HandIn& hand_in, const FilePaths& beside, const Provis
   const fs::path start = command.folder / hand_in.starts.front();
   Workspace& files = command.files;
   files.add(hand_in.start_file(), start);
-  if (has_folder) {
-    files.add(hand_in.origin / "", command.folder, hand_in.start_file());
-  } else {
+  for (const auto& [part, source] : hand_in.parts) {
+    const fs::path within = hand_in.starts.front().lexically_relative(part);
+    files.add(is_a_folder(source) ? source / "" : source,
+              part.empty() ? command.folder : command.folder / part, source / within);
+  }
+  if (hand_in.is_one_file()) {
     files.shows_hidden_files = false;
     for (const auto& [own, file] : hand_in.files) files.add_whole(file, command.folder / own);
   }
@@ -98,6 +101,13 @@ struct Attempt {
 
   /// Whether it did worse than exit, as a module does.
   bool has_failed() const { return forfeit && forfeit->fault != fault::exited; }
+
+  /// Where no file answers, the greatest is most likely the bot, and not a module or a stray
+  /// script.
+  int blame() const {
+    if (!has_failed()) return 0;
+    return is_named_as_a_start(bot.hand_in->starts.front()) ? 2 : 1;
+  }
 
   /// Of two failures, the bot's own says more than one that may come from how it was started.
   auto merit() const { return std::tuple(answers, !forfeit || !forfeit->lacks_a_file()); }
@@ -177,7 +187,7 @@ struct Trial {
       auto tried = try_start(bot, *start);
       if (!tried) continue;
       if (tried->answers == 0) {
-        if (!failed || (tried->has_failed() && !failed->has_failed())) failed = std::move(tried);
+        if (!failed || tried->blame() > failed->blame()) failed = std::move(tried);
         continue;
       }
       if (failed && failed->has_failed()) {
@@ -205,6 +215,8 @@ struct Trial {
 
   void remark(Attempt& chosen, const std::string& why) {
     chosen.bot.hand_in->is_guess = true;
+    chosen.bot.hand_in->remarks.push_back(
+        printable(fmt::format("The file is a guess: {} plays, {}.", chosen.file(), why)));
     preparation.notes.push_back(fmt::format("{} plays {}, {}. Say otherwise with --main FILE.",
                                             chosen.bot.name, chosen.file(), why));
   }
@@ -231,7 +243,8 @@ Preparation prepare_bot(Bot& bot, const FilePaths& beside, const Provisions& pro
   Trial trial{beside, provisions, conditions, stop};
   std::vector<std::string>& notes = trial.preparation.notes;
   if (bot.hand_in) {
-    trial.is_patient = bot.hand_in->starts.size() > 1 || bot.hand_in->may_be_no_bot;
+    trial.is_patient = bot.hand_in->starts.size() > 1 || bot.hand_in->may_be_no_bot ||
+                       !bot.hand_in->obstacles.empty();
     const auto chosen = trial.choose(bot);
     bot.compile_error = Forfeit(fault::not_compiled, "did not compile: make built no program", "");
     if (chosen) bot = chosen->bot;

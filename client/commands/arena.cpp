@@ -1,187 +1,123 @@
-// `ttt arena` and `ttt check`.
+// `ttt arena`.
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
-#include <random>
-#include <ranges>
+#include <regex>
 #include <stdexcept>
 
-#include "client/arena/output_file.hpp"
 #include "client/arena/parallel.hpp"
-#include "client/arena/report.hpp"
+#include "client/arena/result_files.hpp"
 #include "client/arena/roster.hpp"
-#include "client/arena/source.hpp"
-#include "client/commands/commands.hpp"
+#include "client/arena/sha256.hpp"
+#include "client/commands/arena_options.hpp"
 #include "client/system/loop.hpp"
 #include "common/game/typing.hpp"
-#include "common/protocol/codec.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
 
-// What both commands share.
-
-struct ArenaOptions {
-  CommandLine::Words words;
-  std::optional<std::string> variant;
-  Thinking thinking;
-  bool shuffle = false;
-  Provisions provisions;
-  CommandLine::Words mains;
-
-  void declare(CommandLine& line, const std::string& what_a_bot_is) {
-    line.words("BOT", "", what_a_bot_is, words);
-    line.required();
-    line.words("--main", "FILE", "The file that starts a hand-in, such as bot.py; repeatable",
-               mains);
-    declare_variant(line, variant);
-    thinking.declare(line, static_cast<int>(Conditions().move_time.count()));
-    line.flag("--shuffle", "List the legal moves in an order drawn from the seed", shuffle);
-    line.flag("--codingame", "Use CodinGame's rules, and run its bots unchanged",
-              provisions.codingame);
-    declare_sandbox(line, provisions);
-  }
-
-  Conditions conditions() const {
-    const bool codingame = provisions.codingame;
-    Conditions chosen{.shuffle = shuffle || codingame, .lenient = codingame};
-    if (variant || codingame) chosen.variant = find_variant(variant.value_or("ultimate-majority"));
-    if (thinking.move_ms) chosen.move_time = std::chrono::milliseconds(*thinking.move_ms);
-    return chosen;
-  }
-};
-
-/// The roster's notes follow the complaint, since they say what was left out.
-[[noreturn]] void refuse_too_few_bots(std::string complaint, const Roster& roster) {
-  for (const std::string& note : roster.notes) complaint += ' ' + note;
-  throw std::invalid_argument(complaint);
+void declare_results(CommandLine& line, ResultOptions& results) {
+  line.path("--report", "DIR", "Write index.html and a page for each bot here", results.report);
+  line.path("--csv", "FILE", "Write the standings here", results.csv);
+  line.path("--record", "FILE", "Write every game here, for \"ttt replay --file\"", results.record);
+  line.path("--gradebook", "FILE", "Fill in the course site's CSV, as NAME-marked.csv",
+            results.gradebook);
+  line.text("--column", "NAME", "How the header of the gradebook's column begins",
+            [&results](const std::string& name) { results.column = trim_spaces(trim(name)); });
+  line.text("--out-of", "N", "The gradebook's full mark (default: the number of games)",
+            [&results](const std::string& typed) {
+              static const std::regex number(R"(\d{1,6}([.,]\d\d?)?)");
+              std::string digits(trim(typed));
+              std::ranges::replace(digits, ',', '.');
+              if (!std::regex_match(digits, number) || std::stod(digits) == 0) {
+                throw std::invalid_argument("--out-of: give a number above 0, such as 10 or 7.5");
+              }
+              results.out_of = std::stod(digits);
+            });
 }
 
-/// Prepares the bots, and says on standard error what there is to know about them.
-void get_bots_ready(Roster& roster, const ArenaOptions& options, unsigned jobs) {
-  if (!options.provisions.limits.has_sandbox) {
-    std::cerr << "Bots are not sandboxed: with --no-sandbox they run with all your rights.\n";
+void check_gradebook_options(const ResultOptions& results, bool has_opponents) {
+  if (!results.gradebook && (results.column || results.out_of)) {
+    throw std::invalid_argument("--column and --out-of are for a gradebook; add --gradebook FILE.");
   }
-  const auto say_notes = [&] {
-    for (const std::string& note : std::exchange(roster.notes, {})) std::cerr << note << '\n';
-  };
-  say_notes();
-  const auto to_compile = std::ranges::count_if(roster.bots, [](const Bot& bot) {
-    return bot.hand_in && std::ranges::any_of(bot.hand_in->starts, needs_compiling);
-  });
-  if (to_compile > 0) std::cerr << fmt::format("Compiling {}...\n", count_of(to_compile, "bot"));
-  raise_descriptor_limit();
-
-  if (!run_until_interrupted([&](const std::stop_token& stop) {
-        roster.prepare(options.provisions, options.conditions(), jobs, stop);
-      })) {
-    throw std::runtime_error("Interrupted before the bots were ready.");
+  if (results.gradebook && !has_opponents) {
+    throw std::invalid_argument("A gradebook takes marks; add --against, such as --against best.");
   }
-  say_notes();
-  for (const auto& [tool, names] : roster.left_out) {
-    std::cerr << fmt::format("{} is not installed on this machine. Left out until it is: {}\n",
-                             printable(tool), join_with(names, ", "));
+  if (results.gradebook && results.column.value_or("").empty()) {
+    throw std::invalid_argument("Say which column of the gradebook to fill, with --column NAME.");
   }
 }
 
-void fail_if_bots_were_left_out(const Roster& roster) {
-  std::int64_t count = 0;
-  for (const auto& [tool, names] : roster.left_out) count += std::ssize(names);
-  if (count == 0) return;
-  throw std::runtime_error(fmt::format(
-      "This machine lacks what {} would need. Install what is named above, and run this again.",
-      count_of(count, "bot")));
+/// What lies among the hand-ins and is none: what they share, and the report.
+CommandLine::Words not_to_enter(const ArenaOptions& options, const ResultOptions& results) {
+  CommandLine::Words paths = options.provisions.shared;
+  const auto is_the_report = [&](const auto& word) { return is_same_file(word, *results.report); };
+  if (results.report && std::ranges::none_of(options.words, is_the_report)) {
+    paths.push_back(*results.report);
+  }
+  return paths;
 }
 
-// The arena.
-
-/// Whether two paths lead to one file, which need not exist yet.
-bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
-  std::error_code unknown;
-  const auto full = weakly_canonical(absolute(one), unknown);
-  return equivalent(one, other, unknown) ||
-         (!full.empty() && full == weakly_canonical(absolute(other), unknown));
+/// The conditions leave out --main and the paths of files, which may differ for a late hand-in.
+/// Students read the options, so an opponent's command, which may give its play away, is left out.
+Marking marking_of(const Tournament& tournament, const ArenaOptions& options) {
+  const Conditions& conditions = tournament.conditions;
+  const Limits& limits = options.provisions.limits;
+  const std::string rules = fmt::format(
+      "--games {} --variant {} --move-ms {} --memory-mb {}{}{}", tournament.games_per_pair,
+      conditions.variant->name, conditions.move_time.count(), limits.memory_mb,
+      options.shuffle ? " --shuffle" : "", options.provisions.codingame ? " --codingame" : "");
+  Marking marking{.conditions = rules};
+  std::vector<std::string> opponents;
+  for (const Bot& bot : tournament.bots) {
+    if (!bot.is_opponent) break;
+    marking.conditions += fmt::format(", against {} {}", bot.name,
+                                      bot.hand_in ? bot.hand_in->hash() : sha256_of(bot.typed));
+    opponents.push_back(bot.hand_in ? own_name_of(bot.hand_in->origin) : bot.name);
+    if (!bot.typed.empty()) opponents.back() += "=COMMAND";
+  }
+  marking.options = fmt::format("--against {} {}", shell_word(join_with(opponents, ",")), rules);
+  for (const std::string& path : options.provisions.shared) {
+    marking.conditions += ", with " + own_name_of(path);
+    marking.options += " --with " + shell_word(path);
+  }
+  for (const std::string& file : options.mains) marking.options += " --main " + shell_word(file);
+  if (!limits.has_sandbox) marking.options += " --no-sandbox";
+  marking.conditions = printable(marking.conditions);
+  return marking;
 }
 
-/// The files that a tournament writes. One that fails stops neither the games nor the others.
-class ResultFiles {
- public:
-  std::optional<std::filesystem::path> report;
-  std::optional<std::filesystem::path> csv;
-  std::optional<std::filesystem::path> record;
-
-  /// Finds a path that will not do before any game is played, and empties nothing yet.
-  void open() {
-    // "--csv class/*.py", with the file's name forgotten.
-    for (const auto& path : {csv, record}) {
-      if (path && is_a_source(*path)) {
-        throw std::invalid_argument(fmt::format(
-            "{} is named like a bot's source; give the results another file.", path->string()));
-      }
-    }
-    if (csv && record && is_same_file(*csv, *record)) {
-      throw std::invalid_argument("Give --csv and --record a file each.");
-    }
-    if (report) {  // First, since the others may lie in the folder that it makes.
-      make_output_folder(*report);
-      index_.emplace(*report / "index.html");
-    }
-    if (csv) csv_.emplace(*csv);
-    if (record) record_.emplace(*record);
+void say_who_is_marked_again(const Tournament& tournament, const std::vector<Student>& earlier) {
+  std::vector<std::string> names;
+  for (const Bot& bot : tournament.bots) {
+    if (std::ranges::count(earlier, bot.name, &Student::name) > 0) names.push_back(bot.name);
   }
+  if (names.empty()) return;
+  constexpr std::size_t most_names = 10;
+  std::cerr << fmt::format(
+      "Marking again, in place of the earlier marks: {}\n",
+      names.size() > most_names ? count_of(names.size(), "student") : join_with(names, ", "));
+}
 
-  void say_what_is_replaced() const {
-    for (const auto* file : {&index_, &csv_, &record_}) {
-      if (!*file || !(*file)->holds_something()) continue;
-      std::cerr << fmt::format("Replacing {}.\n", printable((*file)->path().string()));
-    }
+void fail_if_some_are_unmarked(const Results& results) {
+  std::vector<std::string> names;
+  for (const std::size_t bot : results.ranking()) {
+    if (results.why_unmarked(bot)) names.push_back(results.tournament().bots[bot].name);
   }
-
-  void add(const PlayedGame& game) {
-    if (report) reported_.add(game);
-    attempt(record_, [&] { record_->write_unsynced(protocol::encode_game(game.record)); });
-  }
-
-  /// Writes the rest, and returns once it is all on the disk.
-  void finish(const Results& results) {
-    attempt(record_, [&] { record_->write(""); });  // Empties it if no game was finished.
-    attempt(csv_, [&] { csv_->write(results.standings_csv()); });
-    attempt(index_, [&] { write_report(*report, results, std::move(reported_.games)); });
-  }
-
-  /// Throws std::runtime_error if anything could not be written.
-  void say_how_it_went() const {
-    if (!failures_.empty()) throw std::runtime_error(join_with(failures_, " "));
-    if (report) {
-      std::cout << fmt::format("\nThe report is in {}\n", printable(index_->path().string()));
-    }
-  }
-
- private:
-  /// Writes, if the file was asked for and has not failed before.
-  void attempt(std::optional<OutputFile>& file, const std::function<void()>& write) try {
-    if (file) write();
-  } catch (const std::runtime_error& failure) {
-    failures_.emplace_back(failure.what());
-    file.reset();
-  }
-
-  std::optional<OutputFile> index_;
-  std::optional<OutputFile> csv_;
-  std::optional<OutputFile> record_;
-  ReportedGames reported_;
-  std::vector<std::string> failures_;
-};
+  if (names.empty()) return;
+  throw std::runtime_error(fmt::format("{} could not be marked, for the reasons above: {}",
+                                       count_of(names.size(), "hand-in"), join_with(names, ", ")));
+}
 
 /// Marks against an opponent that is missing or broken would be worthless.
-void check_opponents(const Tournament& tournament, std::size_t expected) {
-  if (tournament.opponent_count() < expected) {
+void check_opponents(const Roster& roster, std::ptrdiff_t expected) {
+  if (std::ranges::count_if(roster.bots, &Bot::is_opponent) < expected) {
     throw std::runtime_error("An opponent is left out, so nobody is marked.");
   }
-  for (const Bot& bot : tournament.bots) {
+  for (const Bot& bot : roster.bots) {
     if (!bot.is_opponent || !bot.compile_error) continue;
     std::cerr << bot.compile_error->explanation(bot.name, Position(Match()));
     throw std::runtime_error("An opponent cannot play, so nobody is marked.");
@@ -195,7 +131,8 @@ std::string who_plays(const Tournament& tournament) {
     if (!bot.is_opponent) break;
     opponents.push_back(bot.name + (bot.hand_in ? " (" + bot.hand_in->file_name() + ")" : ""));
   }
-  const std::string bots = count_of(std::ssize(tournament.bots) - std::ssize(opponents), "bot");
+  const auto plays = [](const Bot& bot) { return !bot.is_opponent && !bot.why_unmarked; };
+  const std::string bots = count_of(std::ranges::count_if(tournament.bots, plays), "bot");
   if (opponents.empty()) return "between " + bots;
   return fmt::format("for {} against {}", bots, join_with(opponents, ", "));
 }
@@ -212,7 +149,7 @@ Results play_tournament(const Tournament& tournament, ResultFiles& files) {
   const bool has_bar = ::isatty(STDERR_FILENO) == 1 && environment("TERM") != "dumb";
   std::size_t done = 0;
   const auto show_bar = [&] {
-    const std::string filled(done * width / total, '#');
+    const std::string filled(done * width / std::max<std::size_t>(total, 1), '#');
     if (has_bar) std::cerr << fmt::format("\r[{:.<{}}] {}/{} games", filled, width, done, total);
   };
   const auto observe = [&](const PlayedGame& game) {
@@ -252,185 +189,86 @@ void print_results(const Results& results, bool has_report) {
   std::cout.flush();
 }
 
-// The check.
-
-/// Whether the words are bots, rather than a program and its arguments.
-bool are_paths_of_bots(const CommandLine::Words& words) {
-  const auto holds_bots = [](const std::string& word) {
-    return is_a_source(word) || is_a_folder(word);
-  };
-  return std::ranges::all_of(words, is_a_path) && holds_bots(words.front()) &&
-         (words.size() == 1 || std::ranges::count_if(words, holds_bots) > 1);
-}
-
-Roster roster_to_check(const ArenaOptions& options) {
-  CommandLine::Words words = options.words;
-  if (are_paths_of_bots(words)) {
-    for (std::string& word : words) {
-      if (engine::level_named(lowercase(trim(word)))) word.insert(0, "./");
-    }
-    return read_roster(words, options.mains, {}, options.provisions.shared);
-  }
-  // One word is a whole command. Several were split by the user's shell, and are quoted again.
-  const bool is_split = words.size() > 1;
-  for (std::string& word : words) word = is_split ? shell_word(word) : std::string(trim(word));
-  return {.bots = {{.name = "program", .typed = join_with(words, " ")}}};
-}
-
-struct CheckedBot {
-  int games = 0;
-  std::optional<PlayedGame> forfeited;
-  std::optional<std::string> first_mistake;  ///< With its position and a better move.
-  std::chrono::microseconds slowest{};       ///< Of its moves, other than a game's first.
-
-  std::string verdict(const Bot& bot, const std::string& name) const {
-    const std::string file = bot.hand_in ? " File: " + bot.hand_in->file_name() : "";
-    if (!forfeited) {
-      return fmt::format("{} works: every move in {} was legal and in time.{}\n", name,
-                         count_of(games, "game"), file);
-    }
-    std::string text = forfeited->forfeit->explanation(name, forfeited->positions().back());
-    return text.insert(text.find('\n'), file);
-  }
-};
-
-/// Plays the bot from both sides against random moves, which reach more positions than good ones
-/// do, until it forfeits or the time is up. Gives nothing if it was stopped.
-std::optional<CheckedBot> check_bot(const Bot& bot, const ArenaOptions& options,
-                                    std::chrono::seconds time, const std::stop_token& stop) {
-  constexpr int least_games = 4;
-  constexpr int most_games = 200;
-  constexpr int games_after_a_mistake = 20;  // A forfeit matters more, and may come late.
-  const auto deadline = std::chrono::steady_clock::now() + time;
-  std::mt19937_64 seeds(options.thinking.seed);
-  CheckedBot checked;
-  while (!checked.forfeited &&
-         checked.games < (checked.first_mistake ? games_after_a_mistake : most_games) &&
-         (checked.games < least_games || std::chrono::steady_clock::now() < deadline)) {
-    const Mark side = checked.games++ % 2 == 0 ? Mark::X : Mark::O;
-    const auto game = play_trial(bot, side, options.conditions(), seeds(), stop);
-    if (!game) return std::nullopt;
-    if (game->forfeit) checked.forfeited = game;
-    for (const Turn& turn : game->turns[side] | std::views::drop(1)) {
-      checked.slowest = std::max(checked.slowest, turn.time.value_or(checked.slowest));
-    }
-    const auto mistake = std::ranges::find(game->mistakes, side, &engine::Mistake::mover);
-    if (checked.first_mistake || mistake == game->mistakes.end()) continue;
-    checked.first_mistake = fmt::format(
-        "It goes wrong here, as {}:\n\n{}\nIt played {}, which throws away a {}. A right move is "
-        "{}.\n",
-        name_of(side), render(game->positions()[mistake->move], Style::grid),
-        row_and_column(mistake->played), *mistake->thrown_away(), row_and_column(mistake->better));
-  }
-  return checked;
-}
-
-/// Checks several at a time, and tells of each in order. A bot that was named alone gets more time,
-/// and hears of its first mistake too.
-void check_bots(const std::vector<Bot>& bots, bool is_alone, const ArenaOptions& options) {
-  const Variant& variant = *options.conditions().variant;
-  const std::chrono::seconds time(is_alone ? 8 : 2);
-  const std::string who = is_alone ? "your bot" : count_of(std::ssize(bots), "bot");
-  std::cout << fmt::format("Trying {} at {}, as X and as O...\n", who, variant.name) << std::flush;
-
-  std::vector<std::string> failed;
-  const auto tell = [&](const Bot& bot, const CheckedBot& checked) {
-    if (checked.forfeited) failed.push_back(bot.name);
-    if (!is_alone) std::cout << (checked.forfeited ? "FAIL  " : "ok    ");
-    std::cout << checked.verdict(bot, is_alone ? "Your bot" : bot.name) << std::flush;
-    if (!is_alone || checked.forfeited) return;
-    std::cout << fmt::format(
-        "Once started, it took at most {:.1f} ms of the {} that a move may take.\n",
-        std::chrono::duration<double, std::milli>(checked.slowest).count(),
-        options.conditions().move_time.count());
-    if (variant.is_classic()) {
-      std::cout << checked.first_mistake.value_or("It made no mistake in them.\n");
-    }
-  };
-  const bool is_done = run_until_interrupted([&](const std::stop_token& stop) {
-    in_parallel(bots.size(), usable_cores(), stop, [&](std::size_t index) -> FollowUp {
-      const auto checked = check_bot(bots[index], options, time, stop);
-      if (!checked) return nullptr;
-      return [&, index, checked] { tell(bots[index], *checked); };
-    });
-  });
-  if (!is_done) throw std::runtime_error("Interrupted before the check was done.");
-  if (failed.empty()) return;
-  throw std::runtime_error(
-      is_alone ? "The bot would forfeit its games in an arena. Mend that, and check it again."
-               : fmt::format("{} of {} would forfeit games in an arena: {}", failed.size(), who,
-                             join_with(failed, ", ")));
-}
-
 }  // namespace
 
 void command::arena(CommandLine& line) {
   ArenaOptions options;
   Tournament tournament{.jobs = usable_cores()};
-  ResultFiles files;
+  ResultOptions wanted;
   CommandLine::Words opponents;
-  options.declare(line, "A file, a class's folder, a level, or NAME=COMMAND");
+  options.declare(line, "A file, a class's folder or zip, a level, or NAME=COMMAND");
   line.words("--against", "BOTS", "Mark each bot against these alone, such as random,best",
              opponents);
   line.number("--games", "N", "Games for each pair (default: 2)", tournament.games_per_pair, 1,
               1'000'000);
   line.number("--jobs", "N", "Games at a time (default: one for each usable core)", tournament.jobs,
               1U, 256U);
-  line.path("--report", "DIR", "Write index.html and a page for each bot here", files.report);
-  line.path("--csv", "FILE", "Write the standings here, replacing the file", files.csv);
-  line.path("--record", "FILE",
-            "Write every game here for \"ttt replay --file\", replacing the file", files.record);
+  declare_results(line, wanted);
+  const std::uint64_t drawn_seed = options.thinking.seed;
   line.read();
+  const bool is_marking = !opponents.empty();
+  check_gradebook_options(wanted, is_marking);
 
-  Roster roster = read_roster(options.words, options.mains, opponents, options.provisions.shared);
-  tournament.bots = roster.bots;
-  const std::size_t opponent_count = tournament.opponent_count();
-  const std::string too_few = opponent_count > 0 ? "There is no bot there to mark."
-                                                 : "A tournament needs two bots or more.";
-  if (tournament.game_count() == 0) refuse_too_few_bots(too_few, roster);
-  if (files.report && tournament.game_count() > max_games_in_a_report) {
+  Roster roster;
+  // So that Ctrl-C leaves nothing that was unpacked behind.
+  if (!run_until_interrupted([&](const std::stop_token& /*stop*/) {
+        roster =
+            read_roster(options.words, options.mains, opponents, not_to_enter(options, wanted));
+      })) {
+    throw std::runtime_error("Interrupted before the bots were ready.");
+  }
+  const auto enter_roster = [&] {
+    tournament.bots = roster.bots;
+    if (is_marking) std::ranges::copy(roster.unmarked, std::back_inserter(tournament.bots));
+  };
+  const auto require_enough_bots = [&] {
+    if (tournament.bots.size() > (is_marking ? tournament.opponent_count() : 1)) return;
+    fail_if_bots_were_left_out(roster);
+    refuse_too_few_bots(
+        is_marking ? "There is no bot there to mark." : "A tournament needs two bots or more.",
+        roster);
+  };
+  enter_roster();
+  require_enough_bots();
+  if (wanted.report && tournament.game_count() > max_games_in_a_report) {
     throw std::invalid_argument(
         fmt::format("A report holds at most {} games, and these would be {}; give fewer --games.",
                     max_games_in_a_report, tournament.game_count()));
   }
-  files.open();
-
-  get_bots_ready(roster, options, tournament.jobs);
-  tournament.bots = roster.bots;
-  check_opponents(tournament, opponent_count);
-  if (tournament.game_count() == 0) {
-    fail_if_bots_were_left_out(roster);
-    refuse_too_few_bots(too_few, roster);
-  }
-  files.say_what_is_replaced();
   tournament.conditions = options.conditions();
+  ResultFiles files(wanted,
+                    is_marking ? std::optional(marking_of(tournament, options)) : std::nullopt);
+  // A late hand-in meets the same luck as its class did.
   tournament.seed = options.thinking.seed;
+  if (tournament.seed == drawn_seed) tournament.seed = files.earlier_seed().value_or(drawn_seed);
+  const std::vector<Student> earlier = files.earlier_students(tournament.seed);
+  roster.settle_ids(files.usernames());
+  const std::vector<std::string> known_by_name = roster.settle_names(earlier);
+  if (is_marking) {  // A bot could copy them to its page.
+    roster.is_private = [&files](const auto& path) { return files.may_tell_of_the_class(path); };
+  }
+
+  const auto opponent_count = std::ranges::count_if(roster.bots, &Bot::is_opponent);
+  get_bots_ready(roster, options, tournament.jobs);
+  check_opponents(roster, opponent_count);
+  enter_roster();
+  require_enough_bots();
+  for (const std::string& said : files.begin(tournament)) std::cerr << printable(said) << '\n';
+  say_who_is_marked_again(tournament, earlier);
+  for (const auto& said : files.keep_marks_of(known_by_name)) std::cerr << printable(said) << '\n';
 
   const Results results = play_tournament(tournament, files);
-  files.finish(results);  // First, so that a power cut loses nothing that was shown.
-  print_results(results, files.report.has_value());
-  files.say_how_it_went();
+  const auto written = files.finish(results);  // First, so that a power cut loses nothing shown.
+  print_results(results, wanted.report.has_value());
+  if (!written.empty()) std::cout << '\n';
+  for (const std::string& said : written) std::cout << printable(said) << '\n';
+  files.check_all_was_written();
   if (results.games_played() < tournament.game_count()) {
     throw std::runtime_error(fmt::format("Interrupted: these results are of {} of the {} games.",
                                          results.games_played(), tournament.game_count()));
   }
+  fail_if_some_are_unmarked(results);
   fail_if_bots_were_left_out(roster);
-}
-
-void command::check(CommandLine& line) {
-  ArenaOptions options;
-  options.declare(line, "Files or folders, or one command (in quotes if it has options)");
-  line.read();
-
-  Roster roster = roster_to_check(options);
-  if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
-  const bool is_alone =
-      options.words.size() == 1 ? !is_a_folder(options.words.front()) : !roster.has_hand_ins();
-
-  get_bots_ready(roster, options, usable_cores());
-  if (!roster.bots.empty()) check_bots(roster.bots, is_alone, options);
-  fail_if_bots_were_left_out(roster);
-  if (roster.bots.empty()) refuse_too_few_bots("There is no bot there to check.", roster);
 }
 
 }  // namespace ttt::client

@@ -2,14 +2,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <random>
 #include <stdexcept>
 
 #include "client/arena/roster.hpp"
 #include "client/commands/commands.hpp"
 #include "client/lobby/places.hpp"
+#include "client/net/bot_name.hpp"
 #include "client/net/entrant.hpp"
-#include "client/play/narration.hpp"
+#include "client/play/party_narration.hpp"
 #include "common/game/typing.hpp"
 #include "common/net/lan.hpp"
 #include "common/text/sentences.hpp"
@@ -129,20 +131,23 @@ class SeatedBot {
   int tries_ = 0;  ///< At the current question.
 };
 
-void play_in_party(Console& console, SeatedBotOptions options, Entrant& entrant) {
-  entrant.enter();
+/// Plays until the party is over, or the bot has had its games. False in the second case.
+bool play_in_party(Console& console, SeatedBotOptions& options, Entrant& entrant, BotName* name) {
   std::string told;
-  for (int games = 0; !console.loop.is_interrupted() && games != options.games;) {
+  while (!console.loop.is_interrupted() && options.games != 0) {
     const auto& party = entrant.latest();
-    if (const auto refusal = entrant.take_refusal()) throw std::runtime_error(refusal->text);
-    if (entrant.game()) {
+    if (const auto refusal = entrant.take_refusal()) {
+      const bool is_renamed = refusal->code == code::name_taken && name && name->take_next();
+      if (!is_renamed) throw std::runtime_error(refusal->text);
+      entrant.enter();
+    } else if (entrant.game()) {
       const View last = SeatedBot(console.loop, options, *entrant.game()).run();
       entrant.carry_on(last, std::chrono::milliseconds(options.pause_ms));
       ++options.thinking.seed;
-      ++games;
+      if (options.games) --*options.games;
     } else if (entrant.is_over()) {
       console.print(party_standings(*party.answer));
-      return;
+      return true;
     } else if (party.answer && entrant.is_resting()) {
       throw std::runtime_error("The bot lost a game by being absent, so it has left the party.");
     } else if (const std::string news = party.failure.empty() ? entrant.situation() : party.failure;
@@ -152,6 +157,20 @@ void play_in_party(Console& console, SeatedBotOptions options, Entrant& entrant)
       console.loop.wait();
     }
   }
+  return false;
+}
+
+/// False if the server or the program stops first.
+bool follow_to_next_party(Console& console, const Connection& connection, Entrant& entrant) {
+  console.print("Waiting for the host's next party...\n");
+  while (!entrant.latest().answer->next) {
+    if (connection.is_closed() || console.loop.is_interrupted()) return false;
+    console.loop.wait();
+  }
+  const std::string next = *entrant.latest().answer->next;
+  console.print(fmt::format("The next party is {}.\n", next));
+  entrant.go_on_to(next);
+  return true;
 }
 
 }  // namespace
@@ -171,6 +190,8 @@ void command::bot(CommandLine& line) {
   declare_name(line, name, "The bot's name");
   declare_room(line, join);
   declare_name(line, party, "Play in this party, until it is over", "--party");
+  bool stays = false;
+  line.flag("--stay", "When the party is over, wait for the host's next one", stays);
   line.number("--games", "N", "Stop after this many games (default: 100; in a party, no limit)",
               options.games, 1, INT32_MAX);
   line.number("--pause-ms", "MS", "Pause between games (default: 200)", options.pause_ms, 0,
@@ -180,6 +201,7 @@ void command::bot(CommandLine& line) {
   options.thinking.declare(line, 1000);
   Provisions provisions;
   declare_sandbox(line, provisions);
+  declare_trace(line);
   line.read();
   if (bot.level.has_value() == exec.has_value()) {
     throw std::invalid_argument("Give either --level LEVEL or --exec COMMAND.");
@@ -191,6 +213,7 @@ void command::bot(CommandLine& line) {
         "That link is for watching. To seat a bot there, leave out ?watch.");
   }
   follow_link(link, join, party);
+  if (stays && !party) throw std::invalid_argument("--stay goes with --party.");
   Roster roster{.bots = {bot}};
   roster.prepare(provisions, {}, 1, {});
   bot = roster.bots.front();
@@ -200,13 +223,22 @@ void command::bot(CommandLine& line) {
   const auto server = given_or_found(console, link);
   if (!server) return;
   Connection connection(console.loop, server->address, name.value_or("Bot/" + bot.name));
+  const auto code = link ? link->code : std::nullopt;
+  if (code && !party) ask<protocol::Welcome>(connection, protocol::Redeem{*code});
+  const auto own_name = name || code ? nullptr : std::make_unique<BotName>(connection);
   if (party) {
+    if (const auto& welcome = await_welcome(connection); welcome.wanted) {
+      console.add_note(why_numbered_with_options(welcome));
+    }
     Entrant entrant(connection, *party);
-    play_in_party(console, options, entrant);
+    code ? entrant.take_place(*code) : entrant.enter();
+    while (play_in_party(console, options, entrant, own_name.get()) && stays &&
+           follow_to_next_party(console, connection, entrant)) {
+    }
     return;
   }
   const auto table = open_remote_table(connection, {.seat = {.join = join}, .asks_rivalry = false});
-  if (join.room) {
+  if (join.room && await_welcome(connection).serves_page) {
     console.print(fmt::format("To watch: {}\n",
                               net::address_for_others(server->address).watch_link(*join.room)));
   }

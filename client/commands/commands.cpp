@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "client/arena/trial.hpp"
+#include "client/net/connection.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/limits.hpp"
 #include "common/text/sentences.hpp"
@@ -45,6 +46,16 @@ void declare_server(CommandLine& line, std::optional<net::Link>& server) {
   line.text("HOST", "",
             "The server, with :PORT unless it is 7753, or a link to it (default: search the LAN)",
             [&server](const std::string& value) { server = net::Link::parse(value); });
+}
+
+void declare_trace(CommandLine& line) {
+  line.flag("--trace", "Write each line sent and received to standard error",
+            Connection::is_tracing);
+}
+
+void declare_code(CommandLine& line, std::optional<std::string>& code, const std::string& help) {
+  line.text("--code", "CODE", help,
+            [&code](const std::string& value) { code = net::code_in(value); });
 }
 
 void follow_link(const std::optional<net::Link>& link, protocol::Join& join,

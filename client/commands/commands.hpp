@@ -24,6 +24,9 @@ void local(CommandLine& line);
 void lobby(CommandLine& line);
 void watch(CommandLine& line);
 
+// name.cpp
+void name(CommandLine& line);
+
 // records.cpp
 void rooms(CommandLine& line);
 void standings(CommandLine& line);
@@ -35,7 +38,12 @@ void bot(CommandLine& line);
 
 // arena.cpp
 void arena(CommandLine& line);
+
+// check.cpp
 void check(CommandLine& line);
+
+// class.cpp
+void hold_class(CommandLine& line);
 
 }  // namespace ttt::client::command
 
@@ -65,14 +73,21 @@ void declare_sandbox(CommandLine& line, Provisions& provisions);
 /// `HOST`
 void declare_server(CommandLine& line, std::optional<net::Link>& server);
 
+/// `--trace`
+void declare_trace(CommandLine& line);
+
+/// `--code`
+void declare_code(CommandLine& line, std::optional<std::string>& code, const std::string& help);
+
 /// Fills in the room or the party from a link, unless an option names one.
 void follow_link(const std::optional<net::Link>& link, protocol::Join& join,
                  std::optional<std::string>& party);
 
 /// An option that takes the name of a player or a room.
-void declare_name(CommandLine& line, std::optional<std::string>& name,
-                  const std::string& help = "Your name (default: your user name)",
-                  const std::string& option = "--name");
+void declare_name(
+    CommandLine& line, std::optional<std::string>& name,
+    const std::string& help = "Your name (default: the last you chose, or your user name)",
+    const std::string& option = "--name");
 
 /// `--variant`
 void declare_variant(CommandLine& line, std::optional<std::string>& variant,

@@ -1,5 +1,6 @@
 // The commands that lead to a match.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <random>
 #include <stdexcept>
@@ -119,6 +120,11 @@ void read_with_server_options(CommandLine& line, HostSettings& settings) {
   for (const std::string& host : allowed_hosts) options.push_back("--allow-host=" + host);
 }
 
+/// A script's name does not depend on what a person has chosen in the same home folder.
+std::string name_for_match(const Console& console, const std::optional<std::string>& typed) {
+  return player_name(typed || !console.input.is_terminal() ? typed : remembered_name());
+}
+
 void declare_afresh(CommandLine& line, bool& afresh) {
   line.flag("--new", "Leave your unfinished match, instead of carrying it on", afresh);
 }
@@ -149,8 +155,8 @@ void command::host(CommandLine& line) {
   display.declare(line);
   read_with_server_options(line, settings);
 
-  settings.name = player_name(name);
   Console console(display.style, display.plain);
+  settings.name = name_for_match(console, name);
   host_match(console, settings);
 }
 
@@ -159,18 +165,23 @@ void command::join(CommandLine& line) {
   std::optional<std::string> name;
   protocol::Join join;
   std::optional<std::string> party;
+  std::optional<std::string> code;
   bool afresh = false;
   Display display;
   declare_server(line, link);
   declare_name(line, name);
   declare_room(line, join);
   declare_name(line, party, "Play in this party", "--party");
+  declare_code(line, code, "Take the name, or the place in the party, that this code hands over");
   declare_level(line, "--vs", "Play the server's computer", join.computer);
   declare_side(line, join);
   declare_afresh(line, afresh);
   display.declare(line);
+  declare_trace(line);
   line.read();
 
+  // A trace on the same terminal would write over the full screen.
+  if (Connection::is_tracing && ::isatty(STDERR_FILENO) == 1) display.plain = true;
   check_opponent(join);
   follow_link(link, join, party);
   if (join.computer && join.room) {
@@ -178,11 +189,16 @@ void command::join(CommandLine& line) {
   }
 
   Console console(display.style, display.plain);
-  console.name = player_name(name);
+  console.name = name_for_match(console, name);
   const auto server = given_or_found(console, link);
   if (!server) return;
+  if (link && !code) code = link->code;
+  if (code && !party) {
+    Connection connection(console.loop, server->address, console.name);
+    redeem_name(console, connection, *code);
+  }
   if (party) {
-    visit_party(console, server->address, *party);
+    visit_party(console, server->address, *party, code);
   } else if (link && link->is_for_watching()) {
     watch_match(console, server->address, console.name, join.room, true);
   } else if (const auto picked = pick_table(console, *server, join, afresh)) {
@@ -195,6 +211,7 @@ void command::party(CommandLine& line) {
   protocol::OpenParty rules;
   std::optional<std::string> variant;
   int minutes = rules.seconds / 60;
+  std::optional<protocol::Format> format;
   std::optional<std::string> name;
   Display display;
   HostSettings settings;
@@ -205,7 +222,12 @@ void command::party(CommandLine& line) {
               rules.clock, 1, protocol::max_party_clock_seconds);
   line.number("--minutes", "N", fmt::format("How long it lasts (default: {})", minutes), minutes, 1,
               protocol::max_party_seconds / 60);
-  declare_name(line, name, "Your name, if you play too (default: your user name)");
+  line.choice("--format", "FORMAT",
+              "rounds or arena (default: ask at the start; a script gets arena)",
+              {"rounds", "arena"}, [&](const std::string& word) {
+                format = word == "rounds" ? protocol::Format::rounds : protocol::Format::arena;
+              });
+  declare_name(line, name, "Your name, if you play too");
   display.declare(line);
   read_with_server_options(line, settings);
   if (link && (!settings.server_options.empty() || settings.port != protocol::default_port)) {
@@ -216,7 +238,8 @@ void command::party(CommandLine& line) {
   rules.seconds = 60 * minutes;
   Console console(display.style, display.plain);
   console.name = player_name(name ? name : remembered_name());
-  link ? host_party_at(console, rules, link->address) : host_party(console, rules, settings);
+  link ? host_party_at(console, rules, link->address, format)
+       : host_party(console, rules, settings, format);
 }
 
 void command::local(CommandLine& line) {
@@ -299,8 +322,8 @@ void command::watch(CommandLine& line) {
 
   Console console(display.style, display.plain);
   if (const auto server = given_or_found(console, link)) {
-    watch_match(console, server->address, player_name(name), link && !room ? link->room : room,
-                link && link->is_for_watching());
+    watch_match(console, server->address, name_for_match(console, name),
+                link && !room ? link->room : room, link && link->is_for_watching());
   }
 }
 

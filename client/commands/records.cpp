@@ -11,18 +11,14 @@
 #include "client/commands/commands.hpp"
 #include "client/lobby/places.hpp"
 #include "client/play/narration.hpp"
+#include "client/play/party_narration.hpp"
 #include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
 
-/// The file's rows begin with the name, so the first column is moved to the end, or dropped.
-void write_standings(const std::filesystem::path& path, std::vector<Row> rows, bool has_places) {
-  for (Row& row : rows) {
-    std::ranges::rotate(row, row.begin() + 1);
-    if (!has_places) row.pop_back();  // A spreadsheet numbers its own rows.
-  }
+void write_standings(const std::filesystem::path& path, std::vector<Row> rows) {
   OutputFile file(path);
   if (file.holds_something()) std::cerr << "Replacing " << printable(path.string()) << ".\n";
   file.write(as_csv(std::move(rows)));
@@ -46,9 +42,26 @@ void show_ratings(Console& console, Connection& connection,
   for (const protocol::Standing& player : players) {
     rows.push_back(standings_row(rows.size(), player));
   }
-  if (csv) write_standings(*csv, rows, false);
-  console.print(rows.size() > 1 ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_open)
+  if (csv) {
+    std::vector<Row> sheet = rows;
+    for (Row& row : sheet) row.erase(row.begin());  // A spreadsheet numbers its own rows.
+    write_standings(*csv, std::move(sheet));
+  }
+  console.print(rows.size() > 1 ? fmt::format("{}{}\n", in_columns(rows, "rl", 'r'), names_are_kept)
                                 : fmt::format("No game of {} has counted yet.\n", asked));
+}
+
+void list_finished_parties(Console& console, const net::Address& server) {
+  const auto list =
+      ask<protocol::FinishedParties>(console.loop, server, protocol::ListFinishedParties{});
+  std::vector<Row> rows{finished_party_columns};
+  for (const protocol::PartySummary& party : list.parties) {
+    rows.push_back(finished_party_row(party));
+  }
+  console.print(list.parties.empty()
+                    ? "No finished parties.\n"
+                    : fmt::format("{}For a party's result: {} standings {} --party NAME\n",
+                                  in_columns(rows, "lllr"), client_command(), server.shortest()));
 }
 
 std::int64_t game_id_in(std::string_view word) {
@@ -178,15 +191,17 @@ void command::standings(CommandLine& line) {
   Console console;
   const auto server = given_or_found(console, link);
   if (!server) return;
-  Connection connection(console.loop, server->address);
+  const bool is_own = against && !name;  // Only the server knows what this user is called there.
+  Connection connection(console.loop, server->address,
+                        is_own ? std::optional(player_name(remembered_name())) : std::nullopt);
   if (against) {
-    const protocol::AskRivalry question{player_name(name ? name : remembered_name()), *against};
+    const protocol::AskRivalry question{name ? *name : await_welcome(connection).name, *against};
     console.print(record_text(ask<protocol::Rivalry>(connection, question)) + '\n');
     return;
   }
   if (party) {
     const auto state = ask<protocol::PartyState>(connection, protocol::Follow{*party});
-    if (csv) write_standings(*csv, party_rows(state), true);
+    if (csv) write_standings(*csv, party_sheet(state));
     console.print(party_standings(state));
     return;
   }
@@ -200,11 +215,20 @@ void command::history(CommandLine& line) {
   declare_name(line, wanted.player, "Only this player's games", "--player");
   line.number("--before", "ID", "Only games older than this one", wanted.before, std::int64_t{1},
               INT64_MAX);
+  bool parties = false;
+  line.flag("--parties", "List the finished parties instead", parties);
   line.read();
+  if (parties && wanted != protocol::ListGames()) {
+    throw std::invalid_argument("--parties lists no games, so it takes no --player or --before.");
+  }
 
   Console console;
   const auto server = given_or_found(console, link);
   if (!server) return;
+  if (parties) {
+    list_finished_parties(console, server->address);
+    return;
+  }
   const auto page = ask<protocol::GameList>(console.loop, server->address, wanted);
   std::vector<Row> rows{history_columns};
   for (const protocol::GameRecord& game : page.games) rows.push_back(history_row(game));

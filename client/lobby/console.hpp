@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "client/plain/plain.hpp"
 #include "client/screen/screen.hpp"
@@ -41,7 +43,13 @@ class Console {
                                       const std::string& suggestion = "");
 
   /// Plays at the table. Throws if the table fails.
-  SessionEnd play(Table& table, Invitation invitation = {});
+  SessionEnd play(Table& table, Invitation invitation = {}, NameClaims* claims = nullptr);
+
+  /// Goes by this name from now on, in later runs too.
+  void take_name(const std::string& chosen);
+
+  /// Adds to what the next menu says.
+  void tell(const std::string& sentence) { news += (news.empty() ? "" : " ") + sentence; }
 
   /// What is printed next stays on the ordinary screen.
   void leave_screen() { screen_.give_back(); }
@@ -57,6 +65,10 @@ class Console {
   std::string name;
   std::string news;  ///< How the last choice went, for the next menu to say.
 
+  /// What has been played as Guest in this run, newest first, by the server's id. A server cannot
+  /// tell one guest's games from another's.
+  std::map<std::string, std::vector<protocol::GameRecord>> guest_games;
+
  private:
   bool choose(const MenuSource& source, Visit& visit);
 
@@ -69,6 +81,9 @@ inline void until_interrupted(const std::function<void()>& visit) try {
 } catch (const Interrupted&) {
   return;
 }
+
+/// The name that this user last chose, if they ever did.
+std::optional<std::string> remembered_name();
 
 /// The name that was typed, or else the user's.
 std::string player_name(const std::optional<std::string>& typed = {});

@@ -1,61 +1,80 @@
 // The home screen, and the form that comes before a match.
 #include <fmt/format.h>
 
-#include <fstream>
-#include <stdexcept>
+#include <algorithm>
 #include <system_error>
 
 #include "client/lobby/hosted_server.hpp"
 #include "client/lobby/matches.hpp"
 #include "client/lobby/places.hpp"
 #include "client/play/narration.hpp"
-#include "client/system/saved_file.hpp"
-#include "common/game/typing.hpp"
 #include "common/text/sentences.hpp"
 
 namespace ttt::client {
 namespace {
 
-std::filesystem::path name_file() { return state_folder() / "name"; }
-
 void change_name(Console& console) {
-  const bool is_guest = console.name == guest_name;
+  const bool has_name = !is_guest(console.name);
   const auto name = console.ask_name(
       "Your name",
       fmt::format(
           "What should others call you? {}",
-          is_guest ? "Without a name you are Guest, whose games are not rated." : names_are_open),
-      is_guest ? "" : console.name);
-  if (!name) return;
-  console.name = *name;
-  try {
-    replace_file(name_file(), *name + '\n');
-  } catch (const std::system_error&) {
-    throw std::runtime_error(fmt::format("Cannot write {}, so this name lasts only until you quit.",
-                                         name_file().string()));
-  }
+          has_name ? names_are_kept : "Without a name you are Guest, whose games are not rated."),
+      has_name ? console.name : "");
+  if (name) console.take_name(*name);
 }
 
 /// Before others see the name: a person who has none would play as Guest without knowing it.
 void ask_a_newcomers_name(Console& console) {
-  if (console.name == guest_name && console.input.is_terminal() && !remembered_name()) {
+  if (is_guest(console.name) && console.input.is_terminal() && !remembered_name()) {
     change_name(console);
   }
 }
 
-Item continue_line(Console& console) {
+/// Plain mode would print every tick, so it has the time only as it was when it listed the menu.
+std::string count_down(const Console& console, Menu& menu, std::chrono::milliseconds left) {
+  if (console.uses_screen) menu.refresh_by(Clock::now() + time_to_next_second(left));
+  return minutes_and_seconds(left);
+}
+
+Menu unfinished_menu(Console& console) {
+  Menu menu{.title = "Continue"};
+  Section section{.heading = "Unfinished matches", .if_empty = "Nothing is unfinished."};
+  for (UnfinishedMatch& match : unfinished_matches(console)) {
+    if (match.time_left) {
+      match.line.cells.push_back(count_down(console, menu, *match.time_left) + " left");
+    }
+    section.items.push_back(match.line);
+  }
+  menu.sections = {section};
+  return menu;
+}
+
+Item continue_line(Console& console, const std::vector<UnfinishedMatch>& matches) {
   Item line{.id = "Continue", .cells = {"Continue", "Nothing is unfinished"}, .key = 'c'};
-  const Section unfinished{.heading = "Unfinished matches", .items = unfinished_matches(console)};
-  if (unfinished.items.size() == 1) {
-    line.cells.back() = unfinished.items.front().cells.front();
-    line.action = unfinished.items.front().action;
-  } else if (!unfinished.items.empty()) {
-    line.cells.back() = count_of(std::ssize(unfinished.items), "unfinished match");
-    line.action = [&console, unfinished] {
-      console.choose_once([&] { return Menu{.title = "Continue", .sections = {unfinished}}; });
-    };
+  if (matches.size() == 1) {
+    line.cells.back() = matches.front().line.cells.front();
+    line.action = matches.front().line.action;
+  } else if (!matches.empty()) {
+    line.cells.back() = count_of(matches.size(), "unfinished match");
+    line.action = [&console] { console.choose_once([&] { return unfinished_menu(console); }); };
   }
   return line;
+}
+
+/// While a seat's time is running out, Continue comes first, which also makes it the selection.
+void put_continue_first(const Console& console, Menu& menu,
+                        const std::vector<UnfinishedMatch>& matches) {
+  if (matches.empty() || !matches.front().time_left) return;
+  const UnfinishedMatch& soonest = *std::ranges::min_element(matches, {}, [](const auto& match) {
+    return match.time_left.value_or(std::chrono::milliseconds::max());
+  });
+  menu.notice = fmt::format("You have {} left to return to your match.{}",
+                            count_down(console, menu, *soonest.time_left),
+                            soonest.has_clock ? " The move clock does not wait." : "");
+  std::vector<Item>& items = menu.sections.front().items;
+  const auto line = std::ranges::find(items, "Continue", &Item::id);
+  std::rotate(items.begin(), line, line + 1);
 }
 
 /// A host's games are kept by a server that runs only while they host. To show them, it is started
@@ -164,6 +183,7 @@ Menu home_menu(Console& console) {
     ask_a_newcomers_name(console);
     go();
   };
+  const std::vector<UnfinishedMatch> unfinished = unfinished_matches(console);
   const Section section{
       .items = {
           match('h', "Host a game", "A friend joins by phone or terminal", Form::table),
@@ -172,27 +192,20 @@ Menu home_menu(Console& console) {
           match('t', "Two at this keyboard", "Take turns with someone beside you", Form::two_here),
           line('a', "Host a party", "A timed tournament for a room of phones",
                [&console] { set_up_party(console); }),
-          continue_line(console),
+          continue_line(console, unfinished),
           line('w', "Watch", "Follow a game in play", on_a_server(visit_gallery)),
           line('s', "Standings", "Ratings, rivalries and games to replay",
                [&console] { see_standings(console); }),
           line('n', "Your name", console.name, [&console] { change_name(console); })}};
-  return {.title = "Home", .sections = {section}, .is_home = true};
+  Menu menu{.title = "Home", .sections = {section}, .is_home = true};
+  put_continue_first(console, menu, unfinished);
+  return menu;
 }
 
 }  // namespace
 
 void visit_home(Console& console) {
   console.stay([&] { return home_menu(console); });
-}
-
-std::optional<std::string> remembered_name() {
-  std::ifstream file(name_file());
-  std::string line;
-  std::getline(file, line);
-  const std::string name(trim_spaces(trim(line)));
-  return name.empty() || text_fault(name, protocol::max_name_characters) ? std::nullopt
-                                                                         : std::optional(name);
 }
 
 void set_up_match(Console& console, const std::string& title, Form form,

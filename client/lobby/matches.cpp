@@ -7,7 +7,6 @@
 #include <map>
 #include <stdexcept>
 
-#include "client/lobby/hosted_server.hpp"
 #include "client/play/narration.hpp"
 #include "common/net/lan.hpp"
 #include "common/text/sentences.hpp"
@@ -48,7 +47,7 @@ std::string how_long_seat_is_kept(const SessionEnd& end) {
 }
 
 Item unfinished_at(Console& console, const SavedSeat& seat) {
-  const std::string& name = seat.owner.name;
+  const std::string& name = seat.new_name.empty() ? seat.owner.name : seat.new_name;
   const net::Address server = net::Address::parse(seat.address);
   const std::string variant = protocol::Settings::from(seat.join).variant;
   std::string which = seat.join.room ? ", in room " + *seat.join.room : "";
@@ -90,17 +89,24 @@ bool agrees_to_keep_serving(Console& console, const std::string& others) {
   }
 }
 
-void serve_until_stopped(Console& console, HostedServer& server, const Invitation& invitation) {
+void serve_until_stopped(Console& console, HostedServer& server, NameClaims& claims,
+                         const Invitation& invitation) {
   std::string text = "Still serving. Type quit, or press Ctrl-C, to stop. The way in is:\n";
   for (const std::string& command : invitation.commands) text += fmt::format("  {}\n", command);
   if (invitation.page) text += fmt::format("  {}\n", invitation.page->link());
   console.print(text);
 
   LineInput& input = console.input;
+  std::optional<NameClaims::Claim> shown;
   while (!console.loop.is_interrupted()) {
     if (const auto& failure = server.failure()) throw std::runtime_error(*failure);
-    if (const auto line = input.next()) {
+    if (shown != claims.current()) {
+      shown = claims.current();
+      if (shown) console.print(claim_question(*shown) + '\n');
+    } else if (const auto line = input.next()) {
       if (word_in(*line) == Word::quit) return;
+      if (word_in(*line) == Word::give) console.print(claims.give() + '\n');
+      if (word_in(*line) == Word::ignore) console.print(claims.ignore() + '\n');
     } else if (input.has_ended() && input.is_terminal()) {
       return;
     } else {
@@ -167,6 +173,12 @@ Invitation invitation_to(const Started& server, const protocol::Join& join) {
   return invitation;
 }
 
+std::unique_ptr<NameClaims> claims_on(Loop& loop, HostedServer& server) {
+  return std::make_unique<NameClaims>(
+      loop, [&server] { return server.claims(); },
+      [&server](const NameClaims::Claim& claim) { server.give_name(claim); });
+}
+
 void host_match(Console& console, const HostSettings& settings) {
   const std::vector<std::string> server_options = server_options_for(settings);
   HostedServer server(console.loop, server_options);
@@ -179,14 +191,15 @@ void host_match(Console& console, const HostSettings& settings) {
   options.seat.server_options = server_options;
   options.server_is_gone = [&] { return server.failure(); };
   auto table = open_remote_table(connection, std::move(options));
-  const SessionEnd end = console.play(*table, invitation);
+  const auto claims = claims_on(console.loop, server);
+  const SessionEnd end = console.play(*table, invitation, claims.get());
   table.reset();
 
   const auto others = [&] { return describe(server.others(end.seat.token.value_or(""))); };
   if (!console.loop.is_interrupted() && !end.is_unfinished) {
     const std::string present = console.input.is_terminal() ? others() : "";
     if (settings.keep_serving || (!present.empty() && agrees_to_keep_serving(console, present))) {
-      serve_until_stopped(console, server, invitation);
+      serve_until_stopped(console, server, *claims, invitation);
     }
   }
 
@@ -220,7 +233,8 @@ void join_match(Console& console, const net::Address& server, const std::string&
 
 void watch_match(Console& console, const net::Address& server, const std::string& name,
                  const std::optional<std::string>& room, bool follows_room) {
-  Connection connection(console.loop, server, name);
+  // A projector that only watches must not keep its user's name from them.
+  Connection connection(console.loop, server, name, /*holds_name=*/false);
   console.play(*open_spectator_table(connection, room, follows_room));
 }
 
@@ -250,28 +264,31 @@ void continue_locally(Console& console, const ComputerOptions& computer) {
   play_saving(console, saved->match, computer, std::move(saved->file));
 }
 
-std::vector<Item> unfinished_matches(Console& console) {
-  std::vector<Item> matches;
+std::vector<UnfinishedMatch> unfinished_matches(Console& console) {
+  std::vector<UnfinishedMatch> matches;
   if (const auto saved = claim_saved_match(local_match_folder())) {
     const LocalMatch& match = saved->match;
-    matches.push_back(
-        {.cells = {printable(fmt::format("{} against {} at {}, on this machine", match.names.x,
-                                         match.names.o, match.variant->name))},
-         .action = [&console] { continue_locally(console); }});
+    matches.push_back({.line = {.cells = {printable(fmt::format(
+                                    "{} against {} at {}, on this machine", match.names.x,
+                                    match.names.o, match.variant->name))},
+                                .action = [&console] { continue_locally(console); }}});
   }
+  const auto can_wait = [](const UnfinishedMatch& match) { return !match.time_left; };
   for (const SavedSeat& seat : SeatFile::list(seat_folder())) {
     try {
-      matches.push_back(unfinished_at(console, seat));
+      const auto left = seat.time_left();
+      const auto place = left ? std::ranges::find_if(matches, can_wait) : matches.end();
+      matches.insert(place, {unfinished_at(console, seat), left, seat.join.clock > 0});
     } catch (const std::invalid_argument&) {
       continue;  // Release 1 saved no address. Running its command again still resumes the seat.
     }
   }
   // One name may have both seats of a room, or two matches against the computer.
   std::map<std::string, int> times;
-  for (Item& match : matches) {
-    std::string& text = match.cells.front();
+  for (UnfinishedMatch& match : matches) {
+    std::string& text = match.line.cells.front();
     if (const int time = ++times[text]; time > 1) text += fmt::format(" ({})", time);
-    match.id = text;
+    match.line.id = text;
   }
   return matches;
 }

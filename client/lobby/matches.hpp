@@ -4,11 +4,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "client/lobby/console.hpp"
+#include "client/lobby/hosted_server.hpp"
 #include "client/net/remote_table.hpp"
 #include "client/play/local_table.hpp"
 #include "common/protocol/hosted.hpp"
@@ -28,6 +30,9 @@ struct HostSettings {
 std::vector<std::string> server_options_for(const HostSettings& settings);
 Invitation invitation_to(const protocol::hosted::Started& server, const protocol::Join& join);
 
+/// The claims on a server that must outlive them.
+std::unique_ptr<NameClaims> claims_on(Loop& loop, HostedServer& server);
+
 void host_match(Console& console, const HostSettings& settings);
 void join_match(Console& console, const net::Address& server, const std::string& name,
                 const protocol::Join& join, bool afresh = false);
@@ -43,8 +48,15 @@ void play_locally(Console& console, const std::optional<std::string>& name,
                   const protocol::Join& join, const ComputerOptions& computer = {});
 void continue_locally(Console& console, const ComputerOptions& computer = {});
 
-/// A line for each match that an earlier run left, whose action carries it on. They are read from
-/// disk, and no server is asked whether it still has them.
-std::vector<Item> unfinished_matches(Console& console);
+/// A match that an earlier run left.
+struct UnfinishedMatch {
+  Item line;                                           ///< Its action carries the match on.
+  std::optional<std::chrono::milliseconds> time_left;  ///< Until its seat is lost.
+  bool has_clock = false;
+};
+
+/// Those whose time is running out come first. They are read from disk, and no server is asked
+/// whether it still has them.
+std::vector<UnfinishedMatch> unfinished_matches(Console& console);
 
 }  // namespace ttt::client

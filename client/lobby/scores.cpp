@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
+#include <stdexcept>
 
 #include "client/lobby/places.hpp"
 #include "client/play/narration.hpp"
@@ -53,8 +54,8 @@ Row short_row(const GameRecord& game) {
 }
 
 void tell_rivalry(Console& console, Connection& connection) {
-  const auto name =
-      console.ask_name("Rivalry", "Whose record would you like to see?", console.name);
+  const auto name = console.ask_name("Rivalry", "Whose record would you like to see?",
+                                     await_welcome(connection).name);
   const auto against = name ? console.ask_name("Rivalry", *name + " against whom?") : std::nullopt;
   if (!against) return;
   console.news =
@@ -68,7 +69,7 @@ void visit_standings(Console& console, const Server& server) {
   std::size_t variant = 0;
   std::size_t variants_to_try = variants.size();
   Pager pager;
-  Connection connection(console.loop, server.address);
+  Connection connection(console.loop, server.address, console.name);
   Poll<protocol::Standings> poll(connection, scores_period);
   const auto next_variant = [&] { return (variant + 1) % variants.size(); };
   const auto question = [&] {
@@ -93,7 +94,7 @@ void visit_standings(Console& console, const Server& server) {
 
   console.stay([&] {
     pass_over_empty_lists();
-    Menu menu{.title = "Standings · " + server.title, .note = std::string(names_are_open)};
+    Menu menu{.title = "Standings · " + server.title, .note = std::string(names_are_kept)};
     const auto& standings = poll.latest(question());
     show_progress(menu, standings);
     const auto& list = standings.answer;
@@ -106,7 +107,7 @@ void visit_standings(Console& console, const Server& server) {
     for (std::size_t i = pager.begin(); i < pager.end(count); ++i) {
       const protocol::Standing& player = list->players[i];
       Row row = standings_row(i + 1, player);
-      if (name_key(player.name) == name_key(console.name)) row[1] += " (you)";
+      if (name_key(player.name) == name_key(connection.welcome().name)) row[1] += " (you)";
       const auto see_games = [&, name = player.name] { visit_history(console, server, name); };
       section.items.push_back({.id = "player " + player.name, .cells = row, .action = see_games});
     }
@@ -116,28 +117,43 @@ void visit_standings(Console& console, const Server& server) {
          {fmt::format("Show {}", variants[next_variant()].name)},
          'v',
          show_next_variant},
-        {"yours", {"Your games"}, 'g', [&] { visit_history(console, server, console.name); }},
+        {"yours", {"Your games"}, 'g', [&] { visit_own_games(console, server); }},
         {"all", {"All games"}, 'a', [&] { visit_history(console, server, std::nullopt); }},
+        {"parties", {"Past parties"}, 'f', [&] { visit_finished_parties(console, server); }},
         {"rivalry", {"Rivalry"}, 'r', [&] { tell_rivalry(console, connection); }}};
     pager.add_buttons(menu, count);
     return menu;
   });
 }
 
+void visit_own_games(Console& console, const Server& server) {
+  Connection connection(console.loop, server.address, console.name);
+  const protocol::Welcome welcome = await_welcome(connection);
+  if (!is_guest(welcome.name)) {
+    visit_history(console, server, welcome.name);
+  } else if (const auto& games = console.guest_games[welcome.server_id]; !games.empty()) {
+    visit_games(console, "Your games as Guest, listed until you quit", games);
+  } else {
+    throw std::runtime_error(
+        "Every guest has the name Guest, so only the games that you play before you quit are "
+        "listed as yours. Choose a name to keep them.");
+  }
+}
+
 void visit_history(Console& console, const Server& server,
                    const std::optional<std::string>& player) {
   // The pages that lead to the one shown, each as the id that its games come before.
   std::vector<std::optional<std::int64_t>> pages{std::nullopt};
-  Connection connection(console.loop, server.address);
+  Connection connection(console.loop, server.address, console.name);
   Poll<protocol::Rivalry> rivalry_poll(connection, scores_period);
   Poll<protocol::GameList> history_poll(connection, scores_period);
-  const bool is_a_rival = player && name_key(*player) != name_key(console.name);
 
   console.stay([&] {
     Menu menu{.title = fmt::format("{} · {}", player ? "Games of " + *player : "Finished games",
                                    server.title)};
-    if (is_a_rival) {
-      const auto& rivalry = rivalry_poll.latest(protocol::AskRivalry{console.name, *player});
+    const std::string& me = connection.welcome().name;  // Empty until the server has answered.
+    if (player && !is_guest(me) && name_key(*player) != name_key(me)) {
+      const auto& rivalry = rivalry_poll.latest(protocol::AskRivalry{me, *player});
       show_progress(menu, rivalry);
       if (rivalry.answer) menu.note = record_text(*rivalry.answer);
     }

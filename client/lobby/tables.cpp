@@ -7,6 +7,7 @@
 #include "client/lobby/matches.hpp"
 #include "client/lobby/places.hpp"
 #include "client/play/narration.hpp"
+#include "client/play/party_narration.hpp"
 
 namespace ttt::client {
 namespace {
@@ -25,6 +26,17 @@ protocol::Join join_for(const RoomSummary& room) {
           .existing = true};
 }
 
+/// Whether somebody who names nothing has probably come for a party. One that everybody has left
+/// does not stand in the way of a friend who waits at a table.
+bool is_party_likely_meant(const RoomList& list) {
+  const bool somebody_waits =
+      std::ranges::count(list.rooms, Status::waiting, &RoomSummary::status) > 0;
+  return std::ranges::any_of(list.parties, [&](const protocol::PartySummary& party) {
+    if (party.away) return party.status == protocol::PartyStatus::gathering && !somebody_waits;
+    return party.status <= protocol::PartyStatus::running;
+  });
+}
+
 /// A server's tables, kept current, and what can be done at them.
 class Lobby {
  public:
@@ -34,10 +46,6 @@ class Lobby {
   std::optional<protocol::Join> pick(const protocol::Join& quick, bool afresh) {
     only_picks_ = true;
     const auto list = ask<RoomList>(connection(), protocol::ListRooms{});
-    if (!list.parties.empty()) {
-      console_.print(fmt::format("There is a party there. To enter it instead, add --party {}\n",
-                                 shell_word(list.parties.front().party)));
-    }
     // Naming no room takes back a seat if the server still has it, which only trying can tell.
     const SeatOwner owner{connection().welcome().server_id, console_.name, "join"};
     const bool has_seat = !afresh && SeatFile::claim(seat_folder(), owner, quick);
@@ -45,13 +53,22 @@ class Lobby {
     const auto is_named_and_waits = [](const RoomSummary& room) {
       return room.status == Status::waiting && !room.quick;
     };
-    if (!server_.id || std::ranges::none_of(list.rooms, is_named_and_waits)) {
+    const bool offers_party = console_.input.is_terminal() && !has_seat &&
+                              quick == protocol::Join() && is_party_likely_meant(list);
+    if (!list.parties.empty() && !offers_party) {
+      const auto party = std::ranges::min(list.parties, {}, &protocol::PartySummary::away);
+      console_.print(fmt::format("There is a party there. To enter it instead, add --party {}\n",
+                                 shell_word(party.party)));
+    }
+    if (!offers_party && (!server_.id || std::ranges::none_of(list.rooms, is_named_and_waits))) {
       otherwise();
       return picked_;
     }
     console_.choose_once([&] {
       Menu menu{.title = "Where would you like to play?"};
-      menu.sections = {open_tables(look(menu))};
+      const auto& rooms = look(menu);
+      menu.sections = {open_tables(rooms)};
+      if (offers_party) menu.sections = with_parties(menu.sections, rooms);
       menu.buttons = {button(
           'm', has_seat ? "Your last match, or else a quick match" : "Quick match", otherwise)};
       return menu;
@@ -60,24 +77,30 @@ class Lobby {
   }
 
   Menu whole() {
-    Menu menu{.title = fmt::format("Lobby · {} · you are {}", server_.title, console_.name)};
+    holds_name_ = true;
+    Menu menu;
     const auto& rooms = look(menu);
+    const protocol::Welcome& welcome = connection().welcome();
+    menu.title = "Lobby · " + server_.title + (known_as_.empty() ? "" : " · you are " + known_as_);
+    menu.notice = name_notice(welcome);
     if (const auto link = std::exchange(server_.link, std::nullopt);
-        link && (link->room || link->party)) {
+        link && (link->room || link->party || link->code)) {
       menu.skip_to = then_refresh([this, link] { follow(*link); });
     }
     if (!menu.trouble.empty()) return unreachable(std::move(menu));
-    menu.sections = {parties(rooms), open_tables(rooms), games_in_play(rooms)};
-    if (menu.sections.front().items.empty()) menu.sections.erase(menu.sections.begin());
+    menu.sections = with_parties({open_tables(rooms), games_in_play(rooms)}, rooms);
     menu.buttons = {
         button('m', "Quick match", [this] { quick_match({}); }),
         button('n', "New table", [this] { new_table(); }),
         button('c', "Computer", [this] { play_the_computer(); }),
         button('r', "Room by name", [this] { enter_by_name(); }),
         button('s', "Standings", [this] { visit_standings(console_, server_); }),
-        button('g', "Your games", [this] { visit_history(console_, server_, console_.name); }),
+        button('g', "Your games", [this] { visit_own_games(console_, server_); }),
         button('a', "All games", [this] { visit_history(console_, server_, std::nullopt); }),
-        other_server()};
+        button('p', "Past parties", [this] { visit_finished_parties(console_, server_); }),
+    };
+    add_name_buttons(menu, welcome);
+    menu.buttons.push_back(other_server());
     return menu;
   }
 
@@ -94,7 +117,10 @@ class Lobby {
 
  private:
   Connection& connection() {
-    if (!connection_) connection_.emplace(console_.loop, server_.address);
+    if (!connection_) {
+      connection_.emplace(console_.loop, server_.address,
+                          holds_name_ ? std::optional(console_.name) : std::nullopt);
+    }
     return *connection_;
   }
 
@@ -111,6 +137,7 @@ class Lobby {
     if (!poll_) poll_.emplace(connection(), std::chrono::seconds(1));
     const Latest<RoomList>& rooms = poll_->latest(protocol::ListRooms{});
     show_progress(menu, rooms);
+    if (holds_name_ && connection().is_online()) known_as_ = connection().welcome().name;
     return rooms;
   }
 
@@ -124,6 +151,20 @@ class Lobby {
 
   Item button(char key, const std::string& label, std::function<void()> action) {
     return {.id = label, .cells = {label}, .key = key, .action = then_refresh(std::move(action))};
+  }
+
+  /// These keep the connection, by which the name is held, and the host sees who asks for one.
+  void add_name_buttons(Menu& menu, const protocol::Welcome& welcome) {
+    const auto add = [&](char key, const std::string& label, auto visit) {
+      menu.buttons.push_back(
+          {label, {label}, key, [this, visit] { visit(console_, connection()); }});
+    };
+    if (welcome.wanted) {
+      add('y', "Another name", choose_another_name);
+      add('t', "That is me", get_name_back);
+    } else {
+      add('y', "Your name", visit_name);
+    }
   }
 
   Item other_server() {
@@ -174,23 +215,30 @@ class Lobby {
     return items;
   }
 
-  Section parties(const Latest<RoomList>& rooms) {
-    Section section{.heading = "Parties", .columns = party_columns, .alignment = "lllr"};
-    if (!rooms.answer) return section;
+  /// The first line is the one that Enter takes, so parties that nobody is at come last.
+  std::vector<Section> with_parties(std::vector<Section> sections, const Latest<RoomList>& rooms) {
+    if (!rooms.answer) return sections;
+    Section lively{.heading = "Parties", .columns = party_columns, .alignment = "lllr"};
+    Section left = lively;
+    left.heading = "Parties that nobody is at";
     for (const protocol::PartySummary& party : rooms.answer->parties) {
       const auto go = [this, name = party.party] { visit_party(console_, server_.address, name); };
+      Section& section = party.away ? left : lively;
       section.items.push_back(
           {.id = "party " + party.party, .cells = party_row(party), .action = then_refresh(go)});
     }
-    return section;
+    if (!lively.items.empty()) sections.insert(sections.begin(), lively);
+    if (!left.items.empty()) sections.push_back(left);
+    return sections;
   }
 
   Section open_tables(const Latest<RoomList>& rooms) {
-    return {
-        .heading = "Waiting for an opponent",
-        .columns = {"player", "game", "clock", "opens", "room"},
-        .items = tables(rooms, true),
-        .if_empty = rooms.if_empty("Nobody is waiting. Open a new table, or play the computer.")};
+    return {.heading = "Waiting for an opponent",
+            .columns = {"player", "game", "clock", "opens", "room"},
+            .items = tables(rooms, true),
+            .if_empty = rooms.if_empty(
+                only_picks_ ? "Nobody is waiting."
+                            : "Nobody is waiting. Open a new table, or play the computer.")};
   }
 
   Section games_in_play(const Latest<RoomList>& rooms) {
@@ -217,7 +265,8 @@ class Lobby {
 
   void go_to_game(const RoomSummary& room) {
     const auto is_mine = [&](Mark mark) {
-      return name_key(room.players[mark].value_or("")) == name_key(console_.name);
+      return name_key(room.players[mark].value_or("")) ==
+             name_key(known_as_.empty() ? console_.name : known_as_);
     };
     if (std::ranges::none_of(both_marks, is_mine)) {
       watch(room.room);
@@ -260,11 +309,12 @@ class Lobby {
   }
 
   void follow(const net::Link& link) {
+    if (link.code && !link.party) redeem_name(console_, connection(), *link.code);
     if (link.party) {
-      visit_party(console_, server_.address, *link.party);
+      visit_party(console_, server_.address, *link.party, link.code);
     } else if (link.is_for_watching()) {
       watch_match(console_, server_.address, console_.name, link.room, true);
-    } else {
+    } else if (link.room) {
       enter({.room = link.room, .existing = link.purpose == net::Link::Purpose::join});
     }
   }
@@ -297,6 +347,8 @@ class Lobby {
   Server server_;
   std::optional<Connection> connection_;
   std::optional<Poll<RoomList>> poll_;
+  std::string known_as_;     ///< The name that the server last gave this person.
+  bool holds_name_ = false;  ///< Only the whole lobby says who the person is.
   bool only_picks_ = false;
   std::optional<protocol::Join> picked_;
 };

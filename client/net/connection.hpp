@@ -1,5 +1,5 @@
-// The terminal's connection to a server. It says hello, matches each request with its reply,
-// notices a dead link, and connects again.
+// The terminal's connection to a server. It says hello, presents the user's key, matches each
+// request with its reply, notices a dead link, and connects again.
 #pragma once
 
 #include <chrono>
@@ -58,10 +58,16 @@ class Connection {
   /// Gets a request's answer, or else a Refusal.
   using OnReply = std::function<void(const protocol::Response&)>;
 
-  Connection(Loop& loop, net::Address server, std::string name = std::string(guest_name));
+  /// One that only asks questions needs no name. One with a name holds it by the user's key, so
+  /// that no other device can take it meanwhile, unless it is told to wait for `hold_name`.
+  Connection(Loop& loop, net::Address server, const std::optional<std::string>& name = {},
+             bool holds_name = true);
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
+
+  /// Whether every connection writes each line that it sends or receives to standard error.
+  static inline bool is_tracing = false;
 
   /// Starts again, if it has closed.
   void open();
@@ -69,13 +75,13 @@ class Connection {
   /// Queues a request whose answer is of that type. It is sent once, as soon as there is a welcome.
   template <typename Answer>
   void send(const protocol::Request& request, OnReply on_reply = {}) {
-    enqueue({.request = request,
-             .answer_type = protocol::Response(Answer()).index(),
-             .on_reply = std::move(on_reply)});
+    Pending pending{.request = request, .answer_type = protocol::type_of<Answer>};
+    pending.on_reply = std::move(on_reply);
+    enqueue(std::move(pending));
   }
 
-  /// Changes the name that the server is told.
-  void rename(std::string name);
+  void hold_name();
+  bool holds_name() const { return holds_name_; }
 
   /// From now on, a loss closes it only if the outage lasts this long.
   void reconnect_for(std::chrono::seconds time) { reconnects_for_ = time; }
@@ -86,15 +92,21 @@ class Connection {
 
   Loop& loop() const { return loop_; }
   const net::Address& server() const { return server_; }
+
+  /// The name that it asks for, which a `rename`, a `redeem` or the host may change. The latest
+  /// welcome has the name that it was given.
   const std::string& name() const { return name_; }
   const protocol::Welcome& welcome() const { return welcome_; }
+  bool has_key() const { return key_ == Key::accepted; }
+
+  bool is_closed() const { return status_ == Status::closed; }
   bool is_online() const { return status_ == Status::online; }
   std::size_t bytes_received() const { return bytes_received_; }
 
   /// Why it is reconnecting or closed, in a player's words.
   const std::string& trouble() const { return trouble_; }
 
-  /// For a server that breaks the protocol.
+  /// For a server that breaks the protocol. `how` says what it did: "sends errors without end".
   Refusal broken(std::string_view how) const;
 
  private:
@@ -102,11 +114,15 @@ class Connection {
 
   struct Pending {
     std::optional<protocol::Request> request;  ///< None for a heartbeat.
-    std::size_t answer_type = 0;
+    std::string_view answer_type;
     OnReply on_reply;
     std::optional<protocol::Response> answer;
     Refused refusal;
+    std::string ignored;  ///< The last line that came meanwhile with an unknown type, redacted.
   };
+
+  /// How far the present socket has come with the key.
+  enum class Key : std::uint8_t { none, sent, accepted };
 
   struct Outage {
     Time began;
@@ -116,8 +132,11 @@ class Connection {
   void enqueue(Pending pending);
   void write(const Pending& pending);
   void receive(const protocol::Response& message);
-  void on_welcome(const protocol::Welcome& welcome);
+  void on_greeting(const protocol::Response& message);
+  std::optional<std::string> key_for(const protocol::Welcome& welcome) const;
+  void go_online();
   void on_pong();
+  Refusal unanswered(const Pending& pending) const;
   void on_error(Refusal error);
   std::optional<std::chrono::milliseconds> on_loss(const std::string& why);
   void go_offline(Status status, std::string trouble);
@@ -125,6 +144,9 @@ class Connection {
   Loop& loop_;
   net::Address server_;
   std::string name_;
+  bool holds_name_;
+  Key key_ = Key::none;
+  protocol::Welcome greeting_;  ///< Nobody is shown it until the key has been answered.
   protocol::Welcome welcome_;
   Status status_ = Status::closed;
   std::string trouble_;
@@ -136,6 +158,8 @@ class Connection {
   Time waiting_since_;  ///< For the welcome, or for the next pong.
   std::size_t bytes_received_ = 0;
   int unasked_errors_ = 0;
+  bool has_had_pong_ = false;  ///< On any socket. After one, silence is the network's fault.
+  bool has_been_welcomed_ = false;
 
   std::chrono::seconds reconnects_for_{0};
   std::optional<Outage> outage_;

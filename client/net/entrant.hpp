@@ -2,21 +2,18 @@
 
 #include <chrono>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "client/net/party_token.hpp"
 #include "client/net/queries.hpp"
 #include "client/net/remote_table.hpp"
 
 namespace ttt::client {
 
-inline std::filesystem::path party_folder() { return state_folder() / "parties"; }
-
 /// A person or a bot at a party. It follows the party, enters it when they are ready, and opens a
-/// table for each game that they are given, all on one connection. The token that says who they are
-/// is kept on disk, so the next run is the same player.
+/// table for each game that they are given, all on one connection.
 class Entrant final : private Connection::Listener {
  public:
   using Milliseconds = std::chrono::milliseconds;
@@ -28,6 +25,12 @@ class Entrant final : private Connection::Listener {
   void enter(Milliseconds pause = {});
   void rest();
   bool is_resting() const { return is_resting_; }
+
+  /// Enters in the place that the host's code hands over. If it is refused, nothing changes.
+  void take_place(std::string code);
+
+  /// Leaves a party that is over for its host's next one. A player enters that one too.
+  void go_on_to(std::string next);
 
   /// Never waits. Throws std::runtime_error once the party, or its server, is gone.
   const Latest<protocol::PartyState>& latest() const;
@@ -42,7 +45,7 @@ class Entrant final : private Connection::Listener {
   /// This player's line in the standings, if they have one.
   const protocol::PartyPlayer* me() const;
 
-  /// Their points and place, and what they are waiting for.
+  /// How their last game ended, their points and place, and what they are waiting for.
   std::string situation() const;
 
   /// The table of the game that they have been given, if any.
@@ -57,15 +60,23 @@ class Entrant final : private Connection::Listener {
 
   void on_status(Connection::Status status) override;
   void on_message(const protocol::Response& message) override;
+  void on_party(const protocol::PartyState& party);
   void on_turned_away(const Refusal& refusal);
   void tell_server();
-  void find_token(bool makes_one);
-  std::string reason_to_wait() const;
+  void send_enter();
+  void send_code();
+  void send_follow();
+  PartyToken::Owner token_owner() const;
+  std::string what_comes_next() const;
 
   std::string party_;
   Milliseconds last_look_;
-  std::optional<std::string> token_;
-  std::optional<SavedFile> token_file_;
+  std::optional<PartyToken> token_;
+  std::optional<PartyToken> former_token_;  ///< Until a code has been answered.
+  std::optional<std::string> code_;         ///< Until it has been sent.
+  std::optional<std::string> you_;          ///< Their name in the party, as it was last heard.
+  bool is_turned_away_ = false;
+  bool has_newer_name_ = false;  ///< The connection's name has changed since `you_` did.
   bool is_resting_ = true;
   Timer pause_;  ///< Until they ask for their next game.
   Entry entry_ = Entry::none;
@@ -74,6 +85,7 @@ class Entrant final : private Connection::Listener {
   std::optional<Refusal> refusal_;
   std::optional<std::string> failure_;
   std::unique_ptr<Table> game_;
+  std::string seen_out_;  ///< The room of the last game whose end they were shown.
 };
 
 }  // namespace ttt::client

@@ -67,6 +67,13 @@ std::shared_ptr<Download<List>> download(Connection& connection, Connection::OnR
 
 }  // namespace
 
+const protocol::Welcome& await_welcome(Connection& connection) {
+  connection.open();
+  connection.loop().wait_until([&] { return connection.is_online() || connection.is_closed(); });
+  if (connection.is_closed()) throw RefusalError(Refusal(code::offline, connection.trouble()));
+  return connection.welcome();
+}
+
 void send_for_all_pages(Connection& connection, const protocol::Request& request,
                         Connection::OnReply on_reply) {
   if (const auto* rooms = std::get_if<ListRooms>(&request)) {

@@ -32,6 +32,9 @@ struct RefusalError : std::runtime_error {
   std::string code;
 };
 
+/// Runs the loop until the server has said what this connection is called. Throws as `ask` does.
+const protocol::Welcome& await_welcome(Connection& connection);
+
 /// Runs the loop until the answer has come. Throws RefusalError, or Interrupted.
 template <typename Answer>
 Answer ask(Connection& connection, const protocol::Request& request) {

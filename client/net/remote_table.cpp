@@ -49,6 +49,7 @@ class RemoteTable : public Table, protected Connection::Listener {
     in_room_ = false;
     arrival_.reset();
     if (status == Connection::Status::online) {
+      if (connection_.holds_name()) post(connection_.welcome());
       enter();
     } else if (status == Connection::Status::closed) {
       end(connection_.trouble());
@@ -63,6 +64,7 @@ class RemoteTable : public Table, protected Connection::Listener {
     weigh(received - std::exchange(weighed_, received));
     if (const auto* joined = std::get_if<protocol::Joined>(&message)) arrival_ = *joined;
     if (const auto* error = std::get_if<Refusal>(&message)) warn(error->text);
+    if (const auto* welcome = std::get_if<protocol::Welcome>(&message)) post(*welcome);
     if (const auto* state = std::get_if<State>(&message); state && arrival_) {
       if (arrival_ != joined_) state_.reset();
       joined_ = std::exchange(arrival_, std::nullopt);
@@ -93,7 +95,12 @@ class RemoteTable : public Table, protected Connection::Listener {
       tell("Took back the move.");
     }
     post(state);
-    const bool just_met = !before || before->status == Status::waiting;
+    const auto is_new = [&](Mark mark) {
+      const auto& now = state.players[mark];
+      return now && (!before || !before->players[mark] || before->players[mark]->name != now->name);
+    };
+    const bool just_met =
+        std::ranges::any_of(both_marks, is_new) || (before && before->status == Status::waiting);
     if (asks_rivalry_ && state.players.o && (just_met || (moved_on && state.result))) {
       const Mark me = joined_->mark.value_or(Mark::X);
       rivalry_timeout_.set(500ms, [] {});
@@ -102,6 +109,38 @@ class RemoteTable : public Table, protected Connection::Listener {
           [this](const Response& /*reply*/) { rivalry_timeout_.cancel(); });
     }
   }
+
+  static bool is_about_name(const Request& request) {
+    return std::holds_alternative<protocol::Rename>(request) ||
+           std::holds_alternative<protocol::Redeem>(request);
+  }
+
+  void change_name(const Request& request) {
+    if (!connection_.is_online()) {
+      warn("Your name was not changed: there is no connection just now.");
+      return;
+    }
+    connection_.send<protocol::Welcome>(request, [this, request](const Response& reply) {
+      const auto* refusal = std::get_if<Refusal>(&reply);
+      const auto* rename = std::get_if<protocol::Rename>(&request);
+      if (has_ended_) return;
+      if (!refusal) {
+        next_name_.reset();
+        on_name_chosen(connection_.name());
+      } else if (rename && refusal->code == code::in_match) {
+        next_name_ = rename->name;
+        on_name_chosen(rename->name);
+        tell(
+            fmt::format("A name cannot change during a match. You are {} from your next one, which "
+                        "you can start by typing new.",
+                        rename->name));
+      } else {
+        post(Declined{request, *refusal});
+      }
+    });
+  }
+
+  virtual void on_name_chosen(const std::string& name) { post(NameChosen{name}); }
 
   void say(const protocol::Say& line) {
     if (!in_room_) {
@@ -139,6 +178,7 @@ class RemoteTable : public Table, protected Connection::Listener {
   std::optional<State> state_;  ///< Nothing between matches.
   bool in_room_ = false;        ///< On the present socket.
   bool has_ended_ = false;
+  std::optional<std::string> next_name_;  ///< Chosen during a match.
 
  private:
   void on_chat(const protocol::Chat& line) {
@@ -169,7 +209,12 @@ class PlayerTable final : public RemoteTable {
   PlayerTable(Connection& connection, RemoteOptions options)
       : RemoteTable(connection, options.asks_rivalry, options.give_up_after),
         options_(std::move(options)),
-        seat_(options_.seat, options_.seat_folder, [this](const auto& text) { warn(text); }) {}
+        seat_(options_.seat, options_.seat_folder, [this](const auto& text) { warn(text); }) {
+    // A party's game needs no request: its seat is already on its way.
+    if (connection.is_online() && !seat_.has_match()) {
+      PlayerTable::on_status(Connection::Status::online);
+    }
+  }
 
   /// Without a `leave`, the server would keep the seat and let a friend join an empty room.
   ~PlayerTable() override {  // NOLINT(bugprone-exception-escape): only if memory runs out.
@@ -183,6 +228,8 @@ class PlayerTable final : public RemoteTable {
       leave(request, Next::stop);
     } else if (const auto* line = std::get_if<protocol::Say>(&request)) {
       say(*line);
+    } else if (is_about_name(request)) {
+      change_name(request);
     } else if (!leaving_) {  // It must not take the place of a `leave` that is waiting.
       submit(request);
     }
@@ -215,13 +262,17 @@ class PlayerTable final : public RemoteTable {
                       connection_.server().with_port()));
       return;
     }
+    if (next_name_ && !seat_.has_match()) change_name(protocol::Rename{*next_name_});
     if (!joined_) connection_.reconnect_for(5s);  // For a seat whose answer is lost.
     const Request request = seat_.request(connection_.welcome().server_id);
-    send_or<State>(request, [this, request](const Refusal& refusal) {
-      if (refusal.code == code::offline) return;
-      if (in_room_) {
-        warn(refusal.text);
-      } else if (auto failure = seat_.refused(request, refusal)) {
+    connection_.send<State>(request, [this, request](const Response& reply) {
+      const auto* refusal = std::get_if<Refusal>(&reply);
+      if (has_ended_ || (refusal && refusal->code == code::offline)) return;
+      if (!refusal) {
+        if (!joined_) end(connection_.broken(R"(sent a "state" with no "joined" before it)").text);
+      } else if (in_room_) {
+        warn(refusal->text);
+      } else if (auto failure = seat_.refused(request, *refusal)) {
         end(std::move(failure));
       } else {
         enter();
@@ -231,7 +282,7 @@ class PlayerTable final : public RemoteTable {
 
   void on_entered(const State& state) override {
     if (!joined_->mark || !joined_->token) {
-      end(connection_.broken("gave a seat with no mark or token").text);
+      end(connection_.broken(R"(sent a "joined" with no "mark" or no "token")").text);
       return;
     }
     const bool is_resumed = seat_.is_from_an_earlier_run();
@@ -257,30 +308,72 @@ class PlayerTable final : public RemoteTable {
 
   // In the room.
 
+  void on_name_chosen(const std::string& name) override {
+    seat_.add_name(name);
+    RemoteTable::on_name_chosen(name);
+  }
+
   void on_state(const State& state) override {
     if (state.status == Status::closed) {
       on_closed(state);
       return;
     }
-    seat_.remember(*joined_->token, state);
+    seat_.remember(*joined_->token, state, grace_in(state));
+    keep_seat_fresh();
     if (pending_ && !leaving_ && !(state_ && is_still_needed(*pending_, *state_, state))) {
       pending_.reset();
     }
     show(state);
   }
 
+  /// The server counts down only while another person waits, and a host's stops with its host.
+  std::optional<int> grace_in(const State& state) const {
+    const auto& rival = state.players[opponent(*joined_->mark)];
+    const bool is_awaited = rival && rival->online && !rival->computer;
+    const bool is_host = options_.seat.owner.command == "host";
+    return is_awaited && !is_host ? connection_.welcome().grace : std::nullopt;
+  }
+
+  /// However this program ends, the next run can then tell how much of the grace is left.
+  void keep_seat_fresh() {
+    if (!in_room_ || has_ended_) return;
+    seat_.touch();
+    freshener_.set(1s, [this] { keep_seat_fresh(); });
+  }
+
   /// Sends a move or an answer now if it can, and again on each new socket until it takes effect.
   void submit(const Request& request) {
     pending_ = request;
     if (!in_room_) return;
-    const auto on_refusal = [this, request](const Refusal& refusal) {
-      if (refusal.code == code::offline || !in_room_) return;
-      if (pending_ == request && !leaving_) pending_.reset();
-      refusal.code == code::broken_server ? end(refusal.text) : post(Declined{request, refusal});
+    const auto on_reply = [this, request](const Response& reply) {
+      const auto* refusal = std::get_if<Refusal>(&reply);
+      if (has_ended_ || !in_room_) return;
+      refusal ? on_refused(request, *refusal) : check_effect_of(request);
     };
     std::holds_alternative<protocol::AskHint>(request)
-        ? send_or<protocol::Hint>(request, on_refusal)
-        : send_or<State>(request, on_refusal);
+        ? connection_.send<protocol::Hint>(request, on_reply)
+        : connection_.send<State>(request, on_reply);
+  }
+
+  void on_refused(const Request& request, const Refusal& refusal) {
+    if (refusal.code == code::offline) return;
+    if (pending_ == request && !leaving_) pending_.reset();
+    refusal.code == code::broken_server ? end(refusal.text) : post(Declined{request, refusal});
+  }
+
+  /// After a state that takes no notice of what was sent, the player would wait for ever.
+  void check_effect_of(const Request& request) {
+    if (pending_ != request || !state_) return;
+    if (std::holds_alternative<protocol::Play>(request)) {
+      const auto how =
+          fmt::format(R"(answered a "move" with a "state" whose "ply" is still {})", state_->ply);
+      end(connection_.broken(how).text);
+    } else if (request == Request(protocol::Again{true}) && state_->status == Status::over &&
+               !state_->again[*joined_->mark]) {
+      const auto* how = R"(answered "again" with a "state" that has no new game, and that does )"
+                        R"(not list the player in "again")";
+      end(connection_.broken(how).text);
+    }
   }
 
   static bool is_still_needed(const Request& request, const State& asked_at, const State& now) {
@@ -347,6 +440,7 @@ class PlayerTable final : public RemoteTable {
  private:
   RemoteOptions options_;
   Seat seat_;
+  Timer freshener_{connection_.loop()};
   std::optional<Request> pending_;  ///< The player's move or answer.
   std::optional<Next> leaving_;
 };
@@ -362,7 +456,12 @@ class SpectatorTable final : public RemoteTable {
 
   void send(const Request& request) override {
     const auto* line = std::get_if<protocol::Say>(&request);
-    line ? say(*line) : end();  // All else that a spectator can do is to leave.
+    if (!line && !is_about_name(request)) {
+      end();  // All else that a spectator can do is to leave.
+      return;
+    }
+    connection_.hold_name();
+    line ? say(*line) : change_name(request);
   }
 
  protected:

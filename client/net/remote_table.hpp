@@ -25,7 +25,7 @@ struct RemoteOptions {
   std::chrono::seconds give_up_after = time_to_reconnect;
 };
 
-/// A player's table on a server. It joins or resumes when the connection is next welcomed, and
+/// A player's table on a server. It joins or resumes as soon as the connection is welcomed, and
 /// outlasts any number of losses. Destroying it keeps the seat in a match, and gives up one that
 /// still waits for an opponent.
 std::unique_ptr<Table> open_remote_table(Connection& connection, RemoteOptions options);

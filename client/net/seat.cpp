@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <system_error>
+#include <utility>
 
 #include "common/system/os.hpp"
 
@@ -32,7 +33,11 @@ protocol::Request Seat::request(const std::string& server_id) {
   wanted_.owner.server_id = server_id;
   if (!token_ && looks_on_disk_ && folder_) {
     file_ = SeatFile::claim(*folder_, wanted_.owner, wanted_.join);
-    if (file_) token_ = file_->seat().token;
+    if (file_) {
+      token_ = file_->seat().token;
+      wanted_.owner.name = file_->seat().owner.name;
+      wanted_.new_name = file_->seat().new_name;
+    }
     is_from_an_earlier_run_ = file_.has_value();
   }
   if (token_) return protocol::Resume{*token_};
@@ -50,17 +55,27 @@ std::optional<std::string> Seat::refused(const protocol::Request& request, const
     forget();
     return explain(refusal, *join);
   }
-  if (refusal.code != code::bad_token) return refusal.text;
+  // A minimal server has no `resume`, and so keeps no seat for anyone.
+  const bool cannot_resume = refusal.code == code::unknown_type;
+  if (refusal.code != code::bad_token && !cannot_resume) return refusal.text;
   const bool had_match = has_match_;
   auto room = waiting_room_;
   forget();
   waiting_room_ = std::move(room);
   if (!had_match) return std::nullopt;
+  if (cannot_resume) {
+    return R"(The connection was lost, and this server has no "resume". Join again for a new match.)";
+  }
   return "The match is over, and the server no longer has it. Join again for a new one.";
 }
 
-void Seat::remember(const std::string& token, const protocol::State& state) {
-  if (has_match_) return;
+void Seat::remember(const std::string& token, const protocol::State& state,
+                    std::optional<int> grace) {
+  const bool is_same_grace = std::exchange(wanted_.grace, grace) == grace;
+  if (has_match_) {
+    if (file_ && !is_same_grace) save(protocol::Join(file_->seat().join));
+    return;
+  }
   token_ = token;
   has_match_ = state.players.o && !state.held;
   looks_on_disk_ = false;
@@ -75,9 +90,15 @@ void Seat::remember(const std::string& token, const protocol::State& state) {
   save(match);
 }
 
+void Seat::add_name(const std::string& name) {
+  wanted_.new_name = name;
+  if (file_) save(protocol::Join(file_->seat().join));
+}
+
 void Seat::forget() {
   if (file_) file_->remove();
   file_.reset();
+  wanted_.grace.reset();
   token_.reset();
   waiting_room_.reset();
   has_match_ = false;

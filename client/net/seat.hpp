@@ -29,8 +29,18 @@ class Seat {
   /// Takes the refusal of that request. Gives the failure to report, or nothing to ask again.
   std::optional<std::string> refused(const protocol::Request& request, const Refusal& refusal);
 
-  /// Notes the server's token, and the room's name and settings.
-  void remember(const std::string& token, const protocol::State& state);
+  /// Notes the server's token, the room's name and settings, and the seconds that the player would
+  /// have to return if they dropped out now.
+  void remember(const std::string& token, const protocol::State& state,
+                std::optional<int> grace = {});
+
+  /// Notes that the player is still there.
+  void touch() const {
+    if (file_) file_->touch();
+  }
+
+  /// Lets the next run find the seat under this name too.
+  void add_name(const std::string& name);
 
   /// Gives the seat up, so that the next request is for another match.
   void forget();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -24,6 +25,14 @@ struct SavedSeat {
   protocol::Join join;  ///< The room and its settings, or what was asked for until those are known.
   std::string address;  ///< Empty in the files of release 1.
   std::vector<std::string> server_options;  ///< How a host had started its server.
+  std::string new_name;  ///< One that its owner has chosen since. Either name finds the seat.
+
+  /// The seconds that its owner has to return, if their absence would start a countdown.
+  std::optional<int> grace;
+  std::filesystem::file_time_type last_held;  ///< The file's own time, as `list` found it.
+
+  /// What is left of that countdown, while it runs.
+  std::optional<std::chrono::milliseconds> time_left() const;
 
   /// Whether nobody chose the room. The files of releases 1 and 2 tell it only by the room's name.
   bool is_quick() const {
@@ -52,6 +61,9 @@ class SeatFile {
 
   /// Throws std::system_error.
   void update(const SavedSeat& seat);
+
+  /// Notes that the seat is still held, so that the next run knows when its countdown began.
+  void touch() const { file_.touch(); }
 
   /// For when the match is over. Otherwise the file stays for the next run.
   void remove() const { file_.remove(); }

@@ -1,5 +1,8 @@
 // Draws a position as buttons, styled by board.css. The arena's report includes it whole, with
-// dom.js and words.js, so these three keep each import to one line and do nothing as they load.
+// language.js, dom.js and words.js, so these keep each import to one line and touch no page as they
+// load.
+
+import { say } from "./language.js";
 
 /** @typedef {"X" | "O"} Mark */
 
@@ -24,17 +27,6 @@
 
 export const SQUARES = ["TL", "TC", "TR", "CL", "CC", "CR", "BL", "BC", "BR"];
 const ULTIMATE_SQUARES = SQUARES.flatMap((board) => SQUARES.map((square) => `${board} ${square}`));
-const PLACES = [
-  "top left",
-  "top centre",
-  "top right",
-  "centre left",
-  "centre",
-  "centre right",
-  "bottom left",
-  "bottom centre",
-  "bottom right",
-];
 const LINES = [
   [0, 1, 2],
   [3, 4, 5],
@@ -59,10 +51,8 @@ export function opponent(mark) {
  * @param {string} name
  */
 export function placeOf(name) {
-  return name
-    .split(" ")
-    .map((part) => PLACES[SQUARES.indexOf(part)])
-    .join(" board, ");
+  const [first, second] = name.split(" ").map((part) => say(`place.${part}`));
+  return second ? say("board.squareIn", { board: first, square: second }) : first;
 }
 
 /** A picture of a mark, as large as a letter unless it is given a size. @param {Mark} mark */
@@ -112,7 +102,7 @@ export class Board {
   constructor(onPick) {
     this.element.className = "board";
     this.element.setAttribute("role", "group");
-    this.element.setAttribute("aria-label", "Board");
+    this.element.setAttribute("aria-label", say("board.label"));
     if (!onPick) return;
     this.element.addEventListener("keydown", (event) => this.#followArrow(event));
     this.element.addEventListener("click", ({ target }) => {
@@ -149,9 +139,10 @@ export class Board {
       square.classList.toggle("faulted", name === faulted);
       square.classList.toggle("legal", isLegal);
       square.setAttribute("aria-disabled", String(!(playable && isLegal)));
+      const facts = { name, place: placeOf(name), mark: mark ?? "" };
       square.setAttribute(
         "aria-label",
-        `${name}, ${placeOf(name)}: ${mark ?? "empty"}${isLast ? ", last move" : ""}`,
+        say(isLast ? "board.last" : mark ? "board.taken" : "board.empty", facts),
       );
     });
     if (names === ULTIMATE_SQUARES) this.#drawSmallBoards(position);
@@ -196,12 +187,21 @@ export class Board {
       const holder = holderOf(board, index);
       const isOpen = legal.some((name) => name.startsWith(SQUARES[index]));
       const isFull = !board.slice(index * 9, index * 9 + 9).includes(".");
-      const note = holder ? `, won by ${holder}` : isFull ? ", full" : isOpen ? ", open" : "";
+      const key = holder
+        ? "board.won"
+        : isFull
+          ? "board.full"
+          : isOpen
+            ? "board.open"
+            : "board.small";
       showMark(small, holder);
       small.classList.toggle("open", isOpen);
       small.classList.toggle("closed", holder !== null || isFull);
       small.setAttribute("role", "group");
-      small.setAttribute("aria-label", `${PLACES[index]} board${note}`);
+      small.setAttribute(
+        "aria-label",
+        say(key, { place: placeOf(SQUARES[index]), mark: holder ?? "" }),
+      );
     });
   }
 

@@ -2,10 +2,10 @@
 
 import { isRefusal } from "./connection.js";
 import { byId, make, setText, showRows } from "./dom.js";
-import { absentee, namesOf } from "./narration.js";
+import { isolated, say } from "./language.js";
+import { absentee, endingText, namesOf } from "./narration.js";
 import { showRefusal, toast } from "./notices.js";
 import { inBrowser } from "./storage.js";
-import { resultText } from "./words.js";
 
 /** @import { Chat } from "./protocol.js" */
 /** @import { Line, Participant } from "./participant.js" */
@@ -18,6 +18,8 @@ export class ChatBox {
   #me = null;
   /** A line that was sent just as the connection broke. It may have arrived. */
   #unsure = "";
+  /** The room for which the field's words were typed. */
+  #room = "";
 
   constructor() {
     byId("mute").onclick = () => {
@@ -36,18 +38,20 @@ export class ChatBox {
     const { state, mark, lines } = me;
     if (!state) return;
     this.#me = me;
-    setText(byId("mute"), this.#muted ? "Unmute" : "Mute");
-    setText(byId("chat-title"), this.#muted ? "Chat is muted" : "Chat");
+    if (state.room !== this.#room) this.#field.value = this.#unsure = "";
+    this.#room = state.room;
+    setText(byId("mute"), this.#muted ? say("chat.unmute") : say("chat.mute"));
+    setText(byId("chat-title"), this.#muted ? say("chat.muted") : say("chat.title"));
     const shown = lines.filter(
       (line) => !(this.#muted || line.muted) || "ended" in line || isMine(line, me),
     );
     showRows(this.#log, shown, lineRow);
 
     const absent = state.status === "closed" ? null : absentee(state, mark);
-    const note = absent && `${namesOf(state)[absent]} is away, and gets the last lines on return.`;
+    const note = absent && say("chat.away", { name: namesOf(state)[absent] });
     setText(byId("chat-note"), note ?? "");
     byId("chat-form").hidden = state.status === "closed";
-    this.#field.placeholder = mark ? "Say something" : "Say something to other spectators";
+    this.#field.placeholder = mark ? say("chat.prompt") : say("chat.promptWatching");
   }
 
   /**
@@ -64,7 +68,7 @@ export class ChatBox {
     const { bottom, height } = byId("chat-log").getBoundingClientRect();
     const isInSight = me === this.#me && height > 0 && bottom <= innerHeight;
     if (this.#muted || isInSight || isMine(chat, me)) return;
-    toast(`${chat.name}: ${chat.text}`, () => {
+    toast(`${isolated(chat.name)}: ${isolated(chat.text)}`, () => {
       showTable?.();
       byId("chat").scrollIntoView({ block: "end" });
     });
@@ -77,12 +81,13 @@ export class ChatBox {
   async #send(me) {
     const text = this.#field.value.trim();
     if (!text) return;
-    const before = me.lines;
+    const [before, room] = [me.lines, this.#room];
     this.#field.value = "";
     try {
       await me.connection.ask({ type: "chat", text });
       byId("chat-log").scrollTop = 0; // The log is laid out from its end.
     } catch (error) {
+      if (room !== this.#room) return;
       if (me.lines.some((line) => !before.includes(line) && saysSo(line, text, me))) return;
       if (isRefusal(error, "offline")) this.#unsure = text;
       this.#field.value = `${text} ${this.#field.value}`.trim();
@@ -112,7 +117,5 @@ function lineRow(line) {
     const speaker = make("bdi", { class: `speaker ${line.mark ?? ""}` }, line.name);
     return make("p", {}, speaker, " ", make("bdi", {}, line.text));
   }
-  const { result, variant, game } = line.ended;
-  const words = result && resultText(result, variant, namesOf(line.ended));
-  return make("p", { class: "note" }, `Game ${game}: ${words?.headline}. ${words?.detail}`);
+  return make("p", { class: "note" }, endingText(line.ended));
 }

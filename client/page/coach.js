@@ -1,8 +1,9 @@
 // A review in words and as a chart, and trying one's mistakes again.
 
 import { drawing, opponent, placeOf } from "./board.js";
+import { say } from "./language.js";
+import { boardsIn } from "./words.js";
 
-/** @import { Mark } from "./board.js" */
 /** @import { Mistake, Review } from "./protocol.js" */
 /** @import { Game } from "./saved_games.js" */
 
@@ -11,14 +12,11 @@ export function moverOf(game, ply) {
   return ply % 2 === 0 ? game.first : opponent(game.first);
 }
 
-/** "Ada", or "you". @param {Game} game @param {Mark} mark */
-function who(game, mark) {
-  return mark === game.me ? "you" : game.players[mark];
-}
-
-/** "Move 7: you played top left." @param {Game} game @param {Mistake} mistake */
-export function mistakeTitle(game, { ply, played }) {
-  return `Move ${ply + 1}: ${who(game, moverOf(game, ply))} played ${placeOf(played)}.`;
+/** "Move 7: you played top left." @param {Game} game @param {number} ply */
+export function moveTitle(game, ply) {
+  const mark = moverOf(game, ply);
+  const values = { move: ply + 1, name: game.players[mark], place: placeOf(game.moves[ply]) };
+  return say(mark === game.me ? "coach.youPlayed" : "coach.played", values);
 }
 
 /**
@@ -27,40 +25,88 @@ export function mistakeTitle(game, { ply, played }) {
  * @param {Review} review
  * @param {Mistake} mistake
  */
-export function costText(game, { chances }, { ply, proved }) {
+export function costText(game, review, { ply, proved }) {
   const mark = moverOf(game, ply);
-  const [before, after] = [ply, ply + 1].map((at) =>
-    mark === "X" ? chances[at] : 100 - chances[at],
-  );
-  const describe = (/** @type {number} */ share) => {
+  const [before, after] = chancesAround(game, review, ply);
+  const describe = (/** @type {string} */ when, /** @type {number} */ share) => {
     const leader = share > 50 ? mark : opponent(mark);
-    if (share === 100 || share === 0) return `${who(game, leader)} had a forced win`;
-    if (proved) return "it was a draw with best play";
-    if (Math.abs(share - 50) < 8) return "the game was about even";
-    const how = Math.abs(share - 50) < 25 ? "ahead" : "far ahead";
-    return `${who(game, leader)} ${leader === game.me ? "were" : "was"} ${how}`;
+    const [whose, lead] = [leader === game.me ? "yours" : "theirs", Math.abs(share - 50)];
+    const values = { name: game.players[leader] };
+    if (lead === 50) return say(`coach.${when}.win.${whose}`, values);
+    if (proved) return say(`coach.${when}.draw`);
+    if (lead < 8) return say(`coach.${when}.even`);
+    return say(lead < 25 ? `coach.${when}.ahead.${whose}` : `coach.${when}.far.${whose}`, values);
   };
-  if (describe(before) !== describe(after)) {
-    return `Before it, ${describe(before)}. After it, ${describe(after)}.`;
+  if (describe("before", before) !== describe("before", after)) {
+    return `${describe("before", before)} ${describe("after", after)}`;
   }
-  return `It cut the chances for ${who(game, mark)} from ${before} in 100 to ${after}.`;
-}
-
-/** What a review finds, in a sentence. @param {Game} game @param {Review} review */
-export function verdict(game, review) {
-  if (game.moves.length === 0) return "No move was made, so there is nothing to review.";
-  if (review.mistakes.length === 0) return "No mistakes: both played well.";
-  const praise = ownMistakes(game, review).length === 0 ? "You made no mistake. " : "";
-  return `${praise}These moves decided the game:`;
+  const values = { name: game.players[mark], before, after };
+  return say(mark === game.me ? "coach.cutYours" : "coach.cutTheirs", values);
 }
 
 /**
- * The reader's; or everyone's, for a reader who did not play.
+ * The mark on a side's worst mistake, if it made several.
+ * @param {Game} game
+ * @param {Review} review
+ * @param {Mistake} mistake
+ */
+export function worstText(game, { mistakes }, { ply, worst }) {
+  const mark = moverOf(game, ply);
+  if (!worst || mistakes.filter((each) => moverOf(game, each.ply) === mark).length < 2) return "";
+  const name = game.players[mark];
+  return mark === game.me ? say("coach.worstYours") : say("coach.worstTheirs", { name });
+}
+
+/** What a review finds, in a sentence. @param {Game} game @param {Review} review */
+export function verdict(game, { mistakes, missed_wins: missedWins }) {
+  if (game.moves.length === 0) return say("coach.noMoves");
+  if (game.moves.length === 1) return say("coach.oneMove");
+  if (mistakes.length === 0) {
+    return boardsIn(game.variant) === 1 ? say("coach.noMistakes") : say("coach.noClearMistake");
+  }
+  const hasSlipped = [...mistakes, ...missedWins].some(({ ply }) => isOwn(game, ply));
+  return hasSlipped ? say("coach.decided") : say("coach.noneYours");
+}
+
+/**
+ * Whether a move is the reader's. Every move is, for a reader who did not play.
+ * @param {Game} game
+ * @param {number} ply
+ */
+export function isOwn(game, ply) {
+  return !game.me || moverOf(game, ply) === game.me;
+}
+
+/** The reader's mistakes first, and the worst first. @param {Game} game @param {Review} review */
+export function rankedMistakes(game, review) {
+  const cost = (/** @type {Mistake} */ { ply }) => {
+    const [before, after] = chancesAround(game, review, ply);
+    return before - after;
+  };
+  const own = (/** @type {Mistake} */ { ply }) => Number(isOwn(game, ply));
+  return [...review.mistakes].sort((a, b) => own(b) - own(a) || cost(b) - cost(a) || b.ply - a.ply);
+}
+
+/** How many of the reader's moves were good. @param {Game} game @param {Review} review */
+export function praise(game, { sound }) {
+  const good = sound.filter((ply) => isOwn(game, ply)).length;
+  const all = game.moves.filter((_, ply) => isOwn(game, ply)).length;
+  return game.me && good > 0 && game.moves.length > 1 ? say("coach.sound", { good, all }) : "";
+}
+
+/**
+ * The reader's best moves, and then the wins that they passed over.
  * @param {Game} game
  * @param {Review} review
  */
-export function ownMistakes(game, { mistakes }) {
-  return mistakes.filter(({ ply }) => !game.me || moverOf(game, ply) === game.me);
+export function remarks(game, { highlights, missed_wins: missedWins }) {
+  return [
+    ...highlights.map(({ ply, kind }) => ({ ply, text: say(`coach.well.${kind}`) })),
+    ...missedWins.map(({ ply, winning }) => ({
+      ply,
+      text: say("coach.missedWin", { place: placeOf(winning) }),
+    })),
+  ].filter(({ ply }) => isOwn(game, ply));
 }
 
 /**
@@ -70,12 +116,11 @@ export function ownMistakes(game, { mistakes }) {
  */
 export function judge({ good, legal, played, better }, square) {
   if (good.includes(square)) {
-    const also = square === better ? "" : ` The computer likes ${placeOf(better)} too.`;
-    return `Yes! That is a good move.${also}`;
+    return square === better ? say("coach.good") : say("coach.goodToo", { place: placeOf(better) });
   }
-  if (square === played) return "That is the move from the game. Look for another.";
-  if (legal.includes(square)) return "Good try, but there is a stronger move. Have another look.";
-  return "That square cannot be played here. Choose one of the open ones.";
+  if (square === played) return say("coach.same");
+  if (legal.includes(square)) return say("coach.weaker");
+  return say("coach.illegal");
 }
 
 /**
@@ -85,15 +130,28 @@ export function judge({ good, legal, played, better }, square) {
 export function chartOf({ chances, mistakes }) {
   const x = (/** @type {number} */ ply) => (100 * ply) / Math.max(1, chances.length - 1);
   const points = chances.map((share, ply) => `${x(ply)} ${100 - share}`);
-  const dots = mistakes.map(({ ply }) => `M${points[ply + 1]}h0.01`);
+  const dots = (/** @type {Mistake[]} */ some) =>
+    some.map(({ ply }) => `M${points[ply + 1]}h0.01`).join("");
   const layers = {
     share: `M0 100L${points.join(" ")}V100z`,
     even: "M0 50H100",
-    slips: dots.join(""),
+    slips: dots(mistakes),
+    worst: dots(mistakes.filter(({ worst }) => worst)),
   };
   return Object.entries(layers).map(([name, path]) => {
     const layer = drawing(name, path);
     layer.setAttribute("preserveAspectRatio", "none");
     return layer;
   });
+}
+
+/**
+ * The mover's chances before a move, and after it.
+ * @param {Game} game
+ * @param {Review} review
+ * @param {number} ply
+ */
+function chancesAround(game, { chances }, ply) {
+  const isX = moverOf(game, ply) === "X";
+  return [ply, ply + 1].map((at) => (isX ? chances[at] : 100 - chances[at]));
 }

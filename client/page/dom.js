@@ -1,7 +1,5 @@
 // Small tools for building the page. Text only ever goes in as text, never as markup.
 
-import { shortName } from "./words.js";
-
 /** @import { Choices } from "./words.js" */
 
 /**
@@ -56,6 +54,17 @@ export function fitLine(element, text, names) {
     if (element.scrollWidth <= element.clientWidth) return;
   }
   element.classList.add("wraps");
+}
+
+/** @param {string} name @param {number} most Characters. */
+function shortName(name, most) {
+  const characters = [...name];
+  return characters.length > most
+    ? `${characters
+        .slice(0, most - 1)
+        .join("")
+        .trim()}…`
+    : name;
 }
 
 /**

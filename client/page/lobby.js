@@ -2,48 +2,24 @@
 
 import { markIcon } from "./board.js";
 import { byId, make, radioGroup, showRows } from "./dom.js";
+import { hostKey, saveHostKey } from "./keys.js";
+import { say } from "./language.js";
 import { ask, showRefusal, toast } from "./notices.js";
-import { hostKey, saveHostKey } from "./party.js";
-import { partyRules } from "./party_parts.js";
-import { newRoomName, rulesOf } from "./protocol.js";
+import { partyRules } from "./party_words.js";
+import { isQuick, newRoomName, rulesOf } from "./protocol.js";
 import { go, links } from "./routes.js";
 import { mayGiveUp, sitDown } from "./seating.js";
 import { inBrowser } from "./storage.js";
 import { isFor, ticketsBesides } from "./tickets.js";
-import { LEVELS, VARIANTS, countOf, rulesText } from "./words.js";
+import { duration, levelChoices, rulesText, variantChoices } from "./words.js";
 
 /** @import { Join, PartySummary, RoomSummary } from "./protocol.js" */
 /** @import { Seat } from "./seat.js" */
 /** @import { Choices } from "./words.js" */
 
-/** @type {Choices} */
-const CLOCKS = {
-  0: { label: "None" },
-  10: { label: "10 s" },
-  30: { label: "30 s" },
-  120: { label: "2 min" },
-};
-/** @type {Choices} */
-const OPENERS = { x: { label: "I do" }, alternate: { label: "We take turns" } };
-/** @type {Choices} */
-const AUDIENCES = {
-  public: { label: "Public", note: "Listed in the lobby. Its games are kept and rated." },
-  private: {
-    label: "Private",
-    note: "Only for those with the link. Its games are not listed or rated.",
-  },
-};
-/** @type {Choices} */
-const SIDES = { X: { label: "X, first" }, O: { label: "O, second" } };
-/** @type {Choices} */
-const PARTY_CLOCKS = { 10: { label: "10 s" }, 20: { label: "20 s" }, 60: { label: "1 min" } };
-/** @type {Choices} */
-const PARTY_LENGTHS = {
-  300: { label: "5 min" },
-  900: { label: "15 min" },
-  1800: { label: "30 min" },
-  3600: { label: "1 h" },
-};
+const CLOCKS = [0, 10, 30, 120];
+const PARTY_CLOCKS = [10, 20, 60];
+const PARTY_LENGTHS = [300, 900, 1800, 3600];
 
 export class Lobby {
   needsName = true;
@@ -64,17 +40,16 @@ export class Lobby {
     partyVariant: "ultimate",
     partyClock: "20",
     partyLength: "900",
-    ...inBrowser.get("choices"),
   };
+  #isShown = false;
 
   /** @param {Seat} seat */
   constructor(seat) {
     this.#seat = seat;
-    this.#showVariants();
     const start = async (/** @type {Join | null} */ join) => {
       if (join && (await mayGiveUp(seat))) await sitDown(seat, join);
     };
-    byId("quick-match").onclick = () => start({ variant: this.#chosen.variant });
+    byId("quick-match").onclick = () => this.#askQuickMatch().then(start);
     byId("new-table").onclick = () => this.#askTable().then(start);
     byId("play-computer").onclick = () => this.#askComputer().then(start);
     byId("new-party").onclick = () => this.#openParty().catch(showRefusal);
@@ -112,7 +87,17 @@ export class Lobby {
     return this.load();
   }
 
+  hide() {
+    this.#isShown = false;
+  }
+
   draw() {
+    if (!this.#isShown) {
+      // The tutorial may have chosen Ultimate meanwhile.
+      Object.assign(this.#chosen, inBrowser.get("choices"));
+      this.#showVariants();
+      this.#isShown = true;
+    }
     const seat = this.#seat;
     const others = this.#rooms.filter(({ room }) => !(seat.ticket && seat.isAt(room)));
     showRows(
@@ -122,23 +107,33 @@ export class Lobby {
     );
     showRows(
       byId("playing-rooms"),
-      others.filter(({ players, away }) => players.O && !away),
+      others.filter(({ players, away, held }) => players.O && !away && !held),
       (summary) => this.#row(summary),
     );
     byId("open-parties").hidden = this.#parties.length === 0;
     const parties = this.#parties.map((each) => ({ ...each, isIn: seat.entrant.isIn(each.party) }));
+    parties.sort((a, b) => Number(a.away ?? false) - Number(b.away ?? false));
     showRows(byId("party-rows"), parties, partyRow);
-    return "Tic-tac-toe";
+    return say("common.title");
   }
 
   async #openParty() {
     const groups = [
-      this.#group("Game", "partyVariant", VARIANTS),
-      this.#group("Time for each move", "partyClock", PARTY_CLOCKS),
-      this.#group("How long the party lasts", "partyLength", PARTY_LENGTHS),
+      this.#group(say("lobby.variant"), "partyVariant", variantChoices()),
+      this.#group(say("lobby.clock"), "partyClock", timeChoices(PARTY_CLOCKS)),
+      this.#group(say("lobby.length"), "partyLength", timeChoices(PARTY_LENGTHS)),
     ];
     const body = [make("form", {}, ...groups)];
-    if (!(await ask({ title: "Host a party", body, yes: "Open party", no: "Cancel" }))) return;
+    if (
+      !(await ask({
+        title: say("lobby.hostParty"),
+        body,
+        yes: say("lobby.openParty"),
+        no: say("common.cancel"),
+      }))
+    ) {
+      return;
+    }
     const { partyVariant: variant, partyClock, partyLength } = this.#chosen;
     const rules = { variant, clock: Number(partyClock), seconds: Number(partyLength) };
     const answer = await this.#seat.connection.ask({ type: "open_party", ...rules });
@@ -160,9 +155,13 @@ export class Lobby {
         "span",
         { class: "row-text" },
         pairing(X, O),
-        make("small", {}, rulesText(summary), summary.away ? " · away for now" : ""),
+        make("small", {}, rulesText(summary), summary.away ? ` · ${say("lobby.awayForNow")}` : ""),
       ),
-      make("span", { class: O ? "button" : "button primary" }, O ? "Watch" : "Play"),
+      make(
+        "span",
+        { class: O ? "button" : "button primary" },
+        O ? say("lobby.watch") : say("lobby.play"),
+      ),
     );
     return make("li", {}, row);
   }
@@ -178,21 +177,48 @@ export class Lobby {
       await sitDown(seat, { ...rulesOf(shown), room: shown.room, existing: true });
     } else {
       const remains = this.#rooms.some(({ room }) => room === shown.room);
-      toast(remains ? "That table has changed. Have another look." : "That table has closed.");
+      toast(remains ? say("lobby.changed") : say("refusal.no_such_room"));
       seat.onChange();
     }
   }
 
   #showVariants() {
-    byId("variants").replaceChildren(this.#group("Game", "variant", VARIANTS));
+    byId("variants").replaceChildren(
+      this.#group(say("lobby.variant"), "variant", variantChoices()),
+    );
+  }
+
+  /** The server would pair this tab with another that waits. @returns {Promise<Join | null>} */
+  async #askQuickMatch() {
+    const { variant } = this.#chosen;
+    const waits = ticketsBesides(this.#seat.ticket).some(
+      ({ join }) => join && isQuick(join) && join.variant === variant,
+    );
+    if (!waits) return { variant };
+    const title = say("lobby.selfTitle");
+    const body = say("lobby.selfWhy");
+    const sure = await ask({
+      title,
+      body,
+      yes: say("lobby.playAnyway"),
+      no: say("common.cancel"),
+      isGrave: true,
+    });
+    return sure ? { variant } : null;
   }
 
   /** @returns {Promise<Join | null>} */
   async #askTable() {
-    const wanted = await this.#ask("New table", "Create table", [
-      this.#group("Time for each move", "clock", CLOCKS),
-      this.#group("Who opens each game", "first", OPENERS),
-      this.#group("Who can find it", "audience", AUDIENCES),
+    const wanted = await this.#ask(say("lobby.newTable"), say("lobby.create"), [
+      this.#group(say("lobby.clock"), "clock", timeChoices(CLOCKS)),
+      this.#group(say("lobby.opener"), "first", {
+        x: { label: say("lobby.iOpen") },
+        alternate: { label: say("lobby.takeTurns") },
+      }),
+      this.#group(say("lobby.audience"), "audience", {
+        public: { label: say("lobby.public"), note: say("lobby.publicNote") },
+        private: { label: say("lobby.private"), note: say("lobby.privateNote") },
+      }),
     ]);
     if (!wanted) return null;
     const { variant, first, clock, audience } = this.#chosen;
@@ -202,9 +228,12 @@ export class Lobby {
 
   /** @returns {Promise<Join | null>} */
   async #askComputer() {
-    const wanted = await this.#ask("Play the computer", "Start game", [
-      this.#group("Level", "level", LEVELS),
-      this.#group("You play", "side", SIDES),
+    const wanted = await this.#ask(say("lobby.computerTitle"), say("lobby.start"), [
+      this.#group(say("lobby.level"), "level", levelChoices()),
+      this.#group(say("lobby.side"), "side", {
+        X: { label: say("lobby.asX") },
+        O: { label: say("lobby.asO") },
+      }),
     ]);
     const { variant, level, side } = this.#chosen;
     return wanted ? { variant, computer: level, mark: side } : null;
@@ -213,8 +242,10 @@ export class Lobby {
   /** @param {string} title @param {string} action @param {HTMLElement[]} groups */
   async #ask(title, action, groups) {
     // The dialog's buttons would uncheck the lobby's, unless each had a form of its own.
-    const body = [make("form", {}, this.#group("Game", "variant", VARIANTS), ...groups)];
-    const wanted = await ask({ title, body, yes: action, no: "Cancel" });
+    const body = [
+      make("form", {}, this.#group(say("lobby.variant"), "variant", variantChoices()), ...groups),
+    ];
+    const wanted = await ask({ title, body, yes: action, no: say("common.cancel") });
     this.#showVariants();
     return wanted;
   }
@@ -232,16 +263,17 @@ export class Lobby {
 
 /** @param {PartySummary & {isIn: boolean}} summary */
 function partyRow(summary) {
-  const { party, status, players, isIn } = summary;
+  const { party, status, players, away, isIn } = summary;
   const isHost = hostKey(party) !== null;
   const joins = !isHost && !isIn && status !== "ending";
-  const stage = { gathering: "not started", running: "in play" }[String(status)] ?? "ending";
-  const facts = [partyRules(summary), countOf(players, "player"), stage].join(" · ");
+  const crowd = away ? say("lobby.deserted") : say("party.players", { count: players });
+  const facts = [partyRules(summary), crowd, say(`lobby.stage.${status}`)].join(" · ");
+  const label = isHost ? say("lobby.host") : joins ? say("lobby.join") : say("lobby.open");
   const row = make(
     "a",
     { class: "row", href: isHost ? links.bigScreen(party) : links.party(party) },
     make("span", { class: "row-text" }, make("strong", {}, party), make("small", {}, facts)),
-    make("span", { class: "button primary" }, isHost ? "Host" : joins ? "Join" : "Open"),
+    make("span", { class: away ? "button" : "button primary" }, label),
   );
   row.toggleAttribute("data-arrives", joins);
   return make("li", {}, row);
@@ -249,7 +281,14 @@ function partyRow(summary) {
 
 /** The players of a row, each with their mark. @param {string} x @param {string | null} o */
 export function pairing(x, o) {
-  const against = make("span", { class: "unseen" }, " against ");
+  const against = make("span", { class: "unseen" }, ` ${say("lobby.against")} `);
   const second = o === null ? [] : [against, markIcon("O"), make("bdi", {}, o)];
   return make("strong", { class: "pairing" }, markIcon("X"), make("bdi", {}, x), ...second);
+}
+
+/** @param {number[]} times In seconds. @returns {Choices} */
+function timeChoices(times) {
+  return Object.fromEntries(
+    times.map((time) => [time, { label: time > 0 ? duration(time) : say("lobby.noClock") }]),
+  );
 }

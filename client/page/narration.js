@@ -1,6 +1,8 @@
 // Puts a table's state into words for one player, or for a spectator.
 
 import { opponent, placeOf } from "./board.js";
+import { say } from "./language.js";
+import { isGuest } from "./protocol.js";
 import { computerName, resultText } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
@@ -20,27 +22,52 @@ export function namesOf({ players }) {
  */
 export function statusText(state, me) {
   const names = namesOf(state);
+  if (!me && state.status === "closed" && state.game > 1) return matchText(state);
   if (state.result) {
     const { headline, detail } = resultText(state.result, state.variant, names, me);
     return { headline, detail: `${detail} ${sequelText(state, me)}`.trim() };
   }
   if (state.status === "closed") return noResultText(state, me);
   if (!state.turn) {
-    return { headline: me ? "Waiting for an opponent" : `${names.X} is waiting`, detail: "" };
+    return {
+      headline: me ? say("status.waiting") : say("status.isWaiting", { name: names.X }),
+      detail: "",
+    };
   }
   if (state.held) {
-    const detail = me ? "They are away. Keep this page open." : "The game has not begun.";
-    return { headline: `Waiting for ${names.X}`, detail };
+    const detail = me ? say("status.theyAreAway") : say("status.notBegun");
+    return { headline: say("status.waitingFor", { name: names.X }), detail };
   }
-  const headline = state.turn === me ? "Your move" : `${names[state.turn]} to move`;
+  const headline =
+    state.turn === me ? say("status.yourMove") : say("status.toMove", { name: names[state.turn] });
   const absent = absentee(state, me);
   if (absent && me) {
-    const outlook = state.starting ? "No result if they stay away." : "You win if they stay away.";
-    return { headline, detail: `${names[absent]} is away. ${outlook}` };
+    const key = state.starting ? "status.awayNoResult" : "status.awayYouWin";
+    return { headline, detail: say(key, { name: names[absent] }) };
   }
   if (!isUltimate(state)) return { headline, detail: lastMoveText(state, me) };
   const board = forcedBoard(state);
-  return { headline, detail: board ? `In the ${placeOf(board)} board.` : "In any open board." };
+  return {
+    headline,
+    detail: board ? say("status.inBoard", { place: placeOf(board) }) : say("status.inAnyBoard"),
+  };
+}
+
+/** How a match of several games ended, for whoever watched it. @param {State} state */
+function matchText(state) {
+  const { X, O } = state.score;
+  const name = namesOf(state)[X > O ? "X" : "O"];
+  const values = { name, most: Math.max(X, O), fewest: Math.min(X, O) };
+  const headline = say(X === O ? "result.matchLevel" : "result.matchWon", values);
+  return { headline, detail: endingText(state) };
+}
+
+/** One game of a match, by its number. @param {State} state */
+export function endingText(state) {
+  const { result, variant, game } = state;
+  if (!result) return say("result.noneInGame", { game });
+  const { headline, detail } = resultText(result, variant, namesOf(state));
+  return say("result.ofGame", { game, headline, detail });
 }
 
 /**
@@ -50,28 +77,43 @@ export function statusText(state, me) {
  */
 function noResultText(state, me) {
   const { players, game, ply, score } = state;
-  if (!players.O) return { headline: "This table has closed", detail: "" };
+  if (!players.O) return { headline: say("status.closed"), detail: "" };
   // A party's host can stop a game at any move. Any other ends like this only before it begins.
   const gone = /** @type {Mark[]} */ (["X", "O"]).filter((mark) => !players[mark]?.online);
-  const who = gone.length === 1 && ply < 2 && (gone[0] === me ? "You" : namesOf(state)[gone[0]]);
-  if (game === 1) {
-    const detail = who ? `${who} left before the game began.` : "Nobody wins or loses.";
-    return { headline: "Ended with no result", detail };
-  }
-  const detail = `${who ? `${who} left. ` : ""}The score stands at ${score.X}–${score.O}.`;
-  return { headline: `Game ${game} has no result`, detail };
+  const leaver = gone.length === 1 && ply < 2 ? gone[0] : null;
+  const [nobodys, mine, theirs] =
+    game === 1
+      ? ["status.nobodyWins", "status.youLeftEarly", "status.leftEarly"]
+      : ["status.scoreStands", "status.youLeftAt", "status.leftAt"];
+  const values = { name: leaver ? namesOf(state)[leaver] : "", x: score.X, o: score.O };
+  const detail = say(!leaver ? nobodys : leaver === me ? mine : theirs, values);
+  if (game === 1) return { headline: say("result.none"), detail };
+  return { headline: say("result.noneInGame", { game }), detail };
 }
 
 /** Why a clock stands still, if one does. @param {State} state */
 export function clockNote({ clock, starting }) {
-  return clock && starting ? "The clock starts when both have moved." : "";
+  return clock && starting ? say("status.clockWaits") : "";
+}
+
+/**
+ * Why the game changes no scores, if the server says so.
+ * @param {State} state
+ * @param {Mark | null} me
+ */
+export function unratedText({ unrated, players }, me) {
+  if (!unrated) return "";
+  if (players.X.computer || players.O?.computer) return say("status.againstComputer");
+  if (me && isGuest(players[me]?.name ?? "")) return say("status.asGuest");
+  return say(`status.unrated.${unrated}`);
 }
 
 /** "Lin played top left." @param {State} state @param {Mark | null} me */
 export function lastMoveText(state, me) {
   if (!state.turn || !state.last) return "";
   const mover = opponent(state.turn);
-  return `${mover === me ? "You" : namesOf(state)[mover]} played ${placeOf(state.last)}.`;
+  const values = { name: namesOf(state)[mover], place: placeOf(state.last) };
+  return say(mover === me ? "status.youPlayed" : "status.played", values);
 }
 
 /**
@@ -82,21 +124,21 @@ export function lastMoveText(state, me) {
 export function lessonText(state, me) {
   const them = namesOf(state)[opponent(me)];
   if (!state.last) {
-    return "The square that you take in a small board picks the board where the next move goes.";
+    return say("learn.squarePicks");
   }
   const place = placeOf(state.last.slice(-2));
-  const [mover, next] = state.turn === me ? [them, "you"] : ["You", them];
-  const cause = `${mover} took a ${place} square`;
-  return forcedBoard(state) === state.last.slice(-2)
-    ? `${cause}, so ${next} must play in the ${place} board.`
-    : `${cause}, but that board is closed, so ${next} may play in any open board.`;
+  const [toMe, toThem] =
+    forcedBoard(state) === state.last.slice(-2)
+      ? ["learn.youAreSent", "learn.youSend"]
+      : ["learn.youAreFree", "learn.youSetFree"];
+  return say(state.turn === me ? toMe : toThem, { name: them, place });
 }
 
 /** @param {Hint} hint @param {Mark} me */
 export function hintText({ square, chances, proved }, me) {
   const mine = me === "X" ? chances : 100 - chances;
-  const outlook = { 100: " It forces a win.", 50: " It holds the draw." }[proved ? mine : 0];
-  return `Try ${placeOf(square)}.${outlook ?? ""}`;
+  const key = { 100: "status.hintWins", 50: "status.hintDraws" }[proved ? mine : 0];
+  return say(key ?? "status.hint", { place: placeOf(square) });
 }
 
 /**
@@ -106,18 +148,16 @@ export function hintText({ square, chances, proved }, me) {
  * @param {string} square
  */
 export function whyNot(state, me, square) {
-  if (!me) return "You are watching; only the two players can move.";
-  if (state.held && state.turn) return `You can play when ${namesOf(state).X} is back.`;
-  if (state.status === "waiting") return "The game has not begun.";
-  if (!state.turn) return "This game is over.";
-  if (state.turn !== me) return `Not your turn: ${namesOf(state)[state.turn]} is to move.`;
+  if (!me) return say("status.onlyWatching");
+  if (state.held && state.turn) return say("status.whenBack", { name: namesOf(state).X });
+  if (state.status === "waiting") return say("status.notBegun");
+  if (!state.turn) return say("status.over");
+  if (state.turn !== me) return say("status.notYourTurn", { name: namesOf(state)[state.turn] });
   if (!isUltimate(state) || state.legal.some((name) => name.startsWith(square.slice(0, 2)))) {
-    return "That square is taken.";
+    return say("refusal.square_taken");
   }
   const board = forcedBoard(state);
-  return board
-    ? `You must play in the ${placeOf(board)} board, which has a frame.`
-    : "That board is closed.";
+  return board ? say("status.mustPlayIn", { place: placeOf(board) }) : say("status.boardClosed");
 }
 
 /** @param {State} state */
@@ -151,10 +191,10 @@ export function sequelText(state, me) {
   if (state.status === "closed") {
     const gone = absentee(state, me);
     if (state.result?.reason === "left" || !gone) return "";
-    return `${names[gone]} has left.`;
+    return say("status.hasLeft", { name: names[gone] });
   }
   const absent = absentee(state, me);
-  if (absent) return `${names[absent]} is away.`;
+  if (absent) return say("status.isAway", { name: names[absent] });
   const asker = rematchAsker(state, me);
-  return asker ? `${names[asker]} wants another.` : "";
+  return asker ? say("status.wantsAnother", { name: names[asker] }) : "";
 }

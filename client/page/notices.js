@@ -1,7 +1,9 @@
-// The ways in which the page interrupts: a toast, a dialog, and a screen with one thing to say.
+// The ways in which the page interrupts: a toast, a bulletin, a dialog, and a screen with one thing
+// to say.
 
 import { Refusal, isRefusal } from "./connection.js";
 import { byId, make, setText, showRows } from "./dom.js";
+import { say } from "./language.js";
 import { go, links } from "./routes.js";
 import { refusalText } from "./words.js";
 
@@ -39,6 +41,22 @@ export function showUnlessOffline(error) {
 }
 
 /**
+ * What must not be missed, and must not stop a game.
+ * @typedef {object} Bulletin
+ * @property {string} text
+ * @property {Record<string, () => void>} [actions] By label.
+ * @property {() => void} dismiss
+ */
+
+/** Keeps a bulletin at the foot of the screen. @param {Bulletin | null} bulletin */
+export function drawBulletin(bulletin) {
+  byId("bulletin").hidden = !bulletin;
+  setText(byId("bulletin-text"), bulletin?.text ?? "");
+  showButtons(byId("bulletin-actions"), bulletin?.actions ?? {});
+  byId("bulletin-close").onclick = bulletin?.dismiss ?? null;
+}
+
+/**
  * @typedef {object} Question
  * @property {string} title
  * @property {string | Node[]} body
@@ -46,6 +64,9 @@ export function showUnlessOffline(error) {
  * @property {string} no
  * @property {boolean} [isGrave] Whether a yes loses something.
  * @property {() => boolean} [applies] The dialog closes by itself once this is false.
+ * @property {() => Promise<unknown>} [action] What a yes does. If it is refused, the dialog stays
+ *   open and says why.
+ * @property {Record<string, string>} [refusals] Its own words for some of those, by their code.
  */
 
 /** @type {{question: Question, finish: (yes: boolean) => void} | null} */
@@ -62,6 +83,7 @@ export function ask(question) {
   const [agree, decline, opener] = [byId("dialog-yes"), byId("dialog-no"), document.activeElement];
   setText(byId("dialog-title"), title);
   byId("dialog-body").replaceChildren(...(Array.isArray(body) ? body : [make("p", {}, body)]));
+  setText(byId("dialog-complaint"), "");
   setText(agree, yes);
   setText(decline, no);
   agree.hidden = !yes;
@@ -76,9 +98,31 @@ export function ask(question) {
       resolve(answer);
     };
     open = { question, finish };
-    agree.onclick = () => finish(question.applies?.() ?? true);
+    let isBusy = false;
+    agree.onclick = async () => {
+      const form = byId("dialog-body").querySelector("form");
+      if (isBusy || form?.reportValidity() === false) return;
+      if (question.applies?.() === false) return finish(false);
+      isBusy = true;
+      const complaint = await complaintOf(question);
+      isBusy = false;
+      if (open?.question !== question) return;
+      if (complaint === null) finish(true);
+      else setText(byId("dialog-complaint"), complaint);
+    };
     decline.onclick = byId("backdrop").onclick = () => finish(false);
   });
+}
+
+/** Does the action, and gives why it was refused, if it was. @param {Question} question */
+async function complaintOf({ action, refusals }) {
+  try {
+    await action?.();
+    return null;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return refusals?.[error.code] ?? refusalText(error);
+  }
 }
 
 export function closeDialog() {
@@ -97,9 +141,13 @@ function showDialog(isShown) {
 }
 
 addEventListener("keydown", ({ key }) => key === "Escape" && closeDialog());
+addEventListener("submit", (event) => {
+  if (!open) return;
+  event.preventDefault();
+  byId("dialog-yes").click();
+});
 addEventListener("focusin", ({ target }) => {
-  const dialog = byId("dialog");
-  if (open && target instanceof Node && !dialog.contains(target)) dialog.focus();
+  if (open && target instanceof Node && !byId("dialog").contains(target)) byId("dialog").focus();
 });
 
 /**
@@ -110,15 +158,20 @@ addEventListener("focusin", ({ target }) => {
  * @returns {string} The title.
  */
 export function drawNotice(title, text, actions = {}) {
-  /** @type {Record<string, () => void>} */
-  const all = { ...actions, "Go to the lobby": () => go(links.lobby) };
   const list = byId("notice-actions");
   setText(byId("notice-title"), title);
   setText(byId("notice-text"), text);
-  showRows(list, Object.keys(all), (label) => make("button", { type: "button" }, label));
-  list.querySelectorAll("button").forEach((button, at) => {
-    button.className = at === 0 ? "button primary" : "button";
-    button.onclick = Object.values(all)[at];
-  });
+  showButtons(list, { ...actions, [say("notice.toLobby")]: () => go(links.lobby) });
+  for (const button of list.children) button.classList.toggle("primary", !button.previousSibling);
   return title;
+}
+
+/** @param {HTMLElement} list @param {Record<string, () => void>} actions By label. */
+function showButtons(list, actions) {
+  showRows(list, Object.keys(actions), (label) =>
+    make("button", { class: "button", type: "button" }, label),
+  );
+  list.querySelectorAll("button").forEach((button, at) => {
+    button.onclick = Object.values(actions)[at];
+  });
 }

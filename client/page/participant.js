@@ -34,6 +34,8 @@ export class Participant {
   onChat = () => {};
   #awaitsRecap = false;
   #isReturning = false;
+  /** @type {Chat | null} The latest line, if it came while nobody was looking. */
+  #unannounced = null;
 
   /** @param {Connection} connection @param {() => void} onChange */
   constructor(connection, onChange) {
@@ -52,11 +54,11 @@ export class Participant {
       this.accept(message);
       this.onChange();
     } else if (message.type === "chat" && !(this.#awaitsRecap && message.mark)) {
-      this.#hear([message], true);
+      this.#hear([message]);
     } else if (message.type === "recap") {
       this.#awaitsRecap = false;
       const known = this.lines.flatMap((line) => ("text" in line && line.mark ? [line] : []));
-      this.#hear(message.lines.slice(overlap(known, message.lines)), this.#isReturning);
+      this.#hear(message.lines.slice(overlap(known, message.lines)), !this.#isReturning);
     }
   }
 
@@ -80,6 +82,16 @@ export class Participant {
     this.isLive = false;
     this.state = this.mark = this.rivalry = null;
     this.lines = [];
+    this.#unannounced = null;
+  }
+
+  /** Tells of a line that came while the page was hidden. */
+  wake() {
+    const chat = this.#unannounced;
+    if (!chat || document.hidden) return;
+    this.#unannounced = null;
+    inTab.set("announced", this.#gistOf(chat));
+    this.onChat(chat);
   }
 
   /** What the players said while this tab was away. The answer comes to `receive`. */
@@ -97,12 +109,20 @@ export class Participant {
     this.onChange();
   }
 
-  /** @param {Chat[]} chats @param {boolean} areNews After a reload, they may have been read. */
-  #hear(chats, areNews) {
+  /** @param {Chat[]} chats @param {boolean} [mayBeKnown] As after a reload. */
+  #hear(chats, mayBeKnown = false) {
     if (chats.length === 0) return;
     for (const chat of chats) this.#add(chat);
     this.onChange();
-    if (areNews) this.onChat(chats[chats.length - 1]);
+    const last = chats[chats.length - 1];
+    if (mayBeKnown && inTab.get("announced") === this.#gistOf(last)) return;
+    this.#unannounced = last;
+    this.wake();
+  }
+
+  /** @param {Chat} chat */
+  #gistOf({ mark, text }) {
+    return `${this.state?.room} ${mark} ${text}`;
   }
 
   /** @param {Chat | {ended: State}} line */

@@ -1,13 +1,21 @@
 // A party on a player's phone: waiting, playing and the standings, by turns.
 
+import { awaitsTap } from "./awake.js";
 import { byId, setText } from "./dom.js";
-import { Feed, identityIn } from "./party.js";
+import { identityIn, noteSeen } from "./entrant.js";
+import { Feed } from "./feed.js";
+import { HostButtons } from "./host.js";
+import { hostKey } from "./keys.js";
+import { say } from "./language.js";
+import { saveCsv } from "./party_csv.js";
 import * as parts from "./party_parts.js";
-import { currentRoute, isArriving, links, setArriving } from "./routes.js";
+import * as words from "./party_words.js";
+import { sameName } from "./protocol.js";
+import { currentRoute, go, isArriving, links, setArriving } from "./routes.js";
 import { reviewLink, savedGames } from "./saved_games.js";
 import { joinParty } from "./seating.js";
-import { sameName } from "./protocol.js";
-import { countOf } from "./words.js";
+import { handOver } from "./welcome.js";
+import { refusalText } from "./words.js";
 
 /** @import { Party } from "./protocol.js" */
 /** @import { Route } from "./routes.js" */
@@ -15,12 +23,6 @@ import { countOf } from "./words.js";
 /** @import { TableView } from "./table_view.js" */
 
 const TICK_MS = 250;
-const RESTS = {
-  chosen: "Your points are kept. Play on when you are ready.",
-  idle: "You were away from your last game, so no new one was started. Your points are kept.",
-  elsewhere: "You entered this party in another tab. Play on, to bring it back here.",
-  over: "",
-};
 
 export class PartyScreen {
   #seat;
@@ -30,6 +32,8 @@ export class PartyScreen {
   #hostButtons;
   #liveGame = new parts.LiveGames(byId("party-game"));
   #ticking = 0;
+  /** Whether the list had this player's name, when it was last looked at. */
+  #wasListed = true;
 
   /** @param {Seat} seat @param {TableView} view */
   constructor(seat, view) {
@@ -37,19 +41,29 @@ export class PartyScreen {
     this.#entrant = seat.entrant;
     this.#view = view;
     this.#feed = new Feed(seat.onChange);
-    this.#hostButtons = new parts.HostButtons(byId("party-host"), this.#feed);
+    this.#hostButtons = new HostButtons(byId("party-host"), this.#feed);
     byId("party-rest").onclick = () => seat.entrant.pause("chosen");
     byId("party-join").onclick = () => joinParty(seat, currentRoute().subject);
+    byId("party-claim").onclick = async () =>
+      (await handOver()).claimPlace(seat, currentRoute().subject);
+    byId("party-csv").onclick = () => this.#feed.state && saveCsv(this.#feed.state);
   }
 
-  /** Nobody needs a name to read the results, or to hear that there is no such party. */
+  /** Nobody needs a name to read the results, or to play in a place that was handed over. */
   get needsName() {
-    return this.#isOpen;
+    if (!this.#feed.state && !this.#feed.isMissing) return null;
+    return this.#isOpen && !this.#you;
   }
 
   invitation() {
+    this.#feed.follow(currentRoute().subject);
     const { state } = this.#feed;
-    return state && { who: `Join the party ${state.party}`, rules: parts.partyRules(state) };
+    return (
+      state && {
+        who: say("welcome.joinParty", { party: state.party }),
+        rules: words.partyRules(state),
+      }
+    );
   }
 
   /** @param {Route} route */
@@ -65,114 +79,179 @@ export class PartyScreen {
 
   /** @param {Route} route @param {string} section */
   draw({ subject }, section) {
-    const { state } = this.#feed;
     if (section === "notice") return parts.drawNoSuchParty();
-    if (section === "table") {
-      const rest =
-        this.#isOpen && !this.#seat.ticket ? () => this.#entrant.pause("chosen") : undefined;
-      return this.#view.draw(this.#seat, { note: this.#noteAtTable(subject), rest });
-    }
-    if (state) this.#drawBetweenGames(state);
-    return `Party ${subject}`;
+    if (section === "table") return this.#drawTable();
+    if (this.#feed.state) this.#drawBetweenGames(this.#feed.state);
+    return say("party.named", { party: subject });
   }
 
   /** Opening a party's link is asking to take part. @param {Route} route */
   act({ subject }) {
     const { state, isMissing } = this.#feed;
-    if (this.#entrant.isIn(subject) && (isMissing || state?.status === "over")) {
-      this.#entrant.forget();
+    const entrant = this.#entrant;
+    if (entrant.isIn(subject) && isMissing) entrant.forget();
+    if (!state) return;
+    if (entrant.isIn(subject) && this.#seat.connection.online) this.#followList(state);
+    if (isArriving()) {
+      setArriving(false);
+      if (this.#isOpen) joinParty(this.#seat, subject);
     }
-    if (!isArriving() || !state) return;
-    setArriving(false);
-    if (this.#isOpen) joinParty(this.#seat, subject);
+    const next = this.#feed.takeNext();
+    if (!next) return;
+    entrant.moveOn(subject, next);
+    go(links.party(next));
+  }
+
+  wake() {
+    this.#feed.wake();
   }
 
   hide() {
+    if (this.#entrant.refusal) this.#entrant.forget(); // It has been read.
     this.#feed.stop();
     clearInterval(this.#ticking);
     this.#ticking = 0;
+    this.#wasListed = true;
   }
 
   get #isOpen() {
     return ["gathering", "running"].includes(this.#feed.state?.status ?? "");
   }
 
-  /** "4 points · 2nd of 31". @param {string} party */
-  #standing(party) {
-    const players = this.#feed.state?.players ?? [];
-    const me = players.find(({ name }) => name === identityIn(party)?.you);
-    if (!me?.place) return "";
-    return `${countOf(me.points, "point")} · ${parts.ordinal(me.place)} of ${players.length}`;
+  /** This player's name in the party. */
+  get #you() {
+    return identityIn(currentRoute().subject)?.you;
   }
 
-  /** @param {string} party */
-  #noteAtTable(party) {
-    const seconds = Math.ceil((this.#entrant.nextAt - Date.now()) / 1000);
-    const isBetween = !this.#seat.ticket && this.#isOpen;
-    const time = isBetween ? `next game in ${seconds} s` : parts.timeText(this.#feed);
-    return [this.#standing(party), time].filter(Boolean).join(" · ");
+  get #me() {
+    return this.#feed.state?.players.find(({ name }) => name === this.#you);
+  }
+
+  /** One who rests, or was removed, may have no other news than the list. @param {Party} state */
+  #followList(state) {
+    const { party, status } = state;
+    const entrant = this.#entrant;
+    const [wasListed, isListed] = [this.#wasListed, Boolean(this.#me)];
+    this.#wasListed = isListed;
+    entrant.noteStatus(state);
+    if (status === "over") {
+      entrant.lookIn();
+      entrant.forget();
+    } else if (entrant.refusal) {
+      if (isListed && !wasListed) entrant.join(party); // The host has restored this player.
+    } else if (entrant.rest && wasListed && !isListed) {
+      entrant.lookIn();
+    }
+  }
+
+  /** "4 points · 2nd of 31". */
+  #standing() {
+    const me = this.#me;
+    if (!me?.place) return "";
+    const placed = this.#feed.state?.players.filter(({ place }) => place !== null) ?? [];
+    const place = say("party.rankOf", { rank: me.place, all: placed.length });
+    return `${say("party.points", { count: me.points })} · ${place}`;
+  }
+
+  #drawTable() {
+    const [seat, entrant, { state }] = [this.#seat, this.#entrant, this.#feed];
+    const isBetween = !seat.ticket && this.#isOpen;
+    if (!seat.ticket && !document.hidden) noteSeen(seat.room);
+    const seconds = Math.ceil((entrant.nextAt - Date.now()) / 1000);
+    const isNextSoon = isBetween && state?.format === "arena";
+    const time = isNextSoon ? say("party.nextIn", { seconds }) : words.timeText(this.#feed);
+    const { lastGame } = entrant;
+    return this.#view.draw(seat, {
+      note: [this.#standing(), time].filter(Boolean).join(" · "),
+      rules: state ? words.scoringText(state) : "",
+      worth: lastGame?.room === seat.room ? words.worthText(lastGame) : null,
+      rest: isBetween ? () => entrant.pause("chosen") : undefined,
+    });
   }
 
   /** @param {Party} state */
   #drawBetweenGames(state) {
-    const { party, status } = state;
+    const { party, next } = state;
     const entrant = this.#entrant;
-    const you = identityIn(party)?.you;
-    const isIn = entrant.isIn(party) && !entrant.refusal;
-    const isReady = isIn && !entrant.rest && !this.#seat.ticket;
-    const [headline, detail] = this.#words(state, isReady);
-    setText(byId("party-facts"), `${parts.partyRules(state)} · ${parts.timeText(this.#feed)}`);
+    const isOut = Boolean(identityIn(party)?.isOut);
+    const isReady = entrant.isIn(party) && entrant.isWaiting && !this.#seat.ticket;
+    const { headline, detail } = this.#words(state, isReady);
+    const facts = [words.formatText(state), words.partyRules(state), words.timeText(this.#feed)];
+    setText(byId("party-facts"), facts.filter(Boolean).join(" · "));
     setText(byId("party-headline"), headline);
     setText(byId("party-detail"), detail);
-    setText(byId("party-standing"), this.#standing(party));
+    setText(byId("party-standing"), isOut ? "" : this.#standing());
+    byId("party-awake").hidden = !awaitsTap();
+    byId("party-host").hidden = hostKey(party) === null;
     byId("party-rest").hidden = !isReady || !this.#isOpen;
-    byId("party-join").hidden = isReady || !this.#isOpen || entrant.refusal?.code === "bad_token";
-    setText(byId("party-join"), you ? "Play on" : "Join the party");
+    byId("party-join").hidden = isReady || !this.#isOpen || (isOut && entrant.isIn(party));
+    setText(byId("party-join"), this.#you ? say("party.playOn") : say("party.join"));
+    byId("party-next", HTMLAnchorElement).href = links.party(next ?? party);
+    byId("party-next").hidden = !next;
     this.#hostButtons.draw(state);
-
-    const lastGame = savedGames().find((game) => game.party === party);
-    byId("party-review", HTMLAnchorElement).href = lastGame ? reviewLink(lastGame) : links.lobby;
-    byId("party-review").hidden = !lastGame;
-    byId("party-learn").hidden = state.variant === "classic";
-    byId("party-screen", HTMLAnchorElement).href = links.bigScreen(party);
-
-    const isGathering = status === "gathering";
-    const count = state.players.length;
-    setText(byId("party-list-title"), isGathering ? `Here so far: ${count}` : "Standings");
-    byId("party-names").hidden = !isGathering;
-    byId("party-places").hidden = isGathering;
-    byId("party-podium").hidden = status !== "over";
-    if (isGathering) parts.showNames(byId("party-names"), state, you);
-    else parts.showPlaces(byId("party-places"), state.players, you);
-    if (status === "over") parts.showPodium(byId("party-podium"), state);
+    this.#drawAsides(state);
+    this.#drawLists(state, isOut ? undefined : this.#you);
     this.#liveGame.draw(this.#feed, 1);
   }
 
+  /** @param {Party} state */
+  #drawAsides(state) {
+    const { party, status, variant } = state;
+    const lastGame = savedGames().find((game) => game.party === party);
+    byId("party-review", HTMLAnchorElement).href = lastGame ? reviewLink(lastGame) : links.lobby;
+    byId("party-review").hidden = !lastGame;
+    byId("party-learn").hidden = variant === "classic" || status === "over";
+    byId("party-screen", HTMLAnchorElement).href = links.bigScreen(party);
+    byId("party-lost").hidden = status === "over";
+    byId("party-csv").hidden = status !== "over" || words.isCalledOff(state);
+  }
+
+  /** @param {Party} state @param {string} [you] */
+  #drawLists(state, you) {
+    const [isGathering, isOver] = [state.status === "gathering", state.status === "over"];
+    const here = words.playersHere(state).length;
+    byId("party-list").hidden = words.isCalledOff(state);
+    setText(
+      byId("party-list-title"),
+      isGathering ? say("party.hereSoFar", { count: here }) : say("records.standings"),
+    );
+    setText(byId("party-legend"), isGathering ? "" : words.recordLegend(state));
+    setText(byId("party-scoring"), words.scoringText(state));
+    byId("party-names").hidden = !isGathering;
+    byId("party-places").hidden = isGathering;
+    byId("party-podium").hidden = !isOver;
+    if (isGathering) parts.showNames(byId("party-names"), state, you);
+    else parts.showPlaces(byId("party-places"), state, state.players, you);
+    if (isOver) parts.showPodium(byId("party-podium"), state);
+  }
+
   /** What is going on, and why. @param {Party} state @param {boolean} isReady */
-  #words({ party, status, players }, isReady) {
+  #words(state, isReady) {
+    const { party, status } = state;
     const { refusal, rest } = this.#entrant;
     const isIn = this.#entrant.isIn(party);
-    if (isIn && refusal?.code === "bad_token") return ["The host has removed you", ""];
-    if (status === "over") return ["The party is over", ""];
+    const lines = (/** @type {string} */ headline, detail = "") => ({ headline, detail });
+    if (isIn && refusal?.code === "bad_token") {
+      return this.#me
+        ? lines(say("party.handedOver"), say("party.handedOverWhy"))
+        : lines(say("party.removed"), say("party.removedWhy"));
+    }
+    if (words.isCalledOff(state)) {
+      return lines(say("party.calledOff"), say("party.calledOffWhy"));
+    }
+    if (status === "over") return lines(say("party.over"));
     if (status === "ending") {
-      return ["The last games", "No new game begins. Those in play still count."];
+      return lines(say("party.ending"), say("party.endingWhy"));
     }
-    if (isIn && refusal) return ["You cannot join", refusal.message];
-    if (this.#seat.ticket) return ["You are at another table", "Leave it to play in this party."];
-    if (isIn && rest) return ["You are resting", RESTS[rest]];
-    const scoring = "A win is 2 points, and a draw 1.";
-    if (!isReady) return [`Party ${party}`, `You get a new opponent after each game. ${scoring}`];
+    if (isIn && refusal) return lines(say("party.cannotJoin"), refusalText(refusal));
+    if (this.#seat.ticket) return lines(say("party.otherTable"), say("party.otherTableWhy"));
+    if (isIn && rest) {
+      return lines(say("party.resting"), rest === "over" ? "" : say(`party.rests.${rest}`));
+    }
+    if (!isReady) return lines(say("party.named", { party }), say("party.joinWhy"));
     if (status === "gathering") {
-      return [
-        "You're in",
-        `Keep this page open. Your first game begins when the host starts. ${scoring}`,
-      ];
+      return lines(say("party.youAreIn"), say("party.youAreInWhy"));
     }
-    const others = players.filter(({ name }) => name !== identityIn(party)?.you);
-    const some = (/** @type {string} */ what) => others.some(({ doing }) => doing === what);
-    let why = others.length > 0 ? "Everyone else is resting." : "Nobody else has come yet.";
-    if (some("playing")) why = "Everyone else is playing.";
-    if (some("ready")) why = "Looking for someone whom you have not just played.";
-    return ["Waiting for an opponent", why];
+    return words.waitingText(state, this.#you);
   }
 }

@@ -2,7 +2,8 @@
 
 import { markIcon } from "./board.js";
 import { make, setText } from "./dom.js";
-import { countdown } from "./words.js";
+import { say } from "./language.js";
+import { countdown, levelName } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
 /** @import { State } from "./protocol.js" */
@@ -21,7 +22,7 @@ export class PlayerCard {
     this.#mark = mark;
     this.element = make(
       "div",
-      { "class": `player ${mark}`, "role": "group", "aria-label": `Player ${mark}` },
+      { "class": `player ${mark}`, "role": "group", "aria-label": say("table.player", { mark }) },
       markIcon(mark),
       make("div", {}, this.#name, make("span", { class: "player-facts" }, this.#clock, this.#note)),
     );
@@ -37,8 +38,8 @@ export class PlayerCard {
    * @param {boolean} [player.urgent] Whether the clock has nearly run out.
    */
   draw({ name, level, toMove, note = "", clock = "", urgent = false }) {
-    setText(this.#name, level ? "Computer" : name);
-    setText(this.#note, note || (level ?? ""));
+    setText(this.#name, level ? say("common.computer") : name);
+    setText(this.#note, note || (level ? levelName(level) : ""));
     setText(this.#clock, clock);
     this.element.classList.toggle("to-move", toMove);
     this.#clock.classList.toggle("urgent", urgent);
@@ -46,27 +47,29 @@ export class PlayerCard {
 
   /**
    * @param {State} state
-   * @param {number} elapsed Milliseconds since it came.
+   * @param {number | null} elapsed Milliseconds since it came. Null with no connection, since the
+   *   server's clocks may be running or may have stopped with it.
    * @param {Mark | null} me
    */
   drawLive(state, elapsed, me) {
     const player = state.players[this.#mark];
     const toMove = state.turn === this.#mark && !state.held;
     const runs = toMove && !state.starting;
-    const left = runs ? (state.clock_ms ?? 0) - elapsed : (state.clock ?? 0) * 1000;
+    const left = runs ? (state.clock_ms ?? 0) - (elapsed ?? 0) : (state.clock ?? 0) * 1000;
     const hasClock = state.clock && state.turn && (runs || !player?.forfeit_ms);
-    let note = this.#mark === me ? "you" : "";
-    if (player && !player.online) note = state.status === "closed" ? note : "away";
-    if (player?.forfeit_ms && state.status !== "closed") {
-      note = `away ${countdown(player.forfeit_ms - elapsed)}`;
+    let note = this.#mark === me ? say("common.you") : "";
+    if (player && !player.online) note = state.status === "closed" ? note : say("common.away");
+    if (player?.forfeit_ms && state.status !== "closed" && elapsed !== null) {
+      note = say("table.awayFor", { time: countdown(player.forfeit_ms - elapsed) });
     }
+    const time = runs && elapsed === null ? "–:––" : countdown(left);
     this.draw({
-      name: player?.name ?? "Free seat",
+      name: player?.name ?? say("table.freeSeat"),
       level: player?.level,
       toMove,
       note,
-      clock: hasClock ? countdown(left) : "",
-      urgent: runs && left < URGENT_MS,
+      clock: hasClock ? time : "",
+      urgent: runs && elapsed !== null && left < URGENT_MS,
     });
   }
 }

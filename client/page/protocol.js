@@ -23,6 +23,7 @@
  *   rests?: boolean,
  * }} Player
  */
+/** @typedef {"private" | "guest" | "same_name" | "no_key"} Unrated */
 /** @typedef {{winner: Mark | null, reason: string, line: string[], text: string}} Result */
 
 /**
@@ -31,14 +32,14 @@
  *   players: {X: Player, O: Player | null}, board: string, last: string | null,
  *   turn: Mark | null, legal: string[], again: Mark[], result: Result | null,
  *   score: {X: number, O: number, draws: number}, starting?: boolean, held?: boolean,
- *   moves?: string[], opener?: Mark,
+ *   moves?: string[], opener?: Mark, unrated?: Unrated,
  * }} State
  */
 
 /**
  * @typedef {Rules & {
  *   room: string, status: Status, players: {X: string, O: string | null},
- *   quick?: boolean, away?: boolean,
+ *   quick?: boolean, away?: boolean, held?: boolean,
  * }} RoomSummary
  */
 
@@ -56,9 +57,15 @@
 /**
  * @typedef {{
  *   ply: number, played: string, better: string, good: string[], legal: string[], proved: boolean,
+ *   reply: string[], worst?: boolean,
  * }} Mistake
  */
-/** @typedef {{chances: number[], mistakes: Mistake[]}} Review */
+/**
+ * @typedef {{
+ *   chances: number[], mistakes: Mistake[], missed_wins: {ply: number, winning: string}[],
+ *   sound: number[], highlights: {ply: number, kind: string}[],
+ * }} Review
+ */
 /** @typedef {{square: string, chances: number, proved: boolean}} Hint */
 
 /**
@@ -68,16 +75,35 @@
  * @property {number} clock
  * @property {"gathering" | "running" | "ending" | "over"} status
  */
-/** @typedef {PartyFacts & {players: number}} PartySummary */
+/**
+ * @typedef {PartyFacts & {
+ *   players: number, away?: boolean, age?: number, winners?: string[],
+ * }} PartySummary
+ */
 /**
  * @typedef {Tally & {
  *   name: string, place: number | null, points: number, games: number, doing: string,
+ *   byes: number, away?: boolean, expected?: boolean, sits_out?: boolean,
  * }} PartyPlayer
  */
 /**
  * @typedef {PartyFacts & {
  *   left_ms: number, players: PartyPlayer[], you?: string, boards?: State[],
+ *   format: "arena" | "rounds", round?: number, next?: string, last_game?: LastGame,
+ *   removed?: string[],
  * }} Party
+ */
+/**
+ * @typedef {{
+ *   room: string, opponent: string, mark: Mark, result: Result | null,
+ *   outcome: "win" | "draw" | "loss" | "bye" | "unplayed",
+ * }} LastGame
+ */
+/**
+ * @typedef {{
+ *   action: "start" | "end" | "remove" | "restore" | "rename" | "hand_over" | "again",
+ *   name?: string, to?: string, format?: string,
+ * }} Steer
  */
 
 /**
@@ -90,7 +116,8 @@
 /**
  * What the server sends, by `type`.
  * @typedef {object} Messages
- * @property {{name: string, grace: number}} welcome
+ * @property {{name: string, server_id: string, grace: number, wanted?: string}} welcome
+ * @property {{code: string}} code
  * @property {{room: string, mark: Mark | null, token: string | null, party?: string}} joined
  * @property {State} state
  * @property {Chat} chat
@@ -103,6 +130,7 @@
  * @property {Hint} hint
  * @property {{party: string, key: string}} party_opened
  * @property {Party} party
+ * @property {{parties: PartySummary[]}} parties
  * @property {ErrorMessage} error
  * @property {object} pong
  */
@@ -110,17 +138,25 @@
 /** @typedef {{[Type in keyof Messages]: {type: Type} & Messages[Type]}[keyof Messages]} Message */
 
 /**
- * As the server compares names: without case, surrounding spaces, or characters that show nothing.
+ * As the server compares names: without case, extra spaces, or characters that show nothing.
  * @param {string} name
  */
 export function nameKey(name) {
   const shown = name.replace(/[\p{Default_Ignorable_Code_Point}\u2800]/gu, "");
-  return shown.replace(/’/g, "'").trim().toUpperCase().normalize();
+  return shown.replace(/’/g, "'").replace(/\s+/g, " ").trim().toUpperCase().normalize();
 }
 
 /** @param {string} a @param {string} b */
 export function sameName(a, b) {
   return nameKey(a) === nameKey(b);
+}
+
+/** The name of whoever gives none. It is nobody's own, and has no scores. */
+export const GUEST = "Guest";
+
+/** @param {string} name */
+export function isGuest(name) {
+  return sameName(name, GUEST);
 }
 
 /** Whether the table waits: for a second player, or for its maker. @param {State} state */

@@ -1,12 +1,13 @@
 // The screens of what the server has kept: standings, and lists of finished games.
 
 import { byId, make, showRows } from "./dom.js";
+import { dateText, say } from "./language.js";
 import { pairing } from "./lobby.js";
 import { showRefusal } from "./notices.js";
-import { sameName } from "./protocol.js";
+import { isGuest, sameName } from "./protocol.js";
 import { links } from "./routes.js";
 import { reviewLink, savedGames } from "./saved_games.js";
-import { VARIANTS, localTime, resultText, variantName } from "./words.js";
+import { VARIANTS, resultText, variantChoices, variantName } from "./words.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Standing } from "./protocol.js" */
@@ -87,7 +88,7 @@ export function standingsScreen(connection) {
   const list = new PagedList("standing-rows", fetchPage, standingRow);
   /** @param {string} variant @param {Place[]} before */
   async function fetchPage(variant, { length: skip }) {
-    if (!(variant in VARIANTS)) return { items: [], more: false };
+    if (!VARIANTS.includes(variant)) return { items: [], more: false };
     const { standings } = await connection.ask({ type: "standings", variant, skip });
     const items = standings.players.map((player, at) => ({
       ...player,
@@ -103,13 +104,13 @@ export function standingsScreen(connection) {
     refresh: load,
     /** @param {Route} route */
     draw({ subject }) {
-      const tabs = Object.entries(VARIANTS).map(([name, { label }]) => [
+      const tabs = Object.entries(variantChoices()).map(([name, { label }]) => [
         label,
         links.standings(name),
       ]);
       showTabs("standings-tabs", tabs, links.standings(subject || "classic"));
       list.draw(subject || "classic");
-      return "Standings";
+      return say("records.standings");
     },
   };
 }
@@ -120,6 +121,8 @@ export function gamesScreen(connection) {
   const list = new PagedList("game-rows", fetchPage, gameRow);
   /** @param {string} player @param {Game[]} newer */
   async function fetchPage(player, newer) {
+    // The server cannot tell one guest from another.
+    if (isGuest(player) && isGuest(connection.name)) return { items: [], more: false };
     const before = newer[newer.length - 1]?.id;
     const { history } = await connection.ask({
       type: "history",
@@ -135,25 +138,59 @@ export function gamesScreen(connection) {
     draw({ subject: player }) {
       const isMe = sameName(player, connection.name);
       const tabs = [
-        ["Mine", links.games(isMe ? player : connection.name)],
+        [say("records.mine"), links.games(isMe ? player : connection.name)],
         ...(player && !isMe ? [[player, links.games(player)]] : []),
-        ["Everyone's", links.games()],
+        [say("records.everyones"), links.games()],
       ];
       showTabs("games-tabs", tabs, links.games(player));
-      list.draw(player, (games) => (isMe ? withSavedGames(games) : games));
-      return "Games";
+      const saved = isMe ? withoutTwins(savedGames(), player) : [];
+      const own = saved.filter((game) => wasPlayedAs(game, player));
+      const others = saved.filter((game) => !own.includes(game));
+      list.draw(player, (games) => withSavedGames(games, own));
+      byId("other-games").hidden = others.length === 0;
+      showRows(byId("other-game-rows"), others, gameRow);
+      return say("records.games");
     },
   };
 }
 
+/** @param {Game} game One that this browser has kept. @param {string} name */
+function wasPlayedAs({ players, me }, name) {
+  return sameName(players[me ?? "X"], name);
+}
+
 /**
- * The browser has games that the server does not list, or lists under another name.
- * @param {Game[]} listed
+ * A game between two tabs is kept by each. This keeps the side that `name` played, or else X's.
+ * @param {Game[]} saved
+ * @param {string} name
  */
-function withSavedGames(listed) {
-  const gist = (/** @type {Game} */ game) => [game.players.X, game.players.O, game.moves].join();
-  const known = new Set(listed.map(gist));
-  const others = savedGames().filter((game) => game.private || !known.has(gist(game)));
+function withoutTwins(saved, name) {
+  const gist = (/** @type {Game} */ { variant, players, moves, result }) =>
+    JSON.stringify([variant, players, moves, result]);
+  const claim = (/** @type {Game} */ game) =>
+    2 * Number(wasPlayedAs(game, name)) + Number(game.me === "X");
+  /** A key ends with the game's number in its match. @param {Game} a @param {Game} b */
+  const areTwins = (a, b) =>
+    a.me !== b.me && a.key?.split(" ")[1] === b.key?.split(" ")[1] && gist(a) === gist(b);
+  return saved.filter(
+    (game) => !saved.some((twin) => areTwins(game, twin) && claim(twin) > claim(game)),
+  );
+}
+
+/**
+ * The browser has games that the server does not list under one's name.
+ * @param {Game[]} listed
+ * @param {Game[]} saved
+ */
+function withSavedGames(listed, saved) {
+  if (saved.length === 0) return listed;
+  // The server lists an opponent who lacked their name's key as Guest.
+  const isListed = (/** @type {Game} */ { players, moves, me }) =>
+    listed.some(
+      (game) =>
+        game.moves.join() === moves.join() && wasPlayedAs({ ...game, me }, players[me ?? "X"]),
+    );
+  const others = saved.filter((game) => game.private || !isListed(game));
   const time = (/** @type {Game} */ { ended }) => Date.parse(ended ?? "");
   return [...listed, ...others].sort((a, b) => time(b) - time(a));
 }
@@ -182,16 +219,18 @@ function standingRow({ rank, name, isMe, rating, wins, draws, losses }) {
 }
 
 /** By the rule of docs/protocol.md. @param {Game} game */
-function isRated({ players: { X, O }, moves, private: isPrivate }) {
-  if (isPrivate) return false;
-  return moves.length >= 2 && !sameName(X, O) && !sameName(X, "Guest") && !sameName(O, "Guest");
+function isRated({ players: { X, O }, moves, private: isPrivate, unrated }) {
+  if (isPrivate || unrated) return false;
+  return moves.length >= 2 && !sameName(X, O) && !isGuest(X) && !isGuest(O);
 }
 
 /** @param {Game} game */
 function gameRow(game) {
   const { id, players, result, variant, ended = "" } = game;
   const { headline, detail } = resultText(result, variant, players);
-  const facts = [variantName(variant), localTime(ended), ...(isRated(game) ? [] : ["not rated"])];
+  const facts = [variantName(variant), dateText(ended)];
+  if (game.private && !game.computer) facts.push(say("rules.private"));
+  if (!isRated(game)) facts.push(say("records.unrated"));
   return make(
     "li",
     {},
@@ -202,7 +241,7 @@ function gameRow(game) {
         "span",
         { class: "row-text" },
         pairing(players.X, players.O),
-        make("span", {}, `${headline}. ${detail}`),
+        make("span", {}, say("result.inBrief", { headline, detail })),
         make("small", {}, facts.join(" · ")),
       ),
     ),

@@ -17,8 +17,16 @@ import { attempt, saveFallback } from "./storage.js";
  */
 
 /** The screens whose address is `/?KEY=SUBJECT`. */
-const BY_QUERY = { standings: "standings", games: "games", game: "replay", learn: "learn" };
+const BY_QUERY = {
+  standings: "standings",
+  games: "games",
+  game: "replay",
+  learn: "learn",
+  parties: "parties",
+};
 const GENERATED_THEN_STRAY = /^((?:quick|table)-[\da-f]{6}|private-[\da-f]{16})[^\p{L}\p{N}]/iu;
+/** What a link takes along from the sentence around it. */
+const STRAYS = /[.,;:!?)\]>"'”»。，）]+$/;
 
 let onRoute = () => {};
 
@@ -47,13 +55,19 @@ export function currentRoute() {
     const subject = GENERATED_THEN_STRAY.exec(room)?.[1] ?? room;
     return { screen: "table", subject, mode: modeOf(search) };
   }
-  const [, party, big] = /^\/p\/([^/]+?)[.,;:!)]*(\/screen)?\/?$/.exec(pathname) ?? [];
-  if (party) return { screen: big ? "bigScreen" : "party", subject: decode(party).trim() };
-  if (!/^\/(index\.html|[.,;:!)]*)$/.test(pathname)) return { screen: "unknown", subject: "" };
+  const path = decode(pathname).replace(STRAYS, "");
+  const [, party, big] = /^\/p\/([^/]+?)[.,;:!)]*(\/screen)?\/?$/.exec(path) ?? [];
+  if (party) return { screen: big ? "bigScreen" : "party", subject: party.trim() };
+  if (path !== "/" && path !== "/index.html") return { screen: "unknown", subject: "" };
   const query = new URLSearchParams(search);
   if (query.has("review")) return { screen: "review", subject: search };
-  const [key, screen] = Object.entries(BY_QUERY).find(([each]) => query.has(each)) ?? ["", "lobby"];
-  return { screen, subject: query.get(key) ?? "" };
+  for (const [word, value] of query) {
+    const key = word.replace(STRAYS, "");
+    const screen = Object.entries(BY_QUERY).find(([each]) => each === key)?.[1];
+    // A player's name may end with any mark.
+    if (screen) return { screen, subject: key === "games" ? value : value.replace(STRAYS, "") };
+  }
+  return { screen: "lobby", subject: "" };
 }
 
 /**
@@ -114,11 +128,15 @@ export function followLinks(listener) {
   });
 }
 
-/** Takes the host's key out of the address bar, where a projector would show it. */
-export function takeKeyFromAddress() {
+/**
+ * Takes a host's key, or a code, out of the address, where a projector would show it and Back would
+ * bring it again.
+ */
+export function takeSecretsFromAddress() {
   const key = /^#([\da-f]{32})/i.exec(location.hash)?.[1].toLowerCase();
+  const code = /^#code=([\da-z-]+)/i.exec(location.hash)?.[1];
   if (location.hash) attempt(() => history.replaceState(history.state, "", currentLink()));
-  return key;
+  return { key, code };
 }
 
 function currentLink() {
@@ -126,7 +144,7 @@ function currentLink() {
 }
 
 /** Safari throws if the history is changed too often. @param {object} facts */
-function amendEntry(facts, link = currentLink()) {
+function amendEntry(facts, link = location.href) {
   attempt(() => history.replaceState({ ...history.state, ...facts }, "", link));
 }
 

@@ -6,7 +6,7 @@ import { inBrowser } from "./storage.js";
 import { VARIANTS, boardsIn, computerName } from "./words.js";
 
 /** @import { Mark } from "./board.js" */
-/** @import { Result, State } from "./protocol.js" */
+/** @import { Result, State, Unrated } from "./protocol.js" */
 
 /**
  * A finished game, from the server's history, from this browser, or from an address.
@@ -21,6 +21,7 @@ import { VARIANTS, boardsIn, computerName } from "./words.js";
  * @property {string} [ended]
  * @property {Mark | null} [me] Whom its review calls "you".
  * @property {boolean} [private]
+ * @property {Unrated} [unrated]
  * @property {string} [party]
  * @property {string} [key] Tells it from the same player's other games.
  */
@@ -28,7 +29,7 @@ import { VARIANTS, boardsIn, computerName } from "./words.js";
 const GAMES_KEPT = 50;
 /** @type {Mark[]} */
 const MARKS = ["X", "O"];
-const CODE = /^(([a-z-]+)\.([XO])\.([1-9]*)\.([XOD])([a-z]+)([1-9]*)\.([XO]?))\.([\da-z]{4})\W*$/;
+const CODE = /^(([a-z-]+)\.([XO])\.([1-9]*)\.([XOD])([a-z]+)([1-9]*)\.[XO]?)\.([\da-z]{4})\W*$/;
 
 /** @returns {Game[]} The newest first. */
 export function savedGames() {
@@ -56,10 +57,25 @@ export function saveGame(game) {
   inBrowser.set("games", [{ ...game, ended }, ...games].slice(0, GAMES_KEPT));
 }
 
-/** The game comes last and ends with a check, so that a cut or a slip shows. @param {Game} game */
-export function reviewLink({ variant, first, moves, players, computer, result, me }) {
+/**
+ * The sides that were played in this browser, in a game from an address. Two tabs may play both.
+ * @param {Game} game
+ */
+export function sidesPlayedHere(game) {
+  const gist = (/** @type {Game} */ { variant, first, moves, players }) =>
+    JSON.stringify([variant, first, moves, players.X, players.O]);
+  const same = savedGames().filter((saved) => gist(saved) === gist(game));
+  return MARKS.filter((mark) => same.some(({ me }) => me === mark));
+}
+
+/**
+ * The game comes last and ends with a check, so that a cut or a slip shows. An address gets passed
+ * on, so it does not say who its reader is; the mark that older ones have is ignored.
+ * @param {Game} game
+ */
+export function reviewLink({ variant, first, moves, players, computer, result }) {
   const ending = `${result.winner ?? "D"}${result.reason}${digitsOf(result.line)}`;
-  const code = [variant, first, digitsOf(moves), ending, me ?? ""].join(".");
+  const code = [variant, first, digitsOf(moves), ending, ""].join(".");
   const query = new URLSearchParams({
     x: players.X,
     o: players.O,
@@ -72,9 +88,9 @@ export function reviewLink({ variant, first, moves, players, computer, result, m
 /** @param {string} search Of a `reviewLink`. @returns {Game | null} Null if it is not whole. */
 export function gameIn(search) {
   const query = new URLSearchParams(search);
-  const [, code, variant, first, moves, winner, reason, line, me, check] =
+  const [, code, variant, first, moves, winner, reason, line, check] =
     CODE.exec(query.get("g") ?? "") ?? [];
-  if (!code || check !== checkOf(code) || !(variant in VARIANTS)) return null;
+  if (!code || check !== checkOf(code) || !VARIANTS.includes(variant)) return null;
   const asMark = (/** @type {string} */ word) => (word === "X" || word === "O" ? word : null);
   const nameOf = (/** @type {string} */ key) => query.get(key)?.slice(0, 64) || key.toUpperCase();
   const c = query.get("c");
@@ -85,7 +101,6 @@ export function gameIn(search) {
     players: { X: nameOf("x"), O: nameOf("o") },
     computer: c === null ? undefined : computerBy((mark) => c[0] === mark && c.slice(1, 16)),
     result: { winner: asMark(winner), reason, line: squaresIn(line, /./g), text: "" },
-    me: asMark(me),
   });
 }
 
@@ -96,13 +111,15 @@ function computerBy(levelOf) {
 }
 
 /**
+ * The computer is named in today's language.
  * Release 3's games and addresses have no `computer`: they tell of it only in a player's name.
  * @param {Game} game
  * @returns {Game}
  */
 function upgraded(game) {
-  if (game.computer !== undefined) return game;
-  const computer = computerBy((mark) => /^Computer\/(\w+)$/.exec(game.players[mark])?.[1]);
+  const levelInName = (/** @type {Mark} */ mark) =>
+    /^Computer\/(\w+)$/.exec(game.players[mark])?.[1];
+  const computer = game.computer === undefined ? computerBy(levelInName) : game.computer;
   const renamed = computer && { [computer.mark]: computerName(computer.level) };
   return { ...game, computer, players: { ...game.players, ...renamed } };
 }

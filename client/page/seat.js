@@ -6,8 +6,9 @@
 //   no ticket, a state     ended       the match's last state, until it has been seen
 
 import { isRefusal } from "./connection.js";
+import { say } from "./language.js";
 import { Participant, rememberEnding } from "./participant.js";
-import { Entrant } from "./party.js";
+import { Entrant, noteSeen } from "./entrant.js";
 import { isQuick, isWaiting, randomDigits, rulesOf, sameName } from "./protocol.js";
 import { gameOf, saveGame } from "./saved_games.js";
 import { inTab } from "./storage.js";
@@ -30,16 +31,23 @@ export class Seat extends Participant {
   entrant = new Entrant(this);
   /** Called when there is a new game to play. */
   onGame = () => {};
-  /** @type {(why: string) => void} Called when the seat turns out to be gone. */
-  onLost = () => {};
+  /** @type {(text: string) => void} Called when the seat is not as it was left. */
+  onNews = () => {};
 
   /** @type {string[]} Earlier rooms of a quick match that had to be sought again. */
   #formerRooms = [];
+  /** Whether no state has come since the connection entered the room. */
+  #isFresh = false;
   /** @type {Promise<unknown>} The last task of the queue. */
   #queue = Promise.resolve();
 
   get room() {
     return this.ticket?.room ?? this.state?.room ?? null;
+  }
+
+  /** The name under which the seat plays. It may have been taken in another tab. */
+  get name() {
+    return (this.ticket && this.mark && this.state?.players[this.mark]?.name) ?? null;
   }
 
   /** Settles when whatever it is doing now is done. */
@@ -87,11 +95,12 @@ export class Seat extends Participant {
       try {
         await this.connection.ask({ type: "resume", token: ticket.token });
         await this.#sendMove();
+        await this.#bringName();
       } catch (error) {
         if (!isRefusal(error, "bad_token")) throw error;
         // A table that only waits does not outlast a long absence, so open it again.
         if (ticket.join && !tickets.isForgotten(ticket)) return this.#join(ticket, ticket.join);
-        if (this.state) this.onLost("Your match ended while you were away.");
+        if (this.state && !ticket.party) this.onNews(say("seat.endedMeanwhile"));
         tickets.forgetTicket(ticket);
         this.clear();
       }
@@ -135,6 +144,7 @@ export class Seat extends Participant {
     this.entrant.receive(message);
     if (message.type === "joined" && message.token) {
       const { token, room, party } = message;
+      this.#isFresh = true;
       if (party && room !== this.room) this.clear(); // A party gives out seats unasked.
       if (this.room && this.room !== room) this.#formerRooms.push(this.room);
       this.#setTicket({ join: null, ...this.ticket, token, room, party });
@@ -161,6 +171,7 @@ export class Seat extends Participant {
     super.accept(state);
     if (ticket) keepGame(state, this.mark, ticket);
     if (ticket) this.#updateTicket(ticket, state);
+    this.#isFresh = false;
     if (isNewGame) this.onGame();
   }
 
@@ -176,7 +187,8 @@ export class Seat extends Participant {
     if (state.status === "closed") {
       tickets.forgetTicket(ticket);
       this.ticket = null;
-      if (ticket.party && this.mark) this.entrant.noteEnd(state.players[this.mark]);
+      const me = this.mark && state.players[this.mark];
+      if (ticket.party) this.entrant.noteEnd(me, this.#isFresh);
     } else if (ticket.join && !(this.mark === "X" && isWaiting(state))) {
       this.#setTicket({ ...ticket, join: null });
     } else if (ticket.join && !isQuick(ticket.join)) {
@@ -218,6 +230,14 @@ export class Seat extends Participant {
     if (document.hidden) await this.connection.ask({ type: "presence", here: false });
   }
 
+  /** A seat keeps the name that it began with. One that still waits can take this tab's. */
+  async #bringName() {
+    const { name, askedName } = this.connection;
+    if (this.name === null || this.name === name || this.party) return;
+    if (!this.state?.players.O) await this.connection.ask({ type: "rename", name: askedName });
+    else this.onNews(say("seat.keepsName", { name: this.name }));
+  }
+
   /** A move names its position, so it is safe to send again after a reconnection. */
   async #sendMove() {
     if (!this.pendingMove) return;
@@ -235,7 +255,10 @@ export class Seat extends Participant {
     const { ticket, mark, isLive } = this;
     this.clear();
     if (!ticket) return;
-    if (ticket.party) this.entrant.pause("chosen");
+    if (ticket.party) {
+      this.entrant.pause("chosen");
+      noteSeen(ticket.room);
+    }
     tickets.forgetTicket(ticket);
     inTab.set("leaving", ticket.token);
     const last = await this.#sendLeave(isLive).catch(() => null); // `restore` tries again.
@@ -282,5 +305,6 @@ export class Seat extends Participant {
 function keepGame(state, mark, { token, party }) {
   const game = gameOf(state, mark);
   const key = `${token.slice(0, 8)} ${state.game}`;
-  if (game?.moves.length) saveGame({ ...game, key, private: state.private, party });
+  const { private: isPrivate, unrated } = state;
+  if (game?.moves.length) saveGame({ ...game, key, private: isPrivate, unrated, party });
 }

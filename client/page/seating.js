@@ -1,6 +1,7 @@
 // Taking a seat and giving one up, as a person does it: with a question first if anything is lost.
 
 import { opponent } from "./board.js";
+import { say } from "./language.js";
 import { absentee, namesOf } from "./narration.js";
 import { ask, showRefusal, toast } from "./notices.js";
 import { isQuick, isWaiting, sameName } from "./protocol.js";
@@ -14,7 +15,7 @@ let isSitting = false;
 
 /** Takes a seat, and shows it. Ask `mayGiveUp` first. @param {Seat} seat @param {Join} join */
 export async function sitDown(seat, join) {
-  if (!seat.connection.online) return toast("The server cannot be reached just now.");
+  if (!seat.connection.online) return toast(say("offline.unreachable"));
   if (isSitting) return;
   isSitting = true;
   await seat.sit(join).then(() => showSeat(seat), showRefusal);
@@ -62,39 +63,66 @@ export async function joinParty(seat, party) {
  * @returns {Question & {stake: "party" | "wait" | "match" | "game"} | null}
  */
 function questionFor({ ticket, state, mark, party, entrant, isLive, pendingMove }) {
-  if (!ticket && entrant.isWaiting) {
-    const body = `You get no game in party ${entrant.party} until you go back to it and play on.`;
-    return { stake: "party", title: "Rest from the party?", body, yes: "Rest", no: "Stay in it" };
+  if (!ticket && entrant.party !== null && entrant.isWaiting) {
+    const body = say("seat.restWhy", { party: entrant.party });
+    return {
+      stake: "party",
+      title: say("seat.restTitle"),
+      body,
+      yes: say("party.rest"),
+      no: say("seat.stayInParty"),
+    };
   }
   if (!ticket) return null;
   if (!state || !mark) {
-    const body = "You have a seat at another table, and lose any game that has begun there.";
-    return { stake: "game", title: "Leave your table?", body, yes: "Leave", no: "Keep it" };
+    const body = say("seat.otherWhy");
+    return {
+      stake: "game",
+      title: say("seat.otherTitle"),
+      body,
+      yes: say("table.leave"),
+      no: say("seat.keepIt"),
+    };
   }
   if (isWaiting(state)) {
-    let body =
-      mark === "X" ? "Your table closes, and its link stops working." : "You give up your seat.";
-    if (ticket.join && isQuick(ticket.join)) body = "You are waiting for a quick match.";
-    return { stake: "wait", title: "Stop waiting?", body, yes: "Stop waiting", no: "Keep waiting" };
+    let body = mark === "X" ? say("seat.closes") : say("seat.giveUp");
+    if (ticket.join && isQuick(ticket.join)) body = say("seat.quick");
+    return {
+      stake: "wait",
+      title: say("seat.stopTitle"),
+      body,
+      yes: say("seat.stop"),
+      no: say("seat.keepWaiting"),
+    };
   }
   const them = namesOf(state)[opponent(mark)];
   if (state.status !== "playing") {
     if (state.players[opponent(mark)]?.computer) return null;
-    const body = `Your match with ${them} ends, with no rematch.`;
-    return { stake: "match", title: "End your match?", body, yes: "End match", no: "Stay" };
+    const body = say("seat.noRematch", { name: them });
+    return {
+      stake: "match",
+      title: say("seat.endTitle"),
+      body,
+      yes: say("seat.end"),
+      no: say("seat.stay"),
+    };
   }
-  const leaving = { title: "Leave the match?", yes: "Leave", no: "Keep playing" };
+  const leaving = {
+    title: say("seat.leaveTitle"),
+    yes: say("table.leave"),
+    no: say("seat.keepPlaying"),
+  };
   // Offline, one who has moved cannot know whether the game has begun since.
   const mayHaveBegun = !isLive && (state.board.includes(mark) || pendingMove !== null);
   if (state.starting && !mayHaveBegun) {
-    const body = `Your match with ${them} ends. This game has not begun, so nobody loses it.`;
+    const body = say("seat.notBegun", { name: them });
     return { stake: "match", body, ...leaving };
   }
-  let body = `You lose this game${party ? "" : `, and your match with ${them} ends`}.`;
+  let body = party ? say("seat.lose") : say("seat.loseAndEnd", { name: them });
   if (state.starting) {
-    body = `Your match with ${them} ends. If you have both moved by now, you lose this game.`;
+    body = say("seat.mayLose", { name: them });
   } else if (absentee(state, mark)) {
-    body = `${them} is away, and you win if they stay away. If you leave now, you lose this game.`;
+    body = say("seat.loseToAbsent", { name: them });
   }
   return { stake: "game", body, ...leaving };
 }

@@ -2,6 +2,7 @@
 
 import { drawing } from "./board.js";
 import { make, setText } from "./dom.js";
+import { say } from "./language.js";
 import { toast } from "./notices.js";
 
 const LOCAL = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
@@ -10,10 +11,11 @@ const QR_MARGIN = 4;
 /**
  * Asks the server how others reach a path, and for the QR code of that link.
  * @param {string} path
+ * @param {string} [fragment] It goes in a header, since a proxy may log each address.
  */
-export async function lookUpLink(path) {
+export async function lookUpLink(path, fragment) {
   const address = `/qr${path}${location.protocol === "https:" ? "?https" : ""}`;
-  const text = await fetch(address)
+  const text = await fetch(address, { headers: fragment ? { "Link-Fragment": fragment } : {} })
     .then((answer) => (answer.ok ? answer.text() : ""))
     .catch(() => "");
   const [link, ...rows] = text.trim().split("\n");
@@ -31,19 +33,35 @@ export function qrPicture(rows) {
   return picture;
 }
 
+/**
+ * The QR code of a link that holds a secret, with what can be typed in its place.
+ * @param {string} path
+ * @param {string} fragment
+ * @param {string} [code] Without one, the whole link is shown.
+ */
+export function secretBox(path, fragment, code) {
+  const picture = make("div", {
+    "class": "qr-place",
+    "role": "img",
+    "aria-label": say("share.qr"),
+  });
+  lookUpLink(path, fragment).then((found) => {
+    if (found && !found.isLocal) picture.append(qrPicture(found.rows));
+    else picture.hidden = true;
+  });
+  const typed = code ? make("p", { class: "link code" }, code) : linkBox(`${path}#${fragment}`);
+  return make("div", { class: "link-box" }, picture, typed);
+}
+
 /** A link to hand out, with a button that copies it. @param {string} path */
 export function linkBox(path) {
   const link = make("p", { class: "link" }, location.origin + path);
-  const warning = make(
-    "p",
-    { class: "note", hidden: "" },
-    "This link works only on this computer.",
-  );
-  const copy = make("button", { class: "button primary", type: "button" }, "Copy link");
+  const warning = make("p", { class: "note", hidden: "" }, say("share.localOnly"));
+  const copy = make("button", { class: "button primary", type: "button" }, say("share.copy"));
   // `navigator.clipboard` does not exist on plain HTTP, but copying a selection works everywhere.
   copy.onclick = () => {
     getSelection()?.selectAllChildren(link);
-    toast(document.execCommand("copy") ? "Link copied." : "The link is selected; copy it.");
+    toast(document.execCommand("copy") ? say("share.copied") : say("share.selected"));
   };
   if (LOCAL.test(location.href)) {
     lookUpLink("/").then((found) => {

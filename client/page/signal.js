@@ -1,6 +1,7 @@
 // Tells a player whose eyes are elsewhere that a game has begun: a flash, a buzz and a beep.
 
 import { byId } from "./dom.js";
+import { say } from "./language.js";
 
 /** @import { Mark } from "./board.js" */
 
@@ -20,7 +21,7 @@ export function prepareSignal() {
 export function signal(mark, opponentName) {
   const flash = byId("signal");
   flash.className = mark;
-  flash.textContent = `Your game!\nYou are ${mark}, against ${opponentName}`;
+  flash.textContent = say("party.signal", { mark, name: opponentName });
   setTimeout(() => flash.replaceChildren(), FLASH_MS);
   if (!speaker) return;
   navigator.vibrate?.([200, 100, 200]);

@@ -5,12 +5,17 @@ import { Participant, endingOf } from "./participant.js";
 
 /** @import { State } from "./protocol.js" */
 
+const EAGER_MS = 200;
+
 export class Spectator extends Participant {
   /** @type {string | null} */
   room = null;
   /** Whether the server has said that it has no such room. `state` may be how it last ended. */
   isMissing = false;
+  /** Whether to look so often that the next match is seen from its first move. */
+  isEager = false;
   #isLooking = false;
+  #nextLook = 0;
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -25,13 +30,20 @@ export class Spectator extends Participant {
   /** @param {string} room @param {string} name What other spectators see in the chat. */
   watch(room, name) {
     if (room !== this.room) this.stop();
-    else if (name === this.connection.name) return;
+    else if (name === this.connection.askedName) return;
     this.room = room;
     this.isLive = false;
     this.connection.open(name);
   }
 
+  /** @override */
+  wake() {
+    super.wake();
+    this.connection.wake();
+  }
+
   stop() {
+    clearTimeout(this.#nextLook);
     this.connection.close();
     this.clear();
     this.room = null;
@@ -51,7 +63,14 @@ export class Spectator extends Participant {
       if (isRefusal(error, "no_such_room", "bad_message")) this.#miss(room);
     }
     this.#isLooking = false;
+    this.#lookAgainSoon();
     this.onChange();
+  }
+
+  #lookAgainSoon() {
+    clearTimeout(this.#nextLook);
+    if (!this.isEager || this.isLive || document.hidden) return;
+    this.#nextLook = setTimeout(() => this.refresh(), EAGER_MS);
   }
 
   /** @override @param {State} state */
@@ -62,6 +81,7 @@ export class Spectator extends Participant {
     }
     this.isMissing = false;
     super.accept(state);
+    this.#lookAgainSoon();
   }
 
   /** @param {string} room */

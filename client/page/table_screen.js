@@ -1,5 +1,6 @@
 // What a table's address shows: one's own seat, somebody else's match, or why there is neither.
 
+import { say } from "./language.js";
 import { drawNotice, showRefusal } from "./notices.js";
 import { isGenerated, rulesOf } from "./protocol.js";
 import { currentRoute, isArriving, links, redirect, setArriving } from "./routes.js";
@@ -12,6 +13,9 @@ import { rulesText } from "./words.js";
 /** @import { Seat } from "./seat.js" */
 /** @import { TableView } from "./table_view.js" */
 /** @import { Ticket } from "./tickets.js" */
+
+/** The end of a private table's name, which a public table must not show. */
+const SECRET = /[\da-f]{12}/i;
 
 export class TableScreen {
   #seat;
@@ -28,18 +32,26 @@ export class TableScreen {
     this.#spectator.onChat = (chat) => view.chat.announce(chat, this.#spectator);
   }
 
+  /** Nobody is asked for a name only to be told that the table has gone. */
   get needsName() {
-    return currentRoute().mode !== "watch";
+    const route = currentRoute();
+    const { state, isMissing } = this.#spectator;
+    if (route.mode === "watch") return false;
+    if (isMissing) return mayMake(route) && withoutStrays(route.subject) === route.subject;
+    return state ? true : null;
   }
 
   /** Who waits here, and by what rules, for a newcomer who has yet to give a name. */
   invitation() {
     if (this.#seat.ticket) return null;
     this.#watch(currentRoute());
-    const { state, isLive } = this.#spectator;
+    const { state, isLive, isMissing } = this.#spectator;
+    if (isMissing) return { who: say("notice.noTable"), rules: say("welcome.mayOpen") };
     if (!state || !isLive) return null;
     const { X, O } = state.players;
-    const who = O ? `Watch ${X.name} play ${O.name}` : `${X.name} invites you to play`;
+    const who = O
+      ? say("welcome.watch", { x: X.name, o: O.name })
+      : say("welcome.invites", { name: X.name });
     return { who, rules: rulesText(state) };
   }
 
@@ -64,7 +76,7 @@ export class TableScreen {
     const participant = this.#showedSeat ? this.#seat : this.#spectator;
     const ticket = this.#ticketHere(route);
     if (section === "table") return this.#view.draw(participant, this.#offers(route));
-    if (section === "loading") return "Tic-tac-toe";
+    if (section === "loading") return say("common.title");
     return ticket ? this.#drawElsewhere(route, ticket) : this.#drawMissing(route);
   }
 
@@ -79,9 +91,9 @@ export class TableScreen {
       if (seat.isLive && seat.room && links.table(room) !== linkTo(seat)) redirect(linkTo(seat));
     } else if (isMissing && mode === "open" && withoutStrays(room) !== room) {
       redirect(links.table(withoutStrays(room)));
-    } else if (this.#arrivalTakesSeat(route) && seat.connection.online) {
+    } else if (state && this.#arrivalTakesSeat(route) && seat.connection.online) {
       setArriving(false);
-      sitDown(seat, isLive && state ? { ...rulesOf(state), room, existing: true } : { room });
+      sitDown(seat, { ...rulesOf(state), room, existing: true });
     } else if (isLive) {
       setArriving(false);
     }
@@ -89,6 +101,10 @@ export class TableScreen {
 
   refresh() {
     return this.#spectator.refresh();
+  }
+
+  wake() {
+    this.#spectator.wake();
   }
 
   hide() {
@@ -103,7 +119,8 @@ export class TableScreen {
   }
 
   /** @param {Route} route */
-  #watch({ subject }) {
+  #watch({ subject, mode }) {
+    this.#spectator.isEager = mode === "watch" && !isGenerated(subject);
     this.#spectator.watch(subject, this.#seat.connection.name);
   }
 
@@ -118,11 +135,10 @@ export class TableScreen {
    * @param {Route} route
    */
   #arrivalTakesSeat(route) {
-    const { state, isLive, isMissing } = this.#spectator;
+    const { state, isLive } = this.#spectator;
     const isBusy = this.#seat.ticket || this.#seat.entrant.isWaiting || this.#ticketHere(route);
     if (!isArriving() || route.mode === "watch" || isBusy) return false;
-    if (!isLive) return isMissing && route.mode === "open" && !isGenerated(route.subject);
-    return state?.status === "waiting";
+    return isLive && state?.status === "waiting";
   }
 
   /** The ways to a seat here, for the buttons of the table. @param {Route} route */
@@ -158,28 +174,37 @@ export class TableScreen {
       if (await mayGiveUp(this.#seat)) await this.#seat.take(ticket).catch(showRefusal);
     };
     return drawNotice(
-      isFree ? "This is your table" : "This is your game",
-      isFree ? "You are waiting at it in another tab." : "It is open in another tab or program.",
+      isFree ? say("notice.yourTable") : say("notice.yourGame"),
+      isFree ? say("notice.waitsElsewhere") : say("notice.openElsewhere"),
       {
-        [isFree ? "Wait here" : "Play here"]: take,
-        ...(isFree ? { "Take the other seat": () => this.#sitAtFreeSeat(room) } : {}),
-        "Just watch": () => redirect(links.watch(room)),
+        [isFree ? say("notice.waitHere") : say("notice.playHere")]: take,
+        ...(isFree ? { [say("notice.otherSeat")]: () => this.#sitAtFreeSeat(room) } : {}),
+        [say("notice.justWatch")]: () => redirect(links.watch(room)),
       },
     );
   }
 
   /** @param {Route} route */
-  #drawMissing({ subject: room, mode }) {
-    if (mode === "watch") {
-      return drawNotice("Waiting for a match", `The next match at "${room}" will be shown here.`);
+  #drawMissing(route) {
+    const { subject: room, mode } = route;
+    if (mode === "watch" && isGenerated(room)) {
+      return drawNotice(say("notice.noTable"), say("notice.gone"));
     }
-    return drawNotice(
-      "No such table",
-      "Its match may be over, or the link may be cut short. If the link is new, wait here: the " +
-        "table appears when your friend is back.",
-      mode === "open" && !isGenerated(room) ? { "Open a table here": () => this.#open(room) } : {},
-    );
+    if (mode === "watch") {
+      return drawNotice(say("notice.awaitMatch"), say("notice.awaitMatchWhy", { room }));
+    }
+    if (mayMake(route)) {
+      return drawNotice(say("notice.noTable"), say("notice.mayOpen", { room }), {
+        [say("table.openHere")]: () => this.#open(room),
+      });
+    }
+    return drawNotice(say("notice.noTable"), say("notice.mayReturn"));
   }
+}
+
+/** Whether a tap may make the table, if it is missing. @param {Route} route */
+function mayMake({ subject, mode }) {
+  return mode === "open" && !isGenerated(subject) && !SECRET.test(subject);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { Board, opponent } from "./board.js";
 import { ChatBox } from "./chat.js";
 import { byId, fitLine, make, setText, showRows } from "./dom.js";
+import { say } from "./language.js";
 import {
   clockNote,
   hintText,
@@ -12,6 +13,7 @@ import {
   namesOf,
   rematchAsker,
   statusText,
+  unratedText,
   whyNot,
 } from "./narration.js";
 import { ask, showRefusal, toast } from "./notices.js";
@@ -23,7 +25,7 @@ import { mayGiveUp, sitDown } from "./seating.js";
 import { linkBox } from "./sharing.js";
 import { inBrowser } from "./storage.js";
 import { blockTaps } from "./taps.js";
-import { LEVELS, VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
+import { LEVELS, levelChoices, rivalryText, rulesText, variantChoices } from "./words.js";
 
 /** @import { Participant } from "./participant.js" */
 /** @import { State } from "./protocol.js" */
@@ -36,10 +38,11 @@ import { LEVELS, VARIANTS, countOf, rivalryText, rulesText } from "./words.js";
  * @property {() => void} [open] Opens the room anew.
  * @property {() => void} [rest] Asks the party for no next game.
  * @property {string} [note] How one stands in a party.
+ * @property {string} [rules] How its points are won.
+ * @property {string | null} [worth] What the result is worth there, if that would surprise.
  */
 
 const TICK_MS = 200;
-const STOPPED = { headline: "The host stopped this game", detail: "It does not count." };
 
 export class TableView {
   chat = new ChatBox();
@@ -55,7 +58,7 @@ export class TableView {
   constructor(seat) {
     this.#participant = this.#seat = seat;
     byId("table-board").prepend(this.#board.element);
-    const score = { "class": "score", "role": "group", "aria-label": "Score" };
+    const score = { "class": "score", "role": "group", "aria-label": say("table.score") };
     const [x, o] = this.#cards.map(({ element }) => element);
     byId("table-players").append(x, make("div", score, this.#score, this.#draws), o);
 
@@ -84,17 +87,23 @@ export class TableView {
     const seat = this.#ownSeat;
     const hadFocus = document.activeElement;
     const isStopped = offers.note !== undefined && state.status === "closed" && !state.result;
-    const { headline, detail } = isStopped ? STOPPED : statusText(state, mark);
+    const { headline, detail } = isStopped
+      ? { headline: say("table.stopped"), detail: say("table.stoppedWhy") }
+      : statusText(state, mark);
     const names = namesOf(state);
     fitLine(byId("headline"), headline, [names.X, names.O]);
     const note = offers.note ?? (clockNote(state) || (rivalry ? rivalryText(rivalry) : ""));
     const advice = seat?.hint && mark ? hintText(seat.hint, mark) : null;
-    fitLine(byId("detail"), advice ?? detail, [names.X, names.O]);
+    fitLine(byId("detail"), advice ?? offers.worth ?? detail, [names.X, names.O]);
     fitLine(byId("rivalry"), note, [names.X, names.O]);
     byId("table").classList.toggle("in-party", offers.note !== undefined);
     byId("headline").dataset.mark = (seat?.isMyTurn ? mark : state.result?.winner) ?? "";
     setText(byId("spoken-move"), isUltimate(state) ? lastMoveText(state, mark) : "");
-    setText(byId("rules"), `${mark ? "" : "Watching · "}${rulesText(state)}`);
+    setText(byId("unrated"), unratedText(state, mark));
+    setText(
+      byId("rules"),
+      offers.rules || (mark ? rulesText(state) : `${say("table.watching")} · ${rulesText(state)}`),
+    );
     this.#board.draw(state, {
       playable: Boolean(seat?.isMyTurn && seat.isLive && !seat.pendingMove),
       ghost: seat?.pendingMove?.square,
@@ -108,7 +117,7 @@ export class TableView {
     this.chat.draw(participant);
     // A button that has just vanished must not take the keyboard's place with it.
     if (hadFocus?.closest("#table [hidden]")) this.#board.focus();
-    return state.players.O ? `${names.X} vs ${names.O}` : "Waiting";
+    return state.players.O ? say("table.versus", { x: names.X, o: names.O }) : say("table.waiting");
   }
 
   /** The seat, if it is what is drawn and its match goes on. */
@@ -129,10 +138,10 @@ export class TableView {
     const seat = this.#seat;
     const { room, game } = seat.state ?? {};
     const sure = await ask({
-      title: "Resign this game?",
-      body: "You lose it, and can then play another.",
-      yes: "Resign",
-      no: "Keep playing",
+      title: say("table.resignTitle"),
+      body: say("table.resignWhy"),
+      yes: say("table.resign"),
+      no: say("seat.keepPlaying"),
       isGrave: true,
       applies: () =>
         seat.state?.status === "playing" && seat.state.game === game && seat.room === room,
@@ -149,18 +158,22 @@ export class TableView {
 
   #share() {
     const room = this.#participant.state?.room ?? "";
-    const note = "It takes no seat and asks for no name, so it suits a projector.";
+    const note = say("share.watchWhy");
     const body = [make("p", {}, note), linkBox(links.watch(room))];
-    ask({ title: "A link for watching", body, no: "Close" });
+    ask({ title: say("share.watchTitle"), body, no: say("common.close") });
   }
 
   #drawPlayers() {
-    const { state, stateAt, mark } = this.#participant;
+    const { state, stateAt, mark, isLive } = this.#participant;
     if (!state) return;
-    for (const card of this.#cards) card.drawLive(state, Date.now() - stateAt, mark);
+    const elapsed = isLive ? Date.now() - stateAt : null;
+    for (const card of this.#cards) card.drawLive(state, elapsed, mark);
     const { X, O, draws } = state.score;
     setText(this.#score, `${X}–${O}`);
-    setText(this.#draws, draws > 0 ? countOf(draws, "draw") : `game ${state.game}`);
+    setText(
+      this.#draws,
+      draws > 0 ? say("table.draws", { count: draws }) : say("table.game", { game: state.game }),
+    );
   }
 
   /**
@@ -183,7 +196,7 @@ export class TableView {
     byId("sit-down").onclick = sit ?? null;
     showRows(byId("invite-link"), [links.invitation(state.room)], linkBox);
     setText(byId("waiting-rules"), rulesText(state));
-    setText(byId("offer-note"), VARIANTS[state.variant]?.note ?? "");
+    setText(byId("offer-note"), variantChoices()[state.variant]?.note ?? "");
   }
 
   /** @param {State} state @param {Offers} offers */
@@ -193,12 +206,18 @@ export class TableView {
     const hasAsked = Boolean(mark && state.again.includes(mark));
     byId("rematch").hidden = !isOver || hasAsked;
     byId("withdraw").hidden = !isOver || !hasAsked;
-    setText(byId("rematch"), rematchAsker(state, mark ?? null) ? "Accept rematch" : "Rematch");
+    setText(
+      byId("rematch"),
+      rematchAsker(state, mark ?? null) ? say("table.acceptRematch") : say("table.rematch"),
+    );
     byId("resign").hidden = !mark || state.status !== "playing" || Boolean(state.held);
     byId("reopen").hidden = !open;
     byId("reopen").onclick = open ?? null;
-    setText(byId("reopen"), this.#participant.mark ? "Play here again" : "Open a table here");
-    setText(byId("leave"), mark ? "Leave" : "Back to the lobby");
+    setText(
+      byId("reopen"),
+      this.#participant.mark ? say("table.playAgain") : say("table.openHere"),
+    );
+    setText(byId("leave"), mark ? say("table.leave") : say("table.toLobby"));
     byId("share").hidden = state.status === "closed";
     byId("rest").hidden = !rest;
     byId("rest").onclick = rest ?? null;
@@ -212,15 +231,15 @@ export class TableView {
 
     const seat = this.#ownSeat;
     const mark = seat?.mark;
-    const levels = Object.keys(LEVELS);
-    const level = levels.indexOf((mark && state.players[opponent(mark)]?.level) ?? "");
-    const harder = level >= 0 && state.status === "over" ? levels[level + 1] : undefined;
+    const level = LEVELS.indexOf((mark && state.players[opponent(mark)]?.level) ?? "");
+    const hasHeldOwn = state.status === "over" && (state.result?.winner ?? mark) === mark;
+    const harder = level >= 0 && hasHeldOwn ? LEVELS[level + 1] : undefined;
     byId("practice").hidden = level < 0 || state.status !== "playing";
     byId("hint", HTMLButtonElement).disabled = !seat?.isMyTurn;
     byId("undo", HTMLButtonElement).disabled = !mark || !state.board.includes(mark);
     byId("harder").hidden = !harder;
     if (!harder || !mark) return;
-    setText(byId("harder"), `Next level: ${LEVELS[harder].label}`);
+    setText(byId("harder"), say("table.nextLevel", { level: levelChoices()[harder].label }));
     const join = { variant: state.variant, computer: harder, mark };
     byId("harder").onclick = () => sitDown(this.#seat, join);
   }

@@ -18,6 +18,7 @@ import { attempt, inBrowser, inTab } from "./storage.js";
 
 const PREFIX = "seat:";
 const PING_TIMEOUT_MS = 1500;
+const RELOAD_MS = 2000;
 const REOPEN_WITHIN_MS = 3_600_000;
 const thisTab = randomDigits(16);
 
@@ -33,6 +34,26 @@ addEventListener("pagehide", () => {
 export function claimTicket(ticket) {
   save(ticket, thisTab);
   inTab.set("token", ticket.token);
+}
+
+/** After a reload, takes this tab's ticket back before another tab takes it up. */
+export function reclaimTicket() {
+  const saved = inBrowser.get(PREFIX + inTab.get("token"));
+  if (saved?.holder === null) save(saved.seat, thisTab);
+}
+
+/** @param {() => void} listener Called when another tab has gone, and had time to come back. */
+export function onRelease(listener) {
+  addEventListener("storage", ({ key }) => {
+    if (key?.startsWith(PREFIX) && inBrowser.get(key)?.holder === null) {
+      setTimeout(listener, RELOAD_MS);
+    }
+  });
+}
+
+/** Whether its tab has been closed. @param {Ticket} ticket */
+export function isReleased(ticket) {
+  return inBrowser.get(PREFIX + ticket.token)?.holder === null;
 }
 
 /** @param {Ticket} ticket */
@@ -70,7 +91,9 @@ export async function findTicket(room, suits) {
   const all = allSaved();
   const others = (all.some(isHere) ? all.filter(isHere) : all).filter(({ seat }) => suits(seat));
   for (const saved of new Set([...all.filter(isOwn), ...others])) {
-    if (saved.holder !== null && (await answersPing(saved.holder))) continue;
+    const holder = saved.holder ?? thisTab;
+    if (holder !== thisTab && (await answersPing(holder))) continue;
+    if (isForgotten(saved.seat)) continue;
     // A table that was lost is opened again only for someone who still expects it.
     const { seat, savedAt } = saved;
     const isRecent = Boolean(seat.join?.room) && Date.now() - savedAt < REOPEN_WITHIN_MS;

@@ -2,6 +2,7 @@
 
 import { Board, placeOf, positionAfter } from "./board.js";
 import { byId, setText } from "./dom.js";
+import { say } from "./language.js";
 import { go, links } from "./routes.js";
 import { inBrowser } from "./storage.js";
 
@@ -12,48 +13,15 @@ const GAME = (
 ).split(",");
 
 /**
- * @typedef {object} Step
- * @property {string} title
- * @property {number} after How many of the game's moves are on the board.
- * @property {string} task
- * @property {boolean} [isExact] Whether only the game's next move will do.
- * @property {(place: string) => string} outcome Given where in its board the square is.
+ * Each step's name in the sentences, how many of the game's moves are on its board, and whether
+ * only the game's next move will do.
  */
-
-/** @type {Step[]} */
 const STEPS = [
-  {
-    title: "Nine small boards",
-    after: 0,
-    task: "You are X, and the first move may go anywhere. Tap any square.",
-    outcome: (place) => `You took a ${place} square, so O must play in the ${place} board.`,
-  },
-  {
-    title: "A move sends the other player",
-    after: 2,
-    task: "O took a centre square, which sends you to the centre board. Play there.",
-    outcome: (place) => `Good. That was a ${place} square, so it sends O to the ${place} board.`,
-  },
-  {
-    title: "Win a small board",
-    after: 4,
-    task: "Three in a row wins a small board. Finish your row in the centre board.",
-    isExact: true,
-    outcome: () => "That board is yours. A board that is won or full is closed.",
-  },
-  {
-    title: "Sent to a closed board",
-    after: 6,
-    task: "O has sent you to the centre board, but it is closed. So play in any open board.",
-    outcome: () => "A free choice is strong, so try not to give your opponent one.",
-  },
-  {
-    title: "Win the game",
-    after: 16,
-    task: "Three boards in a row win the game. You have two. Win the third.",
-    isExact: true,
-    outcome: () => "You win! That is all there is to it.",
-  },
+  { name: "boards", after: 0 },
+  { name: "sending", after: 2 },
+  { name: "small", after: 4, isExact: true },
+  { name: "closed", after: 6 },
+  { name: "winning", after: 16, isExact: true },
 ];
 
 export class Tutorial {
@@ -69,6 +37,7 @@ export class Tutorial {
     this.#onChange = onChange;
     byId("learn-board").append(this.#board.element);
     byId("learn-next").onclick = () => {
+      inBrowser.set("choices", { ...inBrowser.get("choices"), variant: "ultimate" });
       if (this.#at + 1 < STEPS.length) return this.#turnTo(this.#at + 1);
       inBrowser.set("knows-ultimate", true);
       go(wayBack() || links.lobby);
@@ -86,18 +55,27 @@ export class Tutorial {
   }
 
   draw() {
-    const { title, task, outcome } = STEPS[this.#at];
+    const { name } = STEPS[this.#at];
     const played = this.#played;
     this.#board.draw(this.#position, { playable: !played });
-    setText(byId("learn-step"), `How to play Ultimate · ${this.#at + 1} of ${STEPS.length}`);
-    setText(byId("learn-title"), title);
+    setText(byId("learn-step"), say("learn.step", { step: this.#at + 1, all: STEPS.length }));
+    setText(byId("learn-title"), say(`learn.${name}.title`));
     setText(
       byId("learn-text"),
-      played ? outcome(placeOf(played.slice(-2))) : this.#correction || task,
+      played
+        ? say(`learn.${name}.outcome`, { place: placeOf(played.slice(-2)) })
+        : this.#correction || say(`learn.${name}.task`),
     );
-    setText(byId("learn-next"), this.#at + 1 === STEPS.length ? "Done" : played ? "Next" : "Skip");
+    setText(
+      byId("learn-next"),
+      this.#at + 1 === STEPS.length
+        ? say("common.done")
+        : played
+          ? say("learn.next")
+          : say("learn.skip"),
+    );
     byId("learn-next").classList.toggle("primary", played !== null);
-    return "How to play";
+    return say("learn.title");
   }
 
   get #position() {
@@ -116,9 +94,9 @@ export class Tutorial {
     if (this.#played) return;
     const { after, isExact } = STEPS[this.#at];
     if (!this.#position.legal.includes(square)) {
-      this.#correction = "Not there. Take an empty square in a board that has a frame.";
+      this.#correction = say("learn.notThere");
     } else if (isExact && square !== GAME[after]) {
-      this.#correction = "That is allowed, but another square makes three in a row. Look again.";
+      this.#correction = say("learn.lookAgain");
     } else {
       this.#played = square;
     }

@@ -1,88 +1,74 @@
 // The sentences that several screens share.
 
 import { opponent } from "./board.js";
+import { canSay, say } from "./language.js";
 
 /** @import { Mark } from "./board.js" */
 /** @import { Refusal } from "./connection.js" */
-/** @import { Result, Rivalry, Rules } from "./protocol.js" */
+/** @import { LastGame, Result, Rivalry, Rules } from "./protocol.js" */
 
 /** @typedef {Record<string, {label: string, note?: string}>} Choices By value. */
 
-/** @type {Record<string, {label: string, name: string, boards: 1 | 9, note: string}>} */
-export const VARIANTS = {
-  "classic": {
-    label: "Classic",
-    name: "Classic",
-    boards: 1,
-    note: "One board of nine squares. The first to get three in a row wins.",
-  },
-  "ultimate": {
-    label: "Ultimate",
-    name: "Ultimate",
-    boards: 9,
-    note: "Win three small boards in a row. Your square picks your opponent's next board.",
-  },
-  "ultimate-majority": {
-    label: "Majority",
-    name: "Ultimate majority",
-    boards: 9,
-    note: "Ultimate, but with no three in a row, whoever won more boards wins.",
-  },
-};
+export const VARIANTS = ["classic", "ultimate", "ultimate-majority"];
 
-/** The computer's, the weakest first. @type {Choices} */
-export const LEVELS = {
-  random: { label: "Random", note: "Plays anywhere." },
-  casual: { label: "Casual", note: "Looks one move ahead." },
-  careful: { label: "Careful", note: "Looks at your reply too, so it blocks threats." },
-  best: { label: "Best", note: "As strong as it gets. In Classic it never loses." },
-};
+/** The computer's, the weakest first. */
+export const LEVELS = ["random", "casual", "careful", "best"];
 
-/** @type {Record<string, string | undefined>} */
-const REFUSALS = {
-  no_such_room: "That table has closed.",
-  room_full: "Someone else has just taken that seat.",
-  room_mismatch: "That table's rules have changed. Have another look.",
-  stale_move: "The game had moved on. Have another look.",
-  not_in_room: "This table has closed.",
-  not_over: "The next game has begun already.",
-};
+/** @returns {Choices} */
+export function variantChoices() {
+  return Object.fromEntries(
+    VARIANTS.map((variant) => [
+      variant,
+      { label: say(`variant.${variant}.label`), note: say(`variant.${variant}.note`) },
+    ]),
+  );
+}
+
+/** @returns {Choices} */
+export function levelChoices() {
+  return Object.fromEntries(
+    LEVELS.map((level) => [
+      level,
+      { label: say(`level.${level}.label`), note: say(`level.${level}.note`) },
+    ]),
+  );
+}
 
 /** @param {string} variant */
 export function variantName(variant) {
-  return VARIANTS[variant]?.name ?? variant;
+  return VARIANTS.includes(variant) ? say(`variant.${variant}.name`) : variant;
 }
 
 /** @param {string} variant */
 export function boardsIn(variant) {
-  return VARIANTS[variant]?.boards ?? 1;
+  return variant.startsWith("ultimate") ? 9 : 1;
+}
+
+/** @param {string} level */
+export function levelName(level) {
+  return LEVELS.includes(level) ? say(`level.${level}.name`) : level;
 }
 
 /** @param {string} level */
 export function computerName(level) {
-  return `Computer (${level})`;
+  return say("common.computerAt", { level: levelName(level) });
 }
 
-/** @param {string} name @param {number} most Characters. */
-export function shortName(name, most) {
-  const characters = [...name];
-  return characters.length > most
-    ? `${characters
-        .slice(0, most - 1)
-        .join("")
-        .trim()}…`
-    : name;
-}
-
-/** "1 draw", "2 draws". @param {number} count @param {string} noun */
+/**
+ * "1 draw", "2 draws". Only for the arena's report, which is in English.
+ * @param {number} count
+ * @param {string} noun
+ */
 export function countOf(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** "45 s", "2 min", "1 h". @param {number} seconds */
 export function duration(seconds) {
-  if (seconds % 3600 === 0) return `${seconds / 3600} h`;
-  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+  if (seconds % 3600 === 0) return say("unit.hours", { count: seconds / 3600 });
+  return seconds % 60 === 0
+    ? say("unit.minutes", { count: seconds / 60 })
+    : say("unit.seconds", { count: seconds });
 }
 
 /** "0:07", "1:00:00". @param {number} ms */
@@ -99,9 +85,9 @@ export function countdown(ms) {
 export function rulesText(rules) {
   return [
     variantName(rules.variant),
-    rules.clock ? `${duration(rules.clock)} a move` : "no clock",
-    rules.first === "alternate" ? "take turns to open" : "X opens",
-    ...(rules.private ? ["private"] : []),
+    rules.clock ? say("rules.clock", { time: duration(rules.clock) }) : say("rules.noClock"),
+    rules.first === "alternate" ? say("rules.alternate") : say("rules.xOpens"),
+    ...(rules.private ? [say("rules.private")] : []),
   ].join(" · ");
 }
 
@@ -112,47 +98,63 @@ export function rulesText(rules) {
  * @param {Record<Mark, string>} names
  * @param {Mark | null} [me] Whom to call "you".
  */
-export function resultText({ winner, reason, text }, variant, names, me = null) {
+export function resultText({ winner, reason }, variant, names, me = null) {
   if (!winner) {
-    return { headline: "It's a draw", detail: reason === "full" ? "No move is left." : "" };
+    return { headline: say("result.draw"), detail: reason === "full" ? say("result.full") : "" };
   }
-  const loser = opponent(winner) === me ? "You" : names[opponent(winner)];
+  const [isLoser, name] = [opponent(winner) === me, names[opponent(winner)]];
   /** @type {Record<string, string | undefined>} */
   const details = {
-    line: boardsIn(variant) > 1 ? "Three boards in a row." : "Three in a row.",
-    majority: "More boards won.",
-    resign: `${loser} resigned.`,
-    left: `${loser} left the match.`,
-    timeout: `${loser} ran out of time.`,
+    line: boardsIn(variant) > 1 ? say("result.boards") : say("result.line"),
+    majority: say("result.majority"),
+    resign: isLoser ? say("result.youResigned") : say("result.resigned", { name }),
+    left: isLoser ? say("result.youLeft") : say("result.left", { name }),
+    timeout: isLoser ? say("result.youTimedOut") : say("result.timedOut", { name }),
   };
   return {
-    headline: winner === me ? "You win!" : `${names[winner]} wins`,
-    detail: details[reason] ?? text,
+    headline: winner === me ? say("result.youWin") : say("result.wins", { name: names[winner] }),
+    detail: details[reason] ?? "",
   };
 }
 
 /** "Ada leads Lin 12–9, 4 draws", or nothing before their first game. @param {Rivalry} rivalry */
 export function rivalryText({ name, against, wins, draws, losses }) {
   if (wins + draws + losses === 0) return "";
-  const drawn = draws > 0 ? `, ${countOf(draws, "draw")}` : "";
   const [leader, other] = wins >= losses ? [name, against] : [against, name];
-  if (wins === losses) return `${leader} and ${other} are level ${wins}–${losses}${drawn}`;
-  return `${leader} leads ${other} ${Math.max(wins, losses)}–${Math.min(wins, losses)}${drawn}`;
+  const values = {
+    leader,
+    other,
+    most: Math.max(wins, losses),
+    fewest: Math.min(wins, losses),
+    count: draws,
+  };
+  if (wins === losses) return say(draws > 0 ? "result.levelWithDraws" : "result.level", values);
+  return say(draws > 0 ? "result.leadsWithDraws" : "result.leads", values);
+}
+
+/** For a party's player who did not see the game end. @param {LastGame} game */
+export function lastGameText({ opponent: name, mark, outcome, result }) {
+  if (outcome === "win") return say("party.missed.won", { name });
+  if (outcome === "draw") return say("party.missed.drew", { name });
+  if (outcome === "bye") return say("party.missed.bye", { name });
+  if (!result) return say("party.missed.stopped", { name });
+  if (outcome === "unplayed") {
+    return result.winner === mark
+      ? say("party.missed.theyNeverMoved", { name })
+      : say("party.missed.youNeverMoved", { name });
+  }
+  if (result.reason === "timeout") return say("party.missed.onTime", { name });
+  if (result.reason === "left") return say("party.missed.away", { name });
+  return say("party.missed.lost", { name });
 }
 
 /**
- * A refusal for a person to read. Some of the server's own words are meant for programmers.
+ * A refusal for a person to read. The server's own words are English, and some are for programmers.
  * @param {Refusal} refusal
  */
 export function refusalText({ code, message, field, limit, character }) {
-  if (!field) return REFUSALS[code] ?? message;
-  const what = field === "text" ? "message" : "name";
-  if (limit) return `That ${what} is too long: the limit is ${limit} characters.`;
-  if (character) return `That ${what} has a hidden character in it. Type it, rather than paste it.`;
-  return "The server could not make sense of that.";
-}
-
-/** In the reader's own time zone and language. @param {string} time */
-export function localTime(time) {
-  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const isChat = field === "text";
+  if (limit) return say(isChat ? "refusal.longChat" : "refusal.longName", { limit });
+  if (character) return say(isChat ? "refusal.hiddenInChat" : "refusal.hiddenInName");
+  return canSay(`refusal.${code}`) ? say(`refusal.${code}`) : message;
 }

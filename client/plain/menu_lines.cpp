@@ -21,8 +21,8 @@ Row shown_cells(const Item& item) {
 std::string MenuLines::list(const Menu& menu) {
   std::string text = menu.title + '\n';
   for (const std::string& way : menu.ways_in) text += way + '\n';
-  if (!menu.note.empty()) text += menu.note + '\n';
-  note_ = menu.note;
+  notes_ = {};
+  text += new_notes(menu);
   for (const Section& section : menu.sections) {
     text += section.heading.empty() ? "\n" : fmt::format("\n{}:\n", section.heading);
     std::vector<Row> rows;
@@ -51,7 +51,7 @@ std::string MenuLines::changes(const Menu& menu) {
     text = menu.trouble.empty() ? "The server answers again.\n" : menu.trouble + '\n';
   }
   if (!menu.trouble.empty()) return text;
-  if (std::exchange(note_, menu.note) != menu.note && !note_.empty()) text += note_ + '\n';
+  text += new_notes(menu);
   const auto before = std::exchange(told_, lines_of(menu));
   for (const auto& [id, line] : before) {
     if (!told_.contains(id)) text += fmt::format("Gone: {}\n", line);
@@ -74,10 +74,21 @@ const Item* MenuLines::find(const Menu& menu, const std::string& answer) const {
   return nullptr;
 }
 
+std::string MenuLines::new_notes(const Menu& menu) {
+  const auto before = std::exchange(notes_, {menu.notice, menu.note, menu.small_print});
+  std::string text;
+  for (std::size_t i = 0; i < notes_.size(); ++i) {
+    if (notes_.at(i) != before.at(i) && !notes_.at(i).empty()) text += notes_.at(i) + '\n';
+  }
+  return text;
+}
+
 std::string MenuLines::label_of(const Item& item) {
   if (!item.can_be_chosen()) return "";
   const auto [label, is_new] = labels_.try_emplace(item.id);
-  if (is_new) {
+  if (item.key == give_key) {
+    label->second = "give";
+  } else if (is_new) {
     label->second = item.key != 0 ? std::string(1, item.key) : std::to_string(++numbers_given_);
   }
   return label->second;

@@ -1,7 +1,6 @@
 #include "client/plain/plain.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
@@ -17,6 +16,10 @@ namespace {
 bool goes_back(const std::string& line) {
   const std::string word = lowercase(line);
   return word == "q" || word == "quit" || word == "exit" || word == "back";
+}
+
+void show_what_is_being_sent(Transcript& transcript, const View& view) {
+  if (const auto sending = sending_text(view)) transcript.show({{.text = *sending}}, view);
 }
 
 std::string move_lines(const Replay& replay, const Replay::Step& step) {
@@ -43,32 +46,46 @@ void print(Loop& loop, const std::vector<Text>& pieces) {
 
 void LineInterface::play(Session& session) {
   Transcript transcript(!input_.is_terminal());
+  std::optional<Time> reply_due;  // After it, a person is told that their line is still on its way.
   while (!session.ended() && !loop_.is_interrupted() && std::cout) {
-    while (const auto messages = session.poll()) transcript.show(*messages, session.view());
-    if (const auto game = session.take_review()) {
-      print(loop_, transcript.take());
-      print_review(*game, session.view().style);
-    }
+    show_news(transcript, session);
     if (session.ended()) break;
+    if (reply_due && Clock::now() >= *reply_due) {
+      reply_due.reset();
+      show_what_is_being_sent(transcript, session.view());
+    }
     print_and_ask(transcript, session.view());
 
-    // A script waits for its turn. A person is heard at once, so that what they type out of turn is
-    // refused then, and never played later.
-    const bool listens = !session.is_leaving() &&
-                         (input_.is_terminal() || session.view().question() != Question::none);
+    const bool listens = listens_in(session);
     if (const auto line = listens ? input_.next() : std::nullopt) {
+      if (input_.is_terminal()) reply_due = Clock::now() + std::chrono::seconds(1);
       transcript.note_input(*line);
       transcript.show(session.enter(*line), session.view());
     } else if (listens && input_.has_ended()) {
       if (input_.is_terminal() && terminal_has_vanished()) break;
       session.leave();
     } else {
-      loop_.wait({.readable = listens ? input_.descriptor() : -1});
+      loop_.wait({.readable = listens ? input_.descriptor() : -1, .deadline = reply_due});
     }
   }
   if (loop_.is_interrupted() && input_.is_terminal()) transcript.note_interruption();
   transcript.finish_line();
   print(loop_, transcript.take());
+}
+
+/// A script waits for its turn. A person is heard at once, so that what they type out of turn is
+/// refused then, and never played later.
+bool LineInterface::listens_in(const Session& session) const {
+  return !session.is_leaving() &&
+         (input_.is_terminal() || session.view().question() != Question::none);
+}
+
+void LineInterface::show_news(Transcript& transcript, Session& session) {
+  while (const auto messages = session.poll()) transcript.show(*messages, session.view());
+  if (const auto game = session.take_review()) {
+    print(loop_, transcript.take());
+    print_review(*game, session.view().style);
+  }
 }
 
 void LineInterface::print_and_ask(Transcript& transcript, const View& view) {
@@ -205,7 +222,7 @@ void LineInterface::change(Setting& setting) {
 void LineInterface::replay(std::span<const protocol::GameRecord> games, std::size_t index,
                            const ReplayOptions& options) {
   Replay replay(games[index], options.style);
-  if (!options.plays_itself && !options.is_one_of_many) review_thoroughly(replay);
+  if (!options.is_one_of_many) replay.annotate(replay.review_thoroughly().value());
   std::string text = replay.title() + "\n\n";
   for (const Replay::Step& step : replay.steps()) {
     if (step.move.empty()) continue;
@@ -220,36 +237,10 @@ void LineInterface::replay(std::span<const protocol::GameRecord> games, std::siz
   print(loop_, {{.text = text + result_text(*replay.steps().back().state.result) + '\n'}});
 }
 
-/// Improves the replay's estimates, if it has any. At a terminal it shows its progress, and Enter
-/// stops it.
-void LineInterface::review_thoroughly(Replay& replay) {
-  if (!replay.has_estimates()) return;
-  const bool is_watched = ::isatty(STDERR_FILENO) == 1;
-  const bool can_stop =
-      is_watched && input_.is_terminal() && ::tcgetpgrp(STDIN_FILENO) == ::getpgrp();
-  const auto tell = [&](const std::string& text) {
-    if (is_watched) std::cerr << text;
-  };
-  tell(can_stop ? "Reviewing (Enter stops it):" : "Reviewing:");
-
-  // The progress comes in quarters, which a screen reader can keep up with.
-  Reviewing reviewing(loop_, replay);
-  for (int quarters = 0; !reviewing.is_ready();) {
-    if (loop_.is_interrupted() || (can_stop && input_.next())) {
-      tell("Stopped, so these estimates are rough.\n");
-      return;
-    }
-    if (reviewing.percent() / 25 > quarters) tell(' ' + std::to_string(25 * ++quarters) + '%');
-    loop_.wait({.readable = can_stop ? input_.descriptor() : -1});
-  }
-  tell("\n");
-  replay.annotate(reviewing.take());
-}
-
 /// Reviews a game that has just been played, and prints the moves without their boards.
 void LineInterface::print_review(const protocol::GameRecord& game, Style style) {
   Replay replay(game, style);
-  review_thoroughly(replay);
+  replay.annotate(replay.review_thoroughly().value());
   std::string text;
   for (const Replay::Step& step : replay.steps()) {
     if (!step.move.empty()) text += move_lines(replay, step);

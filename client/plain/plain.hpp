@@ -1,6 +1,7 @@
 // The line interface, for scripts and screen readers: it only ever appends text.
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -27,12 +28,13 @@ class MenuLines {
   const Item* find(const Menu& menu, const std::string& answer) const;
 
  private:
+  std::string new_notes(const Menu& menu);
   std::string label_of(const Item& item);
   std::map<std::string, std::string> lines_of(const Menu& menu);
 
   std::map<std::string, std::string> labels_;  ///< By id.
   std::map<std::string, std::string> told_;    ///< Each item's line, by id.
-  std::string note_;
+  std::array<std::string, 3> notes_;
   std::string trouble_;
   int numbers_given_ = 0;
 };
@@ -48,11 +50,13 @@ class LineInterface final : public Interface {
   std::optional<std::string> ask(const Prompt& prompt) override;
 
   /// Prints each move with its board, and stops early if the output fails or a signal comes. A
-  /// thorough review takes seconds, so only a game that is not one of a run gets one.
+  /// thorough review takes a moment, so only a game that is not one of a run gets one.
   void replay(std::span<const protocol::GameRecord> games, std::size_t index,
               const ReplayOptions& options) override;
 
  private:
+  bool listens_in(const Session& session) const;
+  void show_news(Transcript& transcript, Session& session);
   void print_and_ask(Transcript& transcript, const View& view);
 
   void tell_outcome(const Visit& visit);
@@ -67,7 +71,6 @@ class LineInterface final : public Interface {
   std::optional<std::string> take_line();
   std::optional<std::string> await_line(const std::string& prompt);
 
-  void review_thoroughly(Replay& replay);
   void print_review(const protocol::GameRecord& game, Style style);
 
   Loop& loop_;

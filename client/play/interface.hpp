@@ -29,6 +29,10 @@ struct Setting {
   const Option& choice() const { return options[chosen]; }
 };
 
+/// The key of a choice that must not be made by a slip while typing. It is Ctrl-G on the full
+/// screen, and the word "give" in plain mode.
+inline constexpr char give_key = '\a';
+
 /// A line or a button. It can be chosen if it has an action or a setting.
 struct Item {
   std::string id;  ///< Stays the same while the menu around it changes.
@@ -51,6 +55,8 @@ struct Section {
 struct Menu {
   std::string title;
   std::string note;
+  std::string notice;  ///< Stands out above the note. Plain mode tells each of the three apart.
+  std::string small_print;  ///< Below the note.
   std::vector<Section> sections;
   std::vector<Item> buttons;
   std::string on_enter;  ///< In a form, the id of the button that Enter presses.

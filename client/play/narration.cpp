@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <tuple>
 
 #include "client/play/replay.hpp"
 #include "common/text/sentences.hpp"
@@ -65,6 +66,13 @@ void tell_presence(Messages& news, const std::optional<State>& before, const Vie
   }
 }
 
+void tell_new_name(Messages& news, const State& before, const State& state, Mark mark) {
+  const auto& [was, now] = std::tie(before.players[mark], state.players[mark]);
+  if (was && now && was->name != now->name) {
+    tell(news, fmt::format("{} is now {}.", was->name, now->name));
+  }
+}
+
 void tell_move(Messages& news, const State& before, const View& view) {
   const State& state = *view.state;
   const auto last = last_move_label(state, view.style);
@@ -112,6 +120,7 @@ Messages news_since(const std::optional<State>& before, const View& view) {
   }
   for (const Mark mark : both_marks) {
     if (view.mine[mark]) continue;
+    if (before) tell_new_name(news, *before, state, mark);
     tell_presence(news, before, view, mark);
     if (state.status == Status::over && state.again[mark] && !(before && before->again[mark])) {
       tell(news, who(state, mark) + " wants another game.");
@@ -139,6 +148,20 @@ std::string move_label(const Variant& variant, Cell cell, Style style) {
 std::optional<std::string> last_move_label(const State& state, Style style) {
   if (!state.position || !state.position->last()) return state.last;
   return move_label(state.position->variant(), *state.position->last(), style);
+}
+
+std::optional<std::string> sending_text(const View& view) {
+  if (!view.sent || view.is_local) return std::nullopt;
+  if (const auto cell = view.cell_being_sent()) {
+    return fmt::format("Sending your move, {}...",
+                       move_label(*view.state->variant(), *cell, view.style));
+  }
+  if (std::holds_alternative<protocol::Play>(*view.sent)) return "Sending your move...";
+  if (std::holds_alternative<protocol::Resign>(*view.sent)) return "Sending your resignation...";
+  if (std::holds_alternative<protocol::AskHint>(*view.sent)) return "Asking for a hint...";
+  if (std::holds_alternative<protocol::Undo>(*view.sent)) return "Taking back your move...";
+  if (std::holds_alternative<protocol::Leave>(*view.sent)) return "Leaving the match...";
+  return "Sending your answer...";
 }
 
 std::optional<std::string> where_to_play(const State& state, Style style) {
@@ -252,6 +275,15 @@ std::string clock_text(std::optional<int> seconds) {
   return seconds ? fmt::format("{} s a move", *seconds) : "no clock";
 }
 
+std::string minutes_and_seconds(std::chrono::milliseconds left) {
+  const auto seconds = std::chrono::ceil<std::chrono::seconds>(left).count();
+  return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+}
+
+std::chrono::milliseconds time_to_next_second(std::chrono::milliseconds left) {
+  return left - std::chrono::ceil<std::chrono::seconds>(left) + std::chrono::seconds(1);
+}
+
 std::string rules_text(const protocol::Settings& settings) {
   return fmt::format("{}, {}{}{}", settings.variant, clock_text(settings.clock),
                      settings.first == First::alternate ? ", opening by turns" : "",
@@ -314,63 +346,6 @@ Row standings_row(std::size_t rank, const protocol::Standing& player) {
     row.push_back(std::to_string(figure));
   }
   return row;
-}
-
-// Parties.
-
-std::string party_progress(const protocol::PartyState& party) {
-  using enum protocol::PartyStatus;
-  if (party.status == gathering) {
-    return count_of(std::ssize(party.players), "player") +
-           " so far. Waiting for the host to start.";
-  }
-  if (party.status == running) return "The party is on.";
-  if (party.status == ending) return "The last games are being finished.";
-  if (party.players.empty() || party.players.front().points == 0) return "The party is over.";
-  const protocol::PartyPlayer& first = party.players.front();
-  const bool is_tied = party.players.size() > 1 && party.players[1].place == first.place;
-  return fmt::format("The party is over. {}, with {}.",
-                     is_tied ? "First place is shared" : first.name + " wins it",
-                     count_of(first.points, "point"));
-}
-
-std::string party_result(const View& view) {
-  const State& state = *view.state;
-  const Mark me = view.me();
-  const std::string& rival = state.players[opponent(me)]->name;
-  if (!state.result) {
-    return fmt::format("Your game with {} was stopped, and does not count.", rival);
-  }
-  if (!state.result->winner) return fmt::format("You drew with {}.", rival);
-  if (state.result->winner == me) return fmt::format("You beat {}.", rival);
-  return fmt::format("You lost to {}{}.", rival,
-                     state.result->reason == reason::timeout ? " on time" : "");
-}
-
-std::string place_text(const protocol::PartyPlayer& player) {
-  return player.place ? std::to_string(*player.place) : "";
-}
-
-std::vector<Row> party_rows(const protocol::PartyState& party) {
-  std::vector<Row> rows{{"place", "name", "points", "games", "wins", "draws", "losses"}};
-  for (const protocol::PartyPlayer& player : party.players) {
-    Row& row = rows.emplace_back(Row{place_text(player), player.name});
-    for (const std::int64_t figure :
-         {player.points, player.games, player.wins, player.draws, player.losses}) {
-      row.push_back(std::to_string(figure));
-    }
-  }
-  return rows;
-}
-
-std::string party_standings(const protocol::PartyState& party) {
-  return (party.players.empty() ? "" : in_columns(party_rows(party), "rl", 'r')) +
-         party_progress(party) + '\n';
-}
-
-Row party_row(const protocol::PartySummary& party) {
-  return {party.party, party.variant, clock_text(party.clock), std::to_string(party.players),
-          std::string(name_of(party.status))};
 }
 
 }  // namespace ttt::client

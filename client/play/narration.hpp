@@ -1,6 +1,7 @@
 // The sentences that both interfaces, and the commands, say about matches.
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ std::string who(const protocol::State& state, Mark mark);
 /// A move as it is typed in this style: "TR" or "0 2".
 std::string move_label(const Variant& variant, Cell cell, Style style);
 std::optional<std::string> last_move_label(const protocol::State& state, Style style);
+
+/// "Sending your move, CC...", while a server has yet to reply to what the person entered.
+std::optional<std::string> sending_text(const View& view);
 
 /// Where the next move must go, in a game that has several boards.
 std::optional<std::string> where_to_play(const protocol::State& state, Style style);
@@ -60,6 +64,12 @@ std::string hint_text(const engine::Assessment& hint, const View& view);
 /// "30 s a move" or "no clock"
 std::string clock_text(std::optional<int> seconds);
 
+/// "1:05", rounded up so that 0:00 means that time has run out.
+std::string minutes_and_seconds(std::chrono::milliseconds left);
+
+/// How long until that shows another number.
+std::chrono::milliseconds time_to_next_second(std::chrono::milliseconds left);
+
 /// "classic, 30 s a move, opening by turns"
 std::string rules_text(const protocol::Settings& settings);
 
@@ -83,26 +93,5 @@ Row history_row(const protocol::GameRecord& game);
 
 inline const Row standings_columns{"rank", "name", "rating", "games", "wins", "draws", "losses"};
 Row standings_row(std::size_t rank, const protocol::Standing& player);
-
-inline constexpr std::string_view names_are_open =
-    "Names are not protected: anyone may play under any name.";
-
-// Parties.
-
-/// "The party is over. Ada wins it, with 8 points."
-std::string party_progress(const protocol::PartyState& party);
-
-/// "You beat Lin.", for a player whose game has a result.
-std::string party_result(const View& view);
-
-/// "2", or nothing for a player who has no place yet.
-std::string place_text(const protocol::PartyPlayer& player);
-
-/// The standings, under a row of headings; and the same as lines, with the party's progress.
-std::vector<Row> party_rows(const protocol::PartyState& party);
-std::string party_standings(const protocol::PartyState& party);
-
-inline const Row party_columns{"party", "game", "clock", "players", "status"};
-Row party_row(const protocol::PartySummary& party);
 
 }  // namespace ttt::client

@@ -40,13 +40,8 @@ std::optional<protocol::GameRecord> game_in(const protocol::State& state) {
 Replay::Replay(const protocol::GameRecord& game, Style style)
     : positions_(positions_in(game)), style_(style) {
   for (const Position& position : positions_) {
-    Step step{.state = protocol::state_of(position, game.players)};
-    if (!steps_.empty()) {
-      step.move = fmt::format("{}. {} played {}.", steps_.size(),
-                              who(step.state, *steps_.back().state.turn),
-                              *last_move_label(step.state, style));
-    }
-    steps_.push_back(std::move(step));
+    steps_.push_back({.state = protocol::state_of(position, game.players)});
+    steps_.back().move = move_text(steps_.size() - 1);
   }
 
   protocol::State& last = steps_.back().state;
@@ -59,32 +54,72 @@ Replay::Replay(const protocol::GameRecord& game, Style style)
   if (const auto fault = fault_text(game)) ending_.push_back(*fault);
 
   if (!engine::can_assess(*last.variant())) return;
-  const engine::Review quick = engine::review(positions_, engine::quick).value();
-  has_estimates_ = !std::ranges::all_of(quick.assessments, &engine::Assessment::proved);
-  annotate(quick);
+  has_estimates_ = !last.variant()->is_classic();
+  engine::Review first =
+      (has_estimates_ ? engine::survey(positions_) : engine::review(positions_)).value();
+  std::erase_if(first.mistakes, [](const engine::Mistake& each) { return !each.is_proved(); });
+  annotate(first);
 }
 
-std::optional<engine::Review> Replay::review_thoroughly(const std::stop_token& stop,
-                                                        const Progress& progress) const {
-  return engine::review(positions_, engine::thorough, stop, progress);
+std::optional<engine::Review> Replay::review_thoroughly(const std::stop_token& stop) const {
+  return engine::review(positions_, engine::brisk, stop);
 }
 
 void Replay::annotate(const engine::Review& review) {
   for (std::size_t i = 0; i < steps_.size(); ++i) {
-    steps_[i].assessment = review.assessments.at(i);
-    steps_[i].mistake.clear();
-    steps_[i].better.reset();
+    steps_[i] = {
+        .state = steps_[i].state, .move = move_text(i), .assessment = review.assessments.at(i)};
   }
   for (const engine::Mistake& mistake : review.mistakes) {
     Step& step = steps_.at(mistake.move + 1);
-    step.mistake = mistake_text(mistake);
+    step.mistake = mistake_text(mistake) + reply_text(mistake);
     step.better = mistake.better;
+    step.is_worst = mistake.is_worst;
+    if (mistake.is_worst &&
+        std::ranges::count(review.mistakes, mistake.mover, &engine::Mistake::mover) > 1) {
+      step.mistake += fmt::format(" This was {}'s worst mistake.", name_of(mistake.mover));
+    }
   }
+  for (const auto& [move, winning] : review.missed_wins) {
+    steps_.at(move + 1).move +=
+        fmt::format(" Easy to miss: {} would have won at once.", label(winning));
+  }
+  for (const auto& [move, kind] : review.highlights) {
+    steps_.at(move + 1).move += kind == engine::Highlight::Kind::only_move
+                                    ? " Well played: it was the only good move."
+                                    : " Well played: it punished the mistake.";
+  }
+}
+
+std::string Replay::label(Cell move) const {
+  return move_label(positions_.front().variant(), move, style_);
+}
+
+std::string Replay::move_text(std::size_t step) const {
+  if (step == 0) return "";
+  const protocol::State& state = steps_[step].state;
+  return fmt::format("{}. {} played {}.", step, who(state, *positions_[step - 1].turn()),
+                     *last_move_label(state, style_));
+}
+
+/// " Best play then: X CC, O BR, X BL, a win for X."
+std::string Replay::reply_text(const engine::Mistake& mistake) const {
+  std::string text;
+  Position position = positions_[mistake.move + 1];
+  for (const Cell move : mistake.reply) {
+    text += fmt::format("{} {} {}", text.empty() ? " Best play then:" : ",",
+                        name_of(*position.turn()), label(move));
+    position = position.after(move);
+  }
+  if (text.empty()) return text;
+  const auto result = position.game().result();
+  if (result && result->winner) text += fmt::format(", a win for {}", name_of(*result->winner));
+  return text + '.';
 }
 
 /// It says "forced" and "threw away" only of what has been proved.
 std::string Replay::mistake_text(const engine::Mistake& mistake) const {
-  const std::string better = move_label(positions_.front().variant(), mistake.better, style_);
+  const std::string better = label(mistake.better);
   if (const auto lost = mistake.thrown_away(); lost && mistake.after.proved) {
     return fmt::format("Mistake: that threw away a {}. {} was better.", *lost, better);
   }

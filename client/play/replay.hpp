@@ -1,18 +1,15 @@
 // Finished games: read from a file, stepped through, and reviewed.
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
-#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
-#include "client/system/loop.hpp"
 #include "common/engine/review.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/protocol/responses.hpp"
@@ -32,15 +29,16 @@ class Replay {
  public:
   struct Step {
     protocol::State state;
-    std::string move;  ///< "3. Ada (X) played TL.", or nothing for the empty board.
+    /// "3. Ada (X) played TL.", with any praise or missed win. Nothing for the empty board.
+    std::string move;
     engine::Assessment assessment;
-    std::string mistake;  ///< What that move cost, and a better one, if it was a mistake.
+    std::string mistake;  ///< If it was one: its cost, a better move, and the reply.
     std::optional<Cell> better;
+    bool is_worst = false;  ///< Of its side's mistakes.
   };
 
-  using Progress = std::function<void(std::size_t done, std::size_t total)>;
-
-  /// Starts with a quick review. Throws as `positions_in` does.
+  /// Classic is reviewed at once. Ultimate starts with rough chances, and only the mistakes that
+  /// are proved. Throws as `positions_in` does.
   Replay(const protocol::GameRecord& game, Style style);
 
   const std::string& title() const { return title_; }
@@ -54,13 +52,16 @@ class Replay {
   /// Whether there are chances to show. A solved game has only mistakes, and needs no more review.
   bool has_estimates() const { return has_estimates_; }
 
-  /// Takes seconds, and gives nothing if it is stopped.
-  std::optional<engine::Review> review_thoroughly(const std::stop_token& stop,
-                                                  const Progress& progress) const;
+  /// The review that a server would give. It takes under a second, and gives nothing if it is
+  /// stopped.
+  std::optional<engine::Review> review_thoroughly(const std::stop_token& stop = {}) const;
   void annotate(const engine::Review& review);
 
  private:
+  std::string label(Cell move) const;
+  std::string move_text(std::size_t step) const;
   std::string mistake_text(const engine::Mistake& mistake) const;
+  std::string reply_text(const engine::Mistake& mistake) const;
 
   std::vector<Position> positions_;
   Style style_;
@@ -82,26 +83,6 @@ std::optional<std::string> fault_text(const protocol::GameRecord& game);
 
 /// "Estimated chances: X 62%, O 38%.", or what has been proved.
 std::string chances_text(const engine::Assessment& assessment, const protocol::State& state);
-
-/// A thorough review under way, off the loop's thread. Destroying it stops the search.
-class Reviewing {
- public:
-  Reviewing(Loop& loop, const Replay& replay)
-      : job_(loop, [this, &loop, replay](const std::stop_token& stop) {
-          return replay.review_thoroughly(stop, [&](std::size_t done, std::size_t total) {
-            percent_ = static_cast<int>(100 * done / total);
-            loop.wake();
-          });
-        }) {}
-
-  int percent() const { return percent_; }
-  bool is_ready() const { return job_.is_ready(); }
-  engine::Review take() { return job_.get().value(); }
-
- private:
-  std::atomic<int> percent_ = 0;
-  Job<std::optional<engine::Review>> job_;
-};
 
 /// Reads what `ttt arena --record` wrote, a game at a time. A line that is no game is passed over,
 /// so that it hides no other.

@@ -20,24 +20,31 @@ Messages refuse(std::string text) { return {{Kind::refusal, std::move(text)}}; }
 
 }  // namespace
 
-Session::Session(Table& table, Style style, Invitation invitation, Audience audience)
+Session::Session(Table& table, Style style, Invitation invitation, Audience audience,
+                 NameClaims* claims)
     : table_(table),
       invitation_(std::move(invitation)),
       audience_(audience),
+      claims_(claims),
       view_{.style = style, .is_local = table.is_local(), .is_practice = table.is_local()} {}
 
 // What a session makes of the table's events.
 
 std::optional<Messages> Session::poll() {
   const auto event = table_.next_event();
+  if (!event && claims_ && claims_->current() != view_.claim) return show_claim();
   if (!event) return std::nullopt;
   return std::visit([&](const auto& what) { return this->on(what); }, *event);
 }
 
 Messages Session::on(const Seated& seated) {
   seat_ = seated;
-  view_ = {
-      .style = view_.style, .mine = seated.mine, .is_local = view_.is_local, .muted = view_.muted};
+  view_ = {.style = view_.style,
+           .mine = seated.mine,
+           .is_local = view_.is_local,
+           .muted = view_.muted,
+           .welcome = view_.welcome,
+           .claim = view_.claim};
   view_.is_practice = view_.is_local;
   view_.in_party = seated.in_party;
   view_.is_spectator = view_.is_watching();
@@ -52,28 +59,28 @@ Messages Session::on(const protocol::State& state) {
   view_.leaver = leaver_of(before, view_);
   const bool moved_on = !before || !before->is_same_turn(state);
   if (moved_on || before->again[me()] != state.again[me()]) {
-    view_.awaiting_answer = false;
+    view_.sent.reset();
     view_.row.reset();
-    answer_.reset();
   }
   if (confirming_quit_ ? !waiting_would_win() : state.status == Status::closed) {
     view_.prompt.clear();
   }
 
+  if (before && !before->result && !view_.is_watching() && state.position) {
+    if (auto game = game_in(state)) games_.push_back(std::move(*game));
+  }
+
   Messages messages = before ? Messages() : invite();
   for (Message& news : news_since(before, view_)) messages.push_back(std::move(news));
   if (!before) tell_of_resuming(messages);
-  if (!before && is_unrated_guest()) {
-    messages.push_back(
-        {Kind::news, "You are Guest, whose games are not rated. Next time, give a name."});
-  }
+  tell_of_rating(before, messages);
   if (moved_on) explain_boards(messages);
   return messages;
 }
 
 Messages Session::on(const Declined& declined) {
   const Refusal& refusal = declined.refusal;
-  if (declined.request == answer_) view_.awaiting_answer = false;
+  if (declined.request == view_.sent) view_.sent.reset();
   if (view_.uses_grid() && refusal.code == code::square_taken) {
     return {{Kind::bad_move, "That square is taken."}};
   }
@@ -106,7 +113,7 @@ Messages Session::on(const protocol::Rivalry& rivalry) {
 }
 
 Messages Session::on(const engine::Assessment& hint) {
-  view_.awaiting_answer = false;
+  view_.sent.reset();
   return {{Kind::hint, hint_text(hint, view_)}};
 }
 
@@ -120,6 +127,31 @@ Messages Session::on(const ConnectionChanged& connection) {
 }
 
 Messages Session::on(const Message& message) { return {message}; }
+
+/// A party's own screen tells of names, so its games do not.
+Messages Session::on(const protocol::Welcome& welcome) {
+  const std::string before = std::exchange(view_.welcome, welcome).name;
+  const bool was_asked = std::exchange(awaits_name_, false);
+  if (view_.in_party || (welcome.name == before && !was_asked)) return {};
+  if (!welcome.wanted) {
+    return before.empty() ? Messages() : Messages{{.text = "You are now " + welcome.name + "."}};
+  }
+  if (!audience_.is_person) return {{Kind::warning, why_numbered_with_options(welcome)}};
+  return {
+      {Kind::hint, why_numbered(welcome) + " Type name to choose another, or me if that is you."}};
+}
+
+Messages Session::on(const NameChosen& chosen) {
+  chosen_name_ = chosen.name;
+  awaits_name_ = false;
+  return {};
+}
+
+Messages Session::show_claim() {
+  view_.claim = claims_->current();
+  if (!view_.claim) return {};
+  return {{Kind::claim, claim_question(*view_.claim)}};
+}
 
 Messages Session::on(const Ended& ended) {
   ended_ = ended;
@@ -142,12 +174,13 @@ Messages Session::invite() {
     view_.invitation.push_back(names_room ? command + room : command);
     messages.push_back({Kind::invitation, view_.invitation.back()});
   }
+  if (!invitation_.from_host && !view_.welcome.serves_page) invitation_.page.reset();
   if (invitation_.page && (invitation_.from_host || !invitation_.page->is_loopback())) {
     view_.link = invitation_.page->link(state.room);
     messages.push_back({Kind::link, view_.link});
   }
   if (const auto& page = invitation_.page_by_name) {
-    messages.push_back({Kind::news, "The same link by name: " + page->link(state.room)});
+    messages.push_back({Kind::other_link, "The same link by name: " + page->link(state.room)});
   }
   if (invitation_.page) {
     view_.watch_link = invitation_.page->watch_link(state.room);
@@ -183,11 +216,13 @@ void Session::explain_boards(Messages& messages) {
   if (!std::exchange(explained, true)) messages.push_back({Kind::hint, std::move(*explanation)});
 }
 
-bool Session::is_unrated_guest() const {
-  if (!audience_.is_person || view_.is_local || view_.is_watching()) return false;
-  const auto& player = view_.state->players[me()];
-  return !view_.state->settings.is_private && player &&
-         name_key(player->name) == name_key(guest_name);
+void Session::tell_of_rating(const std::optional<protocol::State>& before,
+                             Messages& messages) const {
+  const protocol::State& state = *view_.state;
+  const bool is_news = before ? state.unrated != before->unrated : state.unrated.has_value();
+  if (!audience_.is_person || state.status == Status::closed || !is_news) return;
+  messages.push_back(
+      {Kind::news, state.unrated ? why_unrated(view_) : "Games here are rated now."});
 }
 
 bool Session::waiting_would_win() const {
@@ -251,7 +286,16 @@ Messages Session::obey(Word word, std::string_view line) {
   const bool is_seated = !view_.is_watching() && view_.state;
   switch (word) {
     case Word::help: return {{Kind::help, help_text(view_)}};
-    case Word::say: return say(trim_spaces(line.substr(3)));
+    case Word::say: return say(text_after_word(line));
+    case Word::name: return rename(std::string(text_after_word(line)));
+    case Word::me:
+    case Word::code: return redeem(text_after_word(line));
+    case Word::give:
+    case Word::ignore:
+      if (std::exchange(view_.claim, std::nullopt) != claims_->current()) {
+        return refuse("They are no longer asking for that name.");
+      }
+      return {{Kind::news, word == Word::give ? claims_->give() : claims_->ignore()}};
     case Word::mute:
     case Word::unmute:
       view_.muted = word == Word::mute;
@@ -269,7 +313,7 @@ Messages Session::obey(Word word, std::string_view line) {
     case Word::review: return review();
     case Word::new_match:
       if (!is_seated) return refuse("You have no match to leave.");
-      view_.awaiting_answer = true;
+      view_.sent = protocol::Leave{};
       table_.start_afresh();
       break;
     case Word::resign:
@@ -300,6 +344,27 @@ Messages Session::say(std::string_view text) {
     return refuse(fmt::format("That line {}.", *fault));
   }
   table_.send(protocol::Say{std::string(text)});
+  return {};
+}
+
+Messages Session::rename(const std::string& name) {
+  if (name.empty()) {
+    return {{Kind::hint,
+             "To choose a name, type it like this: name Ada. To get yours from another device, "
+             "type me."}};
+  }
+  if (auto fault = name_fault(name)) return refuse(std::move(*fault));
+  awaits_name_ = true;
+  table_.send(protocol::Rename{name});
+  return {};
+}
+
+Messages Session::redeem(std::string_view code) {
+  if (code.empty()) {
+    return {{Kind::hint, how_to_get_name(view_.welcome) + " Then type: code CODE"}};
+  }
+  awaits_name_ = true;
+  table_.send(protocol::Redeem{net::code_in(code)});
   return {};
 }
 
@@ -357,6 +422,7 @@ Messages Session::play(Move move) {
 
 std::string Session::why_not_now() const {
   const auto& state = view_.state;
+  if (const auto sending = sending_text(view_)) return "Wait a moment. " + *sending;
   if (!state || state->status == Status::waiting || state->held) {
     return "It is not your turn: the game has not begun.";
   }
@@ -367,8 +433,7 @@ std::string Session::why_not_now() const {
 }
 
 void Session::answer_with(const protocol::Request& request) {
-  view_.awaiting_answer = true;
-  answer_ = request;
+  view_.sent = request;
   table_.send(request);
 }
 

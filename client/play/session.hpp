@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/play/names.hpp"
 #include "client/play/table.hpp"
 #include "client/play/view.hpp"
 #include "client/play/words.hpp"
@@ -33,7 +34,9 @@ struct Audience {
 /// into a view and messages. It owns the last state. Both interfaces are built on it.
 class Session {
  public:
-  Session(Table& table, Style style, Invitation invitation = {}, Audience audience = {});
+  /// Only the host of the server has claims.
+  Session(Table& table, Style style, Invitation invitation = {}, Audience audience = {},
+          NameClaims* claims = nullptr);
 
   /// Takes one event from the table, if there is one.
   std::optional<Messages> poll();
@@ -43,6 +46,9 @@ class Session {
 
   /// Takes a move that was pointed at.
   Messages choose(Cell cell);
+
+  /// Gives the name that the view's claim asks for, whatever is being asked or typed.
+  Messages give_name() { return obey(Word::give, ""); }
 
   /// Takes back the first half of a move.
   void forget_row() { view_.row.reset(); }
@@ -63,6 +69,12 @@ class Session {
   bool is_leaving() const { return leaving_; }
   const std::optional<Ended>& ended() const { return ended_; }
 
+  /// The name that the person has chosen at this table, if any.
+  const std::optional<std::string>& chosen_name() const { return chosen_name_; }
+
+  /// The games that the person has finished at this table, oldest first.
+  const std::vector<protocol::GameRecord>& games() const { return games_; }
+
   /// Whether the forced board of Ultimate has been explained.
   bool has_explained_boards() const { return explained_forced_; }
 
@@ -75,12 +87,15 @@ class Session {
   Messages on(const engine::Assessment& hint);
   Messages on(const ConnectionChanged& connection);
   static Messages on(const Message& message);
+  Messages on(const protocol::Welcome& welcome);
+  Messages on(const NameChosen& chosen);
   Messages on(const Ended& ended);
+  Messages show_claim();
 
   Messages invite();
   void tell_of_resuming(Messages& messages);
   void explain_boards(Messages& messages);
-  bool is_unrated_guest() const;
+  void tell_of_rating(const std::optional<protocol::State>& before, Messages& messages) const;
   bool waiting_would_win() const;
   Mark me() const { return view_.me(); }
 
@@ -88,6 +103,8 @@ class Session {
   Messages obey(Word word, std::string_view line);
   Messages review();
   Messages say(std::string_view text);
+  Messages rename(const std::string& name);
+  Messages redeem(std::string_view code);
   Messages answer_again(std::string_view line);
   Messages enter_move(std::string_view line);
   Messages enter_numbers(std::string_view line);
@@ -98,15 +115,18 @@ class Session {
   Table& table_;
   Invitation invitation_;
   Audience audience_;
+  NameClaims* claims_;
   Seated seat_;
   View view_;
   Time state_received_;
-  std::optional<protocol::Request> answer_;  ///< What was sent for the current question.
-  bool confirming_quit_ = false;             ///< Otherwise a prompt is about carrying on.
+  bool confirming_quit_ = false;  ///< Otherwise a prompt is about carrying on.
   bool explained_forced_ = false;
   bool explained_free_ = false;
   bool leaving_ = false;
+  bool awaits_name_ = false;  ///< The next welcome is told of even if nothing has changed.
+  std::optional<std::string> chosen_name_;
   std::optional<protocol::GameRecord> review_;
+  std::vector<protocol::GameRecord> games_;
   std::optional<Ended> ended_;
 };
 

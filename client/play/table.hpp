@@ -36,14 +36,20 @@ struct ConnectionChanged {
   std::string text;
 };
 
+/// The person has chosen this name, or taken it by a code. It is the one to ask for from now on.
+struct NameChosen {
+  std::string name;
+};
+
 /// The last event.
 struct Ended {
   std::optional<std::string> failure;
 };
 
-/// An Assessment is a hint.
+/// An Assessment is a hint, and a Welcome says what the server calls this person.
 using Event = std::variant<Seated, protocol::State, Declined, protocol::Chat, protocol::Rivalry,
-                           engine::Assessment, ConnectionChanged, Message, Ended>;
+                           engine::Assessment, ConnectionChanged, Message, protocol::Welcome,
+                           NameChosen, Ended>;
 
 /// Where a match is played: in this process, or on a server. Requests go in, and events come out.
 /// Neither waits; a table makes progress while the loop runs.
@@ -53,7 +59,8 @@ class Table {
 
   virtual bool is_local() const = 0;
 
-  /// Takes a move, an answer, a resignation, a chat line, `AskHint`, `Undo` or `Leave`.
+  /// Takes a move, an answer, a resignation, a chat line, `AskHint`, `Undo`, `Rename`, `Redeem` or
+  /// `Leave`.
   virtual void send(const protocol::Request& request) = 0;
 
   /// Leaves this match for another on the same server, if the table is on one.

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "common/protocol/hosted.hpp"
 #include "common/protocol/responses.hpp"
 #include "common/text/render.hpp"
 
@@ -24,14 +27,16 @@ struct View {
   bool is_spectator = false;  ///< Unlike `is_watching`, not while a seat is yet to come.
   bool connected = true;
   bool muted = false;
-  bool awaiting_answer = false;    ///< The question has been answered, and the table must reply.
-  std::optional<std::string> row;  ///< The first half of a move, in the grid style.
-  std::string prompt;              ///< What is to be confirmed, if anything is.
-  std::vector<std::string> invitation;  ///< Commands that bring a friend here, the best first.
-  std::string link;                     ///< This room on the server's page, for a friend.
-  std::string watch_link;               ///< The same, for a spectator.
-  std::string rivalry;                  ///< "Ada leads Lin 12-9, 4 draws", if they have met.
-  std::optional<Mark> leaver;           ///< Who closed the match.
+  std::optional<protocol::Request> sent;  ///< The person's answer, until the table has replied.
+  std::optional<std::string> row;         ///< The first half of a move, in the grid style.
+  std::string prompt;                     ///< What is to be confirmed, if anything is.
+  std::vector<std::string> invitation;    ///< Commands that bring a friend here, the best first.
+  std::string link;                       ///< This room on the server's page, for a friend.
+  std::string watch_link;                 ///< The same, for a spectator.
+  std::string rivalry;                    ///< "Ada leads Lin 12-9, 4 draws", if they have met.
+  std::optional<Mark> leaver;             ///< Who closed the match.
+  protocol::Welcome welcome;              ///< What the server calls this person.
+  std::optional<protocol::hosted::Claim> claim;  ///< For a host: who asks for a name.
 
   bool is_watching() const { return !mine.x && !mine.o; }
   Mark me() const { return mine.x ? Mark::X : Mark::O; }
@@ -46,7 +51,7 @@ struct View {
   /// What the person at this keyboard is being asked.
   Question question() const {
     if (!prompt.empty()) return Question::confirm;
-    if (!state || state->held || awaiting_answer) return Question::none;
+    if (!state || state->held || sent) return Question::none;
     if (state->status == Status::playing && mine[*state->turn]) return Question::move;
     for (const Mark mark : both_marks) {
       if (state->status == Status::over && mine[mark] && !state->again[mark]) {
@@ -54,6 +59,18 @@ struct View {
       }
     }
     return Question::none;
+  }
+
+  /// Where the move goes that is on its way to a server, if it looks legal.
+  std::optional<Cell> cell_being_sent() const {
+    const auto* play = sent ? std::get_if<protocol::Play>(&*sent) : nullptr;
+    if (!play || !state || !state->turn || !state->position) return std::nullopt;
+    const auto* typed = std::get_if<std::string>(&play->move);
+    const std::variant<Cell, Refusal> read =
+        typed ? state->position->game().read(*typed) : std::get<Cell>(play->move);
+    const auto* cell = std::get_if<Cell>(&read);
+    const bool is_legal = cell && std::ranges::count(state->position->legal(), *cell) > 0;
+    return is_legal ? std::optional(*cell) : std::nullopt;
   }
 
   /// Whether moves are typed as numbers. A variant that only the server knows has no grid.
@@ -70,8 +87,10 @@ struct Message {
     help,
     invitation,
     link,
+    other_link,
     watch_link,
     rivalry,
+    claim,
     bad_move,
     refusal,
     warning
@@ -81,7 +100,8 @@ struct Message {
   std::string text;
 
   bool is_trouble() const {
-    return kind == Kind::bad_move || kind == Kind::refusal || kind == Kind::warning;
+    return kind == Kind::bad_move || kind == Kind::refusal || kind == Kind::warning ||
+           kind == Kind::claim;
   }
   bool operator==(const Message&) const = default;
 };

@@ -12,7 +12,7 @@
 namespace ttt::client {
 namespace {
 
-enum class Place : std::uint8_t { anywhere, practice, remote };
+enum class Place : std::uint8_t { anywhere, practice, remote, claim };
 
 struct Spelling {
   Word word;
@@ -22,11 +22,12 @@ struct Spelling {
 
   bool suits(const View& view) const {
     if (place == Place::practice) return view.is_practice;
+    if (place == Place::claim) return view.claim.has_value();
     return place == Place::anywhere || !(view.is_local || view.in_party);
   }
 };
 
-constexpr std::array<Spelling, 12> spellings{{
+constexpr std::array<Spelling, 17> spellings{{
     {Word::help, "help", Place::anywhere, ""},
     {Word::help, "?", Place::anywhere, ""},
     {Word::say, "say", Place::remote, "chat"},
@@ -37,6 +38,11 @@ constexpr std::array<Spelling, 12> spellings{{
     {Word::review, "review", Place::anywhere, "go through the game when it is over"},
     {Word::resign, "resign", Place::anywhere, "give up this game"},
     {Word::new_match, "new", Place::remote, "leave this match, and start another"},
+    {Word::name, "name", Place::remote, "choose another name, or get yours from another device"},
+    {Word::me, "me", Place::remote, ""},
+    {Word::code, "code", Place::remote, ""},
+    {Word::give, "give", Place::claim, "give back the name that somebody asked for, or: ignore"},
+    {Word::ignore, "ignore", Place::claim, ""},
     {Word::quit, "quit", Place::anywhere, "leave the match (Ctrl-C keeps it, to carry on later)"},
     {Word::quit, "exit", Place::anywhere, ""},
 }};
@@ -46,13 +52,20 @@ constexpr std::array<Spelling, 12> spellings{{
 std::optional<Word> word_in(std::string_view line) {
   const std::string typed = lowercase(line);
   if (typed.starts_with("say ")) return Word::say;
+  if (typed.starts_with("name ")) return Word::name;
+  if (typed.starts_with("code ")) return Word::code;
   const auto* found = std::ranges::find(spellings, typed, &Spelling::name);
   return found == spellings.end() ? std::nullopt : std::optional(found->word);
+}
+
+std::string_view text_after_word(std::string_view line) {
+  return trim_spaces(line.substr(std::min(line.find(' '), line.size())));
 }
 
 std::optional<std::string> why_unavailable(Word word, const View& view) {
   const Spelling& spelling = *std::ranges::find(spellings, word, &Spelling::word);
   if (spelling.suits(view)) return std::nullopt;
+  if (spelling.place == Place::claim) return "Nobody is asking you for a name.";
   if (view.in_party) return fmt::format("There is no \"{}\" in a party's game.", spelling.name);
   if (word == Word::say) return "There is nobody to chat with in a local game.";
   return fmt::format(

@@ -20,11 +20,17 @@ enum class Word : std::uint8_t {
   new_match,
   hint,
   undo,
-  review
+  review,
+  name,
+  me,
+  code,
+  give,
+  ignore
 };
 
-/// The word that the line is, in any case. Only `say` has text after it.
+/// The word that the line is, in any case. Only `say`, `name` and `code` have text after them.
 std::optional<Word> word_in(std::string_view line);
+std::string_view text_after_word(std::string_view line);
 
 /// Why this word means nothing at the view's kind of table, if it does not.
 std::optional<std::string> why_unavailable(Word word, const View& view);

@@ -1,8 +1,11 @@
 #include "client/sandbox/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <system_error>
 
 #include "common/system/os.hpp"
 
@@ -43,11 +46,41 @@ FilePaths entries_of(const fs::path& folder) {
   return paths;
 }
 
+FilePaths visible_entries_of(const fs::path& folder) {
+  FilePaths paths = entries_of(folder);
+  std::erase_if(paths, is_hidden);
+  return paths;
+}
+
 std::string contents_of(const char* file) {
   const Descriptor opened(::open(file, O_RDONLY | O_CLOEXEC));
   std::string text;
   for (std::string piece; !(piece = read_some(opened.get())).empty();) text += piece;
   return text;
+}
+
+std::string own_name_of(const fs::path& path) {
+  std::error_code gone;
+  return (fs::current_path(gone) / path / "").lexically_normal().parent_path().filename();
+}
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code unknown;
+  const auto full = weakly_canonical(absolute(one, unknown), unknown);
+  return equivalent(one, other, unknown) ||
+         (!full.empty() && full == weakly_canonical(absolute(other, unknown), unknown));
+}
+
+TemporaryFolder::TemporaryFolder()
+    : path_(canonical(fs::temp_directory_path()) / ("ttt-" + random_token())) {
+  if (::mkdir(path_.c_str(), S_IRWXU) != 0) {
+    throw std::system_error(errno, std::generic_category(), "Cannot make " + path_.string());
+  }
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
 }
 
 }  // namespace ttt::client

@@ -113,7 +113,8 @@ std::uint64_t Usage::memory_in_files() const {
   return in_files;
 }
 
-bool Usage::has_more_memory_than(std::uint64_t bytes, std::uint64_t in_files) const {
+Usage::Memory Usage::memory(std::uint64_t limit, std::uint64_t in_files) const {
+  Memory seen;
   const auto is_over = [&](const char* file, const char* own, const char* shared,
                            const char* swap) {
     std::uint64_t in_own = 0;
@@ -122,12 +123,15 @@ bool Usage::has_more_memory_than(std::uint64_t bytes, std::uint64_t in_files) co
       const std::string text = proc_file(process, file);
       in_own += bytes_in(text, own) + bytes_in(text, swap);
       in_shared += bytes_in(text, shared);
-      return in_own + std::max(in_shared, in_files) > bytes;
+      seen.peak += bytes_in(text, "VmHWM");  // Only the first file has it.
+      return in_own + std::max(in_shared, in_files) > limit;
     });
   };
   // The first is quick, but counts a page for each process that has it. The second shares it out.
-  return is_over("status", "RssAnon", "RssShmem", "VmSwap") &&
-         (processes.size() == 1 || is_over("smaps_rollup", "Pss_Anon", "Pss_Shmem", "SwapPss"));
+  seen.is_over =
+      is_over("status", "RssAnon", "RssShmem", "VmSwap") &&
+      (processes.size() == 1 || is_over("smaps_rollup", "Pss_Anon", "Pss_Shmem", "SwapPss"));
+  return seen;
 }
 
 Stopwatch::Stopwatch(Usage usage)

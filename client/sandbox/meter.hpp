@@ -23,14 +23,18 @@ struct Usage {
     bool is_runnable = false;
   };
 
+  struct Memory {
+    bool is_over = false;    ///< In all, now. What several of them share counts once.
+    std::uint64_t peak = 0;  ///< The sum of the most that each has had resident.
+  };
+
   Usage() = default;
   explicit Usage(std::vector<pid_t> roots);
 
   /// What they hold in files with no name, as from memfd_create, which need not be mapped.
   std::uint64_t memory_in_files() const;
 
-  /// Whether they hold more than this, in all. What several of them share counts once.
-  bool has_more_memory_than(std::uint64_t bytes, std::uint64_t in_files) const;
+  Memory memory(std::uint64_t limit, std::uint64_t in_files) const;
 
   std::map<pid_t, Thread> threads;
   std::vector<pid_t> processes;  ///< For each, one of its threads.

@@ -90,11 +90,6 @@ std::string limit_in_words(Limit limit, const Limits& limits) {
   return fmt::format("the limit of {} processes and threads", Limits::tasks);
 }
 
-Process::TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  if (!path.empty()) fs::remove_all(path, ignored);
-}
-
 Process::Process(const Command& command, Environment environment) : limits_(command.limits) {
   fs::path workspace = Workspace::home;
   std::vector<std::string> words{"/usr/bin/setpriv", "--pdeathsig", "KILL"};
@@ -103,8 +98,7 @@ Process::Process(const Command& command, Environment environment) : limits_(comm
     words = sandbox_words(command.files);
     environment.emplace("HOME", "/tmp");
   } else {
-    temporary_.path = absolute(fs::temp_directory_path()) / ("ttt-" + random_token());
-    workspace = temporary_.path / workspace.relative_path();
+    workspace = temporary_.emplace().path() / workspace.relative_path();
     make_private_folder(workspace);
   }
   for (auto& [name, value] : environment) {
@@ -200,11 +194,11 @@ void Process::furnish(const Workspace& files) {
   std::erase_if(own.copies, [](const auto& copy) { return copy.first.is_absolute(); });
   std::error_code ignored;
   for (const auto& [name, source] : own.mounts) {
-    const fs::path link = temporary_.path / (Workspace::home / name).relative_path();
+    const fs::path link = temporary_->path() / (Workspace::home / name).relative_path();
     if (name.is_relative()) create_directories(link.parent_path(), ignored);
     if (name.is_relative()) create_symlink(source, link, ignored);
   }
-  own.copy_into(temporary_.path);
+  own.copy_into(temporary_->path());
 }
 
 Usage Process::look() const {
@@ -236,8 +230,10 @@ void Process::measure() {
     passed_ = Limit::tasks;
   } else if (disk.f_files - disk.f_ffree > most_files) {
     passed_ = Limit::disk;
-  } else if (usage_.has_more_memory_than(memory, memory_in_files_)) {
-    passed_ = Limit::memory;
+  } else {
+    const Usage::Memory seen = usage_.memory(memory, memory_in_files_);
+    peak_memory_ = std::max(peak_memory_, seen.peak);
+    if (seen.is_over) passed_ = Limit::memory;
   }
   if (passed_) stop();
   next_look_ = Clock::now() + time_between_looks;

@@ -53,6 +53,9 @@ class Process {
   bool has_unread_input() const;
   Clock::duration own_time() const { return stopwatch_.own_time(); }
 
+  /// The most bytes that it has been seen to hold.
+  std::uint64_t peak_memory() const { return peak_memory_; }
+
   /// Whether its own time is surely over the limit, or the wall clock's is twenty times that.
   bool is_late(Clock::duration limit) const;
 
@@ -69,12 +72,6 @@ class Process {
   Descriptor errors;
 
  private:
-  /// Without a sandbox, the folder that stands for its "/".
-  struct TemporaryFolder {
-    ~TemporaryFolder();
-    std::filesystem::path path;
-  };
-
   void spawn(std::vector<std::string> words, const Environment& environment);
   void furnish(const Workspace& files);
   void measure();
@@ -82,7 +79,7 @@ class Process {
   void send(int signal) const;
 
   Limits limits_;
-  TemporaryFolder temporary_;
+  std::optional<TemporaryFolder> temporary_;  ///< Without a sandbox, it stands for "/".
   std::future<int> exit_status_;
   pid_t child_ = -1;  ///< bubblewrap, or without a sandbox the program.
   pid_t init_ = -1;   ///< The sandbox's first process, with which all in it end.
@@ -92,6 +89,7 @@ class Process {
   Usage usage_;
   Stopwatch stopwatch_;
   Clock::time_point next_look_;
+  std::uint64_t peak_memory_ = 0;
   std::uint64_t memory_in_files_ = 0;
   Usage::Time files_counted_at_{};  ///< By its CPU time.
   std::optional<Limit> passed_;

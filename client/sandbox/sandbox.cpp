@@ -1,12 +1,12 @@
 // Only the options of bubblewrap 0.8 are used, which is Debian 12's first.
 #include "client/sandbox/sandbox.hpp"
 
+#include <fnmatch.h>
 #include <seccomp.h>
 #include <sys/socket.h>
 
 #include <cerrno>
 #include <csignal>
-#include <regex>
 #include <stdexcept>
 
 #include "client/sandbox/files.hpp"
@@ -49,11 +49,12 @@ SandboxWords system_words() {
     append(words, {"--symlink", "fd/" + std::to_string(number++), stream});
   }
   // The rest of /etc holds secrets, which a bot that root starts could read.
-  const std::regex needed(
-      "/(usr|s?bin|lib(32|64)?)|/etc/(alternatives|ld.so.cache|java.*|crypto-policies|mono|php|R)");
+  const char* const needed =
+      "/@(usr|?(s)bin|lib?(32|64)|etc/"
+      "@(alternatives|ld.so.cache|java*|crypto-policies|mono|php|R))";
   for (const char* folder : {"/", "/etc"}) {
     for (const fs::path& path : entries_of(folder)) {
-      if (!std::regex_match(path.string(), needed)) continue;
+      if (::fnmatch(needed, path.c_str(), FNM_EXTMATCH) != 0) continue;
       append(words, is_symlink(path) ? SandboxWords{"--symlink", read_symlink(path), path}
                                      : SandboxWords{"--ro-bind", path, path});
     }

@@ -38,6 +38,7 @@ constexpr auto short_keys = std::to_array<KeyName>({
     {"\x04", Key::Kind::end_of_input},
     {"\x05", Key::Kind::end},
     {"\x06", Key::Kind::right},
+    {"\x07", Key::Kind::give},
     {"\x0B", Key::Kind::erase_to_end},
     {"\x0C", Key::Kind::repaint},
     {"\x15", Key::Kind::erase_to_start},

@@ -37,6 +37,7 @@ struct Key {
     erase_to_end,
     end_of_input,
     repaint,
+    give,
     click,
     wheel_up,
     wheel_down

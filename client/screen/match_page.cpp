@@ -94,6 +94,7 @@ std::string title_of(const View& view) {
   const State& state = *view.state;
   std::string title = fmt::format("{} · game {}", state.settings.variant, state.game);
   if (!state.room.empty()) title += " · room " + state.room;
+  if (state.unrated) title += " · not rated";
   if (view.is_watching()) title += " · watching";
   return view.muted ? title + " · muted" : title;
 }
@@ -102,11 +103,15 @@ std::string headline_of(const Scene& scene) {
   const View& view = scene.view;
   if (view.question() == Question::confirm) return view.prompt + " (Y/N)";
   if (!view.state) return scene.log.empty() ? "Connecting..." : "Waiting...";
-  if (!view.connected) return "The connection is lost. Reconnecting...";
+  const auto sending = sending_text(view);
+  if (!view.connected) {
+    return "The connection is lost. Reconnecting..." + (sending ? " " + *sending : "");
+  }
   const State& state = *view.state;
   if (state.status == Status::closed) {
     return state.result ? result_in_words(state) : "The match ended with no result.";
   }
+  if (sending) return *sending;
   if (state.result) {
     const bool asked = view.question() == Question::again;
     return fmt::format(
@@ -140,6 +145,9 @@ std::vector<Button> buttons_of(const Scene& scene) {
   offer("say", can_chat);
   offer(view.muted ? "unmute" : "mute", can_chat);
   offer("resign", view.is_playing());
+  if (view.welcome.wanted && !view.in_party) {
+    buttons.insert(buttons.end(), {{"name", "name", "Another name"}, {"me", "me", "That is me"}});
+  }
   buttons.push_back(view.is_spectator ? Button{"quit", "q", "Leave"} : Button{"quit", "quit", ""});
   return buttons;
 }
@@ -176,7 +184,21 @@ void draw_typing(Canvas& canvas, Point at, const Scene& scene) {
   if (display_width(advice) < width) canvas.write({at.x + 1, at.y}, advice, dim);
 }
 
-/// Draws the buttons and the line to type on, and gives the row of that line.
+/// Draws a host's question above row `y`, and gives its first row.
+int draw_claim(Canvas& canvas, Point at, const protocol::hosted::Claim& claim) {
+  const int top = draw_above(canvas, {at.x, at.y}, "", {});
+  const std::vector<Button> buttons{{"give", "Ctrl-G", "Give the name"}, {"ignore", "ignore", ""}};
+  constexpr int buttons_width = 34;
+  constexpr Look look{.colour = Colour::o, .bold = true};
+  const std::string text = claim_text(claim);
+  const int width = canvas.size().width - at.x;
+  const bool is_one_row = display_width(text) + buttons_width <= width;
+  const int x = is_one_row ? canvas.write({at.x, top}, text, look) + 2 : at.x;
+  draw_buttons(canvas, {x, top}, canvas.size().width - x, buttons);
+  return is_one_row ? top : draw_above(canvas, {at.x, top}, text, look);
+}
+
+/// Draws the buttons, the line to type on and any claim, and gives the first row that they take.
 int draw_input(Canvas& canvas, int x, const Scene& scene) {
   const Size size = canvas.size();
   std::vector<Button> buttons = buttons_of(scene);
@@ -184,13 +206,16 @@ int draw_input(Canvas& canvas, int x, const Scene& scene) {
   canvas.fill({0, size.height - 2, size.width, 2}, " ");
   draw_buttons(canvas, {x, size.height - 1}, size.width - x, buttons);
   draw_typing(canvas, {x, size.height - 2}, scene);
-  return size.height - 2;
+  const auto& claim = scene.view.claim;
+  return claim ? draw_claim(canvas, {x, size.height - 2}, *claim) : size.height - 2;
 }
 
 /// Draws from the bottom up, so that a long line covers some of the board and is not lost.
 void draw_footer(Canvas& canvas, int x, const Scene& scene) {
   int y = draw_input(canvas, x, scene);
-  y = draw_above(canvas, {x, y}, scene.alert.empty() ? "" : "! " + scene.alert, trouble);
+  if (!scene.alert.empty() || !scene.view.claim) {  // A claim has the alert's empty row.
+    y = draw_above(canvas, {x, y}, scene.alert.empty() ? "" : "! " + scene.alert, trouble);
+  }
   y = draw_above(canvas, {x, y}, headline_of(scene), bold);
   const std::string reminder = way_in(scene.view, canvas.size().width - x);
   if (!reminder.empty()) draw_above(canvas, {x, y}, reminder, dim);
@@ -244,8 +269,8 @@ std::optional<Time> MatchPage::update(Time now) {
       scene_.cursor.reset();  // It shows only when asked for, so a stray Enter plays nothing.
       scene_.alert.clear();
     }
-    if (state && state != before) note_change(*state, before);
     take(*messages);
+    if (state && state != before) note_change(*state, before);
   }
   scene_.view = session_.view();
   scene_.age =
@@ -277,6 +302,7 @@ void MatchPage::press(const Key& key) {
       session_.forget_row();
       break;
     case Kind::end_of_input: session_.quit(); break;
+    case Kind::give: take(session_.give_name()); break;
     case Kind::enter: enter(); break;
     case Kind::click: click(key.clicked); break;
     case Kind::up: move_cursor(-1, 0); break;
@@ -317,7 +343,7 @@ void MatchPage::click(const Target& target) {
   const View& view = session_.view();
   const bool loses_game = (word == Word::resign && view.is_playing()) ||
                           (word == Word::quit && view.would_lose_by_leaving());
-  if (word == Word::say) {
+  if (word == Word::say || word == Word::name) {
     const std::string start = button + ' ';
     if (!scene_.typed.text().starts_with(start)) {
       scene_.typed = LineEditor(start + scene_.typed.text());
@@ -364,18 +390,24 @@ void MatchPage::take(const Messages& messages) {
     } else if (message.kind == Kind::invitation) {
       // The first command, and the links, have a place of their own.
       if (message.text != session_.view().invitation.front()) {
-        log({Kind::news, "Or: " + message.text});
+        log({Kind::invitation, "Or: " + message.text});
       }
     } else if (message.kind != Kind::link && message.kind != Kind::watch_link &&
-               message.kind != Kind::waiting) {
+               message.kind != Kind::waiting && message.kind != Kind::claim) {
       log(message);
     }
   }
 }
 
-/// Logs each result, since the next game or match soon takes its place on the screen.
+/// Drops the other ways in once nobody is awaited. Logs each result, since the next game or match
+/// soon takes its place on the screen.
 void MatchPage::note_change(const protocol::State& state,
                             const std::optional<protocol::State>& before) {
+  if (state.status != Status::waiting) {
+    std::erase_if(scene_.log, [](const Message& line) {
+      return line.kind == Message::Kind::invitation || line.kind == Message::Kind::other_link;
+    });
+  }
   if (!state.result || (scene_.view.in_party && !scene_.view.is_spectator)) return;
   if (state.status == Status::closed) {
     take({{Message::Kind::news, fmt::format("That match is over. {} {}.", result_in_words(state),

@@ -195,21 +195,25 @@ std::string selection_if_cut(const Menu& menu, const Visit& visit, int width) {
   return "";
 }
 
+std::string key_label(const Item& button) {
+  if (button.key == give_key) return "Ctrl-G";
+  return button.key == 0 ? "Enter" : std::string(1, button.key);
+}
+
 /// Draws from the bottom up, and gives the first row that it took.
 int draw_menu_footer(Canvas& canvas, int x, int width, const Menu& menu, const Visit& visit) {
   std::vector<Button> buttons;
   buttons.reserve(menu.buttons.size() + 1);
   for (const Item& item : menu.buttons) {
-    buttons.push_back(
-        {item.id, item.key == 0 ? "Enter" : std::string(1, item.key), item.cells.front()});
+    buttons.push_back({item.id, key_label(item), item.cells.front()});
   }
   buttons.push_back(
       {std::string(back_target), menu.is_home ? "q" : "Esc", menu.is_home ? "Quit" : "Back"});
   int y = draw_buttons(canvas, {x, canvas.size().height - 1}, width, buttons,
                        visit.selected.value_or(""));
   canvas.fill({x, --y, width, 1}, "─", dim);
-  std::string_view keys =
-      menu.on_enter.empty() ? " ↑↓ and Enter, or click " : " ↑↓ pick, ←→ change, or click ";
+  const bool is_form = std::ranges::any_of(menu.choices(), &Item::setting);
+  std::string_view keys = is_form ? " ↑↓ pick, ←→ change, or click " : " ↑↓ and Enter, or click ";
   if (menu.runs_by_itself) keys = " ←→ and Enter, or click ";
   canvas.write({std::max(x, x + width - 1 - display_width(keys)), y}, keys, dim);
   const std::string& alert = visit.failure.empty() ? menu.trouble : visit.failure;
@@ -255,8 +259,11 @@ void draw_menu(Canvas& canvas, const Menu& menu, const Visit& visit, int& scroll
   Body body{.width = area.width};
 
   if (menu.is_home && canvas.has_unicode() && body.width >= 52 && bottom >= 19) add_logo(body);
+  const std::size_t rows_above = body.rows.size();
+  body.add_text(menu.notice, {.colour = Colour::o, .bold = true});
   body.add_text(menu.note, {});
-  if (!menu.note.empty()) body.add_gap();
+  body.add_text(menu.small_print, dim);
+  if (body.rows.size() > rows_above) body.add_gap();
   for (const Section& section : menu.sections) {
     if (&section != &menu.sections.front()) body.add_gap();
     add_section(body, section, visit);
@@ -324,6 +331,11 @@ void MenuPage::press(const Key& key) {
       done_ = !menu_.is_home;
       break;
     case Key::Kind::end_of_input: done_ = true; break;
+    case Key::Kind::give:
+      for (const Item& button : menu_.buttons) {
+        if (button.key == give_key) choose(&button);
+      }
+      break;
     case Key::Kind::character:
       if (key.is('q')) done_ = true;
       if (key.is(' ')) choose(selected());

@@ -72,7 +72,7 @@ std::string_view command_of(const Key& key) {
   if (kind == down) return "next";
   if (key.is('p')) return "play";
   if (key.is('m')) return "mistake";
-  return key.is('r') ? "review" : "";
+  return key.is('w') ? "worst" : "";
 }
 
 Scene scene_at(const Replay& replay, std::size_t step, Style style) {
@@ -101,14 +101,13 @@ ReplayPage::ReplayPage(Loop& loop, std::span<const protocol::GameRecord> games,
       options_(options),
       game_(first_game),
       replay_(games[first_game], options.style) {
-  if (!options_.plays_itself) start_review();
+  start_review();
 }
 
 std::optional<Time> ReplayPage::update(Time now) {
   if (reviewing_ && reviewing_->is_ready()) {
-    replay_.annotate(reviewing_->take());
+    replay_.annotate(reviewing_->get().value());
     reviewing_.reset();
-    is_reviewed_ = true;
   }
   if (options_.plays_itself && next_step_at_ && now >= *next_step_at_) {
     next_step_at_.reset();
@@ -150,11 +149,11 @@ void ReplayPage::draw_footer(Canvas& canvas, int x) const {
   if (!std::ranges::all_of(replay_.steps(), &std::string::empty, &Replay::Step::mistake)) {
     buttons.push_back({"mistake", "m", "Mistakes"});
   }
+  if (std::ranges::any_of(replay_.steps(), &Replay::Step::is_worst)) {
+    buttons.push_back({"worst", "w", "Worst"});
+  }
   if (games_.size() > 1) {
     buttons.insert(buttons.end(), {{"previous", "↑", ""}, {"next", "↓", "Games"}});
-  }
-  if (replay_.has_estimates() && !is_reviewed_ && !reviewing_) {
-    buttons.push_back({"review", "r", "Review"});
   }
   buttons.insert(buttons.end(),
                  {{"start", "Home", ""}, {"end", "End", ""}, {"close", "q", "Close"}});
@@ -163,11 +162,7 @@ void ReplayPage::draw_footer(Canvas& canvas, int x) const {
   int y = draw_buttons(canvas, {x, canvas.size().height - 1}, width, buttons);
 
   if (reviewing_) {
-    y = draw_above(canvas, {x, y},
-                   fmt::format("Reviewing: {}%. Any key stops it.", reviewing_->percent()), {});
-  } else if (step.mistake.empty() && replay_.has_estimates() && !is_reviewed_ &&
-             !options_.plays_itself) {
-    y = draw_above(canvas, {x, y}, "These estimates are rough. Press r for a closer look.", dim);
+    y = draw_above(canvas, {x, y}, "Reviewing...", {});
   } else {
     y = draw_above(canvas, {x, y}, step.mistake, trouble);
   }
@@ -181,13 +176,7 @@ void ReplayPage::draw_footer(Canvas& canvas, int x) const {
   draw_above(canvas, {x, y}, headline, bold);
 }
 
-void ReplayPage::press(const Key& key) {
-  const std::string_view command = command_of(key);
-  // A key that stops the review does its own work too, except Esc and the key that starts one.
-  const bool stops_review = reviewing_.has_value();
-  reviewing_.reset();
-  if (!stops_review || (key.kind != Key::Kind::escape && command != "review")) obey(command);
-}
+void ReplayPage::press(const Key& key) { obey(command_of(key)); }
 
 void ReplayPage::obey(std::string_view command) {
   if (command.empty()) return;
@@ -206,8 +195,7 @@ void ReplayPage::obey(std::string_view command) {
   if (command == "back" && step_ > 0) --step_;
   if (command == "start") step_ = 0;
   if (command == "end") step_ = last_step();
-  if (command == "mistake") go_to_next_mistake();
-  if (command == "review") start_review();
+  if (command == "mistake" || command == "worst") go_to_next_mistake(command == "worst");
   if (command == "close") done_ = true;
 }
 
@@ -216,20 +204,22 @@ void ReplayPage::open(std::size_t game) {
   replay_ = Replay(games_[game], options_.style);
   game_ = game;
   step_ = 0;
-  is_reviewed_ = false;
-  if (!options_.plays_itself) start_review();
+  start_review();
 }
 
 void ReplayPage::start_review() {
-  if (replay_.has_estimates() && !is_reviewed_) reviewing_.emplace(loop_, replay_);
+  if (!replay_.has_estimates()) return;
+  reviewing_.emplace(loop_, [replay = replay_](const std::stop_token& stop) {
+    return replay.review_thoroughly(stop);
+  });
 }
 
 /// After the last one comes the first again.
-void ReplayPage::go_to_next_mistake() {
+void ReplayPage::go_to_next_mistake(bool worst_only) {
   const std::vector<Replay::Step>& steps = replay_.steps();
   for (std::size_t ahead = 1; ahead <= steps.size(); ++ahead) {
     const std::size_t step = (step_ + ahead) % steps.size();
-    if (steps[step].mistake.empty()) continue;
+    if (steps[step].mistake.empty() || (worst_only && !steps[step].is_worst)) continue;
     step_ = step;
     return;
   }

@@ -6,6 +6,7 @@
 
 #include "client/play/replay.hpp"
 #include "client/screen/page.hpp"
+#include "client/system/loop.hpp"
 
 namespace ttt::client::screen {
 
@@ -26,7 +27,7 @@ class ReplayPage final : public Page {
   void open(std::size_t game);
   void start_review();
   void obey(std::string_view command);
-  void go_to_next_mistake();
+  void go_to_next_mistake(bool worst_only);
   void draw_footer(Canvas& canvas, int x) const;
 
   Loop& loop_;
@@ -36,8 +37,7 @@ class ReplayPage final : public Page {
   Replay replay_;
   std::size_t step_ = 0;
   std::optional<Time> next_step_at_;
-  std::optional<Reviewing> reviewing_;
-  bool is_reviewed_ = false;
+  std::optional<Job<std::optional<engine::Review>>> reviewing_;
   bool done_ = false;
 };
 

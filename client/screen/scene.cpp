@@ -84,12 +84,15 @@ void draw_square(Canvas& canvas, Rect area, const Scene& scene, Cell cell) {
   const Position& position = *state.position;
   const Point centre = area.centre();
   const bool roomy = area.height >= 5;
+  const int mark_size = area.height - (area.height > 9 ? 4 : 2);
   const bool wins = is_in_winning_line(state, cell.square());
   Look look = bold;
   if (const auto mark = position.game().mark_at(cell)) {
     look = {.colour = colour_of(*mark), .bold = !wins, .reverse = wins};
     canvas.fill(area, " ", look);
-    draw_mark(canvas, centre, area.height - (area.height > 9 ? 4 : 2), *mark, look);
+    draw_mark(canvas, centre, mark_size, *mark, look);
+  } else if (scene.view.cell_being_sent() == cell) {
+    draw_mark(canvas, centre, mark_size, *state.turn, dim);
   } else if (area.height > 1) {
     const std::string name = move_label(position.variant(), cell, scene.view.style);
     canvas.write({centre.x - 1, centre.y}, name, dim);
@@ -167,6 +170,7 @@ void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square nam
   const Size step = square_step(inside.height);
   const int height = mark_height(inside.height);
   const int reach = height == 1 ? 1 : height + 1;
+  const auto being_sent = scene.view.cell_being_sent();
   draw_frame(canvas, frame, scene, name, playable);
 
   const auto winner = position.game().holder(name);
@@ -184,6 +188,8 @@ void draw_small_board(Canvas& canvas, Rect frame, const Scene& scene, Square nam
       const Look look{.colour = colour_of(*mark), .bold = true};
       draw_mark(canvas, at, height, *mark, look);
       if (position.last() == cell) flank(canvas, at, reach, "()", look);
+    } else if (being_sent == cell) {
+      draw_mark(canvas, at, height, *state.turn, dim);
     } else if (!winner) {
       canvas.write(at, "·", playable ? bold : dim);
     }
@@ -249,11 +255,9 @@ void draw_board(Canvas& canvas, Rect area, const Scene& scene) {
 
 // What stands beside the board: the players, their score and countdowns, and the log.
 
-/// "1:05", rounded up so that 0:00 means that time has run out.
 std::string countdown(std::int64_t sent_ms, const Scene& scene) {
-  const std::int64_t seconds =
-      (std::max<std::int64_t>(0, sent_ms - scene.age.count()) + 999) / 1000;
-  return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  using std::chrono::milliseconds;
+  return minutes_and_seconds(std::max(milliseconds(0), milliseconds(sent_ms) - scene.age));
 }
 
 bool clock_runs(const State& state) {
@@ -408,7 +412,7 @@ std::optional<std::chrono::milliseconds> time_to_next_change(const Scene& scene)
   const auto consider = [&](std::optional<std::int64_t> sent_ms) {
     const std::int64_t left = sent_ms.value_or(0) - scene.age.count();
     if (left <= 0) return;
-    const std::chrono::milliseconds wait((left - 1) % 1000 + 1);
+    const auto wait = time_to_next_second(std::chrono::milliseconds(left));
     soonest = std::min(wait, soonest.value_or(wait));
   };
   if (clock_runs(state)) consider(state.clock_ms);

@@ -72,6 +72,8 @@ void SavedFile::write(std::string_view heading, const std::vector<std::string>& 
   lock_ = replace_file(path_, fmt::format("{}\n{}\n", heading, join_with(lines, "\n")));
 }
 
+void SavedFile::touch() const { ::futimens(lock_.get(), nullptr); }
+
 void SavedFile::remove() const try {
   fs::remove(path_.string() + temporary_extension);
   if (fs::remove(path_)) sync_folder_of(path_);

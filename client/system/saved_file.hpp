@@ -41,6 +41,9 @@ class SavedFile {
   /// Replaces what it holds. Throws std::system_error.
   void write(std::string_view heading, const std::vector<std::string>& lines);
 
+  /// Sets the time when it was written to now. Unlike the rest, it does not wait for the disk.
+  void touch() const;
+
   void remove() const;
 
  private:

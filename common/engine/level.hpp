@@ -42,7 +42,7 @@ struct Effort {
   std::chrono::milliseconds time = std::chrono::hours(24);
   int depth = 81;  ///< Moves to look ahead.
 
-  /// The positions for a review's second search, before and after each mistake that it has found.
+  /// The positions for a survey's second search, before and after each mistake that it has found.
   std::uint64_t second_look = 0;
 };
 

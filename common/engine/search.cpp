@@ -67,7 +67,8 @@ double Finding::chances() const { return 1 / (1 + std::exp(-static_cast<double>(
 Search::Search(std::uint64_t seed, int whim, const Network& network)
     : network_(&network), random_(seed), whim_(whim) {}
 
-Finding Search::run(const Grid& grid, const Effort& effort, const std::stop_token& stop) {
+Finding Search::run(const Grid& grid, const Effort& effort, const std::stop_token& stop,
+                    std::span<const Cell> among) {
   max_positions_ = effort.positions;
   deadline_ = std::chrono::steady_clock::now() + effort.time;
   stop_ = stop;
@@ -77,6 +78,7 @@ Finding Search::run(const Grid& grid, const Effort& effort, const std::stop_toke
   const Node root{grid, Evaluation(*network_, grid)};
   std::vector<RootMove> moves;
   grid.for_each_move([&](Spot move) {
+    if (!among.empty() && std::ranges::count(among, move.cell()) == 0) return;
     moves.push_back({move, static_cast<int>(random_below(whim_ + 1, random_))});
   });
 

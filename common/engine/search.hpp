@@ -87,8 +87,10 @@ class Search {
   /// Each move gets a random bonus of up to `whim` on its score, so that games differ.
   explicit Search(std::uint64_t seed, int whim = 0, const Network& network = trained_network());
 
-  /// Searches a game that is not over. Whatever the limits, it looks at every move once.
-  Finding run(const Grid& grid, const Effort& effort, const std::stop_token& stop = {});
+  /// Searches a game that is not over. Whatever the limits, it looks at every move once. If
+  /// `among` has any moves, it chooses between those alone.
+  Finding run(const Grid& grid, const Effort& effort, const std::stop_token& stop = {},
+              std::span<const Cell> among = {});
 
   std::uint64_t positions_seen() const { return positions_seen_; }
   const TranspositionTable& table() const { return table_; }

@@ -15,6 +15,8 @@
 namespace ttt::net {
 namespace {
 
+constexpr std::string_view code_mark = "#code=";
+
 /// Full stops are encoded too, since chat programs leave a last one out of the link.
 std::string percent_encoded(std::string_view text) {
   std::string encoded;
@@ -23,20 +25,6 @@ std::string percent_encoded(std::string_view text) {
     encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return encoded;
-}
-
-/// A percent sign without two hex digits after it stands for itself, as in a browser.
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    unsigned char byte = 0;
-    const bool is_escape =
-        text.size() >= 3 && text[0] == '%' &&
-        std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
-    decoded += is_escape ? static_cast<char>(byte) : text[0];
-    text.remove_prefix(is_escape ? 3 : 1);
-  }
-  return decoded;
 }
 
 /// Whether a program made the name up, so that nobody could mean to open a room by it.
@@ -70,6 +58,19 @@ std::string name_in_link(std::string_view encoded) {
 }
 
 }  // namespace
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    unsigned char byte = 0;
+    const bool is_escape =
+        text.size() >= 3 && text[0] == '%' &&
+        std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
+    decoded += is_escape ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(is_escape ? 3 : 1);
+  }
+  return decoded;
+}
 
 Address Address::parse(std::string_view typed) {
   typed = trim(typed);
@@ -130,6 +131,18 @@ std::string Address::party_link(std::string_view party) const {
   return fmt::format("{}p/{}", link(), percent_encoded(party));
 }
 
+std::string with_code(std::string_view link, std::string_view code) {
+  return fmt::format("{}{}{}", link, code_mark, percent_encoded(code));
+}
+
+std::string code_in(std::string_view typed) {
+  constexpr std::size_t longer_than_any = 64;
+  const auto mark = lowercase(typed).find(code_mark);
+  if (mark != std::string::npos) typed.remove_prefix(mark + code_mark.size());
+  const std::string code = printable(percent_decoded(without_last_marks(trim(typed))));
+  return std::string(first_characters(code, longer_than_any));
+}
+
 bool is_ip_address(const std::string& host) {
   in6_addr parsed{};
   return ::inet_pton(AF_INET, host.c_str(), &parsed) == 1 ||
@@ -160,6 +173,8 @@ Link Link::parse(std::string_view typed) {
   }
   constexpr std::string_view scheme = "http://";
   if (lowercase(typed).starts_with(scheme)) typed.remove_prefix(scheme.size());
+  const auto code =
+      contains(lowercase(typed), code_mark) ? std::optional(code_in(typed)) : std::nullopt;
   typed = typed.substr(0, typed.find('#'));
 
   const std::string_view server = typed.substr(0, typed.find_first_of("/?"));
@@ -167,7 +182,7 @@ Link Link::parse(std::string_view typed) {
   const std::string_view path = without_last_marks(rest.substr(0, rest.find('?')));
   const std::string query = lowercase(rest.substr(std::min(rest.find('?'), rest.size())));
 
-  Link link{.address = Address::parse(server)};
+  Link link{.address = Address::parse(server), .code = code};
   if (path.starts_with("/r/")) {
     link.room = name_in_link(path.substr(3));
     if (says(query, "join") || is_generated(*link.room)) link.purpose = Purpose::join;

@@ -35,6 +35,16 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
+/// A percent sign without two hex digits after it stands for itself, as in a browser.
+std::string percent_decoded(std::string_view text);
+
+/// The link with a code that hands over a name, or a place in that party. It follows a `#`, so a
+/// browser does not send it.
+std::string with_code(std::string_view link, std::string_view code);
+
+/// The code in such a link, or else the text itself, which is then taken for a code.
+std::string code_in(std::string_view typed);
+
 /// Of either version, without brackets.
 bool is_ip_address(const std::string& host);
 
@@ -50,6 +60,7 @@ struct Link {
   std::optional<std::string> room;
   Purpose purpose = Purpose::open;
   std::optional<std::string> party;
+  std::optional<std::string> code;
 
   /// Reads an address, or a link such as `Address` gives, even with a sentence's punctuation around
   /// it. Throws std::invalid_argument, saying why.

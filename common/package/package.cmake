@@ -18,6 +18,9 @@ foreach(program ttt ttt-server)
           RENAME ${program})
 endforeach()
 install(FILES README.md ${CMAKE_CURRENT_LIST_DIR}/copyright TYPE DOC)
+find_file(CODEMIRROR_LICENCE NAMES LICENSE copyright NO_DEFAULT_PATH REQUIRED
+          PATHS ${CODEMIRROR_DIR} /usr/share/doc/libjs-codemirror)
+install(FILES ${CODEMIRROR_LICENCE} TYPE DOC RENAME CodeMirror.copyright)
 install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # The unit names the server by its full path, which is known only when installing.

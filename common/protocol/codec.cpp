@@ -208,7 +208,11 @@ class Reader {
   void read_object(std::string_view key, const json& from, const auto& list) const {
     if (!from.is_object()) reject(key, "must be an object");
     const Reader field(from.get_ref<const json::object_t&>(), sender_);
-    list(field);
+    try {
+      list(field);
+    } catch (const WrongField& inner) {  // It is named by its path, such as players.X.name.
+      throw WrongField(fmt::format("{}.{}", key, *inner.fault.field), inner.fault);
+    }
   }
 
   const json::object_t& object_;
@@ -264,20 +268,66 @@ std::string as_sentence(std::string_view clause) {
   return fmt::format("{}{}.", uppercase(clause.substr(0, 1)), clause.substr(1));
 }
 
+/// The usual slips of somebody who is writing a server.
+std::string why_not_json(std::string_view line, std::size_t byte) {
+  if (byte > line.size()) {
+    return "the line ends in the middle of the JSON, which must be on one line";
+  }
+  const std::string_view before = line.substr(0, byte - 1);
+  if (trim(before).starts_with('{') && json::accept(before)) {
+    return fmt::format("a newline must follow the message, at byte {}", byte);
+  }
+  if (line[byte - 1] == '\'') return "it is not JSON, whose strings are in double quotes";
+  return fmt::format("it is not JSON in UTF-8 (see byte {})", byte);
+}
+
+/// "X has three in a row (TL, CC, BR)"
+std::string ending_on_board(const Result& result) {
+  if (!result.winner) return "no move is left, which is a draw";
+  if (result.line.empty()) return fmt::format("{} has won more boards", name_of(*result.winner));
+  return fmt::format("{} has three in a row ({})", name_of(*result.winner),
+                     join_with(result.line, ", "));
+}
+
+/// The status, the turn and the result must agree with each other, and with the marks.
+void check_ending(const State& state, const std::optional<Result>& on_board) {
+  if (on_board) {
+    const auto forbid = [&](bool is_wrong, std::string_view what) {
+      if (is_wrong) throw Malformed(fmt::format("{}, but {}", ending_on_board(*on_board), what));
+    };
+    forbid(state.turn && !state.result, "the game goes on");
+    forbid(state.turn.has_value(), R"("turn" is not null)");
+    forbid(state.result && state.result->winner != on_board->winner,
+           R"("result" has another "winner")");
+  }
+  Reader::forbid(state.status == Status::over && !state.result,
+                 R"("status" is "over", but there is no "result")");
+  if (on_board || !state.result) return;
+  Reader::forbid(state.result->reason == reason::line,
+                 R"("result" has the reason "line", but nobody has three in a row)");
+  Reader::forbid(state.result->reason == reason::full,
+                 R"("result" has the reason "full", but moves are left)");
+}
+
 /// Interfaces and bots index the board by the position, so a server's word is checked here.
-void read_position(State& state) try {
+void read_position(State& state) {
   const Variant* variant = find_variant(state.settings.variant);
   if (!variant) return;
-  state.position.emplace(*variant, state.board, variant->cell_named(state.last.value_or("")),
-                         state.turn);
+  try {
+    state.position.emplace(*variant, state.board, variant->cell_named(state.last.value_or("")),
+                           state.turn);
+  } catch (const std::invalid_argument&) {
+    Reader::reject("board", fmt::format(R"(must have {} characters, each "X", "O" or ".")",
+                                        variant->cell_count()));
+  }
   const Game& game = state.position->game();
+  check_ending(state, game.result());
   for (const std::string& move : state.legal) {
     const auto cell = variant->cell_named(move);
-    if (!cell || game.mark_at(*cell)) Reader::reject("legal", "does not fit the board");
+    if (cell && !game.mark_at(*cell)) continue;
+    Reader::reject("legal", fmt::format(R"(has "{}", which is {})", first_characters(move, 16),
+                                        cell ? "taken" : "not a square"));
   }
-  Reader::forbid(state.turn && game.result(), "a finished game has a turn");
-} catch (const std::invalid_argument& error) {
-  throw Malformed(error.what());
 }
 
 }  // namespace
@@ -311,6 +361,7 @@ void Writer::write_text(std::string_view text) {
 std::string encode_request(const Request& request) { return line_of(request); }
 std::string encode_response(const Response& response) { return line_of(response); }
 std::string encode_notice(const hosted::Notice& notice) { return line_of(notice); }
+std::string encode_work(const work::Message& message) { return line_of(message); }
 
 std::string_view encode_response(const Response& response, Writer& writer) {
   return write_line(writer, response);
@@ -341,7 +392,7 @@ std::variant<Request, Refusal> decode_request(std::string_view line) try {
   return Refusal(code::bad_message, as_sentence(error.what()));
 }
 
-std::optional<Response> decode_response(std::string_view line) {
+std::optional<Response> decode_response(std::string_view line) try {
   Response response;
   if (!read_line(line, Sender::server, response)) return std::nullopt;
   if (auto* state = std::get_if<State>(&response)) read_position(*state);
@@ -349,6 +400,8 @@ std::optional<Response> decode_response(std::string_view line) {
     std::ranges::for_each(*party->boards, read_position);
   }
   return response;
+} catch (const NotJson& error) {
+  throw Malformed(why_not_json(line, error.byte));
 }
 
 GameRecord decode_game(std::string_view line) {
@@ -365,6 +418,12 @@ hosted::Notice decode_notice(std::string_view line) try {
   return notice;
 } catch (const Malformed&) {
   throw std::runtime_error("ttt-server is not of the same version as ttt; install them together.");
+}
+
+work::Message decode_work(std::string_view line) {
+  work::Message message;
+  Reader::forbid(!read_line(line, Sender::client, message), "its type is unknown");
+  return message;
 }
 
 }  // namespace ttt::protocol

@@ -13,6 +13,12 @@
 
 namespace ttt::protocol {
 
+/// What the message's "type" field says.
+template <typename... Messages>
+std::string_view type_in(const std::variant<Messages...>& message) {
+  return std::visit([]<typename T>(const T& /*any*/) { return type_of<T>; }, message);
+}
+
 std::string encode_request(const Request& request);
 
 /// Strict, since anyone may have sent the line: a request within every limit, or why it is not.
@@ -39,5 +45,9 @@ GameRecord decode_game(std::string_view line);
 /// Decoding throws std::runtime_error for a line that is no notice.
 std::string encode_notice(const hosted::Notice& notice);
 hosted::Notice decode_notice(std::string_view line);
+
+/// Decoding throws Malformed. It leaves text as it is.
+std::string encode_work(const work::Message& message);
+work::Message decode_work(std::string_view line);
 
 }  // namespace ttt::protocol

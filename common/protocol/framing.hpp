@@ -30,6 +30,9 @@ class LineFramer {
 
   std::optional<Line> next();
 
+  /// Once every line has been taken: the start of the next, which has no ending yet.
+  std::string_view unfinished() const { return unread_; }
+
  private:
   std::size_t max_line_bytes_;
   std::string unread_;

@@ -2,15 +2,28 @@
 // is no part of the public protocol.
 //
 // The server writes notices on its standard output, one to a line: first Started, and Failed if
-// it has to stop. It answers each line of its standard input with Others. That line is the token of
-// the host's own seat, or is empty. The server stops when its standard input ends.
+// it has to stop. It stops when its standard input ends, and takes these lines there:
+//
+//   others TOKEN    is answered with Others. The token is that of the host's own seat, or is empty
+//   claims          is answered with Claims
+//   give ID         gives that claimant the name that they asked for
+//
+// A class's server takes these too, and answers each with ClassList once the disk has the change:
+//
+//   class           changes nothing
+//   open, close     its hand-ins
+//   remove NAME, restore NAME, revoke NAME
+//   hand-over NAME  is answered with HandOverCode instead
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "common/protocol/class_work.hpp"
 #include "common/protocol/writer.hpp"
 
 namespace ttt::protocol::hosted {
@@ -49,6 +62,79 @@ void fields(auto& field, Is<Others> auto& others) {
   field("waiting", others.waiting);
 }
 
+/// Somebody who asked for a name that is another key's, and so plays under a numbered one.
+struct Claim {
+  std::int64_t id = 0;
+  std::string name;
+  std::string wanted;
+  bool operator==(const Claim&) const = default;
+};
+
+void fields(auto& field, Is<Claim> auto& claim) {
+  field("id", claim.id);
+  field("name", claim.name);
+  field("wanted", claim.wanted);
+}
+
+/// The latest few, newest first.
+struct Claims {
+  static constexpr std::string_view type = "claims";
+  std::vector<Claim> claims;
+  bool operator==(const Claims&) const = default;
+};
+
+void fields(auto& field, Is<Claims> auto& list) { field("claims", list.claims); }
+
+/// What a teacher sees of one student.
+struct StudentLine {
+  std::string name;
+  bool is_removed = false;
+  int uploads = 0;
+  std::int64_t last_upload = 0;  ///< Seconds since 1970.
+  bool is_being_judged = false;
+  std::optional<int> handed_in;  ///< Which of the uploads, from 1.
+  std::optional<int> rating;
+  int failures = 0;   ///< Since the hand-in.
+  std::string fault;  ///< Of the last of those.
+  bool operator==(const StudentLine&) const = default;
+};
+
+void fields(auto& field, Is<StudentLine> auto& student) {
+  field("name", student.name);
+  field.flag("removed", student.is_removed);
+  field("uploads", student.uploads);
+  field("last_upload", student.last_upload);
+  field.flag("being_judged", student.is_being_judged);
+  field("handed_in", student.handed_in);
+  field("rating", student.rating);
+  field("failures", student.failures);
+  field("fault", student.fault);
+}
+
+struct ClassList {
+  static constexpr std::string_view type = "class";
+  std::string id;  ///< The secret in its link.
+  bool is_open = true;
+  work::Rules rules;
+  std::vector<StudentLine> students;  ///< In order of name.
+  bool operator==(const ClassList&) const = default;
+};
+
+void fields(auto& field, Is<ClassList> auto& list) {
+  field("id", list.id);
+  field("open", list.is_open);
+  field("rules", list.rules);
+  field("students", list.students);
+}
+
+struct HandOverCode {
+  static constexpr std::string_view type = "code";
+  std::string code;
+  bool operator==(const HandOverCode&) const = default;
+};
+
+void fields(auto& field, Is<HandOverCode> auto& made) { field("code", made.code); }
+
 struct Failed {
   static constexpr std::string_view type = "failed";
   std::string reason;
@@ -57,6 +143,6 @@ struct Failed {
 
 void fields(auto& field, Is<Failed> auto& failed) { field("reason", failed.reason); }
 
-using Notice = std::variant<Started, Others, Failed>;
+using Notice = std::variant<Started, Others, Claims, ClassList, HandOverCode, Failed>;
 
 }  // namespace ttt::protocol::hosted

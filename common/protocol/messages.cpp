@@ -153,9 +153,20 @@ Review review_of(const std::vector<Position>& positions, const engine::Effort& e
     review.mistakes.push_back({.ply = static_cast<std::int64_t>(mistake.move),
                                .played = variant.name_of(mistake.played),
                                .better = variant.name_of(mistake.better),
-                               .good = names_of(good_moves(faced, mistake, effort), variant),
+                               .good = names_of(mistake.good, variant),
                                .legal = names_of(faced.legal(), variant),
-                               .proved = mistake.is_proved()});
+                               .proved = mistake.is_proved(),
+                               .reply = names_of(mistake.reply, variant),
+                               .worst = mistake.is_worst});
+  }
+  for (const auto& [move, winning] : found.missed_wins) {
+    review.missed_wins.push_back({static_cast<std::int64_t>(move), variant.name_of(winning)});
+  }
+  review.sound.assign(found.sound_moves.begin(), found.sound_moves.end());
+  for (const auto& [move, kind] : found.highlights) {
+    review.highlights.push_back(
+        {static_cast<std::int64_t>(move),
+         kind == engine::Highlight::Kind::only_move ? "only_move" : "punished"});
   }
   return review;
 }

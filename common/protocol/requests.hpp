@@ -44,6 +44,7 @@ struct Hello {
   std::optional<std::string> name;
   std::optional<std::int64_t> protocol;
   std::optional<int> heartbeat;
+  std::optional<std::string> key;  ///< The secret by which the client keeps its names.
   bool operator==(const Hello&) const = default;
 };
 
@@ -51,6 +52,7 @@ void fields(auto& field, Is<Hello> auto& hello) {
   field("name", hello.name, rule::name_or_empty);
   field("protocol", hello.protocol);
   field("heartbeat", hello.heartbeat, rule::heartbeat);
+  field("key", hello.key, rule::token);
 }
 
 /// Each setting that is left out is the room's own.
@@ -149,12 +151,28 @@ void fields(auto& field, Is<Presence> auto& presence) { field("here", presence.h
 struct Rename {
   static constexpr std::string_view type = "rename";
   std::string name;
+  std::optional<std::string> key;  ///< Without one, the connection keeps the key that it has.
   bool operator==(const Rename&) const = default;
 };
 
 void fields(auto& field, Is<Rename> auto& rename) {
   field("name", rename.name, rule::name_or_empty);
+  field("key", rename.key, rule::token);
 }
+
+/// Asks for a code that gives this connection's name to another device.
+struct HandOver {
+  static constexpr std::string_view type = "hand_over";
+  bool operator==(const HandOver&) const = default;
+};
+
+struct Redeem {
+  static constexpr std::string_view type = "redeem";
+  std::string code;
+  bool operator==(const Redeem&) const = default;
+};
+
+void fields(auto& field, Is<Redeem> auto& redeem) { field("code", redeem.code); }
 
 struct Resign {
   static constexpr std::string_view type = "resign";
@@ -299,32 +317,57 @@ struct Enter {
   static constexpr std::string_view type = "enter";
   std::string party;
   std::string token;
+  std::optional<std::string> code;  ///< From the host, to take over a player's place.
   bool operator==(const Enter&) const = default;
 };
 
 void fields(auto& field, Is<Enter> auto& enter) {
   field("party", enter.party, rule::name);
   field("token", enter.token, rule::token);
+  field("code", enter.code);
 }
 
 struct Follow {
   static constexpr std::string_view type = "follow";
   static constexpr QueryKind query = QueryKind::live;
   std::string party;
+  std::optional<std::string> key;  ///< The host's, to be told who has been removed.
   bool operator==(const Follow&) const = default;
 };
 
-void fields(auto& field, Is<Follow> auto& follow) { field("party", follow.party, rule::name); }
+void fields(auto& field, Is<Follow> auto& follow) {
+  field("party", follow.party, rule::name);
+  field("key", follow.key);
+}
 
-enum class Action : std::uint8_t { start, end, remove };
-constexpr auto words_for(Action /*any*/) { return std::array{"start", "end", "remove"}; }
+struct ListFinishedParties {
+  static constexpr std::string_view type = "parties";
+  static constexpr QueryKind query = QueryKind::live;
+  bool operator==(const ListFinishedParties&) const = default;
+};
+
+/// How a party pairs its players: each as soon as they are ready, or all at once.
+enum class Format : std::uint8_t { arena, rounds };
+constexpr auto words_for(Format /*any*/) { return std::array{"arena", "rounds"}; }
+
+enum class Action : std::uint8_t { start, end, remove, restore, rename, hand_over, again };
+
+constexpr auto words_for(Action /*any*/) {
+  return std::array{"start", "end", "remove", "restore", "rename", "hand_over", "again"};
+}
 
 struct Steer {
   static constexpr std::string_view type = "steer";
   std::string party;
   std::string key;
   Action action = Action::start;
-  std::string name;  ///< Whom to remove.
+  std::string name;              ///< The player whom the action concerns.
+  std::string to;                ///< Their new name.
+  std::optional<Format> format;  ///< To start in.
+
+  bool concerns_a_player() const {
+    return action != Action::start && action != Action::end && action != Action::again;
+  }
   bool operator==(const Steer&) const = default;
 };
 
@@ -332,12 +375,14 @@ void fields(auto& field, Is<Steer> auto& steer) {
   field("party", steer.party, rule::name);
   field("key", steer.key);
   field("action", steer.action);
-  if (steer.action == Action::remove) field("name", steer.name, rule::name);
+  if (steer.concerns_a_player()) field("name", steer.name, rule::name);
+  if (steer.action == Action::rename) field("to", steer.to, rule::name);
+  if (steer.action == Action::start) field("format", steer.format);
 }
 
-using Request =
-    std::variant<Hello, Join, Play, Again, Resign, Leave, Ping, Resume, Watch, Say, ListRooms,
-                 ListGames, ListStandings, AskRivalry, Withdraw, Presence, Rename, AskRecap,
-                 AskReview, AskHint, Undo, OpenParty, Enter, Follow, Steer>;
+using Request = std::variant<Hello, Join, Play, Again, Resign, Leave, Ping, Resume, Watch, Say,
+                             ListRooms, ListGames, ListStandings, AskRivalry, Withdraw, Presence,
+                             Rename, AskRecap, AskReview, AskHint, Undo, OpenParty, Enter, Follow,
+                             Steer, HandOver, Redeem, ListFinishedParties>;
 
 }  // namespace ttt::protocol

@@ -80,7 +80,9 @@ struct Welcome {
   std::int64_t protocol = version;
   std::string name;
   std::string server_id;
-  std::optional<int> grace;  ///< The seconds that an absent player has to return.
+  std::optional<int> grace;           ///< The seconds that an absent player has to return.
+  std::optional<std::string> wanted;  ///< The name that was asked for, if it is somebody else's.
+  bool serves_page = false;           ///< So a link to it opens in a browser.
   bool operator==(const Welcome&) const = default;
 };
 
@@ -89,7 +91,18 @@ void fields(auto& field, Is<Welcome> auto& welcome) {
   field("name", welcome.name);
   field.defaulted("server_id", welcome.server_id);
   field("grace", welcome.grace, rule::duration);
+  field("wanted", welcome.wanted);
+  field.flag("page", welcome.serves_page);
 }
+
+/// What hands over a name, or a place in a party. It works once.
+struct Code {
+  static constexpr std::string_view type = "code";
+  std::string code;
+  bool operator==(const Code&) const = default;
+};
+
+void fields(auto& field, Is<Code> auto& code) { field("code", code.code); }
 
 /// A spectator has neither a mark nor a token.
 struct Joined {
@@ -127,6 +140,13 @@ void fields(auto& field, Is<Occupant> auto& occupant) {
   field.flag("rests", occupant.rests);
 }
 
+/// Why a room's games change nobody's scores.
+enum class Unrated : std::uint8_t { is_private, guest, same_name, no_key };
+
+constexpr auto words_for(Unrated /*any*/) {
+  return std::array{"private", "guest", "same_name", "no_key"};
+}
+
 /// Everything there is to know about a room.
 struct State {
   static constexpr std::string_view type = "state";
@@ -144,6 +164,7 @@ struct State {
   std::optional<std::int64_t> clock_ms;
   bool starting = false;  ///< Not both have moved, so no clock runs, and leaving loses nothing.
   bool held = false;      ///< O has come while X was away, and the room waits for X.
+  std::optional<Unrated> unrated;
 
   // The whole game, once it has a result. A minimal server gives no opener, and no moves.
   std::vector<std::string> moves;
@@ -202,6 +223,7 @@ void fields(auto& field, Is<State> auto& state) {
   field("clock_ms", state.clock_ms, rule::duration);
   field.flag("starting", state.starting);
   field.flag("held", state.held);
+  field("unrated", state.unrated);
 
   field.forbid(state.status == Status::playing && !state.turn, "a game in play has no turn");
   const bool has_begun = state.turn || state.result || state.players.o;
@@ -249,6 +271,7 @@ struct RoomSummary {
   ByMark<std::optional<std::string>> players;
   bool quick = false;  ///< Made by quick match, so nobody chose its name.
   bool away = false;   ///< Neither player is there.
+  bool held = false;   ///< As in the state.
   bool operator==(const RoomSummary&) const = default;
 };
 
@@ -263,6 +286,7 @@ void fields(auto& field, Is<RoomSummary> auto& room) {
   });
   field.flag("quick", room.quick);
   field.flag("away", room.away);
+  field.flag("held", room.held);
 }
 
 enum class PartyStatus : std::uint8_t { gathering, running, ending, over };
@@ -277,6 +301,9 @@ struct PartySummary {
   int clock = 0;
   PartyStatus status = PartyStatus::gathering;
   std::int64_t players = 0;
+  bool away = false;                 ///< Nobody has entered or follows it just now.
+  std::optional<std::int64_t> age;   ///< The seconds since it finished, if it has.
+  std::vector<std::string> winners;  ///< Likewise.
   bool operator==(const PartySummary&) const = default;
 };
 
@@ -286,7 +313,19 @@ void fields(auto& field, Is<PartySummary> auto& party) {
   field("clock", party.clock, rule::duration);
   field("status", party.status);
   field("players", party.players);
+  field.flag("away", party.away);
+  field("age", party.age, rule::duration);
+  if (party.age) field("winners", party.winners);
 }
+
+/// The latest to finish comes first.
+struct FinishedParties {
+  static constexpr std::string_view type = "parties";
+  std::vector<PartySummary> parties;
+  bool operator==(const FinishedParties&) const = default;
+};
+
+void fields(auto& field, Is<FinishedParties> auto& list) { field("parties", list.parties); }
 
 struct RoomList {
   static constexpr std::string_view type = "rooms";
@@ -405,6 +444,8 @@ struct Mistake {
   std::vector<std::string> good;  ///< The legal moves that would have been no mistake.
   std::vector<std::string> legal;
   bool proved = false;  ///< The chances before it and after it are both those of perfect play.
+  std::vector<std::string> reply;  ///< Best play after it, beginning with the opponent's.
+  bool worst = false;              ///< Of its side's.
   bool operator==(const Mistake&) const = default;
 };
 
@@ -415,18 +456,48 @@ void fields(auto& field, Is<Mistake> auto& mistake) {
   field("good", mistake.good);
   field("legal", mistake.legal);
   field("proved", mistake.proved);
+  field.defaulted("reply", mistake.reply);
+  field.flag("worst", mistake.worst);
+}
+
+struct MissedWin {
+  std::int64_t ply = 0;
+  std::string winning;  ///< The move that would have won at once.
+  bool operator==(const MissedWin&) const = default;
+};
+
+void fields(auto& field, Is<MissedWin> auto& missed) {
+  field("ply", missed.ply);
+  field("winning", missed.winning);
+}
+
+struct Highlight {
+  std::int64_t ply = 0;
+  std::string kind;  ///< "only_move" or "punished".
+  bool operator==(const Highlight&) const = default;
+};
+
+void fields(auto& field, Is<Highlight> auto& highlight) {
+  field("ply", highlight.ply);
+  field("kind", highlight.kind);
 }
 
 struct Review {
   static constexpr std::string_view type = "review";
   std::vector<int> chances;  ///< For the empty board, and then after each move.
   std::vector<Mistake> mistakes;
+  std::vector<MissedWin> missed_wins;
+  std::vector<std::int64_t> sound;  ///< The plies of the good moves that were played.
+  std::vector<Highlight> highlights;
   bool operator==(const Review&) const = default;
 };
 
 void fields(auto& field, Is<Review> auto& review) {
   field("chances", review.chances);
   field("mistakes", review.mistakes);
+  field.defaulted("missed_wins", review.missed_wins);
+  field.defaulted("sound", review.sound);
+  field.defaulted("highlights", review.highlights);
 }
 
 /// The engine's review of a game, as `positions_in` gives it.
@@ -474,8 +545,12 @@ struct PartyPlayer {
   std::int64_t draws = 0;
   std::int64_t losses = 0;
   Doing doing = Doing::resting;
-  std::optional<std::int64_t>
-      place;  ///< From 1. Equals share one, and it takes a game to have one.
+  /// From 1. Equals share one, and it takes a game or a bye to have one.
+  std::optional<std::int64_t> place;
+  std::int64_t byes = 0;
+  bool away = false;      ///< Not connected, or silent for too long to be paired.
+  bool expected = false;  ///< Has just finished a game, and will likely be ready soon.
+  bool sits_out = false;  ///< Of the round in play.
   bool operator==(const PartyPlayer&) const = default;
 };
 
@@ -488,6 +563,36 @@ void fields(auto& field, Is<PartyPlayer> auto& player) {
   field("losses", player.losses);
   field("doing", player.doing);
   field.nullable("place", player.place);
+  field.defaulted("byes", player.byes);
+  field.flag("away", player.away);
+  field.flag("expected", player.expected);
+  field.flag("sits_out", player.sits_out);
+}
+
+/// What a party's game was worth to one of its players. A game that its loser never moved in is
+/// `unplayed`, but in rounds its winner has a `bye`. One that the host stopped is `unplayed` too.
+enum class Outcome : std::uint8_t { win, draw, loss, bye, unplayed };
+
+constexpr auto words_for(Outcome /*any*/) {
+  return std::array{"win", "draw", "loss", "bye", "unplayed"};
+}
+
+/// A player's latest finished game, so that one who missed its end can be told.
+struct LastGame {
+  std::string room;
+  std::string opponent;
+  Mark mark = Mark::X;
+  Outcome outcome = Outcome::unplayed;
+  std::optional<Result> result;
+  bool operator==(const LastGame&) const = default;
+};
+
+void fields(auto& field, Is<LastGame> auto& game) {
+  field("room", game.room);
+  field("opponent", game.opponent);
+  field("mark", game.mark);
+  field("outcome", game.outcome);
+  field.nullable("result", game.result);
 }
 
 struct PartyState {
@@ -500,6 +605,12 @@ struct PartyState {
   std::vector<PartyPlayer> players;          ///< The leader first.
   std::optional<std::string> you;            ///< For one who entered: their name in `players`.
   std::optional<std::vector<State>> boards;  ///< For one who follows.
+  Format format = Format::arena;
+  std::optional<std::int64_t> round;  ///< In rounds: the latest to begin, from 1, or else 0.
+  std::optional<std::string> next;    ///< The party that its host has opened after it.
+  std::optional<LastGame> last_game;  ///< For one who entered.
+  std::optional<std::vector<std::string>>
+      removed;  ///< For the host: whom `restore` can bring back.
   bool operator==(const PartyState&) const = default;
 };
 
@@ -512,9 +623,15 @@ void fields(auto& field, Is<PartyState> auto& party) {
   field("players", party.players);
   field("you", party.you);
   field("boards", party.boards);
+  field.defaulted("format", party.format);
+  field("round", party.round);
+  field("next", party.next);
+  field("last_game", party.last_game);
+  field("removed", party.removed);
 }
 
-using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList,
-                              Standings, Rivalry, Recap, Review, Hint, PartyOpened, PartyState>;
+using Response =
+    std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList, Standings,
+                 Rivalry, Recap, Review, Hint, PartyOpened, PartyState, Code, FinishedParties>;
 
 }  // namespace ttt::protocol

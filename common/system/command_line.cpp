@@ -18,6 +18,44 @@ std::string footer_of(const CommandLine::Help& help) {
   return fmt::format("Examples:\n  {}", join_with(help.examples, "\n  "));
 }
 
+/// One line of a list. A term that reaches the column has its text on the next line.
+std::string help_line(const std::string& term, const std::string& text, std::size_t column) {
+  std::string start = "  " + term;
+  const bool fits = start.size() < column;
+  start += fits ? std::string(column - start.size(), ' ') : '\n' + std::string(column, ' ');
+  return start + text + '\n';
+}
+
+/// CLI11's own layout changes from version to version, and the bash completion reads this one.
+std::string help_of(const CLI::App& app, const std::string& name, std::size_t column) {
+  std::string usage = name + " [OPTIONS]";
+  std::string arguments;
+  std::string options;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;  // It is hidden.
+    const bool repeats = option->get_expected_max() > 1;
+    std::string term = option->get_name(option->get_positional(), /*all_options=*/true);
+    if (option->get_positional()) {
+      const std::string word = repeats ? term + "..." : term;
+      usage += option->get_required() ? " " + word : " [" + word + "]";
+    } else if (option->get_expected_max() > 0) {
+      term += " " + option->get_type_name();
+    }
+    (option->get_positional() ? arguments : options) +=
+        help_line(repeats ? term + " ..." : term, option->get_description(), column);
+  }
+  std::string commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    commands += help_line(command->get_name(), command->get_description(), column);
+  }
+  const auto section = [](const std::string& heading, const std::string& lines) {
+    return lines.empty() ? "" : fmt::format("\n{}:\n{}", heading, lines);
+  };
+  return fmt::format("{}\nUsage: {}{}\n{}{}{}\n{}\n", app.get_description(), usage,
+                     commands.empty() ? "" : " [COMMAND]", section("Arguments", arguments),
+                     section("Options", options), section("Commands", commands), app.get_footer());
+}
+
 std::string refuse_empty(const std::string& text) {
   return trim(text).empty() ? "the value is empty" : "";
 }
@@ -29,9 +67,9 @@ CommandLine::CommandLine(const Help& program, std::size_t column, Words words)
       program_(std::make_unique<CLI::App>(program.summary, program.name)),
       chosen_(program_.get()) {
   program_->footer(footer_of(program));
-  program_->get_formatter()->column_width(column);
-  program_->get_formatter()->label("REQUIRED", "");
-  program_->get_formatter()->label("SUBCOMMAND", "COMMAND");
+  program_->formatter_fn([column](const CLI::App* app, const std::string& name, auto /*mode*/) {
+    return help_of(*app, name, column);
+  });
 }
 
 CommandLine::~CommandLine() = default;

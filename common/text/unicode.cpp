@@ -51,6 +51,10 @@ bool is_control(CodePoint code) {
          category == UTF8PROC_CATEGORY_ZP;
 }
 
+bool is_in(CodePoint code, utf8proc_category_t category) {
+  return code != invalid && utf8proc_category(code) == category;
+}
+
 bool shows_nothing(CodePoint code) {
   constexpr CodePoint blank_braille_cell = 0x2800;
   return code != invalid && (utf8proc_get_property(code)->ignorable || code == blank_braille_cell);
@@ -101,8 +105,7 @@ std::string printable_output(std::string_view text) {
 
 std::string_view trim_spaces(std::string_view text) {
   const auto is_space = [](const Character& character) {
-    return character.code == 0xFEFF ||
-           (character.code != invalid && utf8proc_category(character.code) == UTF8PROC_CATEGORY_ZS);
+    return character.code == 0xFEFF || is_in(character.code, UTF8PROC_CATEGORY_ZS);
   };
   const auto characters = decode(text);
   for (auto at = characters.begin(); at != characters.end() && is_space(*at); ++at) {
@@ -126,16 +129,27 @@ std::string fold_case(std::string_view text) {
 std::string name_key(std::string_view name) {
   // Each stored game needs two keys, and most names need none of Unicode's tables.
   const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
-  if (std::ranges::all_of(name, is_plain)) return lowercase(trim(name));
+  if (std::ranges::all_of(name, is_plain) && name.find("  ") == std::string_view::npos) {
+    return lowercase(trim(name));
+  }
   std::string shown;
   for (const auto [code, bytes] : decode(name)) {
-    if (!shows_nothing(code)) shown += bytes == "’" ? "'" : bytes;
+    if (is_in(code, UTF8PROC_CATEGORY_ZS)) {
+      if (!shown.ends_with(' ')) shown += ' ';
+    } else if (!shows_nothing(code)) {
+      shown += bytes == "’" ? "'" : bytes;
+    }
   }
   return fold_case(trim_spaces(shown));
 }
 
 std::string name_or_guest(std::string_view name) {
-  return std::string(name_key(name).empty() ? guest_name : name);
+  const auto shows = [](const Character& character) {
+    const CodePoint code = character.code;
+    const bool is_accent = is_in(code, UTF8PROC_CATEGORY_MN) || is_in(code, UTF8PROC_CATEGORY_ME);
+    return !is_accent && !is_in(code, UTF8PROC_CATEGORY_ZS) && !shows_nothing(code);
+  };
+  return std::string(std::ranges::any_of(decode(name), shows) ? name : guest_name);
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

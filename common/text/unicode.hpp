@@ -31,12 +31,13 @@ std::string_view trim_spaces(std::string_view text);
 std::string fold_case(std::string_view text);
 
 /// A form that is equal for two names, of people or of rooms, that read the same. Case, characters
-/// that show nothing, spaces at either end and the shape of an apostrophe do not count.
+/// that show nothing, spaces at either end and the shape of an apostrophe do not count. Any run of
+/// spaces, of any kind, is one space.
 std::string name_key(std::string_view name);
 
 inline constexpr std::string_view guest_name = "Guest";
 
-/// The name, or "Guest" if it shows nothing.
+/// The name, or "Guest" if it shows nothing, as an accent with no letter does.
 std::string name_or_guest(std::string_view name);
 
 /// The first `count` characters.

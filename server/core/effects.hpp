@@ -1,6 +1,7 @@
 // What the core asks of the world, and when. It touches no socket, database or clock itself.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -18,6 +19,10 @@ namespace ttt::server {
 
 using ConnectionId = std::uint64_t;
 using RoomId = std::int64_t;
+using PlayerId = std::int64_t;  ///< In one party. They rise in order of arrival.
+
+/// The hash of a client's key, or of a code. It is empty for a client that has no key.
+using KeyHash = std::string;
 
 /// Gives a new, unguessable string of at least 16 characters each time.
 using TokenSource = std::function<std::string()>;
@@ -28,6 +33,7 @@ struct Policy {
   std::chrono::seconds grace{120};  ///< The time that an absent player has to return.
   bool chat = true;
   bool computer = true;
+  bool serves_page = false;  ///< The hub only tells clients so.
 };
 
 /// Programs on the server's own machine are spared the limits for one address.
@@ -71,6 +77,7 @@ struct MatchSetup {
   std::optional<ComputerSeat> computer;
   Phase phase = Phase::underway;
   std::optional<std::string> party;  ///< The one whose game it is. It then has no second game.
+  ByMark<KeyHash> keys;              ///< Of whoever sat down under each name.
   bool operator==(const MatchSetup&) const = default;
 };
 
@@ -87,6 +94,27 @@ struct DeleteMatch {
   RoomId id = 0;
 };
 
+/// A key that has a name for good.
+struct KeptName {
+  std::string name;  ///< As `key_of` gives it.
+  KeyHash key;
+  bool replaces_others = false;
+};
+
+/// What a code hands over.
+struct Grant {
+  KeyHash code;
+  std::string subject;  ///< A name, or the token of a party's player.
+  std::string party;    ///< Empty for a name.
+  KeyHash giver;        ///< The key whose name it is. Empty for the operator, and for a party.
+  std::string address;  ///< Of whoever asked for it.
+};
+
+/// A code that has been used, or has expired.
+struct DeleteGrant {
+  KeyHash code;
+};
+
 /// A party, apart from its players.
 struct PartySetup {
   std::string name;
@@ -96,23 +124,70 @@ struct PartySetup {
   std::string address;  ///< Of its host.
   protocol::PartyStatus status = protocol::PartyStatus::gathering;
   std::chrono::milliseconds left{0};
+  std::chrono::seconds length{0};
+  protocol::Format format = protocol::Format::arena;
+  std::int64_t round = 0;
+  std::optional<std::string> next;  ///< The party that was opened after it.
   bool operator==(const PartySetup&) const = default;
 };
+
+/// How a party's game ended for one of its players.
+struct Ending {
+  std::string room;
+  protocol::Outcome outcome = protocol::Outcome::unplayed;
+  std::optional<Result> result;
+  bool operator==(const Ending&) const = default;
+};
+
+/// Whether a party takes a token.
+enum class Entry : std::uint8_t {
+  in,
+  removed,
+  unlisted,    ///< Removed once it was over, so the others' places stay as they were.
+  handed_over  ///< The old token of a place, as an entrant of its own with no name.
+};
+
+constexpr auto words_for(Entry /*any*/) {
+  return std::array{"in", "removed", "unlisted", "handed_over"};
+}
 
 /// What is stored of a party's player.
 struct Entrant {
   std::string party;
+  PlayerId id = 0;
   std::string token;
   std::string name;  ///< Empty if the operator had it forgotten.
+  Entry entry = Entry::in;
   std::int64_t wins = 0;
   std::int64_t draws = 0;
   std::int64_t losses = 0;
+  std::int64_t byes = 0;
+  std::int64_t rounds_sat_out = 0;
+  bool sits_out = false;              ///< Of the latest round.
   std::int64_t extra_games_as_x = 0;  ///< Those as X, less those as O.
-  std::optional<RoomId> room;         ///< Of their game in play.
-  Mark mark = Mark::O;                ///< In their latest game.
-  std::string opponent;               ///< The token of the other player in that game.
-  bool removed = false;
+
+  // Their latest game.
+  std::optional<RoomId> room;  ///< While it is in play.
+  Mark mark = Mark::O;
+  std::optional<PlayerId> opponent;
+  std::optional<Ending> ending;
   bool operator==(const Entrant&) const = default;
+};
+
+/// One who never played, and has made room for another.
+struct DeleteEntrant {
+  std::string party;
+  PlayerId id = 0;
+};
+
+/// How one of a party's players has done against another.
+struct Meeting {
+  std::string party;
+  PlayerId player = 0;
+  PlayerId opponent = 0;
+  std::int64_t games = 0;  ///< With those that were not played out.
+  std::int64_t points = 0;
+  bool operator==(const Meeting&) const = default;
 };
 
 /// A party that is no longer kept, with its players.
@@ -121,8 +196,9 @@ struct DeleteParty {
 };
 
 /// Something to store. A finished game gets its id and its time from the store.
-using Change = std::variant<MatchSetup, MatchProgress, DeleteMatch, protocol::GameRecord,
-                            PartySetup, Entrant, DeleteParty>;
+using Change =
+    std::variant<MatchSetup, MatchProgress, DeleteMatch, protocol::GameRecord, KeptName, Grant,
+                 DeleteGrant, PartySetup, Entrant, DeleteEntrant, Meeting, DeleteParty>;
 
 /// A match as the store gives it back.
 struct SavedMatch {
@@ -136,6 +212,19 @@ struct SavedParty {
   PartySetup setup;
   std::vector<Entrant> entrants;            ///< In order of arrival.
   std::optional<std::chrono::seconds> age;  ///< Of the stored setup, by the calendar.
+  std::vector<Meeting> meetings;
+};
+
+struct SavedGrant {
+  Grant grant;
+  std::chrono::seconds age;
+};
+
+/// All that an earlier run left for the hub.
+struct Saved {
+  std::vector<SavedMatch> matches;
+  std::vector<SavedParty> parties;
+  std::vector<SavedGrant> grants;
 };
 
 // What is to be done.
@@ -152,7 +241,7 @@ struct Effects {
   std::vector<Change> changes;
   std::vector<Send> sends;
   std::vector<ConnectionId> closes;   ///< To hang up on, after their sends.
-  std::vector<ConnectionId> charges;  ///< Who added each match or game, for the rate limit.
+  std::vector<ConnectionId> charges;  ///< Who did what the rate limit counts.
   bool asks_store = false;            ///< The event is a query, which the store is to answer.
 
   /// Empties it for the next event, and keeps its memory.

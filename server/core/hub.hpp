@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/protocol/hosted.hpp"
+#include "server/core/codes.hpp"
 #include "server/core/parties.hpp"
 
 namespace ttt::server {
@@ -22,15 +24,18 @@ class Hub {
     int parties = 0;
   };
 
-  Hub(const Policy& policy, std::string server_id, const TokenSource& new_token);
+  Hub(const Policy& policy, std::string server_id, const TokenSource& new_token,
+      StoredNames stored_names = {});
 
   /// Takes back what an earlier run left. Throws std::invalid_argument for a match that it cannot.
-  Effects& restore(const std::vector<SavedMatch>& matches, const std::vector<SavedParty>& parties,
-                   Time now);
+  Effects& restore(const Saved& saved, Time now);
 
   // Connections.
 
   void connect(ConnectionId id, std::string address, Time now);
+
+  /// Starts its time to say hello afresh.
+  void await_hello(ConnectionId id, Time now) { peers_.await_hello(id, now); }
   Effects& receive(ConnectionId id, const protocol::Request& request, Time now);
 
   /// For a message that is no request. It counts as any other refusal does.
@@ -49,6 +54,26 @@ class Hub {
   // The computer, whose thinking is done elsewhere.
   std::optional<Job> take_job() { return computer_.take(effects_.now); }
   Effects& finish_job(const JobResult& result, Time now);
+
+  // Names.
+
+  const Names& names() const { return names_; }
+
+  /// Call it whenever the store has all the changes so far.
+  void note_commit() { names_.note_commit(); }
+
+  /// Makes a name that is free for the key its own for good.
+  Effects& take_name(std::string_view name, const KeyHash& key, Time now);
+
+  /// For the operator: makes a code that gives the name to whoever redeems it.
+  Effects& hand_over(const std::string& name, std::string& code, Time now);
+
+  /// For the operator: takes the name from every device, and from every code so far.
+  Effects& revoke(std::string_view name, Time now);
+
+  /// For the host: who has asked for another key's name, and giving it to them.
+  std::vector<protocol::hosted::Claim> claims() const;
+  Effects& grant_claim(ConnectionId id, Time now);
 
   // Time.
 
@@ -77,12 +102,18 @@ class Hub {
   Refused route(Peer& peer, const protocol::Presence& presence);
   Refused route(Peer& peer, const protocol::ListRooms& query);
   Refused route(Peer& peer, const protocol::AskReview& game);
+  Refused route(Peer& peer, const protocol::Rename& rename);
+  Refused route(Peer& peer, const protocol::HandOver& hand_over);
+  Refused route(Peer& peer, const protocol::Redeem& redeem);
+  void give_name(Peer& peer, const std::string& name);
 
   Peer& hear(ConnectionId id, Time now);
   Effects& drop_closed();
 
   // Each uses only those above it.
   Effects effects_;
+  Names names_;
+  Codes codes_;
   Peers peers_;
   ComputerQueue computer_;
   Rooms rooms_;

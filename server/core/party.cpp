@@ -1,118 +1,90 @@
 #include "server/core/party.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <tuple>
 
 #include "common/text/unicode.hpp"
+#include "server/core/pairing.hpp"
 
 namespace ttt::server {
 namespace {
 
 using namespace std::chrono_literals;
+using protocol::Outcome;
 using protocol::PartyStatus;
-
-/// Two who have just met wait this long for somebody else.
-constexpr auto patience_for_another = 20s;
 
 /// So long after a game, a player is expected back.
 constexpr auto time_between_games = 10s;
 
-/// Counting those who were removed.
-constexpr std::size_t max_entrants = 2 * protocol::max_party_players;
+/// More can share the first place, but a list of parties must stay short.
+constexpr std::size_t winners_per_summary = 3;
 
 Refusal party_is_over() { return {code::party_over, "This party's time is up."}; }
 
-}  // namespace
-
-std::vector<ByMark<PlayerId>> pair_up(std::vector<Candidate> ready, std::size_t others, Time now) {
-  const bool are_alone = ready.size() + others == 2;
-  const auto may_meet = [&](const Candidate& a, const Candidate& b) {
-    return (a.last_opponent != b.id && b.last_opponent != a.id) || are_alone ||
-           now >= std::max(a.ready_since, b.ready_since) + patience_for_another;
-  };
-  const auto turns_as_x = [](const Candidate& one) {
-    return std::pair(one.extra_games_as_x, one.last_mark == Mark::X);
-  };
-
-  std::vector<ByMark<PlayerId>> pairs;
-  std::ranges::sort(ready, {},
-                    [](const Candidate& one) { return std::pair(one.ready_since, one.id); });
-  while (ready.size() >= 2) {
-    const Candidate first = ready.front();
-    ready.erase(ready.begin());
-    const auto second = std::ranges::min_element(ready, {}, [&](const Candidate& other) {
-      return std::pair(!may_meet(first, other), std::abs(first.points - other.points));
-    });
-    if (!may_meet(first, *second)) continue;
-    auto& pair = pairs.emplace_back(ByMark<PlayerId>{.x = first.id, .o = second->id});
-    if (turns_as_x(*second) < turns_as_x(first)) std::swap(pair.x, pair.o);
-    ready.erase(second);
-  }
-  return pairs;
+/// A game that its loser never moved in is no game, or points could be had from a second phone.
+Outcome outcome_for(Mark mark, const Match& match, protocol::Format format) {
+  const std::optional<Result>& result = match.result();
+  if (!result) return Outcome::unplayed;
+  if (!result->winner) return Outcome::draw;
+  const bool has_won = result->winner == mark;
+  const std::size_t moves_by_losers_first = result->winner == match.opener() ? 2 : 1;
+  if (match.moves().size() >= moves_by_losers_first) return has_won ? Outcome::win : Outcome::loss;
+  return has_won && format == protocol::Format::rounds ? Outcome::bye : Outcome::unplayed;
 }
+
+}  // namespace
 
 Party::Party(const SavedParty& saved, Time now)
     : setup_(saved.setup),
+      entrants_(saved),
       saved_at_(saved.age ? std::optional(now) : std::nullopt),
       ends_at_(now + setup_.left),
       idle_since_(now - saved.age.value_or(0s)),
+      last_game_ended_(now),
       next_news_(now) {
-  for (const Entrant& entrant : saved.entrants) {
-    players_.push_back({entrant, name_key(entrant.name)});
-  }
+  // After a restart, the first two to connect must not have the next round to themselves.
+  for (auto& [id, player] : entrants_.all()) player.is_awaited = is(PartyStatus::running);
 }
 
 // Coming and going.
 
-Refused Party::check_entry(std::string_view token, std::string_view name) const {
-  if (const auto known = find_by_token(token)) {
-    if (!players_[*known].removed) return std::nullopt;
-    return Refusal(code::bad_token, "You have been removed from this party.");
-  }
+Refused Party::admit(const std::string& token, const std::string& name) {
+  if (const auto known = entrants_.find_by_token(token)) return check_still_in(*known);
   if (is(PartyStatus::ending) || is(PartyStatus::over)) return party_is_over();
-  if (const auto namesake = find_by_name(name)) {
-    return Refusal(code::name_taken,
-                   players_[*namesake].removed
-                       ? "The host has removed that name from this party; choose another."
-                       : fmt::format("Somebody in this party is called {} already; choose another "
-                                     "name.",
-                                     players_[*namesake].name));
-  }
-  if (headcount() < protocol::max_party_players && players_.size() < max_entrants) {
-    return std::nullopt;
-  }
-  return Refusal(code::party_full, fmt::format("This party is full; it takes {} players at most.",
-                                               protocol::max_party_players));
+  if (Refused refused = entrants_.check_name(name)) return refused;
+  if (Refused refused = entrants_.make_room()) return refused;
+  change(entrants_.add(token, name));
+  return std::nullopt;
 }
 
-std::optional<ConnectionId> Party::enter(ConnectionId id, const std::string& token,
-                                         const std::string& name, Time now) {
-  const PlayerId place = find_by_token(token).value_or(players_.size());
-  if (place == players_.size()) {
-    players_.push_back({{.party = setup_.name, .token = token, .name = name}, name_key(name)});
-    note_change(players_.back());
-  }
-  if (listeners_[id].player != place) release(id);
-  listeners_[id].player = place;
+Refused Party::check_still_in(PlayerId id) const {
+  if (entrants_.at(id).is_in()) return std::nullopt;
+  return Refusal(code::bad_token, entrants_.at(id).entry != Entry::handed_over
+                                      ? "You have been removed from this party."
+                                      : "The host has handed your place to another device.");
+}
 
-  Player& player = players_[place];
+std::optional<ConnectionId> Party::enter(ConnectionId id, PlayerId player_id, Time now) {
+  listeners_[id].player = player_id;
+  Contestant& player = entrants_.all().at(player_id);
   const bool has_games_to_come = is(PartyStatus::gathering) || is(PartyStatus::running);
   if (has_games_to_come && !player.room && !player.ready_since) {
     player.ready_since = now;
     ++changes_;
   }
   const std::optional<ConnectionId> older = std::exchange(player.connection, id);
+  if (!older) ++changes_;
   if (!older || older == id) return std::nullopt;
   listeners_.at(*older).player.reset();
   return older;
 }
 
+void Party::note_host(ConnectionId id) {
+  if (listeners_.contains(id)) listeners_.at(id).is_host = true;
+}
+
 void Party::rest(ConnectionId id) {
-  const std::optional<PlayerId> place = listeners_.at(id).player;
-  if (place && std::exchange(players_[*place].ready_since, std::nullopt)) ++changes_;
+  const std::optional<PlayerId> player = listeners_.at(id).player;
+  if (player && std::exchange(entrants_.all().at(*player).ready_since, std::nullopt)) ++changes_;
 }
 
 void Party::disconnect(ConnectionId id, Time now) {
@@ -124,15 +96,18 @@ void Party::disconnect(ConnectionId id, Time now) {
 /// Parts a connection from its player, who then rests.
 void Party::release(ConnectionId id) {
   rest(id);
-  const std::optional<PlayerId> place = std::exchange(listeners_.at(id).player, std::nullopt);
-  if (place) players_[*place].connection.reset();
+  const std::optional<PlayerId> player = std::exchange(listeners_.at(id).player, std::nullopt);
+  if (!player) return;
+  entrants_.all().at(*player).connection.reset();
+  ++changes_;
 }
 
 // What the host can do.
 
-Refused Party::start(Time now) {
+Refused Party::start(std::optional<protocol::Format> format, Time now) {
   if (is(PartyStatus::running)) return std::nullopt;
   if (!is(PartyStatus::gathering)) return party_is_over();
+  setup_.format = format.value_or(setup_.format);
   ends_at_ = now + setup_.left;
   set_status(PartyStatus::running);
   return std::nullopt;
@@ -140,66 +115,150 @@ Refused Party::start(Time now) {
 
 void Party::end() {
   if (is(PartyStatus::over)) return;
-  for (Player& player : players_) player.ready_since.reset();
+  for (auto& [id, player] : entrants_.all()) player.ready_since.reset();
   setup_.left = 0ms;
   set_status(games().empty() ? PartyStatus::over : PartyStatus::ending);
 }
 
+void Party::take_back_bye() {
+  for (const auto& [id, player] : entrants_.all()) {
+    if (!player.sits_out) continue;
+    change(id).sits_out = false;
+    --change(id).byes;
+  }
+}
+
+void Party::set_next(std::string name) {
+  setup_.next = std::move(name);
+  note_new_setup();
+}
+
+Refused Party::rename(PlayerId id, const std::string& name) {
+  if (Refused refused = entrants_.check_name(name, id)) return refused;
+  if (name == entrants_.at(id).name) return std::nullopt;
+  entrants_.rename(id, name);
+  ++changes_;
+  return std::nullopt;
+}
+
 void Party::remove(PlayerId id) {
-  Player& player = players_.at(id);
+  Contestant& player = change(id);
   if (player.connection) release(*player.connection);
-  player.removed = true;
-  note_change(player);
+  if (player.is_in()) player.entry = is(PartyStatus::over) ? Entry::unlisted : Entry::removed;
+}
+
+Refused Party::restore(PlayerId id) {
+  if (entrants_.at(id).is_in()) return std::nullopt;
+  if (entrants_.headcount() >= protocol::max_party_players) {
+    if (Refused refused = entrants_.make_room()) return refused;
+  }
+  change(id).entry = Entry::in;
+  return std::nullopt;
+}
+
+void Party::hand_over(PlayerId id, const std::string& token, ConnectionId to) {
+  if (const auto older = change(id).connection) release(*older);
+  if (const std::optional<PlayerId> former = listeners_[to].player) {
+    release(to);
+    entrants_.drop_if_never_played(*former);
+  }
+  entrants_.replace_token(id, token);
 }
 
 void Party::erase_name(PlayerId id) {
-  Player& player = players_.at(id);
-  player.name = player.key = "";
-  note_change(player);
+  entrants_.rename(id, "");
+  ++changes_;
 }
 
 // Games.
 
-std::vector<ByMark<PlayerId>> Party::advance(Time now) {
+std::vector<ByMark<PlayerId>> Party::advance(Time now,
+                                             const std::function<bool(ConnectionId)>& is_silent) {
   if (is(PartyStatus::running) && now >= ends_at_) end();
-  if (!is(PartyStatus::running)) return {};
-  std::vector<Candidate> ready;
-  std::size_t others = 0;
-  for (PlayerId id = 0; id < players_.size(); ++id) {
-    const Player& player = players_[id];
-    const bool has_just_finished =
-        player.finished_at && now < *player.finished_at + time_between_games && !player.removed;
-    if (player.ready_since) {
-      ready.push_back({id, *player.ready_since, player.points(), player.extra_games_as_x,
-                       player.mark, find_by_token(player.opponent)});
-    } else if (player.room || has_just_finished) {
-      ++others;
+  check_on_players(now, is_silent);
+  if (!is(PartyStatus::running) || (is_in_rounds() && !is_round_due(now))) return {};
+
+  Pool pool{.times_met = [this](PlayerId a, PlayerId b) { return entrants_.times_met(a, b); }};
+  for (const auto& [id, player] : entrants_.all()) {
+    if (player.can_be_paired()) {
+      pool.ready.push_back({id, *player.ready_since, player.points(), player.extra_games_as_x,
+                            player.mark, player.opponent, player.rounds_sat_out});
+    } else if (player.room || (player.expected_until && player.is_in())) {
+      ++pool.others;
     }
   }
-  return pair_up(std::move(ready), others, now);
+  const Pairing pairing = pair_up(setup_.format, std::move(pool), now);
+  if (is_in_rounds() && !pairing.games.empty()) begin_round(pairing.sits_out);
+  return pairing.games;
+}
+
+/// Notes what changes by time alone.
+void Party::check_on_players(Time now, const std::function<bool(ConnectionId)>& is_silent) {
+  for (auto& [id, player] : entrants_.all()) {
+    const bool is_now_silent = player.connection && is_silent(*player.connection);
+    if (std::exchange(player.is_silent, is_now_silent) != is_now_silent) ++changes_;
+    if (player.expected_until && now >= *player.expected_until) {
+      player.expected_until.reset();
+      ++changes_;
+    }
+  }
+}
+
+bool Party::is_round_due(Time now) const {
+  const bool has_waited = now >= last_game_ended_ + protocol::time_between_rounds;
+  return std::ranges::none_of(entrants_.all(), [&](const auto& entry) {
+    const Contestant& player = entry.second;
+    const bool is_missed = player.is_awaited && player.is_in() && !player.can_be_paired();
+    return player.room || (is_missed && !has_waited);
+  });
+}
+
+void Party::begin_round(std::optional<PlayerId> sits_out) {
+  ++setup_.round;
+  note_new_setup();
+  for (auto& [id, player] : entrants_.all()) {
+    player.is_awaited = false;
+    if (player.sits_out) change(id).sits_out = false;
+  }
+  if (!sits_out) return;
+  Contestant& odd = change(*sits_out);
+  odd.sits_out = true;
+  ++odd.rounds_sat_out;
+  ++odd.byes;
 }
 
 void Party::begin_game(RoomId room, const ByMark<PlayerId>& pair) {
   for (const Mark mark : both_marks) {
-    Player& player = players_.at(pair[mark]);
+    Contestant& player = change(pair[mark]);
     player.ready_since.reset();
+    player.expected_until.reset();
+    player.is_awaited = true;
     player.room = room;
     player.mark = mark;
-    player.opponent = players_.at(pair[opponent(mark)]).token;
+    player.opponent = pair[opponent(mark)];
+    player.ending.reset();
     player.extra_games_as_x += mark == Mark::X ? 1 : -1;
-    note_change(player);
   }
 }
 
-void Party::finish_game(RoomId room, const std::optional<Result>& result, Time now) {
-  for (Player& player : players_) {
-    if (player.room != room) continue;
-    if (result && result->winner) ++(result->winner == player.mark ? player.wins : player.losses);
-    if (result && !result->winner) ++player.draws;
+void Party::finish_game(RoomId room, const std::string& room_name, const Match& match, Time now) {
+  for (const auto& [id, each] : entrants_.all()) {
+    if (each.room != room) continue;
+    Contestant& player = change(id);
+    const Outcome outcome = outcome_for(player.mark, match, setup_.format);
+    const std::int64_t points_before = player.points();
+    if (outcome == Outcome::win) ++player.wins;
+    if (outcome == Outcome::draw) ++player.draws;
+    if (outcome == Outcome::loss) ++player.losses;
+    if (player.opponent) {
+      entrants_.note_meeting(id, *player.opponent, player.points() - points_before);
+    }
+    if (outcome == Outcome::bye) ++player.byes;
     player.room.reset();
-    player.finished_at = now;
-    note_change(player);
+    player.ending = {.room = room_name, .outcome = outcome, .result = match.result()};
+    player.expected_until = now + time_between_games;
   }
+  last_game_ended_ = now;
   if (is(PartyStatus::ending) && games().empty()) set_status(PartyStatus::over);
 }
 
@@ -207,13 +266,17 @@ void Party::finish_game(RoomId room, const std::optional<Result>& result, Time n
 
 void Party::set_status(PartyStatus status) {
   setup_.status = status;
+  note_new_setup();
+}
+
+void Party::note_new_setup() {
   saved_at_.reset();
   ++changes_;
 }
 
-void Party::note_change(const Player& player) {
-  unsaved_.push_back(player);
+Contestant& Party::change(PlayerId id) {
   ++changes_;
+  return entrants_.change(id);
 }
 
 /// The setup is also stored as time passes: for the time left, and to show that the party is in
@@ -226,7 +289,7 @@ void Party::save(std::vector<Change>& changes, Time now) {
     changes.emplace_back(setup_);
     saved_at_ = idle_since_ = now;
   }
-  for (Entrant& entrant : std::exchange(unsaved_, {})) changes.emplace_back(std::move(entrant));
+  entrants_.save(changes);
 }
 
 std::vector<ConnectionId> Party::take_listeners_behind(Time now) {
@@ -266,19 +329,9 @@ bool Party::has_expired(Time now) const {
 
 // How it stands.
 
-std::optional<PlayerId> Party::find_by_token(std::string_view token) const {
-  const auto found = std::ranges::find(players_, token, &Player::token);
-  return found == players_.end() ? std::nullopt : std::optional(found - players_.begin());
-}
-
-std::optional<PlayerId> Party::find_by_name(std::string_view name) const {
-  const auto found = std::ranges::find(players_, name_key(name), &Player::key);
-  return found == players_.end() ? std::nullopt : std::optional(found - players_.begin());
-}
-
 std::vector<RoomId> Party::games() const {
   std::vector<RoomId> rooms;
-  for (const Player* player : ranking()) {
+  for (const auto& [player, place] : entrants_.ranking(setup_.format)) {
     if (player->room && std::ranges::count(rooms, player->room) == 0) {
       rooms.push_back(*player->room);
     }
@@ -288,41 +341,66 @@ std::vector<RoomId> Party::games() const {
 
 protocol::PartyState Party::state(Time now) const {
   using protocol::Doing;
-  protocol::PartyState state{setup_.name, setup_.variant, setup_.clock, setup_.status,
-                             time_left(now).count()};
-  std::optional<std::int64_t> place;
-  for (const Player* player : ranking()) {
-    if (player->removed) continue;
-    const auto* above = state.players.empty() ? nullptr : &state.players.back();
-    if (!above || above->points != player->points() || above->games != player->games()) {
-      place = player->games() > 0 ? std::optional(std::ssize(state.players) + 1) : std::nullopt;
-    }
+  protocol::PartyState state{.party = setup_.name,
+                             .variant = setup_.variant,
+                             .clock = setup_.clock,
+                             .status = setup_.status,
+                             .left_ms = time_left(now).count(),
+                             .format = setup_.format,
+                             .round = is_in_rounds() ? std::optional(setup_.round) : std::nullopt,
+                             .next = setup_.next};
+  const bool is_running = is(PartyStatus::running);
+  for (const auto& [player, place] : entrants_.ranking(setup_.format)) {
     const Doing between_games = player->ready_since ? Doing::ready : Doing::resting;
-    state.players.push_back({player->name, player->points(), player->games(), player->wins,
-                             player->draws, player->losses,
-                             player->room ? Doing::playing : between_games, place});
+    state.players.push_back(
+        {.name = player->name,
+         .points = player->points(),
+         .games = player->games(),
+         .wins = player->wins,
+         .draws = player->draws,
+         .losses = player->losses,
+         .doing = player->room ? Doing::playing : between_games,
+         .place = place,
+         .byes = player->byes,
+         .away = !player->connection || player->is_silent,
+         .expected = is_running && player->expected_until && !player->ready_since,
+         .sits_out = player->sits_out && !is(PartyStatus::over)});
   }
   return state;
 }
 
-protocol::PartySummary Party::summary() const {
-  return {setup_.name, setup_.variant, setup_.clock, setup_.status,
-          static_cast<std::int64_t>(headcount())};
+void Party::add_own_part(protocol::PartyState& state, const Listener& listener) const {
+  if (listener.is_host) {
+    std::vector<std::string>& removed = state.removed.emplace();
+    for (const auto& [id, player] : entrants_.all()) {
+      if (!player.is_in() && !player.name.empty()) removed.push_back(player.name);
+    }
+  }
+  if (!listener.player) return;
+  const Contestant& player = entrants_.at(*listener.player);
+  state.you = player.name;
+  if (!player.ending || !player.opponent) return;
+  state.last_game = {.room = player.ending->room,
+                     .opponent = name_or_guest(entrants_.at(*player.opponent).name),
+                     .mark = player.mark,
+                     .outcome = player.ending->outcome,
+                     .result = player.ending->result};
 }
 
-std::vector<const Party::Player*> Party::ranking() const {
-  std::vector<const Player*> ranked;
-  ranked.reserve(players_.size());
-  for (const Player& player : players_) ranked.push_back(&player);
-  std::ranges::sort(ranked, {}, [](const Player* player) {
-    return std::tuple(player->games() == 0, -player->points(), player->games(),
-                      std::string_view(player->key));
-  });
-  return ranked;
-}
-
-std::size_t Party::headcount() const {
-  return static_cast<std::size_t>(std::ranges::count(players_, false, &Player::removed));
+protocol::PartySummary Party::summary(Time now) const {
+  protocol::PartySummary summary{.party = setup_.name,
+                                 .variant = setup_.variant,
+                                 .clock = setup_.clock,
+                                 .status = setup_.status,
+                                 .players = static_cast<std::int64_t>(entrants_.headcount()),
+                                 .away = listeners_.empty()};
+  if (!is(PartyStatus::over)) return summary;
+  summary.age = std::chrono::floor<std::chrono::seconds>(now - idle_since_).count();
+  for (const auto& [player, place] : entrants_.ranking(setup_.format)) {
+    if (place != 1 || summary.winners.size() == winners_per_summary) break;
+    summary.winners.push_back(player->name);
+  }
+  return summary;
 }
 
 std::chrono::milliseconds Party::time_left(Time now) const {

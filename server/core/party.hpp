@@ -1,53 +1,27 @@
-// A timed tournament among whoever comes: its players, their points, and who meets whom.
+// A timed tournament among whoever comes.
 #pragma once
 
 #include <chrono>
-#include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "server/core/effects.hpp"
+#include "server/core/entrants.hpp"
 
 namespace ttt::server {
 
-/// A player's place in the order of arrival.
-using PlayerId = std::size_t;
-
-/// What pairing knows of a player who is ready.
-struct Candidate {
-  PlayerId id = 0;
-  Time ready_since;
-  std::int64_t points = 0;
-  std::int64_t extra_games_as_x = 0;
-  Mark last_mark = Mark::O;
-  std::optional<PlayerId> last_opponent;
-};
-
-/// Who plays whom, and on which side. `others` is how many more are playing or have just finished.
-std::vector<ByMark<PlayerId>> pair_up(std::vector<Candidate> ready, std::size_t others, Time now);
-
-/// One party: its players, their points, who is ready, and who has been told what. Its games are
+/// One party: its time, who is ready, when games begin, and who has been told what. Its games are
 /// played in rooms, of which it knows only the ids.
 class Party {
  public:
-  /// An entrant, and what is known of them only while the server runs.
-  struct Player : Entrant {
-    std::string key;  ///< The `name_key` of the name.
-    std::optional<ConnectionId> connection;
-    std::optional<Time> ready_since;  ///< Only while connected, and in no room.
-    std::optional<Time> finished_at;  ///< Of their last game.
-
-    std::int64_t points() const { return 2 * wins + draws; }
-    std::int64_t games() const { return wins + draws + losses; }
-  };
-
   /// A connection that has entered, or follows, or both.
   struct Listener {
     std::optional<PlayerId> player;
     bool follows = false;
+    bool is_host = false;
     std::int64_t changes_told = 0;
     Time told_at;
   };
@@ -56,22 +30,36 @@ class Party {
   Party(const SavedParty& saved, Time now);
 
   // Coming and going.
-  Refused check_entry(std::string_view token, std::string_view name) const;
 
-  /// Makes the connection that token's player, and ready if they can be. Gives the connection that
-  /// was the player before, if that is another.
-  std::optional<ConnectionId> enter(ConnectionId id, const std::string& token,
-                                    const std::string& name, Time now);
+  /// Adds a player, unless the token has one. Refuses a token that is no longer in.
+  Refused admit(const std::string& token, const std::string& name);
+  Refused check_still_in(PlayerId id) const;
+
+  /// Makes the connection that player, and ready if they can be. Gives the connection that was the
+  /// player before, if that is another.
+  std::optional<ConnectionId> enter(ConnectionId id, PlayerId player_id, Time now);
   void follow(ConnectionId id) { listeners_[id].follows = true; }
+  void note_host(ConnectionId id);
   void rest(ConnectionId id);
   void disconnect(ConnectionId id, Time now);
 
   // What the host can do.
-  Refused start(Time now);
+  Refused start(std::optional<protocol::Format> format, Time now);
   void end();
 
-  /// Their token and name are refused from now on. Any game of theirs must have ended.
+  /// For a round that is cut short.
+  void take_back_bye();
+  void set_next(std::string name);
+  Refused rename(PlayerId id, const std::string& name);
+
+  /// Their token and name are refused until `restore`. Call it before any game of theirs is
+  /// stopped, since that may end the party.
   void remove(PlayerId id);
+  Refused restore(PlayerId id);
+
+  /// Gives the player a new token, for the connection that is about to enter with it. Whoever that
+  /// connection was before is dropped, if they never played.
+  void hand_over(PlayerId id, const std::string& token, ConnectionId to);
 
   /// Of a player who has been removed.
   void erase_name(PlayerId id);
@@ -79,12 +67,11 @@ class Party {
   // Games.
 
   /// Ends the party if its time is up, and else gives the games that should begin.
-  std::vector<ByMark<PlayerId>> advance(Time now);
+  std::vector<ByMark<PlayerId>> advance(Time now,
+                                        const std::function<bool(ConnectionId)>& is_silent);
   void begin_game(RoomId room, const ByMark<PlayerId>& pair);
   void note_board_change() { ++board_changes_; }
-
-  /// A game with no result does not count.
-  void finish_game(RoomId room, const std::optional<Result>& result, Time now);
+  void finish_game(RoomId room, const std::string& room_name, const Match& match, Time now);
 
   /// Adds what the store does not have yet. Call it after every change.
   void save(std::vector<Change>& changes, Time now);
@@ -103,32 +90,36 @@ class Party {
   const std::string& name() const { return setup_.name; }
   bool is(protocol::PartyStatus status) const { return setup_.status == status; }
   Time idle_since() const { return idle_since_; }
-  const Player& player(PlayerId id) const { return players_.at(id); }
+  const Entrants& entrants() const { return entrants_; }
   const std::map<ConnectionId, Listener>& listeners() const { return listeners_; }
-  std::optional<PlayerId> find_by_token(std::string_view token) const;
-  std::optional<PlayerId> find_by_name(std::string_view name) const;
 
   /// The rooms of the games in play, the leaders' first.
   std::vector<RoomId> games() const;
+
+  /// What everyone is told, and what this listener is told besides.
   protocol::PartyState state(Time now) const;
-  protocol::PartySummary summary() const;
+  void add_own_part(protocol::PartyState& state, const Listener& listener) const;
+  protocol::PartySummary summary(Time now) const;
 
  private:
-  std::vector<const Player*> ranking() const;
-  std::size_t headcount() const;
+  bool is_in_rounds() const { return setup_.format == protocol::Format::rounds; }
+  void check_on_players(Time now, const std::function<bool(ConnectionId)>& is_silent);
+  bool is_round_due(Time now) const;
+  void begin_round(std::optional<PlayerId> sits_out);
   std::chrono::milliseconds time_left(Time now) const;
   std::int64_t changes_for(const Listener& listener) const;
   void release(ConnectionId id);
   void set_status(protocol::PartyStatus status);
-  void note_change(const Player& player);
+  void note_new_setup();
+  Contestant& change(PlayerId id);
 
   PartySetup setup_;
-  std::vector<Player> players_;  ///< With those who were removed, so that they can be refused.
+  Entrants entrants_;
   std::map<ConnectionId, Listener> listeners_;
-  std::vector<Entrant> unsaved_;
-  std::optional<Time> saved_at_;  ///< Nothing while the store lacks the status.
+  std::optional<Time> saved_at_;  ///< Nothing while the store lacks a change to the setup.
   Time ends_at_;
   Time idle_since_;  ///< When it finished or, while it gathers, when somebody was last connected.
+  Time last_game_ended_;
   Time next_news_;
   std::int64_t changes_ = 0;
   std::int64_t board_changes_ = 0;

@@ -7,13 +7,14 @@ namespace ttt::server {
 
 void Peers::add(ConnectionId id, std::string address) {
   log_debug("connection {} opened from {}", id, address);
-  deadlines_.set(id, effects_.now + protocol::time_to_say_hello);
+  await_hello(id, effects_.now);
   peers_.emplace(id, Peer{.id = id, .address = std::move(address)});
 }
 
 void Peers::erase(ConnectionId id) {
   log_debug("connection {} closed", id);
   deadlines_.set(id, std::nullopt);
+  set_name(at(id), {});
   peers_.erase(id);
 }
 
@@ -28,7 +29,7 @@ Refused Peers::handle(Peer& peer, const protocol::Hello& hello) {
   if (hello.heartbeat) {
     limit_silence(peer, protocol::missed_heartbeats * std::chrono::seconds(*hello.heartbeat));
   }
-  welcome(peer, hello.name.value_or(""));
+  welcome(peer, name_for(peer, hello.name.value_or(""), hello.key));
   return std::nullopt;
 }
 
@@ -37,18 +38,44 @@ Refused Peers::handle(Peer& peer, const protocol::Ping& /*ping*/) {
   return std::nullopt;
 }
 
-void Peers::welcome(Peer& peer, std::string_view name) {
-  peer.name = name_or_guest(name);
-  effects_.send(peer.id, protocol::Welcome{.name = peer.name,
-                                           .server_id = server_id_,
-                                           .grace = static_cast<int>(grace_.count())});
+Naming Peers::name_for(const Peer& peer, std::string_view asked,
+                       const std::optional<std::string>& key) {
+  Naming naming{.wanted = name_or_guest(asked), .key = key ? hash_of(*key) : peer.key};
+  // A connection that changes its key does not stand in its own way.
+  const bool changes_key = !peer.key.empty() && naming.key != peer.key;
+  if (changes_key) names_.release(peer.name, peer.key);
+  naming.name = names_.choose(naming.wanted, naming.key);
+  if (changes_key) names_.hold(peer.name, peer.key);
+  if (naming.name == naming.wanted) naming.wanted.clear();
+  return naming;
+}
+
+void Peers::welcome(Peer& peer, Naming naming) {
+  set_name(peer, std::move(naming));
+  protocol::Welcome welcome{.name = peer.name,
+                            .server_id = server_id_,
+                            .grace = static_cast<int>(grace_.count()),
+                            .serves_page = serves_page_};
+  if (!peer.wanted.empty()) welcome.wanted = peer.wanted;
+  effects_.send(peer.id, std::move(welcome));
+}
+
+void Peers::set_name(Peer& peer, Naming naming) {
+  names_.hold(naming.name, naming.key);
+  names_.release(peer.name, peer.key);
+  peer.name = std::move(naming.name);
+  peer.wanted = std::move(naming.wanted);
+  peer.key = std::move(naming.key);
+  claimants_.erase(peer.id);
+  if (!peer.wanted.empty() && !peer.key.empty()) claimants_.insert(peer.id);
 }
 
 int Peers::forget(const std::string& key) {
   int count = 0;
   for (auto& [id, peer] : peers_) {
+    if (name_key(peer.wanted) == key) set_name(peer, {.name = peer.name, .key = peer.key});
     if (name_key(peer.name) != key) continue;
-    peer.name = guest_name;
+    set_name(peer, {.name = std::string(guest_name), .key = peer.key});
     ++count;
   }
   return count;
@@ -75,6 +102,13 @@ void Peers::expel(const Peer& peer, const Refusal& why) {
 void Peers::limit_silence(Peer& peer, std::chrono::seconds limit) {
   peer.max_silence = limit;
   deadlines_.set(peer.id, effects_.now + limit);
+}
+
+bool Peers::is_silent(ConnectionId id) const {
+  const Peer& peer = at(id);
+  const auto period = peer.max_silence / protocol::missed_heartbeats;
+  return peer.max_silence.count() > 0 &&
+         effects_.now > peer.last_heard + period + protocol::time_for_late_heartbeat;
 }
 
 Peer* Peers::take_due() {

@@ -40,14 +40,14 @@ Room::Room(const SavedMatch& saved) : Room(saved.setup) {
 
 // Coming and going.
 
-void Room::seat_second(std::string name, std::string token) {
-  setup_.names.o = std::move(name);
+void Room::seat_second(std::string name, KeyHash key, std::string token) {
+  rename(Mark::O, std::move(name), std::move(key));
   setup_.tokens.o = std::move(token);
   setup_.phase = phase() == Phase::unattended ? Phase::held : Phase::underway;
 }
 
 void Room::unseat_second() {
-  setup_.names.o.clear();
+  rename(Mark::O, "", "");
   setup_.tokens.o.clear();
   connections_.o.reset();
   setup_.phase = Phase::unattended;
@@ -74,12 +74,17 @@ void Room::set_presence(Mark mark, bool is_here) {
   }
 }
 
+void Room::rename(Mark mark, std::string name, KeyHash key) {
+  setup_.names[mark] = std::move(name);
+  setup_.keys[mark] = std::move(key);
+}
+
 int Room::forget(const std::string& key) {
   std::erase_if(recap_.lines, [&](const auto& line) { return name_key(line.name) == key; });
   int count = 0;
   for (const Mark mark : both_marks) {
     if (is_computer(mark) || name_key(setup_.names[mark]) != key) continue;
-    setup_.names[mark] = guest_name;
+    rename(mark, std::string(guest_name), "");
     ++count;
   }
   return count;
@@ -256,6 +261,7 @@ protocol::State Room::state(Time now) const {
   state.status = status();
   state.starting = is_starting();
   state.held = phase() == Phase::held;
+  state.unrated = unrated_;
   for (const Mark mark : both_marks) {
     protocol::Occupant& player = *state.players[mark];
     player.online = is_online(mark);
@@ -281,7 +287,8 @@ protocol::RoomSummary Room::summary() const {
           .players = {.x = setup_.names.x,
                       .o = is_full() ? std::optional(setup_.names.o) : std::nullopt},
           .quick = setup_.quick,
-          .away = is_empty() || (!is_online(Mark::X) && !connections_.o)};
+          .away = is_empty() || (!is_online(Mark::X) && !connections_.o),
+          .held = phase() == Phase::held};
 }
 
 MatchProgress Room::progress() const {

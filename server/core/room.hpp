@@ -44,7 +44,7 @@ class Room {
 
   // Coming and going. These move the room from one Phase to another.
 
-  void seat_second(std::string name, std::string token);
+  void seat_second(std::string name, KeyHash key, std::string token);
   void unseat_second();
 
   /// Puts a connection in a seat, and gives the one that it replaces.
@@ -54,7 +54,9 @@ class Room {
   /// Whether a player is looking. It matters only for X, before the match is underway.
   void set_presence(Mark mark, bool is_here);
 
-  void rename(Mark mark, std::string name) { setup_.names[mark] = std::move(name); }
+  void rename(Mark mark, std::string name, KeyHash key);
+  void set_token(Mark mark, std::string token) { setup_.tokens[mark] = std::move(token); }
+  void set_unrated(std::optional<protocol::Unrated> why) { unrated_ = why; }
 
   /// Calls each player Guest whose name has this `name_key`, and says how many they were. What was
   /// said under that name is dropped.
@@ -159,6 +161,7 @@ class Room {
   ByMark<std::optional<ConnectionId>> connections_;
   std::optional<Mark> quitter_;
   bool has_had_moves_ = false;
+  std::optional<protocol::Unrated> unrated_;
   std::int64_t last_recorded_game_ = 0;
   std::vector<ConnectionId> spectators_;
   ByMark<ChatLimit> chat_of_seats_;

@@ -99,8 +99,8 @@ Room& RoomIndex::add(Room room) {
   return added;
 }
 
-void RoomIndex::seat_second(Room& room, std::string name, std::string token) {
-  room.seat_second(std::move(name), std::move(token));
+void RoomIndex::seat_second(Room& room, std::string name, KeyHash key, std::string token) {
+  room.seat_second(std::move(name), std::move(key), std::move(token));
   by_token_.emplace(room.setup().tokens.o, &room);
   quick_queue_.update(room, false);
 }
@@ -108,6 +108,12 @@ void RoomIndex::seat_second(Room& room, std::string name, std::string token) {
 void RoomIndex::unseat_second(Room& room) {
   release_token(room, Mark::O);
   room.unseat_second();
+}
+
+void RoomIndex::set_token(Room& room, Mark mark, std::string token) {
+  release_token(room, mark);
+  room.set_token(mark, std::move(token));
+  by_token_.emplace(room.setup().tokens[mark], &room);
 }
 
 void RoomIndex::update(Room& room, Time now) {

@@ -104,8 +104,9 @@ class RoomIndex {
   Room& add(Room room);
 
   /// As Room's, and they keep track of the token.
-  void seat_second(Room& room, std::string name, std::string token);
+  void seat_second(Room& room, std::string name, KeyHash key, std::string token);
   void unseat_second(Room& room);
+  void set_token(Room& room, Mark mark, std::string token);
 
   /// Starts or stops the room's time running out. Call it after every change.
   void update(Room& room, Time now);

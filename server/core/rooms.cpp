@@ -39,11 +39,12 @@ Refused check_outside(const Peer& peer) {
   return Refusal(code::already_in_room, "You are in a room already; leave it first.");
 }
 
-Rooms::Rooms(Effects& effects, const Policy& policy, TokenSource new_token, Peers& peers,
-             ComputerQueue& computer)
+Rooms::Rooms(Effects& effects, const Policy& policy, TokenSource new_token, Names& names,
+             Peers& peers, ComputerQueue& computer)
     : effects_(effects),
       policy_(policy),
       new_token_(std::move(new_token)),
+      names_(names),
       peers_(peers),
       computer_(computer),
       index_(policy) {}
@@ -52,6 +53,7 @@ void Rooms::restore(const std::vector<SavedMatch>& matches) {
   for (const SavedMatch& saved : matches) {
     Room& room = index_.add(Room(saved));
     room.run_countdowns(effects_.now, policy_.grace);  // A party's clock waits for nobody.
+    room.set_unrated(names_.why_unrated(room.setup()));
     deadlines_.set(room.id(), room.deadline());
     index_.update(room, effects_.now);
   }
@@ -120,21 +122,6 @@ Refused Rooms::handle(Peer& peer, const protocol::Presence& presence) {
   return std::nullopt;
 }
 
-Refused Rooms::handle(Peer& peer, const protocol::Rename& rename) {
-  Room* const room = peer.mark ? peer.room : nullptr;
-  if (room && room->is_full()) {
-    return Refusal(code::in_match,
-                   "A match's games and score are kept under the name that it began with. Change "
-                   "your name when the match is over.");
-  }
-  peers_.welcome(peer, rename.name);
-  if (!room) return std::nullopt;
-  room->rename(*peer.mark, peer.name);
-  save_setup(*room);
-  publish(*room);
-  return std::nullopt;
-}
-
 Refused Rooms::handle(Peer& peer, const protocol::Leave& /*leave*/) {
   if (Refused refused = check_inside(peer)) return refused;
   Room& room = *peer.room;
@@ -173,6 +160,7 @@ void Rooms::make_room(Peer& peer, const protocol::Join& join, std::string token)
                                                                  : protocol::quick_room_prefix);
   const Mark mark = join.computer ? join.mark.value_or(Mark::X) : Mark::X;
   setup.names[mark] = peer.name;
+  setup.keys[mark] = peer.key;
   setup.tokens[mark] = std::move(token);
   if (join.computer) {
     setup.phase = Phase::underway;
@@ -198,7 +186,7 @@ Refused Rooms::take_second_seat(Peer& peer, Room& room, const protocol::Join& jo
                                room.name(), *conflict));
   }
   if (!room.is_stored()) effects_.charges.push_back(peer.id);
-  index_.seat_second(room, peer.name, std::move(token));
+  index_.seat_second(room, peer.name, peer.key, std::move(token));
   log_info("{} {}: {:?} from {} against {:?} from {}", room.log_name(),
            room.is_underway() ? "began" : "is held", room.setup().names.x, room.setup().address,
            peer.name, peer.address);
@@ -225,13 +213,28 @@ void Rooms::return_to_seat(Peer& peer, RoomId id, Mark mark) {
     peer.room = nullptr;
     return;
   }
+  // A seat keeps its key, unless the player has come by the name's own since they sat down.
+  const std::string name = room.setup().names[mark];
+  const bool gains_key =
+      names_.belongs_to(name, peer.key) && !names_.belongs_to(name, room.setup().keys[mark]);
+  if (gains_key) {
+    room.rename(mark, name, peer.key);
+    save_setup(room);
+  }
   const Phase before = room.phase();
   const std::optional<ConnectionId> older = room.connect(mark, peer.id);
-  follow_phase(peer, room, before, !older);
+  follow_phase(peer, room, before, !older || gains_key);
   if (!older) return;
   Peer& replaced = peers_.at(*older);
   replaced.room = nullptr;
   peers_.expel(replaced, {code::replaced, "Your seat was resumed from another connection."});
+}
+
+void Rooms::rename_seat(RoomId id, Mark mark, std::string name, KeyHash key) {
+  Room& room = index_.at(id);
+  room.rename(mark, std::move(name), std::move(key));
+  save_setup(room);
+  publish(room);
 }
 
 /// Gives the peer a seat that has just been taken, and stores that and tells of it.
@@ -350,7 +353,9 @@ Refused Rooms::handle(Peer& peer, const protocol::Say& say) {
 
 Refused Rooms::handle(Peer& peer, const protocol::AskRecap& /*recap*/) {
   if (Refused refused = check_inside(peer)) return refused;
-  effects_.send(peer.id, peer.room->recap());
+  // Anyone who guesses a private room's name can watch it, but only from then on.
+  const bool may_read = peer.mark || !peer.room->setup().settings.is_private;
+  effects_.send(peer.id, may_read ? peer.room->recap() : protocol::Recap());
   return std::nullopt;
 }
 
@@ -367,6 +372,7 @@ RoomId Rooms::open_game(MatchSetup setup, const ByMark<ConnectionId>& players) {
   setup.id = index_.next_id();
   setup.room = unused_name(*setup.party + '-');
   setup.tokens = {.x = new_token_(), .o = new_token_()};
+  setup.keys = {.x = peers_.at(players.x).key, .o = peers_.at(players.o).key};
   Room& room = index_.add(Room(std::move(setup)));
   log_info("{} began: {:?} against {:?}", room.log_name(), room.setup().names.x,
            room.setup().names.o);
@@ -374,6 +380,14 @@ RoomId Rooms::open_game(MatchSetup setup, const ByMark<ConnectionId>& players) {
   admit(peers_.at(players.o), room, Mark::O);
   seat(peers_.at(players.x), room, Mark::X);
   return room.id();
+}
+
+void Rooms::hand_over_seat(RoomId id, Mark mark, KeyHash key) {
+  Room& room = index_.at(id);
+  index_.set_token(room, mark, new_token_());
+  room.rename(mark, room.setup().names[mark], std::move(key));
+  room.set_unrated(names_.why_unrated(room.setup()));
+  save_setup(room);
 }
 
 void Rooms::stop_game(RoomId id, std::optional<Mark> loser) {
@@ -391,6 +405,7 @@ int Rooms::forget(const std::string& key) {
     const int seats = room.forget(key);
     if (seats == 0) continue;
     count += seats;
+    room.set_unrated(names_.why_unrated(room.setup()));
     save_setup(room);
     if (room.status() != Status::closed) broadcast_state(room);
   }
@@ -430,6 +445,7 @@ void Rooms::save_and_publish(Room& room, std::optional<ConnectionId> cause) {
   room.settle_rematch();
   if (room.is_underway()) effects_.changes.emplace_back(room.progress());
   if (auto game = room.take_finished_game()) {
+    names_.credit(*game, room.setup().keys);
     effects_.changes.emplace_back(std::move(*game));
     const std::vector<ConnectionId> present = room.audience();
     if (cause || !present.empty()) effects_.charges.push_back(cause ? *cause : present.front());
@@ -447,6 +463,7 @@ void Rooms::save_and_publish(Room& room, std::optional<ConnectionId> cause) {
 void Rooms::publish(Room& room) {
   if (room.run_countdowns(effects_.now, policy_.grace)) new_clocks_.push_back(room.id());
   deadlines_.set(room.id(), room.deadline());
+  room.set_unrated(names_.why_unrated(room.setup()));
   if (room.setup().computer) queue_computer_move(room);
   if (room.setup().party) on_party_game(room);
   broadcast_state(room);

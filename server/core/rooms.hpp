@@ -16,7 +16,7 @@ namespace ttt::server {
 /// Room, and has each change stored and sent to everyone there.
 class Rooms {
  public:
-  Rooms(Effects& effects, const Policy& policy, TokenSource new_token, Peers& peers,
+  Rooms(Effects& effects, const Policy& policy, TokenSource new_token, Names& names, Peers& peers,
         ComputerQueue& computer);
 
   /// Takes back what an earlier run left. Throws std::invalid_argument for a match that it cannot.
@@ -27,11 +27,13 @@ class Rooms {
   Refused handle(Peer& peer, const protocol::Resume& resume);
   Refused handle(Peer& peer, const protocol::Watch& watch);
   Refused handle(Peer& peer, const protocol::Presence& presence);
-  Refused handle(Peer& peer, const protocol::Rename& rename);
   Refused handle(Peer& peer, const protocol::Leave& leave);
 
   /// The peer's connection has ended. Its seat is kept, unless the room only waited.
   void disconnect(Peer& peer);
+
+  /// From now on the seat's games are this name's, and are played with this key.
+  void rename_seat(RoomId id, Mark mark, std::string name, KeyHash key);
 
   // Playing and talking.
   Refused handle(Peer& peer, const protocol::Play& play);
@@ -51,6 +53,9 @@ class Rooms {
   /// Makes a room for these two, whose setup lacks only its id, name and tokens, and seats them.
   RoomId open_game(MatchSetup setup, const ByMark<ConnectionId>& players);
   void return_to_seat(Peer& peer, RoomId id, Mark mark);
+
+  /// Makes a seat this key's, with a token that its earlier player does not have.
+  void hand_over_seat(RoomId id, Mark mark, KeyHash key);
 
   /// Closes the room, as if the loser had left. With no loser, the game has no result.
   void stop_game(RoomId id, std::optional<Mark> loser);
@@ -93,6 +98,7 @@ class Rooms {
   Effects& effects_;
   Policy policy_;
   TokenSource new_token_;
+  Names& names_;
   Peers& peers_;
   ComputerQueue& computer_;
   RoomIndex index_;

@@ -42,13 +42,19 @@ Refused Admission::refusal(ConnectionId id) const {
   return found == refusals_.end() ? std::nullopt : Refused(found->second);
 }
 
-Refused Admission::check_room_for(const std::string& address) const {
-  if (connections_ >= max_connections_) {
+bool Admission::has_room_to_spare(const std::string& address) const {
+  return !check_room_for(address, 2);
+}
+
+Refused Admission::check_room_for(const std::string& address, std::size_t divisor) const {
+  if (connections_ >= max_connections_ / divisor) {
     return Refusal(code::server_full, "The server is full; try again later.");
   }
   const auto found = connections_by_address_.find(address);
   const std::size_t own = found == connections_by_address_.end() ? 0 : found->second;
-  if (own < protocol::max_connections_per_address || is_loopback(address)) return std::nullopt;
+  if (own < protocol::max_connections_per_address / divisor || is_loopback(address)) {
+    return std::nullopt;
+  }
   return Refusal(code::server_full,
                  fmt::format("Your address has {} connections already; close one first.", own));
 }

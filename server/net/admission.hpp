@@ -35,13 +35,17 @@ class Admission {
   /// Why the connection must be turned away, if it must.
   Refused refusal(ConnectionId id) const;
 
+  /// Whether the address, and the server, have connections to spare for a browser to leave idle.
+  bool has_room_to_spare(const std::string& address) const;
+
   /// Until when the connection waits: for its rate limit, or to be told its refusal.
   std::optional<Time> waits_until(ConnectionId id) const { return waits_.of(id); }
   std::optional<ConnectionId> take_done_waiting(Time now) { return waits_.take_due(now); }
   std::optional<Time> next_deadline() const { return waits_.next(); }
 
  private:
-  Refused check_room_for(const std::string& address) const;
+  /// Against the limits, or against that fraction of them.
+  Refused check_room_for(const std::string& address, std::size_t divisor = 1) const;
   void wait_for_token(ConnectionId id, const std::string& address, Time now);
 
   std::size_t max_connections_;

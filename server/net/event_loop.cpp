@@ -23,6 +23,7 @@ namespace {
 
 constexpr std::chrono::seconds time_to_send_last{30};
 constexpr std::chrono::seconds time_to_drain{2};
+constexpr std::chrono::seconds time_to_drain_bulk{20};
 
 /// Failures are ignored: they mean that the client has gone, which the first read reports.
 void set_option(Socket::Tcp& socket, int level, int name, int value) {
@@ -143,7 +144,7 @@ Socket::Socket(Tcp socket) : socket_(std::move(socket)) {
 
 std::string_view Socket::read() {
   if (unread_ == 0) await_input();
-  return {inbox_.data(), std::exchange(unread_, 0)};
+  return {inbox().data(), std::exchange(unread_, 0)};
 }
 
 bool Socket::is_stalled() const {
@@ -176,6 +177,11 @@ void Socket::set_time_limit(std::optional<std::chrono::seconds> limit) {
   });
 }
 
+/// It is called with a request's bytes in hand, so no read is waiting to fill the small inbox.
+void Socket::expect_bulk() {
+  if (!bulk_inbox_) bulk_inbox_ = std::make_unique<decltype(bulk_inbox_)::element_type>();
+}
+
 void Socket::close() {
   closing_ = true;
   await_input();
@@ -186,10 +192,12 @@ void Socket::close() {
   }
 }
 
+std::span<char> Socket::inbox() { return bulk_inbox_ ? *bulk_inbox_ : std::span<char>(inbox_); }
+
 void Socket::await_input() {
   if (input_ != Input::idle || !socket_.is_open()) return;
   input_ = Input::awaited;
-  socket_.async_read_some(asio::buffer(inbox_),
+  socket_.async_read_some(asio::buffer(inbox().data(), inbox().size()),
                           [self = shared_from_this()](asio::error_code error, std::size_t size) {
                             self->on_input(error, size);
                           });
@@ -235,7 +243,7 @@ void Socket::finish_closing() {
   if (input_ == Input::ended || ::shutdown(socket_.native_handle(), SHUT_WR) != 0) {
     close_socket();
   } else {
-    set_time_limit(time_to_drain);
+    set_time_limit(bulk_inbox_ ? time_to_drain_bulk : time_to_drain);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "server/net/switchboard.hpp"
@@ -26,11 +27,13 @@ class Socket final : public Stream, public std::enable_shared_from_this<Socket> 
   bool has_ended() const override;
   void write(std::string_view bytes) override;
   void set_time_limit(std::optional<std::chrono::seconds> limit) override;
+  void expect_bulk() override;
   void close() override;
 
  private:
   enum class Input : std::uint8_t { idle, awaited, ended };
 
+  std::span<char> inbox();
   void await_input();
   void on_input(const asio::error_code& error, std::size_t size);
   void send(std::string_view bytes);
@@ -46,6 +49,7 @@ class Socket final : public Stream, public std::enable_shared_from_this<Socket> 
   bool closing_ = false;
   std::size_t unread_ = 0;         ///< How much of the inbox `read` has yet to give.
   std::array<char, 256> inbox_{};  ///< Small, since every idle player has one.
+  std::unique_ptr<std::array<char, 32'768>> bulk_inbox_;
 };
 
 /// Runs Asio's handlers and the switchboard's turns, by turns, until `io` is stopped.

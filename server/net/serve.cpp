@@ -19,8 +19,10 @@
 #include "common/system/os.hpp"
 #include "common/text/render.hpp"
 #include "server/log.hpp"
+#include "server/net/class_host.hpp"
 #include "server/net/control.hpp"
 #include "server/net/event_loop.hpp"
+#include "server/net/host_pipe.hpp"
 
 namespace ttt::server {
 namespace {
@@ -257,38 +259,6 @@ std::unique_ptr<Responder> answer_discovery(asio::io_context& io, const tcp::end
   return nullptr;
 }
 
-void tell_host(const protocol::hosted::Notice& notice) {
-  std::cout << protocol::encode_notice(notice) << std::flush;
-}
-
-/// Answers the questions that `ttt host` writes to standard input, and stops the loop at their end.
-class HostPipe {
- public:
-  HostPipe(asio::io_context& io, const Hub& hub) : io_(io), hub_(hub), input_(io, STDIN_FILENO) {
-    read_question();
-  }
-
- private:
-  void read_question() {
-    const auto answer = [this](asio::error_code ended, std::size_t size) {
-      if (ended) {
-        io_.stop();
-        return;
-      }
-      const Census others = hub_.census(unread_.substr(0, size - 1));
-      tell_host(protocol::hosted::Others{.playing = others.playing, .waiting = others.waiting});
-      unread_.erase(0, size);
-      read_question();
-    };
-    asio::async_read_until(input_, asio::dynamic_buffer(unread_), '\n', answer);
-  }
-
-  asio::io_context& io_;
-  const Hub& hub_;
-  asio::posix::stream_descriptor input_;
-  std::string unread_;
-};
-
 /// Writing to a database that has been moved or deleted still works, but the next server would not
 /// find it. This looks often, and throws out of the loop if that has happened.
 void watch_file(asio::steady_timer& timer, DatabaseFile& file) {
@@ -324,9 +294,19 @@ void serve(const Options& options) {
     const Started now = describe(acceptor.endpoint(), options);
     return now.addresses.empty() ? "" : net::Address{now.addresses.front(), now.port}.with_port();
   };
-  const web::Site site(web);
+  web::Site site(web);
   Server server(options.database, options.policy, site, options.max_connections);
-  auto& [store, hub, switchboard] = server;
+  Store& store = server.store;
+  Hub& hub = server.hub;
+  Switchboard& switchboard = server.switchboard;
+  server.link = [&] {
+    const Started now = describe(acceptor.endpoint(), options);
+    return net::Address{now.addresses.empty() ? now.own_address : now.addresses.front(), now.port}
+        .link();
+  };
+  const auto class_host = options.class_folder
+                              ? std::make_unique<ClassHost>(io, *options.class_folder, server, site)
+                              : nullptr;
   // Until here a signal ends the program at once, even in a long migration, which is safe.
   asio::signal_set signals(io, SIGINT, SIGTERM);
   signals.async_wait([&io](asio::error_code, int) { io.stop(); });
@@ -341,7 +321,8 @@ void serve(const Options& options) {
   const auto responder =
       options.discovery ? answer_discovery(io, endpoint, store.server_id(), started) : nullptr;
   for (const std::string& warning : started.warnings) log_warning("{}", warning);
-  const auto host = options.for_host ? std::make_unique<HostPipe>(io, hub) : nullptr;
+  const auto host =
+      options.for_host ? std::make_unique<HostPipe>(io, server, class_host.get()) : nullptr;
   options.for_host ? tell_host(started) : announce(endpoint, started);
 
   log_info("started on {:?}, with {} to resume", options.database.string(),

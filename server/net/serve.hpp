@@ -20,6 +20,7 @@ struct Options {
   std::string log_level = "info";
   bool discovery = true;
   bool for_host = false;  ///< Started by `ttt host`: see common/protocol/hosted.hpp.
+  std::optional<std::filesystem::path> class_folder;  ///< Started by `ttt class`.
   Policy policy;
   web::Options web;
 };

@@ -19,7 +19,8 @@ std::string erase_old_copies(DatabaseFile& file) {
 
 /// The hub goes first, so that nothing that it stores afterwards can bring the name back.
 std::string forget(Server& server, const std::string& name) {
-  if (key_of(name) == key_of(guest_name)) throw CommandFailed("Give a name other than Guest.");
+  if (is_guest(name)) throw CommandFailed("Give a name other than Guest.");
+  server.on_forget(name);
   Hub::Forgotten live;
   server.switchboard.apply(server.hub.forget(name, live, server.switchboard.now()));
   if (server.switchboard.waits_for_store()) {
@@ -47,6 +48,16 @@ std::string forget(Server& server, const std::string& name) {
   }
 }
 
+/// The code stands alone between spaces, so that it is easy to copy.
+std::string tell_code(const std::string& name, const std::string& code, const std::string& link) {
+  return fmt::format(
+      "Whoever uses this code in the next ten minutes gets the name \"{}\". It works once.\n"
+      "  {}\n  {}#code={}\n{}",
+      name, code, link.empty() ? "http://localhost:7753/" : link, code,
+      link.empty() ? "The server is not running. Put its address in the link, and start it.\n"
+                   : "");
+}
+
 std::string prune(Store& store, const std::string& digits) {
   unsigned days = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), days).ec != std::errc()) {
@@ -69,16 +80,42 @@ std::string shrink(DatabaseFile& file) {
 Server::Server(const std::filesystem::path& database, const Policy& policy, const web::Site& site,
                std::size_t max_connections, const TokenSource& new_token)
     : store(database),
-      hub(policy, store.server_id(), new_token),
+      hub(policy, store.server_id(), new_token, store.names()),
       switchboard(hub, store, site, max_connections) {
-  switchboard.apply(hub.restore(store.take_matches(), store.take_parties(), Time()));
+  switchboard.apply(
+      hub.restore({store.take_matches(), store.take_parties(), store.take_grants()}, Time()));
+}
+
+std::string Server::hand_over(const std::string& name) {
+  if (is_guest(name)) throw CommandFailed("Give a name other than Guest.");
+  std::string code;
+  switchboard.apply(hub.hand_over(store.last_spelling(name), code, switchboard.now()));
+  return code;
+}
+
+void Server::revoke(const std::string& name) {
+  if (is_guest(name)) throw CommandFailed("Give a name other than Guest.");
+  switchboard.apply(hub.revoke(name, switchboard.now()));
+  if (switchboard.waits_for_store()) {
+    throw CommandFailed("Another program has locked the database. Close it, and run this again.");
+  }
+  on_revoke(name);
 }
 
 std::string Server::obey(const std::string& command) {
   const std::string verb = command.substr(0, command.find(' '));
   const std::string argument = command.substr(std::min(verb.size() + 1, command.size()));
+  if (verb == "revoke") {
+    revoke(argument);
+    return fmt::format("No device has the name \"{}\" now. It keeps its scores.\n", argument);
+  }
   if (verb == "forget") return forget(*this, argument);
   try {
+    if (verb == "hand-over") {
+      const bool is_free = hub.names().is_free_for(argument, "");
+      return tell_code(argument, hand_over(argument), link()) +
+             (is_free ? "No device has that name now, so check its spelling.\n" : "");
+    }
     if (verb == "prune") return prune(store, argument);
     if (verb == "shrink") return shrink(store.file());
     if (verb == "reset-scores") {

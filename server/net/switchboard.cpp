@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "common/protocol/codec.hpp"
+#include "common/protocol/trace.hpp"
+#include "common/text/sentences.hpp"
 #include "server/log.hpp"
 
 namespace ttt::server {
@@ -12,18 +14,54 @@ bool is_query(const protocol::Request& request) {
   return std::visit([]<typename T>(const T&) { return protocol::AnyQuery<T>; }, request);
 }
 
+void trace_received(ConnectionId id, std::string_view line) {
+  log_trace("received from {}: {}", id, protocol::redact(line));
+}
+
+void trace_sent(ConnectionId id, std::string_view lines) {
+  for (const std::string& line : split_at(lines, '\n')) {
+    log_trace("sent to {}: {}", id, protocol::redact(line));
+  }
+}
+
 }  // namespace
 
 Switchboard::Switchboard(Hub& hub, Store& store, const web::Site& site, std::size_t max_connections)
-    : hub_(hub), store_(store), site_(site), admission_(max_connections) {}
+    : hub_(hub),
+      store_(store),
+      site_(site),
+      admission_(max_connections),
+      polling_(
+          [this](const std::shared_ptr<Stream>& stream, const std::string& address) {
+            add_client(Transport(stream), *stream, address);
+          },
+          random_token),
+      is_tracing_(spdlog::should_log(spdlog::level::trace)) {}
 
 ConnectionId Switchboard::attach(const std::shared_ptr<Stream>& stream, std::string address) {
+  const auto describe = [this, id = last_id_ + 1] { return describe_visitor(id); };
+  return add_client(Transport(stream, site_, describe), *stream, std::move(address)).id;
+}
+
+Switchboard::Client& Switchboard::add_client(Transport transport, Stream& stream,
+                                             std::string address) {
   const ConnectionId id = ++last_id_;
   Client& client =
-      clients_.emplace(id, Client{id, {stream, site_}, std::move(address)}).first->second;
-  stream->wake = [this, &client] { wake(client); };
+      clients_.emplace(id, Client{id, std::move(transport), std::move(address)}).first->second;
+  stream.wake = [this, &client] { wake(client); };
   wake(client);
-  return id;
+  return client;
+}
+
+/// A browser that goes on making requests has no hello to say on that connection.
+web::Visitor Switchboard::describe_visitor(ConnectionId id) {
+  const Client& client = clients_.at(id);
+  const bool is_admitted = client.state == State::open;
+  if (is_admitted) hub_.await_hello(id, now_);
+  const auto poll = [this, &client](const web::HttpRequest& request, const web::Url& url) {
+    return polling_.answer(request, url, client.address);
+  };
+  return {client.address, is_admitted && admission_.has_room_to_spare(client.address), poll};
 }
 
 void Switchboard::take_turn(Time now) {
@@ -44,7 +82,7 @@ void Switchboard::apply(Effects& effects) {
 
 std::optional<Time> Switchboard::next_turn() const {
   if (!ready_.empty() || !queries_.empty() || !results_.empty() || is_locked_out_) return now_;
-  return earliest({hub_.next_deadline(), admission_.next_deadline()});
+  return earliest({hub_.next_deadline(), admission_.next_deadline(), polling_.next_deadline()});
 }
 
 // Reading.
@@ -57,6 +95,7 @@ void Switchboard::wake(Client& client) {
 /// Requests go before deadlines, so a move that came while the server was busy is in time.
 void Switchboard::read_news() {
   hub_.start_clocks(now_);
+  polling_.tick(now_);
   while (const auto id = admission_.take_done_waiting(now_)) wake(clients_.at(*id));
   for (Client* client : std::exchange(ready_, {})) serve(*client);
   for (const JobResult& result : std::exchange(results_, {})) {
@@ -102,6 +141,7 @@ void Switchboard::read_requests(Client& client) {
 }
 
 void Switchboard::handle(Client& client, const Transport::Message& message) {
+  if (is_tracing_) trace_received(client.id, message.text);
   if (message.too_long) {
     tell(client, Refusal(code::too_long, fmt::format("A line may be {} bytes long at most.",
                                                      protocol::max_request_bytes)));
@@ -189,8 +229,10 @@ void Switchboard::commit_and_send() {
   }
   if (is_locked_out_) return;
   changes_.clear();
+  hub_.note_commit();
 
   for (Client* client : recipients_) {
+    if (is_tracing_) trace_sent(client->id, client->outbox);
     if (!client->outbox.empty()) client->transport.send(std::exchange(client->outbox, {}));
     if (client->state != State::closing) continue;
     client->transport.close();

@@ -12,6 +12,7 @@
 
 #include "server/core/hub.hpp"
 #include "server/net/admission.hpp"
+#include "server/net/polling.hpp"
 #include "server/net/transport.hpp"
 #include "server/store/store.hpp"
 
@@ -69,6 +70,9 @@ class Switchboard {
     bool is_ready = false;
   };
 
+  Client& add_client(Transport transport, Stream& stream, std::string address);
+  web::Visitor describe_visitor(ConnectionId id);
+
   // Reading.
   void wake(Client& client);
   void read_news();
@@ -91,6 +95,8 @@ class Switchboard {
   Store& store_;
   const web::Site& site_;
   Admission admission_;
+  Polling polling_;
+  bool is_tracing_;  ///< Whether the log takes every line.
 
   ConnectionId last_id_ = 0;
   std::unordered_map<ConnectionId, Client> clients_;  ///< Its nodes never move.

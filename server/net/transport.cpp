@@ -15,11 +15,24 @@ std::optional<Transport::Message> Transport::receive() {
     while (auto message = next_message()) {
       if (message->too_long || !trim(message->text).empty()) return message;
     }
-    const std::string_view bytes = is_finished() ? "" : stream_->read();
+    send_response();
+    if (exchange_ && exchange_->is_over() && exchange_->keeps_alive()) {
+      begin_exchange();
+      continue;
+    }
+    const std::string_view bytes = wants_input() ? stream_->read() : "";
     if (bytes.empty()) break;
     feed(bytes);
   }
   return std::nullopt;
+}
+
+bool Transport::has_ended() const {
+  if (speaks_ != Speaks::http) return stream_->has_ended() || (websocket_ && !wants_input());
+  // A client that has sent its whole request may close its side, and wait for the response.
+  const bool is_broken = stream_->has_ended() && stream_->is_stalled();
+  const bool is_done = exchange_->is_over() && !exchange_->keeps_alive();
+  return is_done || (wants_input() ? stream_->has_ended() : is_broken);
 }
 
 void Transport::send(std::string_view lines) {
@@ -44,7 +57,7 @@ void Transport::feed(std::string_view bytes) {
   switch (speaks_) {
     case Speaks::unknown: read_first_bytes(bytes); break;
     case Speaks::lines: lines_.feed(bytes); break;
-    case Speaks::http: read_head(bytes); break;
+    case Speaks::http: read_request(bytes); break;
     case Speaks::websocket:
       websocket_->feed(bytes);
       send_frames();
@@ -53,11 +66,11 @@ void Transport::feed(std::string_view bytes) {
 }
 
 void Transport::read_first_bytes(std::string_view bytes) {
-  const bool was_blank = trim(first_bytes_).empty();
-  first_bytes_ += bytes;
-  if (const std::optional<bool> is_http = web::is_http(first_bytes_)) {
+  const bool was_blank = trim(unparsed_).empty();
+  unparsed_ += bytes;
+  if (const std::optional<bool> is_http = web::is_http(unparsed_)) {
     settle_on(*is_http ? Speaks::http : Speaks::lines);
-  } else if (was_blank && !trim(first_bytes_).empty()) {
+  } else if (was_blank && !trim(unparsed_).empty()) {
     stream_->set_time_limit(web::time_to_send_head);
   }
 }
@@ -66,22 +79,47 @@ void Transport::read_first_bytes(std::string_view bytes) {
 void Transport::settle_on(Speaks speaks) {
   if (speaks_ != Speaks::unknown) return;
   speaks_ = speaks;
-  if (speaks == Speaks::http) head_ = std::make_unique<web::HeadReader>();
-  stream_->set_time_limit(head_ ? std::optional(web::time_to_send_head) : std::nullopt);
-  feed(std::exchange(first_bytes_, {}));
+  if (speaks == Speaks::http) {
+    begin_exchange();
+    return;
+  }
+  stream_->set_time_limit(std::nullopt);
+  feed(std::exchange(unparsed_, {}));
 }
 
-void Transport::read_head(std::string_view bytes) {
-  const std::optional<web::HttpRequest> request = head_->read(bytes);
-  if (!request) return;
-  head_.reset();
+/// A connection that is kept alive has as long to send its next request as it had for its first.
+void Transport::begin_exchange() {
+  exchange_ = std::make_shared<web::Exchange>(*site_, describe_visitor_(), stream_->wake);
+  stream_->set_time_limit(web::time_to_send_head);
+  read_request(std::exchange(unparsed_, {}));
+}
+
+void Transport::read_request(std::string_view bytes) {
+  const bool had_head = exchange_->has_head();
+  exchange_->feed(bytes);
+  if (!had_head && exchange_->has_head()) {
+    stream_->set_time_limit(web::time_to_finish);
+    if (exchange_->brings_upload()) stream_->expect_bulk();
+  }
+  send_response();
+  if (!exchange_->opens_websocket()) {
+    unparsed_ = bytes;
+    return;
+  }
+  exchange_.reset();
   stream_->set_time_limit(std::nullopt);
-  const web::HttpResponse response = site_->answer(*request);
-  stream_->write(response.head() + (request->method == HTTP_HEAD ? "" : response.body));
-  if (response.status != HTTP_STATUS_SWITCHING_PROTOCOLS) return;
   speaks_ = Speaks::websocket;
   websocket_ = std::make_unique<web::WebSocket>();
   feed(bytes);
+}
+
+/// As much as the client is ready for. The end of a stall wakes the reader for the rest.
+void Transport::send_response() {
+  while (exchange_ && !stream_->is_stalled()) {
+    const std::string piece = exchange_->take_output();
+    if (piece.empty()) return;
+    stream_->write(piece);
+  }
 }
 
 std::optional<Transport::Message> Transport::next_message() {
@@ -90,9 +128,9 @@ std::optional<Transport::Message> Transport::next_message() {
   return text ? std::optional(Message{.text = std::move(*text)}) : std::nullopt;
 }
 
-/// Whether the conversation is over, though the stream is not.
-bool Transport::is_finished() const {
-  return speaks_ == Speaks::websocket ? websocket_->has_ended() : speaks_ == Speaks::http && !head_;
+bool Transport::wants_input() const {
+  if (speaks_ == Speaks::http) return exchange_->wants_input();
+  return speaks_ != Speaks::websocket || !websocket_->has_ended();
 }
 
 void Transport::send_frames() {

@@ -11,13 +11,13 @@
 
 #include "common/protocol/framing.hpp"
 #include "common/protocol/limits.hpp"
-#include "server/web/site.hpp"
+#include "server/web/exchange.hpp"
 #include "server/web/websocket.hpp"
 
 namespace ttt::server {
 
 /// The bytes to and from one client, with a bound on each direction. No method blocks. It is a
-/// Socket, except in tests.
+/// Socket, or a browser's polls.
 class Stream {
  public:
   virtual ~Stream() = default;
@@ -38,6 +38,10 @@ class Stream {
   /// Breaks the connection after this long, or never. Each call replaces the last.
   virtual void set_time_limit(std::optional<std::chrono::seconds> limit) = 0;
 
+  /// The client is sending much more than a player does. Reads grow, and after `close` it gets
+  /// longer to finish, since it may not look for an answer until it has.
+  virtual void expect_bulk() {}
+
   /// Hangs up once everything is sent, even if its owner lets go. It does not call `wake` again.
   virtual void close() = 0;
 
@@ -47,20 +51,29 @@ class Stream {
 };
 
 /// The messages on a stream. Its first bytes show whether they are lines, or come from a browser:
-/// that sends one HTTP request, and then perhaps WebSocket frames. Nothing in a request from a web
+/// that sends HTTP requests, and then perhaps WebSocket frames. Nothing in a request from a web
 /// page is ever taken for a line.
 class Transport {
  public:
   using Message = protocol::LineFramer::Line;
 
-  Transport(std::shared_ptr<Stream> stream, const web::Site& site)
-      : stream_(std::move(stream)), site_(&site) {}
+  /// Is called for each HTTP request.
+  using DescribeVisitor = std::function<web::Visitor()>;
+
+  Transport(
+      std::shared_ptr<Stream> stream, const web::Site& site,
+      DescribeVisitor describe_visitor = [] { return web::Visitor(); })
+      : stream_(std::move(stream)), site_(&site), describe_visitor_(std::move(describe_visitor)) {}
+
+  /// For a stream that has lines, whatever its first bytes look like.
+  explicit Transport(std::shared_ptr<Stream> stream)
+      : stream_(std::move(stream)), speaks_(Speaks::lines) {}
 
   /// The next message that is not blank, or nothing if there is none yet or the stream is stalled.
   std::optional<Message> receive();
 
   /// Whether no more will come. Ask only after `receive` has given nothing.
-  bool has_ended() const { return stream_->has_ended() || is_finished(); }
+  bool has_ended() const;
 
   /// Sends one or more messages, each ended by a newline.
   void send(std::string_view lines);
@@ -74,17 +87,20 @@ class Transport {
   void feed(std::string_view bytes);
   void read_first_bytes(std::string_view bytes);
   void settle_on(Speaks speaks);
-  void read_head(std::string_view bytes);
+  void begin_exchange();
+  void read_request(std::string_view bytes);
+  void send_response();
   std::optional<Message> next_message();
-  bool is_finished() const;
+  bool wants_input() const;
   void send_frames();
 
   std::shared_ptr<Stream> stream_;
-  const web::Site* site_;
+  const web::Site* site_ = nullptr;
+  DescribeVisitor describe_visitor_;
   Speaks speaks_ = Speaks::unknown;
-  std::string first_bytes_;
+  std::string unparsed_;  ///< The first bytes, or those that follow the request in hand.
   protocol::LineFramer lines_{protocol::max_request_bytes};
-  std::unique_ptr<web::HeadReader> head_;  ///< Until the request is answered.
+  std::shared_ptr<web::Exchange> exchange_;
   std::unique_ptr<web::WebSocket> websocket_;
 };
 

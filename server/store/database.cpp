@@ -286,7 +286,8 @@ void DatabaseFile::check_for_damage() {
     check("PRAGMA quick_check");
     return;
   }
-  for (const char* table : {"server", "matches", "progress", "parties", "entrants"}) {
+  for (const char* table :
+       {"server", "matches", "progress", "parties", "entrants", "meetings", "grants"}) {
     if (database_.tableExists(table)) check(fmt::format("PRAGMA quick_check({})", table));
   }
 }

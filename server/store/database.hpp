@@ -24,7 +24,7 @@
 
 namespace ttt::server {
 
-inline constexpr unsigned current_format = 3;
+inline constexpr unsigned current_format = 4;
 
 /// The SQL in formats/, which the build compiles in: the step to each format from the one before.
 EmbeddedFiles format_steps();

@@ -1,4 +1,4 @@
-// The standings: who is who, which games count, what a game is worth, and the totals.
+// The standings: what a game is worth, and the totals.
 #pragma once
 
 #include <SQLiteCpp/Database.h>
@@ -18,19 +18,12 @@
 #include "common/protocol/requests.hpp"
 #include "common/protocol/responses.hpp"
 #include "common/text/unicode.hpp"
+#include "server/core/names.hpp"
 
 namespace ttt::server {
 
 inline constexpr double first_rating = 1500;
 inline constexpr double k_factor = 32;  ///< The most that one game can move a rating.
-
-/// A name is a player's only identity. Two spellings with the same key are the same player.
-inline std::string key_of(std::string_view name) { return name_key(name_or_guest(name)); }
-
-/// A game counts if two different players, each with a name of their own, both moved in it.
-inline bool counts(const ByMark<std::string>& keys, std::size_t moves) {
-  return moves >= 2 && keys.x != keys.o && keys.x != "guest" && keys.o != "guest";
-}
 
 /// The points that pass from O's rating to X's, by Elo's rule: more, the less X was expected to do
 /// so well. They are negative if X did worse than expected.
@@ -64,6 +57,9 @@ class Scores {
   protocol::Standings answer(const protocol::ListStandings& query);
   protocol::Rivalry answer(const protocol::AskRivalry& query);
 
+  /// The name as it was spelled in its latest game, if it has had one.
+  std::string last_spelling(std::string name);
+
  private:
   /// Results that have yet to be added to the stored totals.
   struct Tally {
@@ -80,7 +76,6 @@ class Scores {
   };
 
   Standing& standing_of(const std::string& variant, const std::string& key);
-  std::string last_spelling(std::string name);
 
   SQLite::Statement save_name_;
   SQLite::Statement select_name_;

@@ -25,7 +25,8 @@ MatchSetup read_setup(const Statement& row) {
                    .quick = flag(row, "quick"),
                    .names = {.x = text(row, "x_name"), .o = text(row, "o_name")},
                    .tokens = {.x = text(row, "x_token"), .o = text(row, "o_token")},
-                   .address = text(row, "address")};
+                   .address = text(row, "address"),
+                   .keys = {.x = text(row, "x_owner"), .o = text(row, "o_owner")}};
   if (flag(row, "held")) setup.phase = Phase::held;
   if (setup.tokens.o.empty()) setup.phase = Phase::reserved;
   if (!row.isColumnNull("clock")) setup.settings.clock = row.getColumn("clock").getInt();
@@ -62,19 +63,54 @@ std::vector<SavedMatch> read_matches(SQLite::Database& database) {
   return matches;
 }
 
+/// Throws std::invalid_argument if the column has none of the enum's words.
+template <protocol::Worded Enum>
+Enum read_word(const Statement& row, const char* column) {
+  const auto words = words_for(Enum());
+  const auto found = std::ranges::find(words, text(row, column));
+  if (found == words.end()) {
+    throw std::invalid_argument(fmt::format("a party has an unknown {}", column));
+  }
+  return static_cast<Enum>(found - words.begin());
+}
+
 Entrant read_entrant(const Statement& row) {
-  return {
-      .party = text(row, "party"),
-      .token = text(row, "token"),
-      .name = text(row, "name"),
-      .wins = number(row, "wins"),
-      .draws = number(row, "draws"),
-      .losses = number(row, "losses"),
-      .extra_games_as_x = number(row, "extra_x"),
-      .room = row.isColumnNull("match_id") ? std::nullopt : std::optional(number(row, "match_id")),
-      .mark = mark(row, "mark").value_or(Mark::O),
-      .opponent = text(row, "opponent"),
-      .removed = flag(row, "removed")};
+  Entrant entrant{.party = text(row, "party"),
+                  .id = number(row, "id"),
+                  .token = text(row, "token"),
+                  .name = text(row, "name"),
+                  .entry = read_word<Entry>(row, "entry"),
+                  .wins = number(row, "wins"),
+                  .draws = number(row, "draws"),
+                  .losses = number(row, "losses"),
+                  .byes = number(row, "byes"),
+                  .rounds_sat_out = number(row, "sat_out"),
+                  .sits_out = flag(row, "sits_out"),
+                  .extra_games_as_x = number(row, "extra_x"),
+                  .mark = mark(row, "mark").value_or(Mark::O)};
+  if (!row.isColumnNull("match_id")) entrant.room = number(row, "match_id");
+  if (!row.isColumnNull("opponent")) entrant.opponent = number(row, "opponent");
+  if (text(row, "room").empty()) return entrant;
+  entrant.ending = {text(row, "room"), read_word<protocol::Outcome>(row, "outcome")};
+  if (!text(row, "reason").empty()) entrant.ending->result = read_result(row);
+  return entrant;
+}
+
+PartySetup read_party(const Statement& row) {
+  if (!find_variant(text(row, "variant"))) {
+    throw std::invalid_argument("a party has an unknown variant");
+  }
+  return {.name = text(row, "name"),
+          .key = text(row, "key"),
+          .variant = text(row, "variant"),
+          .clock = row.getColumn("clock").getInt(),
+          .address = text(row, "address"),
+          .status = read_word<protocol::PartyStatus>(row, "status"),
+          .left = std::chrono::milliseconds(number(row, "left_ms")),
+          .length = std::chrono::seconds(number(row, "seconds")),
+          .format = read_word<protocol::Format>(row, "format"),
+          .round = number(row, "round"),
+          .next = row.isColumnNull("next") ? std::nullopt : std::optional(text(row, "next"))};
 }
 
 /// Throws std::invalid_argument if a party cannot go on.
@@ -90,28 +126,41 @@ std::vector<SavedParty> read_parties(SQLite::Database& database) {
   if (database.execAndGet(strays).getInt() != 0) {
     throw std::invalid_argument("a party does not agree with its games");
   }
-  const auto statuses = words_for(protocol::PartyStatus{});
+  const char* const strangers =
+      "SELECT EXISTS (SELECT party, player FROM meetings UNION SELECT party, opponent FROM "
+      "meetings "
+      "               UNION SELECT party, opponent FROM entrants WHERE opponent NOT NULL "
+      "               EXCEPT SELECT party, id FROM entrants)";
+  if (database.execAndGet(strangers).getInt() != 0) {
+    throw std::invalid_argument("a party does not agree with its players");
+  }
   Statement row(database, "SELECT *, max(0, unixepoch() - saved) AS age FROM parties");
   Statement entrants(database, "SELECT * FROM entrants WHERE party = ? ORDER BY id");
+  Statement meetings(database, "SELECT * FROM meetings WHERE party = ?");
   std::vector<SavedParty> parties;
   while (row.executeStep()) {
-    const auto status = std::ranges::find(statuses, text(row, "status")) - statuses.begin();
-    if (status == std::ssize(statuses) || !find_variant(text(row, "variant"))) {
-      throw std::invalid_argument("a party has an unknown status or variant");
-    }
-    SavedParty& party = parties.emplace_back();
-    party.setup = {.name = text(row, "name"),
-                   .key = text(row, "key"),
-                   .variant = text(row, "variant"),
-                   .clock = row.getColumn("clock").getInt(),
-                   .address = text(row, "address"),
-                   .status = static_cast<protocol::PartyStatus>(status),
-                   .left = std::chrono::milliseconds(number(row, "left_ms"))};
-    party.age = std::chrono::seconds(number(row, "age"));
+    SavedParty& party = parties.emplace_back(
+        SavedParty{.setup = read_party(row), .age = std::chrono::seconds(number(row, "age"))});
     sql::start(entrants, party.setup.name);
     while (entrants.executeStep()) party.entrants.push_back(read_entrant(entrants));
+    for (sql::start(meetings, party.setup.name); meetings.executeStep();) {
+      party.meetings.push_back({party.setup.name, number(meetings, "player"),
+                                number(meetings, "opponent"), number(meetings, "games"),
+                                number(meetings, "points")});
+    }
   }
   return parties;
+}
+
+std::vector<SavedGrant> read_grants(SQLite::Database& database) {
+  Statement row(database, "SELECT *, abs(unixepoch() - made) AS age FROM grants");
+  std::vector<SavedGrant> grants;
+  while (row.executeStep()) {
+    grants.push_back({{text(row, "code"), text(row, "subject"), text(row, "party"),
+                       text(row, "giver"), text(row, "address")},
+                      std::chrono::seconds(number(row, "age"))});
+  }
+  return grants;
 }
 
 protocol::GameRecord read_game(const Statement& row) {
@@ -130,7 +179,7 @@ Store::Store(const std::filesystem::path& path) try
     : file_(path),
       begin_(file_.sql(), "BEGIN IMMEDIATE"),
       commit_(file_.sql(), "COMMIT"),
-      save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
+      save_match_(file_.sql(), "REPLACE INTO matches VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       save_progress_(file_.sql(), "REPLACE INTO progress VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"),
       delete_match_(file_.sql(), "DELETE FROM matches WHERE id = ?"),
       delete_progress_(file_.sql(), "DELETE FROM progress WHERE id = ?"),
@@ -143,16 +192,21 @@ Store::Store(const std::filesystem::path& path) try
           "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND x_key = ?4 UNION ALL "
           "SELECT * FROM games WHERE id BETWEEN ?1 AND ?2 AND o_key = ?4 AND x_key != ?4 "
           "ORDER BY id DESC LIMIT ?3"),
-      save_party_(file_.sql(), "REPLACE INTO parties VALUES (?,?,?,?,?,?,?,unixepoch())"),
-      // An update keeps the row's id, which is the order of arrival.
+      add_owner_(file_.sql(), "REPLACE INTO owners VALUES (?, ?)"),
+      select_owner_(file_.sql(),
+                    "SELECT EXISTS (SELECT * FROM owners WHERE key = ?1 AND owner = ?2) AS own, "
+                    "       EXISTS (SELECT * FROM owners WHERE key = ?1) AS taken"),
+      select_numbered_names_(
+          file_.sql(), "SELECT key FROM owners WHERE owner = ? AND key GLOB '*[0-9]' LIMIT 64"),
+      save_party_(file_.sql(), "REPLACE INTO parties VALUES (?,?,?,?,?,?,?,unixepoch(),?,?,?,?)"),
       save_entrant_(file_.sql(),
-                    "INSERT INTO entrants VALUES (NULL,?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11) "
-                    "ON CONFLICT DO UPDATE SET name = ?3, wins = ?4, draws = ?5, losses = ?6, "
-                    "extra_x = ?7, match_id = ?8, mark = ?9, opponent = ?10, removed = ?11"),
+                    "REPLACE INTO entrants VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
+      save_meeting_(file_.sql(), "REPLACE INTO meetings VALUES (?,?,?,?,?)"),
       scores_(file_.sql()),
       server_id_(file_.sql().execAndGet("SELECT id FROM server").getString()),
       matches_(read_matches(file_.sql())),
-      parties_(read_parties(file_.sql())) {
+      parties_(read_parties(file_.sql())),
+      grants_(read_grants(file_.sql())) {
   file_.accept();
 } catch (const SQLite::Exception& error) {
   throw StoreError(path, error);
@@ -187,6 +241,36 @@ protocol::Response Store::answer(const protocol::Request& query) try {
   throw StoreError(file_.path(), error);
 }
 
+std::string Store::last_spelling(const std::string& name) try {
+  return scores_.last_spelling(name);
+} catch (const SQLite::Exception& error) {
+  throw StoreError(file_.path(), error);
+}
+
+StoredNames Store::names() {
+  const auto owner_of = [this](const std::string& name, const KeyHash& key) {
+    Owner owner = Owner::nobody;
+    for (Statement& row = sql::start(select_owner_, name, key); step(row);) {
+      if (flag(row, "taken")) owner = flag(row, "own") ? Owner::this_key : Owner::another_key;
+    }
+    return owner;
+  };
+  const auto numbered_names_of = [this](const KeyHash& key) {
+    std::vector<std::string> names;
+    for (Statement& row = sql::start(select_numbered_names_, key); step(row);) {
+      names.push_back(text(row, "key"));
+    }
+    return names;
+  };
+  return {owner_of, numbered_names_of};
+}
+
+bool Store::step(Statement& rows) try {
+  return rows.executeStep();
+} catch (const SQLite::Exception& error) {
+  throw StoreError(file_.path(), error);
+}
+
 protocol::GameList Store::look_up(const protocol::ListGames& query) {
   const std::int64_t before = query.before.value_or(std::numeric_limits<std::int64_t>::max());
   const std::int64_t newest = query.id.value_or(std::max<std::int64_t>(before, 1) - 1);
@@ -209,7 +293,7 @@ void Store::write(const MatchSetup& setup) {
            setup.names.x, setup.names.o, setup.tokens.x, setup.tokens.o, setup.address,
            computer ? std::optional(computer->mark) : std::nullopt,
            computer ? std::optional<std::string>(name_of(computer->level)) : std::nullopt,
-           setup.phase == Phase::held, setup.party);
+           setup.phase == Phase::held, setup.party, setup.keys.x, setup.keys.o);
 }
 
 void Store::write(const MatchProgress& change) {
@@ -239,20 +323,52 @@ void Store::write(const protocol::GameRecord& game) {
                .winner = game.result.winner});
 }
 
+void Store::write(const KeptName& kept) {
+  if (kept.replaces_others) {
+    sql::run_once(file_.sql(), "DELETE FROM owners WHERE key = ?", kept.name);
+  }
+  sql::run(add_owner_, kept.name, kept.key);
+}
+
+void Store::write(const Grant& grant) {
+  sql::run_once(file_.sql(), "REPLACE INTO grants VALUES (?,?,?,?,?,unixepoch())", grant.code,
+                grant.subject, grant.party, grant.giver, grant.address);
+}
+
+void Store::write(const DeleteGrant& grant) {
+  sql::run_once(file_.sql(), "DELETE FROM grants WHERE code = ?", grant.code);
+}
+
 void Store::write(const PartySetup& party) {
   sql::run(save_party_, party.name, party.key, party.variant, party.clock, party.address,
-           std::string(name_of(party.status)), party.left.count());
+           std::string(name_of(party.status)), party.left.count(), party.length.count(),
+           std::string(name_of(party.format)), party.round, party.next);
 }
 
 void Store::write(const Entrant& entrant) {
-  sql::run(save_entrant_, entrant.party, entrant.token, entrant.name, entrant.wins, entrant.draws,
-           entrant.losses, entrant.extra_games_as_x, entrant.room, entrant.mark, entrant.opponent,
-           entrant.removed);
+  const Ending ending = entrant.ending.value_or(Ending());
+  const Result result = ending.result.value_or(Result());
+  sql::run(save_entrant_, entrant.party, entrant.id, entrant.token, entrant.name,
+           std::string(protocol::name_of(entrant.entry)), entrant.wins, entrant.draws,
+           entrant.losses, entrant.byes, entrant.rounds_sat_out, entrant.sits_out,
+           entrant.extra_games_as_x, entrant.room, entrant.mark, entrant.opponent, ending.room,
+           std::string(name_of(ending.outcome)), result.winner, result.reason, joined(result.line));
+}
+
+void Store::write(const DeleteEntrant& entrant) {
+  sql::run_once(file_.sql(), "DELETE FROM entrants WHERE party = ? AND id = ?", entrant.party,
+                entrant.id);
+}
+
+void Store::write(const Meeting& meeting) {
+  sql::run(save_meeting_, meeting.party, meeting.player, meeting.opponent, meeting.games,
+           meeting.points);
 }
 
 void Store::write(const DeleteParty& party) {
   sql::run_once(file_.sql(), "DELETE FROM parties WHERE name = ?", party.name);
   sql::run_once(file_.sql(), "DELETE FROM entrants WHERE party = ?", party.name);
+  sql::run_once(file_.sql(), "DELETE FROM meetings WHERE party = ?", party.name);
 }
 
 // For the operator.
@@ -278,7 +394,8 @@ Store::Forgotten Store::forget(std::string_view name) {
                  change("UPDATE games SET o_name = 'Guest', o_key = 'guest' WHERE o_key = ?"),
         .standings = change("DELETE FROM standings WHERE key = ?"),
         .rivalries = change("DELETE FROM rivalries WHERE ? IN (key, against)"),
-        .players = change("DELETE FROM players WHERE key = ?")};
+        .players = change("DELETE FROM players WHERE key = ?") +
+                   change("DELETE FROM owners WHERE key = ?")};
   });
 }
 

@@ -9,4 +9,4 @@ set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CUR
 
 add_library(slow_disk MODULE slow_disk/slow_disk.cpp)
 target_compile_definitions(benchmarks PRIVATE TTT_SLOW_DISK="$<TARGET_FILE:slow_disk>")
-add_dependencies(benchmarks ttt-server slow_disk)
+add_dependencies(benchmarks ttt ttt-server slow_disk)

@@ -1,10 +1,13 @@
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstdlib>
 
 #include "client/arena/report.hpp"
 #include "client/arena/roster.hpp"
+#include "common/text/sentences.hpp"
+#include "tests/support/archives.hpp"
 #include "tests/support/class_folder.hpp"
 
 namespace ttt::bench {
@@ -61,6 +64,31 @@ void arena_marking(benchmark::State& state) {
   }
 }
 BENCHMARK(arena_marking)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+
+/// The whole command: Moodle's zip, in which each student has a zip of that bot, to the gradebook.
+void arena_export(benchmark::State& state) {
+  ::setenv("PATH", "/usr/bin:/bin", 1);  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+  const test::ClassFolder folder;
+  const std::string own_zip =
+      test::zip_of({{"my bot/bot.py", test::read_file(TTT_SOURCE_DIR "/docs/examples/bot.py")}});
+  test::ArchiveEntries hand_ins;
+  std::string grades = "Identifier,Full name,Bot\n";
+  for (int id = 0; id < state.range(0); ++id) {
+    hand_ins.push_back({fmt::format("Student {0}_{0}_assignsubmission_file/bot.zip", id), own_zip});
+    grades += fmt::format("Participant {0},Student {0},\n", id);
+  }
+  folder.add("export.zip", test::zip_of(hand_ins));
+  folder.add("grades.csv", grades);
+  const std::string command = fmt::format(
+      "cd {} && {} arena export.zip --against random,careful --gradebook grades.csv --column Bot "
+      "--out-of 10 --report out >/dev/null",
+      shell_word(folder.path().string()), shell_word(TTT_BIN_DIR "/ttt"));
+  for ([[maybe_unused]] auto _ : state) {
+    // NOLINTNEXTLINE(bugprone-command-processor, cert-env33-c): it is timed as a teacher types it.
+    if (std::system(command.c_str()) != 0) state.SkipWithError("the arena failed");
+  }
+}
+BENCHMARK(arena_export)->Arg(40)->Arg(400)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 
 /// Writing the report of a hundred bots' 9,900 games, which are played beforehand.
 void arena_report(benchmark::State& state, std::string_view variant) {

@@ -5,11 +5,13 @@
 #include <chrono>
 #include <cmath>
 #include <cstdint>
+#include <ctime>
 #include <vector>
 
 #include "common/engine/review.hpp"
 #include "common/engine/search.hpp"
 #include "common/engine/strategy.hpp"
+#include "tests/common/engine/contradictions.hpp"
 
 namespace ttt::engine {
 namespace {
@@ -155,12 +157,11 @@ void engine_review(benchmark::State& state, const Effort& effort) {
         positions_in(*find_variant("ultimate"), Mark::X, {moves.begin(), moves.end()}), effort));
   }
 }
-BENCHMARK_CAPTURE(engine_review, thorough, thorough)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(engine_review, brisk, brisk)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(engine_review, quick, quick)->Unit(benchmark::kMillisecond);
 
-/// In how many games between casual players the server's review has the terminal's worst mistake:
-/// as its own worst, and at all.
+/// In how many games between casual players the review has the worst mistake that a far deeper
+/// search finds: as its own worst, and at all.
 void engine_reviews_agree(benchmark::State& state) {
   const auto casual = make_computer(Level::casual, 1, {});
   for ([[maybe_unused]] const auto game : state) {
@@ -168,7 +169,7 @@ void engine_reviews_agree(benchmark::State& state) {
     play_out_game(match, *casual, *casual);
     const auto positions =
         positions_in(match.variant(), Mark::X, {match.moves().begin(), match.moves().end()});
-    const std::vector<Mistake> deep = review(positions, thorough)->mistakes;
+    const std::vector<Mistake> deep = survey(positions, {.positions = 200'000})->mistakes;
     const std::vector<Mistake> shallow = review(positions, brisk)->mistakes;
     if (deep.empty() || shallow.empty()) continue;
     const std::size_t worst = std::ranges::max(deep, {}, &Mistake::cost).move;
@@ -177,6 +178,33 @@ void engine_reviews_agree(benchmark::State& state) {
   }
 }
 BENCHMARK(engine_reviews_agree)->Iterations(50)->Unit(benchmark::kSecond);
+
+/// How often the server's review contradicts itself or a hint, in seeded games between all levels.
+/// Also the processor time of the slowest review, and of the mean one. It takes 200 games, in four
+/// parts.
+void engine_review_contradictions(benchmark::State& state) {
+  Audit audit(brisk);
+  auto seed = static_cast<std::uint64_t>(state.range());
+  double slowest_ms = 0;
+  double total_ms = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    const PractisedGame game = practise(++seed, {.positions = thorough.positions});
+    const std::clock_t start = std::clock();
+    const protocol::Review found = protocol::review_of(game.positions, brisk);
+    const double ms = 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    slowest_ms = std::max(slowest_ms, ms);
+    total_ms += ms;
+    audit.check(game, found);
+  }
+  state.counters.insert(audit.contradictions.begin(), audit.contradictions.end());
+  state.counters.insert(audit.checked.begin(), audit.checked.end());
+  state.counters["slowest_ms"] = slowest_ms;
+  state.counters["mean_ms"] = total_ms / static_cast<double>(state.iterations());
+}
+BENCHMARK(engine_review_contradictions)
+    ->DenseRange(0, 150, 50)
+    ->Iterations(50)
+    ->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace ttt::engine

@@ -136,6 +136,43 @@ void server_with_history(benchmark::State& state) {
 }
 BENCHMARK(server_with_history)->Arg(1000)->Arg(1'000'000)->Iterations(1)->Unit(benchmark::kSecond);
 
+/// Each name has a key, a game and a rating. Every other greeting is of a name that is taken.
+void server_with_names(benchmark::State& state) {
+  const test::TempFolder folder;
+  const auto name = [&](std::int64_t number) {
+    return fmt::format("member-{}", number % state.range(0));
+  };
+  std::vector<server::Change> changes;
+  for (std::int64_t i = 0; i < state.range(0); ++i) {
+    changes.emplace_back(server::KeptName{name(i), server::hash_of(name(i))});
+    changes.emplace_back(protocol::GameRecord{.variant = "classic",
+                                              .players = {.x = name(i), .o = name(i + 1)},
+                                              .moves = {drawn_game.begin(), drawn_game.end()},
+                                              .result = Result::of(std::nullopt, reason::full)});
+  }
+  if (!server::Store(folder / "server.db").commit(changes)) state.SkipWithError("it is locked");
+
+  RoundTrips starts;
+  RoundTrips greetings;
+  for ([[maybe_unused]] auto _ : state) {
+    const auto start = Clock::now();
+    const ServerProcess server(folder / "server.db");
+    starts.push_back(Clock::now() - start);
+    Peer peer(server.port());
+    for (std::int64_t i = 0; i < 200; ++i) {
+      const std::string asked = name(i * 499) + (i % 2 == 0 ? "" : "b");
+      const auto sent = Clock::now();
+      peer.say(protocol::encode_request(protocol::Rename{asked, fmt::format("{:032}", i)}));
+      peer.await(1);
+      greetings.push_back(Clock::now() - sent);
+    }
+    state.counters["mib"] = server.resident_kib() / 1024;
+  }
+  state.counters["start_ms"] = percentile_us(starts, 50) / 1000;
+  state.counters["greeting_us"] = percentile_us(greetings, 50);
+}
+BENCHMARK(server_with_names)->Arg(10)->Arg(100'000)->Iterations(21)->Unit(benchmark::kMillisecond);
+
 /// One match with a spectator, chat, a drop and a return, ended in one of several ways.
 void churn(std::uint16_t port, const std::string& room, std::mt19937& random) {
   std::optional<Peer> x(port);

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import socket
 import sqlite3
@@ -38,7 +39,7 @@ class HostingTest(ProgramTest):
             return other.execute(statement).fetchall()
 
     def run_commands_under(self, heading, before="", status=0):
-        [which_database, *_] = code_blocks("hosting.md", "sh", under="Looking after the database")
+        [which_database, *_] = code_blocks("hosting.md", "sh", under="Database maintenance")
         commands = code_blocks("hosting.md", "sh", under=heading)
         shell = self.start("sh", "-ec", "\n".join([which_database, before, *commands]),
                            stderr=subprocess.STDOUT)
@@ -121,7 +122,7 @@ class HostingTest(ProgramTest):
         self.sql(OLD_GAMES)
         [(pages,)] = self.sql("PRAGMA page_count")
         with self.load():
-            self.run_commands_under("Pruning")
+            self.run_commands_under("Deleting old games")
         self.assertEqual(self.sql("SELECT min(id), count(*) FROM games"),
                          [(30002, self.games_played)])
         self.assertEqual(self.ask("history", player="Old")["games"], [])
@@ -132,7 +133,7 @@ class HostingTest(ProgramTest):
     def test_pruning_shrinks_the_files_of_a_running_server(self):
         self.sql(OLD_GAMES)
         self.assertGreater(len(self.stored_bytes()), 2_000_000)
-        self.run_commands_under("Pruning")
+        self.run_commands_under("Deleting old games")
         self.assertLess(len(self.stored_bytes()), 200_000)
 
     def test_a_backup_that_fails_leaves_no_file(self):
@@ -198,6 +199,27 @@ class HostingTest(ProgramTest):
             self.serve()
         self.assertIn("Nobody", self.run_commands_under("Forgetting a name"))
 
+    def test_a_name_is_handed_over_with_the_server_running_or_not_and_no_secret_is_stored(self):
+        def greeted_with(key):
+            peer = self.greeted()
+            peer.ask("welcome", type="rename", name="", key=key)
+            return peer
+
+        told = self.run_commands_under("Giving a name back")
+        first = re.search(r"http://127\.0\.0\.1:\d+/#code=(\S+)", told)[1]
+        self.server.kill()
+        self.server.wait()
+        told = self.command("--db", self.database, "--hand-over", "Lin")
+        self.assertIn("not running", told)
+        second = re.search(r"#code=(\S+)", told)[1]
+        self.serve()
+        for key, code in ("a" * 32, first), ("b" * 32, second):
+            self.assertEqual(greeted_with(key).ask("welcome", type="redeem", code=code)["name"],
+                             "Lin")
+            for secret in key, code, code.replace("-", ""):
+                self.assertNotIn(secret.encode(), self.stored_bytes())
+        self.assertEqual(self.greeted().ask("welcome", type="rename", name="Lin")["name"], "Lin 2")
+
     def test_forgetting_makes_no_database_and_spares_guest(self):
         for options, status, words in ((("--db", "typo.db", "--forget", "Ada"), 1, "not exist"),
                                        (("--forget", " guest"), 2, "other than Guest")):
@@ -248,7 +270,7 @@ class HostingTest(ProgramTest):
     def test_a_silent_client_of_the_socket_holds_up_no_command(self):
         with socket.socket(socket.AF_UNIX) as silent:
             silent.connect(str(self.database.with_name(".server.db.socket")))
-            self.run_commands_under("Starting the scores afresh")
+            self.run_commands_under("Resetting the scores")
 
     def test_a_server_whose_database_was_replaced_leaves_its_successor_the_socket(self):
         old = self.server
@@ -258,7 +280,7 @@ class HostingTest(ProgramTest):
         self.serve()
         old.send_signal(signal.SIGCONT)
         self.assertEqual(old.wait(PATIENCE), 1)
-        self.run_commands_under("Starting the scores afresh")
+        self.run_commands_under("Resetting the scores")
 
     def test_forgetting_says_so_while_a_reader_keeps_the_old_rows_and_then_finishes(self):
         play(*self.pair("Rude Name", "Lin"), X_WINS)
@@ -293,14 +315,14 @@ class HostingTest(ProgramTest):
 
     def test_pruning_never_frees_an_id(self):
         self.sql(OLD_GAMES)
-        self.run_commands_under("Pruning")
+        self.run_commands_under("Deleting old games")
         play(*self.pair("Ada", "Lin"), X_WINS)
         self.assertEqual([game["id"] for game in self.ask("history")["games"]], [30001, 30000])
 
     def test_the_scores_can_start_afresh(self):
         players = self.pair("Ada", "Lin")
         play(*players, X_WINS)
-        self.run_commands_under("Starting the scores afresh")
+        self.run_commands_under("Resetting the scores")
         rematch(*players)
         play(*players, X_WINS)
         self.assertEqual([row["rating"] for row in self.ask("standings")["players"]], [1516, 1484])

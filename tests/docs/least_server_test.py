@@ -7,7 +7,7 @@ import sys
 import threading
 
 from harness import PATIENCE, ProgramTest
-from pages import DOCS
+from pages import DOCS, code_blocks
 
 SQUARES = [row + column for row in "TCB" for column in "LCR"]
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -16,7 +16,8 @@ LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4
 class LeastServer:
     """One game of classic. The client is X, and O takes the first free square."""
 
-    def __init__(self, **extra_fields):
+    def __init__(self, server_id="", **extra_fields):
+        self.server_id = {"server_id": server_id} if server_id else {}
         self.extra_fields = extra_fields
         self.board = ["."] * 9
         self.last = None
@@ -63,7 +64,7 @@ class LeastServer:
     def answers(self, request):
         kind = request["type"]
         if kind == "hello":
-            yield {"type": "welcome", "protocol": 1, "name": request["name"]}
+            yield {"type": "welcome", "protocol": 1, "name": request["name"], **self.server_id}
         elif kind == "ping":
             yield {"type": "pong"}
         elif kind == "join":
@@ -108,6 +109,10 @@ class LeastServerTest(ProgramTest):
         self.assertIn("X wins!", output)
         self.assertNotIn("connection", output)
 
+    def test_the_state_in_the_docs_is_what_this_server_sends(self):
+        [shown] = code_blocks("protocol.md", "json", under="Writing a server")
+        self.assertEqual(json.loads(shown), LeastServer().play("X", "CC"))
+
     def test_moves_may_come_as_rows_and_columns(self):
         self.assertIn("X wins!", self.join("1 1\n0 2\n2 0\nn\n", "--style", "grid"))
 
@@ -116,6 +121,13 @@ class LeastServerTest(ProgramTest):
 
     def test_what_it_does_not_know_is_said_to_be_beyond_it(self):
         self.assertIn("cannot do that", self.join("say hello\nquit\n"))
+
+    def test_a_server_with_an_id_need_not_know_of_keys(self):
+        client = self.start("ttt", "join", self.serve(server_id="mine"), stdin=subprocess.PIPE,
+                            stderr=subprocess.STDOUT)
+        output = self.finish(client, "cc\ntr\nbl\nn\n")
+        self.assertIn("X wins!", output)
+        self.assertNotIn("cannot do that", output)
 
     def test_a_bot_has_its_usual_time_under_a_clock_of_months(self):
         bot = self.start("ttt", "bot", self.serve(clock=5_000_000), "--games", "1",

@@ -88,12 +88,14 @@ class ConversationTest(ProgramTest):
         maker.ask("state", type="join", room="attic", token="a" * 32, clock=0)
         maker.ask("state", type="presence", here=False)
         self.assertTrue(friend.ask("state", type="join", room="attic", existing=True)["held"])
-        party = self.placeholders["<party>"]
-        self.greeted("Vic").ask("party", type="enter", party=party, token="b" * 32)
+        party, key = self.placeholders["<next party>"], self.placeholders["<key>"]
+        screen.ask("party", type="steer", party=party, key=key, action="start")
+        vic = self.greeted("Vic")
+        vic.ask("party", type="enter", party=party, token="b" * 32)
         self.greeted("Wu").ask("joined", type="enter", party=party, token="c" * 32)
         self.assertTrue(screen.ask("party", type="follow", party=party)["boards"])
-        screen.ask("party", type="steer", party=party, key=self.placeholders["<key>"],
-                   action="remove", name="Wu")
+        screen.ask("party", type="steer", party=party, key=key, action="remove", name="Wu")
+        self.assertEqual(vic.ask("party", type="enter", party=party, token="b" * 32)["you"], "Vic")
 
     def test_the_examples_are_all_that_the_server_says(self):
         self.replay()
@@ -112,9 +114,9 @@ class ConversationTest(ProgramTest):
                 validator(direction).validate(message)
 
         # The schema is open, so validating alone would not notice a field that it lacks.
-        for field in field_names([message for _, message in self.traffic]):
-            self.assertIn(field, field_names(SCHEMA))
-            self.assertIn(f"`{field}`", PAGE)
+        fields = field_names([message for _, message in self.traffic])
+        self.assertEqual(fields - field_names(SCHEMA), set())
+        self.assertEqual({field for field in fields if f"`{field}`" not in PAGE}, set())
 
     def test_the_schema_and_the_server_refuse_the_same_bad_requests(self):
         peer = self.greeted()
@@ -134,6 +136,8 @@ class ConversationTest(ProgramTest):
             {"type": "open_party", "clock": 0}, {"type": "open_party", "seconds": 4},
             {"type": "enter", "party": "fox22", "token": "abc"}, {"type": "follow"},
             {"type": "steer", "party": "fox22", "key": "k", "action": "remove"},
+            {"type": "steer", "party": "fox22", "key": "k", "action": "rename", "name": "Al"},
+            {"type": "rename", "name": "Al", "key": "secret"}, {"type": "redeem"},
         ):
             with self.subTest(request):
                 self.assertFalse(validator("request").is_valid(request))
@@ -141,7 +145,7 @@ class ConversationTest(ProgramTest):
                 self.assertIn(peer.receive()["code"], ("bad_message", "unknown_type"))
 
     def test_the_schema_refuses_a_broken_state_but_allows_additions(self):
-        state = self.greeted().ask("state", type="join")
+        state = self.greeted("Ada").ask("state", type="join")
         responses = validator("response")
         responses.validate({**state, "variant": "cubic", "weather": "fine"})
         for fault in ({"status": "paused"}, {"turn": "Z"}, {"ply": -1}, {"board": "123"},

@@ -19,6 +19,15 @@ Peer entrant(std::uint16_t port, const std::string& party, const std::string& na
   return peer;
 }
 
+/// Only a game in which its loser has moved gives points. The other player is in that terminal.
+void lose_after_a_move(Peer& loser, const std::function<void()>& move_first) {
+  const bool opens = loser.await<protocol::Joined>().mark == Mark::X;
+  if (!opens) move_first();
+  const protocol::State state = loser.await_ply(opens ? 0 : 1);
+  loser.play(state.legal.front());
+  loser.send(protocol::Resign{});
+}
+
 /// A party of classic on a server of its own.
 class AtAParty : public Terminal {
  protected:
@@ -29,15 +38,20 @@ class AtAParty : public Terminal {
     opened = host.await<protocol::PartyOpened>();
   }
 
-  protocol::PartyState ask_server(const protocol::Request& request) const {
+  template <typename Answer = protocol::PartyState>
+  Answer ask_server(const protocol::Request& request) const {
     Peer host(port);
     host.send(protocol::Hello{});
     host.send(request);
-    return host.await<protocol::PartyState>();
+    return host.await<Answer>();
+  }
+
+  protocol::Steer steering(protocol::Action action, const std::string& name = "") const {
+    return {opened.party, opened.key, action, name};
   }
 
   void steer(protocol::Action action, const std::string& name = "") const {
-    ask_server(protocol::Steer{opened.party, opened.key, action, name});
+    ask_server(steering(action, name));
   }
 
   std::string link() const { return fmt::format("http://{}/p/{}", server->address, opened.party); }
@@ -57,10 +71,10 @@ TEST_F(AtAParty, AGuestComesFromTheLobbyPlaysRestsAndPlaysAgain) {
   steer(protocol::Action::start);
   ASSERT_TRUE(shows("nobody else is ready"));
 
-  const Peer lin = entrant(port, opened.party, "Lin");
+  Peer lin = entrant(port, opened.party, "Lin");
   ASSERT_TRUE(shows("playing against Lin"));
   EXPECT_THAT(screen(), Not(HasSubstr("[say]")));
-  lin.send(protocol::Resign{});
+  lose_after_a_move(lin, [this] { enter("TL"); });
   ASSERT_TRUE(shows("You beat Lin. You have 2 points, in place 1 of 2."));
   type("r");
   ASSERT_TRUE(shows("You are resting"));
@@ -70,10 +84,89 @@ TEST_F(AtAParty, AGuestComesFromTheLobbyPlaysRestsAndPlaysAgain) {
   EXPECT_TRUE(shows("playing against Lin"));
 }
 
-TEST_F(AtAParty, SomebodyWhoOnlyJoinsTheServerIsToldOfIt) {
+TEST_F(AtAParty, APersonWhoOnlyJoinsTheServerIsOfferedItAndAScriptIsNot) {
   open();
+  const Peer lin = entrant(port, opened.party, "Lin");
+  run_ttt("join " + server->address + " --name Ada");
+  ASSERT_TRUE(shows("▸ " + opened.party));
+  enter("");
+  EXPECT_TRUE(shows("Ada (you)"));
+  elsewhere.ttt({"join", server->address}).await("Waiting for an opponent");
+}
+
+TEST_F(AtAParty, OneThatNobodyIsAtDoesNotComeBeforeATable) {
+  open();
+  const Peer lin(port, "Lin", std::nullopt);
+  run_ttt("lobby " + server->address);
+  ASSERT_TRUE(shows("▸ Lin"));
+  EXPECT_THAT(screen(), HasSubstr(opened.party));
+  type("q");
+  ASSERT_TRUE(shows("status 0"));
   run_ttt("join " + server->address + " --plain");
   EXPECT_TRUE(shows("add --party " + opened.party));
+  EXPECT_TRUE(shows("playing against Lin"));
+}
+
+TEST_F(AtAParty, ANameIsMendedBeforeTheStartAndARestingPlayerHearsOfARemoval) {
+  open();
+  run_ttt("join " + link() + " --name Lni");
+  click("Another name");
+  ASSERT_TRUE(shows("call you?"));
+  enter("Lin");
+  ASSERT_TRUE(shows("Lin (you)"));
+  press({"C-c"});
+  ASSERT_TRUE(shows("status 0"));
+  run_ttt("join " + link() + " --name Lin");
+  ASSERT_TRUE(shows("Lin (you)"));
+
+  click("Rest");
+  ASSERT_TRUE(shows("resting"));
+  steer(protocol::Action::remove, "Lin");
+  ASSERT_TRUE(shows("removed"));
+  steer(protocol::Action::restore, "Lin");
+  ASSERT_TRUE(shows("[p] Play"));
+  type("p");
+  EXPECT_TRUE(shows("Lin (you)"));
+}
+
+TEST_F(AtAParty, AGuestTakesOverAPlaceByItsCodeAndKeepsTheNameInTheNextParty) {
+  open();
+  entrant(port, opened.party, "Lin");
+  run_ttt("join " + link() + " --name Borrowed");
+  click("That is me");
+  ASSERT_TRUE(shows("Ask the host"));
+  enter(ask_server<protocol::Code>(steering(protocol::Action::hand_over, "Lin")).code);
+  ASSERT_TRUE(shows("Lin (you)"));
+
+  Child bot = home.ttt({"bot", link(), "--level", "best", "--stay"});
+  bot.await("2 players so far");
+  steer(protocol::Action::end);
+  ASSERT_TRUE(shows("The party is over."));
+  const auto next = ask_server<protocol::PartyOpened>(steering(protocol::Action::again));
+  ASSERT_TRUE(shows("Party " + next.party));
+  EXPECT_TRUE(shows("2 players so far"));
+  EXPECT_THAT(screen(), AllOf(HasSubstr("Lin (you)"), HasSubstr("Bot/best")));
+}
+
+TEST_F(AtAParty, BotsOfOneLevelAreNumberedAndPlayRoundsThatAreFoundAgain) {
+  open();
+  entrant(port, opened.party, "Bot/random");
+  const Words command{"bot", link(), "--level", "random", "--pause-ms", "0"};
+  Child second = home.ttt(command);
+  Child third = home.ttt(command);
+  second.await("2 players so far");
+  protocol::Steer start = steering(protocol::Action::start);
+  start.format = protocol::Format::rounds;
+  ask_server(start);
+  second.await("Game 1: ");
+  steer(protocol::Action::end);
+  EXPECT_THAT(third.finish().out,
+              AllOf(HasSubstr("Bot/random 2"), HasSubstr("Bot/random 3"), HasSubstr("byes")));
+
+  EXPECT_THAT(home.run_ttt({"history", server->address, "--parties"}).out,
+              HasSubstr(opened.party + "  just now"));
+  home.run_ttt({"lobby", server->address}, "p\n1\ns\n" + home / "result.csv" + "\n");
+  EXPECT_THAT(read_file(home / "result.csv"), HasSubstr("losses,place,byes\nBot/random "));
 }
 
 TEST_F(AtAParty, APersonWhoseNameIsTakenGivesAnother) {
@@ -84,7 +177,8 @@ TEST_F(AtAParty, APersonWhoseNameIsTakenGivesAnother) {
   EXPECT_THAT(script.errors, HasSubstr("name"));
 
   run_ttt("join " + link() + " --name Ada");
-  ASSERT_TRUE(shows("Your name"));
+  click("Choose another name");
+  ASSERT_TRUE(shows("call you?"));
   enter("Ada K");
   EXPECT_TRUE(shows("Ada K (you)"));
 }
@@ -99,13 +193,13 @@ TEST_F(AtAParty, APlayerIsTheSameAfterAKillOfTheServerOrOfTheClient) {
   steer(protocol::Action::start);
   ada.await("nobody else is ready");
 
-  const Peer lin = entrant(port, opened.party, "Lin");
+  Peer lin = entrant(port, opened.party, "Lin");
   ada.await("playing against Lin");
   ada.stop(SIGKILL);
   Child again = join("Ada");
   again.await("playing against Lin");
   steer(protocol::Action::end);
-  lin.send(protocol::Resign{});
+  lose_after_a_move(lin, [&] { again.type("TL\n"); });
   const Finished run = again.finish();
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(run.out, HasSubstr("The party is over. Ada wins it, with 2 points."));
@@ -137,7 +231,7 @@ TEST_F(AtAParty, WhoeverLosesOnTimeWithoutAMoveDoesNotEnterAgain) {
   Child bot = home.ttt({"bot", link(), "--level", "random"});
   EXPECT_TRUE(shows("You lost to Bot/random on time"));
   EXPECT_TRUE(shows("You are resting"));
-  bot.await("nobody else is ready");
+  bot.await("Ada never moved, so that game gives no points.");
 }
 
 TEST_F(AtAParty, BotsPlayUntilItEndsOrTheyAreRemovedAndTheResultIsKept) {
@@ -197,20 +291,74 @@ TEST_F(Terminal, AHostSteersAPartyAndGetsItBackAndItsKeyIsShownOnlyOnRequest) {
   click("Yes");
   EXPECT_EQ(rude.await<Refusal>().code, code::bad_token);
 
-  const Peer lin = entrant(port.number(), party, "Lin");
-  click("Play");
+  Peer lin = entrant(port.number(), party, "Lin");
+  click("[p] Play");
   ASSERT_TRUE(shows("Ada (you)"));
   type("s");
+  ASSERT_TRUE(shows("▸ [r] Rounds"));
+  enter("");
   ASSERT_TRUE(shows("playing against Lin"));
-  lin.send(protocol::Resign{});
+  lose_after_a_move(lin, [this] { enter("TL TL"); });
   ASSERT_TRUE(shows("You beat Lin"));
   type("e");
   ASSERT_TRUE(shows("End the party now?"));
   type("y");
   ASSERT_TRUE(shows("The party is over."));
+  press({"Escape"});
+  ASSERT_TRUE(shows("Stop your server?"));
+  type("n");
+  click("Again");
+  ASSERT_TRUE(shows("[s] Start"));
+  EXPECT_THAT(screen(), AllOf(HasSubstr("Ada (you)"), Not(HasSubstr(party))));
   type("q");
+  click("Yes");
   EXPECT_TRUE(shows("status 0"));
   expect_terminal_as_it_was();
+
+  const std::string said = screen();
+  const auto path = said.find("kept in ") + 8;
+  EXPECT_THAT(read_file(said.substr(path, said.find('\n', path) - path)),
+              HasSubstr("Ada,2,1,1,0,0,1,0\n"));
+}
+
+TEST_F(Terminal, AHostRenamesRestoresAndHandsOverAndIsAskedBeforeAnEmptyStart) {
+  const Port port;
+  run_ttt(fmt::format("party --bind 127.0.0.1 --port {}", port.number()));
+  click("[s] Start");
+  ASSERT_TRUE(shows("Nobody is here yet"));
+  type("n");
+  const auto word_after = [this](const std::string& text) {
+    EXPECT_TRUE(shows(text));
+    const std::string shown = screen();
+    const auto at = shown.find(text) + text.size();
+    return shown.substr(at, shown.find_first_of(" \n", at) - at);
+  };
+  const std::string party = word_after("--party ");
+  entrant(port.number(), party, "Lni");
+  ASSERT_TRUE(shows("away"));
+  EXPECT_TRUE(shows("▄▄▄▄▄")) << "The buttons leave room for the QR code.";
+  const auto choose = [this](const std::string& name, const std::string& key) {
+    ASSERT_TRUE(shows("[m] Players"));
+    type("m");
+    ASSERT_TRUE(shows("▸ " + name));
+    enter("");
+    if (key.empty()) return;
+    ASSERT_TRUE(shows("Hand over"));
+    type(key);
+  };
+  choose("Lni", "r");
+  ASSERT_TRUE(shows("be called?"));
+  enter("Lin");
+  choose("Lin", "x");
+  ASSERT_TRUE(shows("Their points go"));
+  type("y");
+  choose("Lin", "");
+  ASSERT_TRUE(shows("Lin is back"));
+  choose("Lin", "h");
+  ASSERT_TRUE(shows("The code:"));
+
+  const Home borrowed;
+  borrowed.ttt({"join", word_after("In a browser:  ")}).await("Lin (you)");
 }
 
 TEST(LinkForWatching, WaitsForItsRoomFollowsEachMatchAndSeatsNoBot) {

@@ -385,7 +385,7 @@ TEST_F(InLines, StandingsGoToTheScreenAndToASpreadsheet) {
   formula.await_status(Status::over);
 
   EXPECT_THAT(home.run_ttt({"standings", server.address, "--csv", home / "club.csv"}).out,
-              AllOf(ContainsRegex("Ada +1516 +1 +1 +0 +0"), HasSubstr("not protected")));
+              AllOf(ContainsRegex("Ada +1516 +1 +1 +0 +0"), HasSubstr("belongs to the device")));
   EXPECT_THAT(read_file(home / "club.csv"),
               AllOf(testing::StartsWith("name,rating,games,wins,draws,losses\n"),
                     HasSubstr("Lin,1484,1,0,0,1\n"), HasSubstr("\"'=1+1,\"\"2\"\"\",1516,")));

@@ -7,6 +7,7 @@
 //   @x          the current client disconnects
 //   @s @m @h    a second, a minute or an hour passes, before which the computer makes its moves
 //   @r          the server restarts from what it has stored
+// The site has a class at /c/fuzz, which reads uploads and keeps none.
 // In a message, PARTY stands for the name of the latest party.
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -17,6 +18,8 @@
 #include <map>
 
 #include "common/protocol/codec.hpp"
+#include "common/text/unicode.hpp"
+#include "server/class/class_api.hpp"
 #include "server/core/hub.hpp"
 #include "server/net/transport.hpp"
 #include "tests/server/web/scripted_stream.hpp"
@@ -42,10 +45,35 @@ void check_sent_line(const std::string& line) {
   require(protocol::encode_response(*response) == line, "a response survives a round trip");
 }
 
+void check_part_of_a_path(const std::string& part) {
+  require(!part.empty() && part.size() < 256 && !part.starts_with('.') && !contains(part, "/") &&
+              printable(part) == part,
+          "a student's words name one visible file or folder");
+}
+
+web::Answer answer_for_class(const web::ClassRequest& request) {
+  const auto read = uploader_in(request);
+  if (const auto* refusal = std::get_if<web::HttpResponse>(&read)) return *refusal;
+  check_part_of_a_path(folder_name_for(std::get<Uploader>(read).name));
+  if (const auto file = file_name_in(request.url.value_of("file").value_or(""))) {
+    check_part_of_a_path(*file);
+  }
+  const auto size = std::make_shared<std::uint64_t>();
+  const auto take_body = [size](std::string_view piece) {
+    *size += piece.size();
+    return std::optional<web::HttpResponse>();
+  };
+  const auto respond = [size, length = request.http.content_length](const web::Reply& reply) {
+    require(length == 0 || length == *size, "a body is as long as its head said");
+    reply(web::json_response("{}"));
+  };
+  return web::Deferred{take_body, respond};
+}
+
 /// One connection, which checks that what the hub sends reaches it whole in whatever it speaks.
 class Client {
  public:
-  Client() : transport_(stream_, site()) {}
+  Client() : transport_(stream_, site(), [] { return web::Visitor{.may_keep_alive = true}; }) {}
 
   void type(std::string_view bytes) {
     if (!frames_lines_) stream_->input += bytes;
@@ -65,10 +93,12 @@ class Client {
   std::optional<Transport::Message> receive() {
     auto message = transport_.receive();
     std::string& output = stream_->output;
-    if (speaks_ == Speaks::lines && !output.empty()) {
+    if (speaks_ != Speaks::websocket && !output.empty()) {
       require(output.starts_with("HTTP/1.1 "), "only HTTP is answered without the hub");
-      speaks_ = output.starts_with("HTTP/1.1 101 ") ? Speaks::websocket : Speaks::http;
-      output.erase(0, speaks_ == Speaks::http ? output.size() : output.find("\r\n\r\n") + 4);
+      const std::size_t upgrade = output.find("HTTP/1.1 101 Switching Protocols\r\n");
+      speaks_ = upgrade == std::string::npos ? Speaks::http : Speaks::websocket;
+      output.erase(0,
+                   speaks_ == Speaks::http ? output.size() : output.find("\r\n\r\n", upgrade) + 4);
     }
     while (const auto frame = test::Frame::take(output)) {
       is_closing_ = frame->opcode == test::Opcode::close;
@@ -94,7 +124,11 @@ class Client {
   enum class Speaks : std::uint8_t { lines, http, websocket };
 
   static const web::Site& site() {
-    static const web::Site site({.allowed_hosts = {"games.example"}});
+    static const web::Site site = [] {
+      web::Site made({.allowed_hosts = {"games.example"}});
+      made.open_class({"fuzz", answer_for_class});
+      return made;
+    }();
     return site;
   }
 
@@ -234,7 +268,7 @@ class World {
     std::vector<SavedParty> parties;
     parties.reserve(parties_.size());
     for (const auto& [name, party] : parties_) parties.push_back(party);
-    carry_out(hub_->restore(matches, parties, now_));
+    carry_out(hub_->restore({matches, parties}, now_));
   }
 
   void carry_out(const Effects& effects) {
@@ -253,7 +287,7 @@ class World {
   void store(const Change& change) {
     if (const auto* setup = std::get_if<MatchSetup>(&change)) {
       const MatchSetup& old = saved_[setup->id].setup;
-      require(old.tokens.o.empty() || old.phase == Phase::held, "a setup is fixed once underway");
+      require(old.tokens.o.empty() || old.settings == setup->settings, "a match keeps its rules");
       saved_[setup->id].setup = *setup;
       saved_[setup->id].latest.id = setup->id;
     } else if (const auto* progress = std::get_if<MatchProgress>(&change)) {
@@ -266,8 +300,11 @@ class World {
       parties_[party->name].age = 0s;
     } else if (const auto* entrant = std::get_if<Entrant>(&change)) {
       std::vector<Entrant>& entrants = parties_.at(entrant->party).entrants;
-      const auto known = std::ranges::find(entrants, entrant->token, &Entrant::token);
+      const auto known = std::ranges::find(entrants, entrant->id, &Entrant::id);
       (known == entrants.end() ? entrants.emplace_back() : *known) = *entrant;
+    } else if (const auto* gone = std::get_if<DeleteEntrant>(&change)) {
+      std::erase_if(parties_.at(gone->party).entrants,
+                    [&](const Entrant& each) { return each.id == gone->id; });
     } else if (const auto* dropped = std::get_if<DeleteParty>(&change)) {
       require(parties_.erase(dropped->name) == 1, "a party is deleted once");
     }

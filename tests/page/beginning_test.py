@@ -43,6 +43,7 @@ class Beginning(PageTest):
 
     def test_a_yes_to_leaving_at_no_cost_cannot_lose_the_game(self):
         self.visit("/r/den", "Lin")
+        self.page.press("Open a table here")
         self.page.expect("Waiting for an opponent", "#headline")
         ada = self.peer("Ada", room="den")
         self.page.play("CC")

@@ -26,10 +26,10 @@ only_chromium = unittest.skipUnless(BROWSER == "chromium", "It needs Chromium's 
 
 
 @contextlib.contextmanager
-def start_browser(size=LAPTOP):
+def start_browser(size=LAPTOP, make_network=Network):
     start = {"chromium": start_chromium, "firefox": start_firefox, "webkit": start_webkit}[BROWSER]
     with contextlib.ExitStack() as cleanup:
-        network = cleanup.enter_context(contextlib.closing(Network()))
+        network = cleanup.enter_context(contextlib.closing(make_network()))
         browser = cleanup.enter_context(start(network.port, cleanup))
         browser.network = network
         resize(browser, size)
@@ -68,7 +68,11 @@ def start_firefox(proxy_port, _cleanup):
                         "network.captive-portal-service.enabled": False,
                         "network.connectivity-service.enabled": False,
                         "dom.security.https_first": False,
-                        "widget.gtk.overlay-scrollbars.enabled": True}.items():
+                        "widget.gtk.overlay-scrollbars.enabled": True,
+                        # Fewer frames and processes save a quarter of its time.
+                        "ui.prefersReducedMotion": 1, "layout.frame_rate": 15,
+                        "fission.autostart": False, "dom.ipc.processPrelaunch.enabled": False,
+                        "dom.ipc.keepProcessesAlive.web": 1}.items():
         options.set_preference(name, value)
     service = FirefoxService(program("geckodriver"), log_path=os.devnull,
                              service_args=["--allow-system-access"])

@@ -11,12 +11,14 @@ import { error } from "./fake_tab.mjs";
 let connection;
 let heard;
 let reasons;
+let names;
 
 beforeEach(async () => {
   reset();
-  [heard, reasons] = [[], []];
+  [heard, reasons, names] = [[], [], []];
   connection = new Connection({
     onMessage: (message) => heard.push(message.code ?? message.type),
+    onRenamed: (name) => names.push(name),
     onOffline: (why) => reasons.push(why),
   });
   connection.open("Lin");
@@ -27,6 +29,34 @@ beforeEach(async () => {
 function ask(type) {
   return connection.ask({ type }).catch((refusal) => refusal);
 }
+
+/** The key that the latest connection gave. */
+function key() {
+  return server.routine.findLast(({ type }) => type === "rename").key;
+}
+
+test("each server is given a key of its own, once it has said which server it is", async () => {
+  const [hello, first] = [server.routine[0], key()];
+  assert.deepEqual([hello.name, hello.key], [undefined, undefined]);
+  assert.match(first, /^[\da-f]{32}$/);
+  for (const id of ["second", "first"]) {
+    server.id = id;
+    await server.goAway();
+    await server.comeBack();
+    assert.equal(key() === first, id === "first");
+  }
+});
+
+test("it asks again for the name that was wanted, until the host gives it", async () => {
+  server.takenName = "Sam";
+  connection.open("Sam");
+  await server.settle();
+  await server.goAway();
+  await server.comeBack();
+  assert.deepEqual([connection.name, connection.wanted], ["Sam 2", "Sam"]);
+  await server.send({ type: "welcome", name: "Sam" });
+  assert.deepEqual([connection.name, connection.wanted, names], ["Sam", null, ["Sam"]]);
+});
 
 test("a refusal goes to its own request, with its fields", async () => {
   const [chat, rooms] = [ask("chat"), ask("rooms")];
@@ -88,8 +118,8 @@ test("it opens no socket while the server is down, and is back within 3 s of it"
   assert.ok(connection.online);
 });
 
-test("a full server's words say why it is offline", async () => {
+test("a full server is why it is offline", async () => {
   await server.send(error("server_full"));
   await server.goAway();
-  assert.deepEqual(reasons, ["The server says server_full."]);
+  assert.deepEqual(reasons, ["The server is full."]);
 });

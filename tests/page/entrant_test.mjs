@@ -5,7 +5,10 @@ import { clock, reset, server } from "./fake_browser.mjs";
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 
-import { Feed } from "../../client/page/party.js";
+import { identityIn, noteSeen } from "../../client/page/entrant.js";
+import { Feed } from "../../client/page/feed.js";
+import { hostKey, saveHostKey } from "../../client/page/keys.js";
+import { inBrowser } from "../../client/page/storage.js";
 import { Tab, error, joined, player, state, wonByX } from "./fake_tab.mjs";
 
 const ENTER = { type: "enter", party: "otter42" };
@@ -167,6 +170,62 @@ test("a name that is taken is asked for again", async () => {
   entrant.join("lynx7");
   await server.answer({ type: "enter" }, error("name_taken"));
   assert.deepEqual([entrant.party, tab.told], [null, ["lynx7"]]);
+});
+
+test("it promises a short heartbeat, so that a phone which has dropped out is not paired", () => {
+  const promised = server.routine.filter(({ type }) => type === "hello");
+  assert.deepEqual(
+    promised.map(({ heartbeat }) => heartbeat),
+    [30, 10],
+  );
+});
+
+test("a game that ended while the tab was away is news until it has been told", async () => {
+  await pair();
+  await server.goAway();
+  await server.comeBack();
+  await server.answer({ type: "resume" }, joined("O", "seat", { party: "otter42" }), lost("left"));
+  await server.answer(ENTER, party({ last_game: { room: "den", outcome: "loss" } }));
+  assert.equal(entrant.missedGame.outcome, "loss");
+  noteSeen("den");
+  assert.equal(entrant.missedGame, null);
+});
+
+test("a wrong code leaves one's own place as it was", async () => {
+  const refused = assert.rejects(entrant.takeOver("otter42", "AAA"), { code: "bad_token" });
+  await server.answer({ ...ENTER, code: "AAA" }, error("bad_token"));
+  await refused;
+  assert.deepEqual([identityIn("otter42").token, entrant.isWaiting], [token, true]);
+});
+
+test("a borrowed phone goes to the next party as its borrower, in that tab alone", async () => {
+  inBrowser.set("name", "Lin");
+  entrant.takeOver("otter42", "K7Q");
+  const taking = await server.answer({ ...ENTER, code: "K7Q" }, party({ you: "Sam" }));
+  assert.notEqual(taking.token, token);
+  await server.answer({ ...ENTER, token: taking.token }, party({ you: "Sam" }));
+  await server.send(party({ you: "Sam", status: "over", next: "lynx7" }));
+  await server.answer({ type: "enter", party: "lynx7" });
+  assert.deepEqual([tab.connection.name, inBrowser.get("name")], ["Sam", "Lin"]);
+});
+
+test("whoever was removed does not go on to the next party", async () => {
+  await server.send(REMOVAL, party({ you: undefined, status: "over", next: "lynx7" }));
+  await assertAsksForNothing();
+});
+
+test("a feed goes on to the next party once, with the key, if it saw it open", async () => {
+  tab.connection.close();
+  saveHostKey("otter42", "secret");
+  const feed = new Feed(() => {});
+  const [asked, over] = [{ type: "follow", key: "secret" }, party({ status: "over" })];
+  feed.follow("otter42");
+  await server.answer(asked, over, { ...over, next: "lynx7" });
+  assert.deepEqual([feed.takeNext(), feed.takeNext(), hostKey("lynx7")], ["lynx7", null, "secret"]);
+  feed.stop();
+  feed.follow("otter42");
+  await server.answer(asked, { ...over, next: "lynx7" });
+  assert.equal(feed.takeNext(), null);
 });
 
 test("a feed's time runs, stops with the server, and ends when the party is dropped", async () => {

@@ -3,13 +3,18 @@
 
 import assert from "node:assert/strict";
 import { webcrypto } from "node:crypto";
+import { readFileSync } from "node:fs";
 
 /** What the server says to the requests that a page makes by itself, and no test is about. */
 const ROUTINE = {
-  hello: [{ type: "welcome", name: "Lin", grace: 120 }],
-  recap: [{ type: "recap", lines: [] }],
-  rivalry: [{ type: "rivalry", name: "", against: "", wins: 0, draws: 0, losses: 0 }],
-  ping: [{ type: "pong" }],
+  hello: () => ({ type: "welcome", name: "Guest", server_id: server.id, grace: 120 }),
+  rename: ({ name }) =>
+    name === server.takenName
+      ? { type: "welcome", name: `${name} 2`, wanted: name }
+      : { type: "welcome", name },
+  recap: () => ({ type: "recap", lines: [] }),
+  rivalry: () => ({ type: "rivalry", name: "", against: "", wins: 0, draws: 0, losses: 0 }),
+  ping: () => ({ type: "pong" }),
 };
 
 class FakeClock {
@@ -62,6 +67,11 @@ class FakeSocket {
 
 /** The other end of the page's latest socket. */
 class FakeServer {
+  id = "first";
+  /** The name that is another key's. */
+  takenName = null;
+  /** The routine requests that it has answered. */
+  routine = [];
   socket = null;
   connections = 0;
   isReachable = true;
@@ -78,7 +88,9 @@ class FakeServer {
         socket.isOpen = true;
         socket.onopen();
       } else if (socket.requests[0]?.type in ROUTINE) {
-        await this.#deliver(ROUTINE[socket.requests.shift().type]);
+        const request = socket.requests.shift();
+        this.routine.push(request);
+        await this.#deliver([ROUTINE[request.type](request)]);
       } else {
         return;
       }
@@ -170,13 +182,20 @@ export function dispatch(type, fields = {}) {
 
 define({
   addEventListener: (type, listener) => events.addEventListener(type, listener),
+  removeEventListener: (type, listener) => events.removeEventListener(type, listener),
   clearTimeout: (id) => clock.clearTimeout(id),
   crypto: webcrypto,
   fetch: async () => ({ ok: server.isReachable }),
   history: { state: null, replaceState() {} },
   location: { origin: "http://ttt.test" },
+  navigator: { languages: ["en-GB"] },
   setTimeout: (action, ms) => clock.setTimeout(action, ms),
   WebSocket: FakeSocket,
 });
 Date.now = () => clock.now;
 reset();
+
+const { addSentences } = await import("../../client/page/language.js");
+addSentences(
+  JSON.parse(readFileSync(new URL("../../client/page/languages/en.json", import.meta.url))),
+);

@@ -21,7 +21,7 @@ export class Tab {
   static async open() {
     const tab = new Tab();
     tab.seat.onGame = () => tab.told.push("game");
-    tab.seat.onLost = (why) => tab.told.push(why);
+    tab.seat.onNews = (why) => tab.told.push(why);
     tab.connection.open("Lin");
     await server.settle();
     return tab;

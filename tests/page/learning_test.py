@@ -21,6 +21,7 @@ class Review(PageTest):
                    lambda text: text in ("Move 2 of 5", "Move 3 of 5"))
         self.page.expect("X 50%")
         self.page.click("#mistakes button")
+        self.page.press("Show the answer")
         self.page.expect_board("XX?.O....")
         self.page.find('.faulted[data-square="BR"]')
         self.page.expect("Better was top right")
@@ -35,6 +36,64 @@ class Review(PageTest):
             self.page.expect(words, "#coach")
         self.page.press("Done", "Try your mistakes again", "Show the answer")
         self.page.find('.advised[data-square="TR"]')
+
+    def test_the_reply_that_punishes_a_mistake_is_played_out(self):
+        self.play_ada()
+        self.page.press("Review", "Try your mistakes again", "Show why")
+        self.page.expect("The strongest reply for X is top right.", "#coach")
+        self.page.expect_board("XXX.O...O")
+        self.page.press("Take it back")
+        self.page.expect_board("XX..O....")
+        self.page.click('[data-square="TR"]')
+        self.page.expect("Yes!", "#coach")
+
+    @only_chromium
+    def test_the_worst_mistake_comes_first_and_any_can_be_skipped(self):
+        # Lin gives up the draw, and is let off. Then she passes over a win, and loses.
+        self.play_ada(["TL", "CL", "TC", "CC", "BR", "BL", "TR"])
+        self.page.press("Review")
+        self.page.expect("Your worst mistake\nMove 6: you played", "#mistakes li:first-child")
+        self.page.press("Try your mistakes again")
+        self.page.expect_board("XX.OO...X")
+        self.page.press("Skip")
+        self.page.expect_board("X........")
+        self.page.press("Skip")
+        self.page.click("#mistakes li:last-child button")
+        self.page.expect("Find a better move for X")
+
+    @only_chromium
+    def test_it_says_what_was_played_well(self):
+        self.play_ada(DRAW)
+        self.page.press("Review")
+        self.page.expect("Your good moves: 4 of 4.")
+        self.page.expect("Well played: it was the only good move.", "#remarks")
+
+    @only_chromium
+    def test_a_win_that_was_passed_over_is_mentioned_kindly(self):
+        self.finish_game("Ada", "Lin", ["TL", "TC", "CC", "CR", "BL", "BR", "TR"])
+        self.visit("/?game=1")
+        self.page.expect("Move 5: Ada played bottom left.\n"
+                         "Easy to miss: bottom right would have won at once.", "#remarks")
+        self.assertNotIn("Ada played", self.page.text("#mistakes"))
+
+    @only_chromium
+    def test_a_side_that_never_moved_is_not_praised(self):
+        self.play_ada(["CC"]).ask("resign")
+        self.page.press("Review")
+        self.page.expect("Only one side moved", "#verdict")
+        self.assertEqual(self.page.shown("#praise, #remarks li"), [])
+
+    @only_chromium
+    def test_its_address_calls_nobody_else_you(self):
+        self.play_ada()
+        self.page.press("Review")
+        self.page.reload()
+        self.page.expect("Move 4: you played")
+        self.assertLess(self.page.box("#review-share")["y"], self.page.box("#replay-steps")["y"])
+        address = self.page.path()
+        self.become_another_device()
+        self.visit(address)
+        self.page.expect("Move 4: Lin played")
 
     def test_any_good_move_is_accepted(self):
         self.finish_game("Ada", "Lin", ["CC", "TC", "TL", "BR", "CL", "CR", "BL"])
@@ -131,7 +190,16 @@ class Practice(PageTest):
         self.page.press("Hint")
         self.page.find(".advised")
         self.assertEqual(len(self.page.shown(".square .mark")), 2)
-        self.page.press("Resign", "Resign", "Next level: Best")
+        self.page.press("Resign", "Resign")
+        self.page.expect("Computer (careful) wins")
+        self.assertEqual(self.page.shown("#harder"), [])
+
+        self.page.press("Rematch")
+        self.page.find("#hint")
+        while eventually(lambda: self.page.shown("#hint:enabled, #harder"))[0].text == "Hint":
+            self.page.press("Hint")
+            self.page.play(self.page.find(".advised").get_dom_attribute("data-square"))
+        self.page.press("Next level: Best")
         self.page.expect("best", ".player.O")
         self.page.press("Resign", "Resign")
         self.page.expect("Computer (best) wins")
@@ -165,6 +233,13 @@ class Tutorial(PageTest):
                 self.page.find(".winning-line")
             self.page.click("#learn-next")
         self.page.expect("Ada to move")
+
+    @only_chromium
+    def test_the_lobby_then_offers_ultimate(self):
+        self.visit("/", "Lin")
+        self.page.press("How to play", "Skip", "Skip", "Skip", "Skip", "Done")
+        self.page.press("Computer", "Start game")
+        eventually(lambda: len(self.page.shown(".square")) == 81)
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ class Lobby(PageTest):
         self.finish_game("Ada", "Lin")
         self.visit("/", "Lin")
         self.page.press("Standings")
-        self.page.expect("Names are not protected")
+        self.page.expect("A name belongs to the devices")
         self.page.expect("1516")
         self.assertEqual(self.page.text("#standing-rows").split(),
                          "1 Ada 1516 1 0 0 2 Lin 1484 0 0 1".split())

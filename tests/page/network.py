@@ -12,6 +12,7 @@ BY_NAME = 3
 NO_PASSWORD = b"\x05\x00"
 CONNECTED = b"\x05\x00\x00\x01" + bytes(6)
 REFUSED = b"\x05\x05\x00\x01" + bytes(6)
+NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 
 class Network:
@@ -22,8 +23,8 @@ class Network:
         self.links = []  # The browser's end and the server's, for each connection.
         self.silenced = []
         self.lock = threading.Lock()  # So that no connection slips in as the network goes down.
-        self.takes_websockets = threading.Event()
-        self.takes_websockets.set()
+        self.missing = []  # A request whose first line holds one of these gets 404.
+        self.held = {}  # One that holds a key of this waits for its event.
         threading.Thread(target=self.accept, daemon=True).start()
 
     def accept(self):
@@ -56,8 +57,13 @@ class Network:
     def carry(self, source, target):
         with contextlib.suppress(OSError):  # The connection was cut.
             while data := source.recv(65536):
-                if data.startswith(b"GET /ws "):
-                    self.takes_websockets.wait()
+                first_line = data.partition(b"\r\n")[0]
+                for words, release in list(self.held.items()):
+                    if words in first_line:
+                        release.wait()
+                if any(words in first_line for words in self.missing):
+                    source.sendall(NOT_FOUND)
+                    break
                 if source not in self.silenced:
                     target.sendall(data)
         if source not in self.silenced:
@@ -88,12 +94,15 @@ class Network:
             self.is_down = False
 
     @contextlib.contextmanager
-    def websockets_delayed(self):
-        self.takes_websockets.clear()
+    def requests_held(self, words):
+        self.held[words] = threading.Event()
         try:
             yield
         finally:
-            self.takes_websockets.set()
+            self.held.pop(words).set()
+
+    def websockets_delayed(self):
+        return self.requests_held(b"GET /ws ")
 
     def close(self):
         hang_up(self.listener)

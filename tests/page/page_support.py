@@ -15,6 +15,7 @@ from browsers import BROWSER, PHONE, prefer, resize, script_errors, start_browse
 from network import HOST
 from selenium.common.exceptions import (ElementClickInterceptedException,
                                         ElementNotInteractableException,
+                                        NoSuchElementException, NoSuchFrameException,
                                         StaleElementReferenceException)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -23,6 +24,9 @@ BIN = Path(os.environ["TTT_BIN_DIR"]).resolve()
 PATIENCE = 60  # Seconds. Only a test that fails waits this long.
 X_WINS = ["TL", "CC", "TC", "BR", "TR"]
 PERSON = Path(__file__).with_name("person.js").read_text(encoding="utf-8")
+# What a look raises while the page redraws. In WebKit, one that is being left has no frame.
+STILL_CHANGING = (StaleElementReferenceException, ElementClickInterceptedException,
+                  ElementNotInteractableException, NoSuchElementException, NoSuchFrameException)
 
 
 def eventually(look, wanted=bool, patience=PATIENCE):
@@ -33,12 +37,11 @@ def eventually(look, wanted=bool, patience=PATIENCE):
             seen = look()
             if wanted(seen):
                 return seen
-        except (StaleElementReferenceException, ElementClickInterceptedException,
-                ElementNotInteractableException) as error:
+        except STILL_CHANGING as error:
             seen = error.msg
         if time.monotonic() > deadline:
             raise AssertionError(f"Gave up waiting; the last thing seen was {seen!r}")
-        time.sleep(0.02)
+        time.sleep(0.05)
 
 
 class Page:
@@ -180,11 +183,11 @@ class Page:
 class Peer:
     """Another player, on the protocol's own TCP."""
 
-    def __init__(self, port, name):
+    def __init__(self, port, name, **hello):
         self.socket = socket.create_connection(("127.0.0.1", port), timeout=PATIENCE)
         self.lines = self.socket.makefile(encoding="utf-8")
         self.latest = {}
-        self.ask("hello", name=name)
+        self.ask("hello", name=name, **hello)
 
     def ask(self, kind, **fields):
         """Sends a request, and returns the latest message of each type up to its answer."""
@@ -242,8 +245,7 @@ class PageTest(unittest.TestCase):
             self.browser.switch_to.window(tab)
             self.browser.close()
         self.browser.switch_to.window(self.browser.window_handles[0])
-        self.visit("/icon.svg")
-        self.page.run("localStorage.clear(); sessionStorage.clear()")
+        self.become_another_device()
         self.assertEqual(script_errors(self.browser), [])
 
     def start(self, program, *arguments):
@@ -259,7 +261,7 @@ class PageTest(unittest.TestCase):
         self.server = self.start(
             "ttt-server", "--bind", bind, "--port", str(self.port), "--no-discovery",
             "--allow-host", HOST, "--log-level", "error", *flags)
-        self.assertIn(f":{self.port}", self.server.stdout.readline())
+        self.assertIn(str(self.port), self.server.stdout.readline())
 
     def kill_server(self):
         self.server.kill()
@@ -274,6 +276,12 @@ class PageTest(unittest.TestCase):
         self.addCleanup(peer.close)
         if join:
             peer.ask("join", **join)
+        return peer
+
+    def owner(self, name):
+        """A peer with a key, so that the name is its own."""
+        peer = Peer(self.port, name, key=os.urandom(16).hex())
+        self.addCleanup(peer.close)
         return peer
 
     def rooms(self):
@@ -300,6 +308,23 @@ class PageTest(unittest.TestCase):
             self.visit(path)
             self.page.run("person.stopTimer('tabPing')")
         return tab
+
+    def scan(self):
+        """What a camera reads from the screen."""
+        self.page.find(".qr")
+        picture = Path(self.folder, "screen.png")
+        picture.write_bytes(self.browser.get_screenshot_as_png())
+        return subprocess.run(["zbarimg", "--nodbus", "-q", "--raw", picture], check=True,
+                              capture_output=True, text=True).stdout.strip()
+
+    def become_another_device(self):
+        """The browser forgets everything. Gives what it had kept."""
+        self.visit("/icon.svg")
+        return self.page.run("""
+            const kept = { ...localStorage };
+            localStorage.clear();
+            sessionStorage.clear();
+            return kept;""")
 
     def open_table(self, *choices):
         """The page is Ada, who waits at a new table. Gives its room."""

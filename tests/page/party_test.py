@@ -1,12 +1,13 @@
 """A party on phones and on the big screen."""
 
+import csv
 import os
 import subprocess
 import sys
 import unittest
 from pathlib import Path
 
-from browsers import PHONE, PROJECTOR, only_chromium, resize, start_browser
+from browsers import PHONE, PROJECTOR, only_chromium, resize, script_errors, start_browser
 from page_support import PATIENCE, X_WINS, Page, PageTest, eventually
 
 LAN_ADDRESS = "192.0.2.7"
@@ -32,16 +33,28 @@ class PartyTest(PageTest):
         players = self.host.ask("follow", party=self.opened["party"])["party"]["players"]
         return {player["name"]: player["doing"] for player in players}
 
+    def choose_for(self, name, label):
+        """In the host's list of players."""
+        self.page.press("Players")
+        self.page.tap(lambda: eventually(lambda: self.page.run("""
+            return shown(".roster button").find((each) => each.innerText === arguments[1] &&
+                each.closest("li").getAttribute("aria-label") === arguments[0]);""", name, label)))
+
+    def finish_with_winners(self, guests):
+        """Each plays one game, which X wins, and the party ends."""
+        self.steer("start")
+        for guest in guests:
+            eventually(lambda: "state" in guest.ask("ping"))
+        for mark, square in ("X", "TL"), ("O", "CC"):
+            for guest in guests:
+                if guest.latest["joined"]["mark"] == mark:
+                    guest.play(square)
+                    if mark == "O":
+                        guest.ask("resign")
+        self.steer("end")
+
     def expect_doing(self, name, what):
         eventually(self.doing, lambda doing: doing.get(name) == what)
-
-    def scan(self):
-        """What a camera reads from the screen."""
-        self.page.find(".qr")
-        picture = Path(self.folder, "screen.png")
-        picture.write_bytes(self.browser.get_screenshot_as_png())
-        return subprocess.run(["zbarimg", "--nodbus", "-q", "--raw", picture], check=True,
-                              capture_output=True, text=True).stdout.strip()
 
 
 class Phone(PartyTest):
@@ -70,7 +83,7 @@ class Phone(PartyTest):
                 (ada, self.page)[ply % 2].play(square)
             self.page.expect("Ada wins")
             self.page.expect("0 points · 2nd of 2 · next game in 5 s")
-        self.page.expect("Everyone else is resting.")
+        self.page.expect("Waiting for an opponent")
         self.page.press("Review your last game")
         self.page.expect("These moves decided the game")
         ada.ask("enter", party=self.opened["party"], token=ada.token)
@@ -92,7 +105,7 @@ class Phone(PartyTest):
         self.steer("start")
         self.visit("/", "Lin")
         self.page.press("Join")
-        self.page.expect("Everyone else is playing.")
+        self.page.expect("You get an opponent when a game ends.")
         eventually(lambda: "state" in ada.ask("ping"))
         ada.play("CC")
         self.page.expect_board("....X....")
@@ -104,12 +117,20 @@ class Phone(PartyTest):
         self.guest("Ada")
         self.steer("start")
         self.page.expect("You were away from your last game")
+        self.page.expect("Your game against Ada ended before you had moved.", "#bulletin")
         self.assertEqual(self.doing()["Lin"], "resting")
 
     def test_another_game_and_the_party_each_ask_before_they_displace_the_other(self):
         party = self.open_party()
         self.visit(f"/p/{party}", "Lin")
         self.expect_doing("Lin", "ready")
+        self.page.click("#rename")
+        self.page.give_name("Linda")
+        self.expect_doing("Linda", "ready")
+        self.steer("rename", name="Linda", to="Lin")
+        self.steer("start")
+        self.page.expect("Lin", "#party-places .me")
+        self.page.expect("Nobody else is here just now.")
         self.page.click("#rename")
         self.page.expect("Not during a party")
         self.page.press("OK", "Lobby", "Computer", "Start game", "Rest")
@@ -126,6 +147,60 @@ class Phone(PartyTest):
         self.steer("remove", name="Lin")
         self.page.expect("The host has removed you")
 
+    def test_one_who_rests_is_told_of_a_removal_and_is_back_when_it_is_undone(self):
+        self.visit(f"/p/{self.open_party()}", "Lin")
+        self.page.expect("Lin", "#party-names .me")
+        self.page.press("Rest")
+        self.page.reload()
+        self.page.expect("You are resting")
+        self.steer("remove", name="Lin")
+        self.page.expect("The host has removed you")
+        self.steer("restore", name="Lin")
+        self.page.expect("You're in")
+
+    def test_one_who_was_cut_off_sees_no_clock_run_and_is_told_how_the_game_ended(self):
+        ada = self.start_against_ada(clock=600)
+        ada.play("TL")
+        self.page.play("CC")
+        with self.network.down():
+            self.page.expect("–:––", ".player.X")
+            ada.ask("resign")
+        self.page.expect("You won your last game, against Ada.", "#bulletin")
+        self.page.click("#bulletin-close")
+        self.page.reload()
+        self.page.expect("2 points · 1st of 2")
+        self.assertEqual(self.page.shown("#bulletin"), [])
+
+    @only_chromium
+    def test_the_hosts_code_brings_a_game_to_a_new_phone_and_the_old_one_is_told(self):
+        def code():
+            self.steer("hand_over", name="Lin")
+            return self.host.latest["code"]["code"]
+
+        party = self.open_party(clock=600)
+        old_phone, _ = self.guest("Lin"), self.guest("Ada")
+        self.steer("start")
+        eventually(lambda: "state" in old_phone.ask("ping"))
+        old_phone.close()
+        self.visit(f"/p/{party}", "Lin")
+        self.page.press("That is me")
+        self.page.enter("#code", code())
+        self.page.play("CC")
+        self.peer("Borrowed").ask("enter", party=party, token="b" * 32, code=code())
+        self.page.expect("Your place is on another device")
+
+    @only_chromium
+    def test_a_video_keeps_the_screen_on_until_one_rests(self):
+        def video():
+            return self.page.run("""
+                const { paused, muted, played } = document.querySelector("video");
+                return { paused, muted, hasPlayed: played.length > 0 };""")
+
+        self.visit(f"/p/{self.open_party()}", "Lin")
+        eventually(video, lambda now: now == {"paused": False, "muted": False, "hasPlayed": True})
+        self.page.press("Rest")
+        eventually(lambda: video()["paused"])
+
     def test_one_who_is_elsewhere_at_the_end_is_led_to_the_results(self):
         self.visit(f"/p/{self.open_party()}", "Lin")
         self.page.press("Rest", "Lobby")
@@ -133,7 +208,7 @@ class Phone(PartyTest):
         self.steer("end")
         self.page.expect("See the results", "#my-table")
         self.page.press("Return")
-        self.page.expect("The party is over")
+        self.page.expect("The party was called off")
         self.page.press("Lobby")
         self.assertEqual(self.page.shown("#my-table"), [])
 
@@ -152,7 +227,8 @@ class Phone(PartyTest):
         self.steer("end")
         self.page.run("localStorage.clear(); sessionStorage.clear()")
         self.page.reload()
-        self.page.expect("The party is over")
+        self.page.expect("The party was called off")
+        self.assertEqual(self.page.shown(".podium li, .places li"), [])
 
 
 class BigScreen(PartyTest):
@@ -166,19 +242,28 @@ class BigScreen(PartyTest):
             self.guest(name)
         self.page.reload()
         self.page.expect(rude, "#big-names")
-        self.page.press("Remove a name")
-        self.page.run("document.querySelector('select').value = arguments[0]", rude)
+        self.guest("Gone").close()
+        self.page.find("#big-names .away")
+        self.page.expect("2 players here")
+        self.choose_for(rude, "Rename")
+        self.page.enter("#dialog input", "ada")
+        self.page.expect("Somebody in this party has that name.", "#dialog")
+        self.page.enter("#dialog input", "Bea")
+        self.page.expect("Bea", "#big-names")
+        self.choose_for("Bea", "Remove")
         self.page.press("Remove")
         self.page.expect("1 player here")
+        self.page.click("#toast")
+        self.page.expect("Bea", "#big-names")
         self.page.press("Play too")
         self.page.expect("Here so far: 2")
-        self.page.press("Start")
+        self.page.press("Start", "Arena", "Start")
         self.page.expect("Ada to move")
         self.browser.back()
         self.page.expect("Ada to move", "#my-table")
         self.page.press("End early", "Go on", "End early", "End the party")
         self.page.press("Stop the last games", "Stop them")
-        self.page.expect("Results")
+        self.page.expect("The party was called off")
 
     def test_the_key_leaves_the_address_bar_and_only_it_gives_the_buttons(self):
         party = self.open_party()
@@ -187,43 +272,133 @@ class BigScreen(PartyTest):
         self.assertEqual(self.page.shown("#big button, #name"), [])
         self.browser.get(f"{self.origin}/p/{party}/screen#{self.opened['key']}")  # Nothing loads.
         self.page.press("Start")
+        self.page.expect("Nobody is here yet.", "#dialog")
+        self.page.press("Start anyway")
         self.page.expect(" left")
         self.assertNotIn(self.opened["key"], self.browser.current_url + self.page.text())
+        self.browser.get(f"{self.origin}/p/{party}/screen#{'0' * 32}")
+        eventually(lambda: "#" not in self.browser.current_url)
+        self.page.press("Host elsewhere", "Show the code")
+        self.page.expect(f"{self.origin}/p/{party}/screen#{self.opened['key']}", "#dialog")
 
     def test_equals_share_a_place_and_whoever_has_no_game_has_none(self):
         party = self.open_party(clock=600)
-        guests = [self.guest(name) for name in ("Bea", "Cy", "Di", "Ed")]
-        self.steer("start")
-        for guest in guests:
-            eventually(lambda: "state" in guest.ask("ping"))
         self.guest("Al").close()
-        for guest in guests:
-            if guest.latest["joined"]["mark"] == "O":
-                guest.ask("resign")
-        self.steer("end")
-        for path, screen in ((f"/p/{party}", "party"), (f"/p/{party}/screen", "big")):
-            self.visit(path)
-            self.page.find(f"#{screen}-podium li")
-            self.assertEqual(self.page.text(f"#{screen}-places .place").split(), list("1133–"))
-            self.assertEqual(self.page.text(f"#{screen}-podium strong").split(), ["1st", "3rd"])
-            self.assertEqual(self.page.text(f"#{screen}-places li:last-child bdi"), "Al")
+        self.finish_with_winners([self.guest(name) for name in ("Bea", "Cy", "Di", "Ed")])
+        self.visit("/?parties")
+        self.page.expect("shared first place", "#finished-rows")
+        self.page.click("#finished-rows a")
+        self.page.find("#party-podium li")
+        self.assertEqual(self.page.text("#party-places .place").split(), list("1133–"))
+        self.assertEqual(self.page.text("#party-places li:last-child bdi"), "Al")
+        self.page.press("Big screen")
+        self.page.find("#big-podium li")
+        self.assertEqual(self.page.path(), f"/p/{party}/screen")
+        self.assertEqual(self.page.text("#big-podium strong").split(), ["1st", "3rd"])
+        self.assertEqual(len(self.page.shown("#big-podium bdi")), 4)
+        self.assertEqual(self.page.text("#big-rest :is(.place, bdi)").split(), ["–", "Al"])
 
-    def test_it_fits_200_people(self):
-        party = self.open_party()
-        for number in range(200):
-            self.guest(f"Player {number}")
+    def test_it_fits_200_people_and_breaks_no_name(self):
+        party = self.open_party(clock=600)
+        for number in range(198):
+            self.guest(f"Player{number}").close()
+        finalists = [self.guest(name) for name in ("Grandma", "Mohammed" * 4)]
         self.visit(f"/p/{party}/screen")
-        for action, names in ((None, "#big-names li"), ("end", "#big-places li")):
-            if action:
-                self.steer(action)
-            for size in (PROJECTOR, (1024, 768)):
-                resize(self.browser, size)
-                eventually(lambda: self.page.run("""
-                    const list = shown(arguments[0])[0]?.parentNode.getBoundingClientRect();
-                    return shown(arguments[0]).map((each) => each.getBoundingClientRect()).filter(
-                        ({ right, bottom }) => right <= Math.min(innerWidth, list.right + 1) &&
-                            bottom <= Math.min(innerHeight, list.bottom + 1)).length""", names),
-                           lambda count: count == 200)
+        self.assert_all_200_are_whole()
+        self.finish_with_winners(finalists)
+        self.page.expect("1 won · 0 drawn · 0 lost", "#big-podium")
+        self.assert_all_200_are_whole()
+
+    def assert_all_200_are_whole(self):
+        for size in (PROJECTOR, (1024, 768)):
+            resize(self.browser, size)
+            eventually(lambda: self.page.run("""
+                return shown("#big bdi").filter((name) => {
+                  const box = name.closest(".winners, .names, .places").getBoundingClientRect();
+                  const { right, bottom } = name.getBoundingClientRect();
+                  return name.getClientRects().length === 1 &&
+                      right <= Math.min(innerWidth, box.right + 1) &&
+                      bottom <= Math.min(innerHeight, box.bottom + 1);
+                }).length"""), lambda count: count == 200)
+
+
+@only_chromium
+class Rounds(PartyTest):
+    def news(self):
+        return self.onlooker.ask("follow", party=self.opened["party"])["party"]
+
+    def lin(self):
+        return next(player for player in self.news()["players"] if player["name"] == "Lin")
+
+    def play_until(self, wanted):
+        """Everyone takes the first free square, and the guests are ready again at once."""
+        def play_and_look():
+            self.phone.run("shown('#table .square[aria-disabled=false]')[0]?.click()")
+            for guest in self.guests:
+                state = guest.ask("ping").pop("state", None)
+                if state and state["status"] == "closed":
+                    guest.ask("enter", party=self.opened["party"], token=guest.token)
+                elif state and state["turn"] == guest.latest["joined"]["mark"]:
+                    guest.ask("move", square=state["legal"][0])
+            return wanted()
+
+        eventually(play_and_look)
+
+    def test_rounds_a_lost_phone_a_podium_and_a_second_party(self):
+        party = self.open_party(clock=600)
+        self.onlooker = self.peer("Onlooker")
+        resize(self.browser, PROJECTOR)
+        self.visit(f"/p/{party}/screen#{self.opened['key']}")
+        self.phone = phone = Page(self.enterContext(start_browser(PHONE)))
+        phone.browser.get(self.scan())
+        phone.give_name("Lin")
+        self.guests = [self.guest(name) for name in ("=1+1", "Zoë")]
+        self.page.expect("3 players here")
+        self.page.press("Start", "Start")
+        self.page.expect("Round 1")
+        self.page.expect("Ties go by the games between the tied players.")
+        self.play_until(lambda: self.lin()["games"] >= 1)
+
+        phone.browser.get(f"{self.origin}/icon.svg")
+        phone.run("localStorage.clear(); sessionStorage.clear()")
+        eventually(lambda: self.lin().get("away"))
+        self.choose_for("Lin", "Hand over")
+        self.page.find("#dialog .qr")
+        (link,) = (each for each in self.scan().split() if "#code=" in each)
+        phone.browser.get(link)
+        phone.press("Take the place")
+        phone.expect("Lin", "#my-name")
+        self.assertNotIn("code", phone.browser.current_url)
+        self.play_until(lambda: self.lin()["games"] >= 2)
+
+        self.page.press("End early", "End the party")
+        self.play_until(lambda: "Results" in self.page.text())
+        players = self.news()["players"]
+        self.assertEqual(len(players), 3)
+        for player in players:
+            self.page.expect(player["name"], f'#big-podium [data-place="{player["place"]}"]')
+        phone.expect("The party is over")
+        self.assert_csv_has(players)
+
+        self.page.press("Again")
+        self.page.expect("1 player here")
+        self.page.expect("Lin", "#big-names")
+        phone.expect("You're in")
+        self.assertEqual(phone.path(), f"/p/{self.news()['next']}")
+        self.page.back()
+        self.page.expect("Go to the next party")
+        self.assertEqual(script_errors(phone.browser), [])
+
+    def assert_csv_has(self, players):
+        self.browser.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                     {"behavior": "allow", "downloadPath": self.folder})
+        self.page.press("Save as CSV")
+        saved = Path(self.folder, f"{self.opened['party']}.csv")
+        eventually(lambda: saved.exists() and saved.stat().st_size)
+        rows = csv.DictReader(saved.read_text(encoding="utf-8-sig").splitlines())
+        self.assertEqual([(row["name"], int(row["points"]), int(row["place"])) for row in rows],
+                         [(each["name"].replace("=", "'="), each["points"], each["place"])
+                          for each in players])
 
 
 @only_chromium
@@ -234,7 +409,7 @@ class Evening(PartyTest):
                 phone.run("shown('.square[aria-disabled=false]')[0]?.click()")
             return until()
 
-        eventually(tap_and_look, patience=3 * PATIENCE)  # Pairing alone may wait 20 s.
+        eventually(tap_and_look, patience=3 * PATIENCE)
 
     def counts(self):
         onlooker = self.peer("Onlooker")
@@ -258,7 +433,7 @@ class Evening(PartyTest):
         terminal.stdin.flush()
         self.start("ttt", "bot", address, "--party", party, "--name", "Robot", "--level", "random")
         self.page.expect("5 players here")
-        self.page.press("Start")
+        self.page.press("Start", "Arena", "Start")
 
         self.play_a_while(phones, lambda: sum(self.counts().values()) >= 2)
         before = self.counts()
@@ -276,7 +451,7 @@ class Evening(PartyTest):
         self.page.expect(leader["name"], '#big-podium [data-place="1"]')
         for phone in phones:
             phone.expect("The party is over")
-            phone.expect(" of 6", "#party-standing")
+            phone.expect(" of 5", "#party-standing")
 
 
 @only_chromium

@@ -127,7 +127,7 @@ class Release3Test(PageTest):
     def test_the_host_can_still_start_the_party(self):
         follower = self.peer("Onlooker")
         self.open_new_tab(path_of("hosting"), stored=SEATLESS)
-        self.page.press("Start")
+        self.page.press("Start", "Start anyway")
         eventually(lambda: follower.ask("follow", party=subject_of("hosting"))["party"]["status"],
                    lambda status: status == "running")
 

@@ -1,5 +1,6 @@
 """The arena's report, opened from disk in a real browser."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -9,10 +10,10 @@ from pathlib import Path
 
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.ui import Select
 
 from browsers import LAPTOP, PHONE, only_chromium, resize, script_errors, start_browser
-from page_support import Page
+from page_support import Page, eventually
 
 TTT = Path(os.environ["TTT_BIN_DIR"]).resolve() / "ttt"
 SQUARES = "TL TC TR CL CC CR BL BC BR".split()
@@ -56,16 +57,13 @@ class ReportTest(unittest.TestCase):
         self.open("out/index.html")
         [link] = [link for link in self.all("#standings a") if link.text == name]
         link.click()
-        self.until(lambda: self.one("h1").text == name)
+        eventually(lambda: self.one("h1").text == name)
 
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)
 
     def one(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def until(self, condition):
-        WebDriverWait(self.browser, 30, poll_frequency=0.05).until(lambda _: condition())
 
     def marks(self, within="#viewer"):
         return {square.get_attribute("data-square"): square.get_attribute("data-mark")
@@ -100,7 +98,7 @@ class ReportTest(unittest.TestCase):
     def test_a_score_opens_its_games_to_step_through_and_back_closes_them(self):
         self.open("out/index.html")
         self.one("#cross tbody tr:first-child td a").click()
-        self.until(lambda: self.one("#viewer").is_displayed())
+        eventually(lambda: self.one("#viewer").is_displayed())
         moves = self.game_between("ada", "best")["moves"]
         self.one("#next").click()
         self.one("#next").send_keys(Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
@@ -110,28 +108,28 @@ class ReportTest(unittest.TestCase):
         self.assertEqual(self.one("#ending").text, "best wins.")
 
         Select(self.one("#viewer-games")).select_by_index(1)
-        self.until(lambda: self.one("#caption").text == "best opens.")
+        eventually(lambda: self.one("#caption").text == "best opens.")
         self.browser.back()
-        self.until(lambda: not self.one("#viewer").is_displayed())
+        eventually(lambda: not self.one("#viewer").is_displayed())
 
     def test_a_game_plays_by_itself_and_opens_again_after_escape(self):
         self.open("out/index.html")
         game = self.game_between("best", "ada")
         self.one("#find input").send_keys(str(game["id"]), Keys.ENTER)
-        self.until(lambda: self.one("#viewer").is_displayed())
+        eventually(lambda: self.one("#viewer").is_displayed())
         Select(self.one("#pace")).select_by_visible_text("quick")
         self.one("#play").click()
-        self.until(lambda: self.one("#ending").text)
+        eventually(lambda: self.one("#ending").text)
         self.assertEqual(self.marks(), self.marks_after(game["moves"]))
         self.one("#play").send_keys(Keys.ESCAPE)
-        self.until(lambda: "#game" not in self.browser.current_url)
+        eventually(lambda: "#game" not in self.browser.current_url)
         self.one("#find button").click()
-        self.until(lambda: self.one("#viewer").is_displayed())
+        eventually(lambda: self.one("#viewer").is_displayed())
 
     def test_the_viewer_keeps_the_result_to_itself_until_the_last_move(self):
         game = self.game_between("best", "ada")
         self.open(f"out/index.html#game-{game['id']}-2")
-        self.until(lambda: self.one("#viewer").is_displayed())
+        eventually(lambda: self.one("#viewer").is_displayed())
         self.assertNotRegex(self.one("#viewer").get_property("textContent"),
                             f"wins|draw|of {len(game['moves'])}")
         self.assertEqual(self.one("#moves").get_attribute("max"), "9")
@@ -143,14 +141,14 @@ class ReportTest(unittest.TestCase):
         self.open_bot("ada")
         for reloads in (False, True, False):
             self.one(".chips a").click()
-            self.until(lambda: self.one("#viewer").is_displayed())
+            eventually(lambda: self.one("#viewer").is_displayed())
             Select(self.one("#viewer-games")).select_by_index(1)
             if reloads:
                 Page(self.browser).reload()
             self.one("#close").click()
-            self.until(lambda: "#" not in self.browser.current_url)
+            eventually(lambda: "#" not in self.browser.current_url)
         self.browser.back()
-        self.until(lambda: self.one("h1").text == "Tournament results")
+        eventually(lambda: self.one("h1").text == "Tournament results")
 
     def test_marks_fit_a_phone_and_a_bots_page_has_its_notes_and_times(self):
         name = "W" * 32
@@ -169,12 +167,37 @@ class ReportTest(unittest.TestCase):
         self.assertEqual([notes.text for notes in self.all("#notes pre")[:2]],
                          ["<i>after -1 -1", f"<i>after {row} {column}"])
         self.all("#notes a")[1].click()
-        self.until(lambda: self.one("#caption").text.startswith("Move 3:"))
+        eventually(lambda: self.one("#caption").text.startswith("Move 3:"))
         self.assertEqual(self.one("#turn pre").text, f"<i>after {row} {column}")
+
+    def test_a_late_mark_joins_the_index_and_its_page_says_how_it_was_made(self):
+        noting = FIRST_MOVE.format('echo "after $last" >&2; echo $first')
+        (self.folder / "lin.sh").write_text(noting)
+        (self.folder / "sam.ipynb").write_text("{}")
+        options = ("--against", f"first={CLASS['ada.sh']}")
+        with self.assertRaises(subprocess.CalledProcessError):
+            self.arena("late", "class/index.sh", "sam.ipynb", *options)
+        games = self.arena("late", "lin.sh", *options)
+        self.open("late/index.html")
+        self.assertEqual([link.text for link in self.all("#standings a")], ["lin", "index", "sam"])
+        self.assertEqual([cell.text for cell in self.all("#standings .points")], ["1", "0", ""])
+        self.all("#cross tbody td a")[1].click()
+        eventually(lambda: self.one("#caption").text == "index opens.")
+        self.open("late/sam.html")
+        self.assertIn("sam.ipynb is a notebook", self.one("#verdict").text)
+
+        self.open("late/lin.html")
+        self.assertEqual(self.all("a[href='index.html']"), [])
+        self.assertRegex(self.one("#record").text, r"(?s)\d\d:\d\d:\d\d UTC.*ttt \d.*"
+                         "ttt arena lin.sh --against .* --seed 1.*"
+                         + hashlib.sha256(noting.encode()).hexdigest())
+        self.assertRegex(self.one("#memory").text, r"was [1-9][\d.]* MiB")
+        self.assertEqual(Select(self.one("#notes-game")).first_selected_option.text,
+                         f"Game {games[1]['id']}: Lost as O, against first")
 
     def test_a_game_between_bots_that_never_moved_is_lost_by_both(self):
         self.open(f"out/index.html#game-{self.game_between(HOSTILE, 'Zoë #1?')['id']}")
-        self.until(lambda: self.one("#ending").text)
+        eventually(lambda: self.one("#ending").text)
         self.assertEqual(self.one("#ending").text,
                          f"{HOSTILE} crashed. Zoë #1? never moved: both lose.")
 
@@ -204,7 +227,7 @@ class ReportTest(unittest.TestCase):
             self.assertEqual(self.one(f".lesson b.{kind}").text, f"{square // 3} {square % 3}")
         better = self.one(".lesson b.better").text
         self.one(".lesson a").click()
-        self.until(lambda: self.one("#remark").text == f"A mistake: {better} was better.")
+        eventually(lambda: self.one("#remark").text == f"A mistake: {better} was better.")
 
     def test_the_seed_is_shown_whole(self):
         subprocess.run([TTT, "arena", "--seed", str(2**64 - 1), "--report", "seed", "best", "best"],
@@ -219,7 +242,7 @@ class ReportTest(unittest.TestCase):
         self.assertIn("estimates", self.one("#mistakes").text)
         self.assertEqual(len(self.all(".lesson:first-child .square")), 81)
         self.one(".chips a").click()
-        self.until(lambda: self.one("#viewer").is_displayed())
+        eventually(lambda: self.one("#viewer").is_displayed())
         self.one("#last").click()
         self.assertEqual(self.marks(), self.marks_after(games[0]["moves"]))
         for page in ("ultimate/ada.html", "out/index.html"):

@@ -56,6 +56,7 @@ class Returning(PageTest):
         self.page.expect_board("X...?....")
         self.page.run("document.dispatchEvent(new Event('visibilitychange'))")
         self.page.expect_board("X...O....")
+        self.network.cut()  # Or the next page would wait on a dead connection.
 
     def test_a_quick_match_is_sought_again_after_a_reload(self):
         self.visit("/", "Ada")
@@ -67,10 +68,11 @@ class Returning(PageTest):
         self.page.play("CC")
 
     def test_an_invitation_makes_no_room_and_waits_for_its_maker(self):
-        self.visit("/r/table-0a1b2c", "Lin")
+        self.visit("/r/table-0a1b2c")
         self.page.expect("No such table")
         self.assertEqual(self.rooms(), [])
         self.peer("Ada", room="table-0a1b2c")
+        self.page.give_name("Lin")
         self.page.expect("Ada to move")
 
     def test_back_keeps_the_seat_and_forward_returns_to_it(self):

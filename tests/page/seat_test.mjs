@@ -47,7 +47,7 @@ test("the token is saved before it is sent, so a lost answer strands no seat", a
   const [{ token }] = server.socket.requests;
   assert.equal(ticketsBesides(null)[0].token, token);
   await reconnect();
-  await server.answer({ type: "resume", token }, joined("X", token), state());
+  await server.answer({ type: "resume", token }, joined("O", token), state({ turn: "O" }));
   assert.deepEqual([seat.isMyTurn, tab.told], [true, ["game"]]);
 });
 

@@ -41,13 +41,16 @@ class Links(PageTest):
 
     def test_no_link_that_was_handed_out_makes_a_room(self):
         room = self.peer("Ada", private=True).latest["joined"]["room"]
-        self.visit(f"/r/{room[:-1]}", "Lin")
+        self.visit("/", "Lin")
+        self.page.expect("Quick match")
+        self.visit(f"/r/{room[:-1]}")
         self.page.expect("No such table")
         for link in ("/r/table-0a1", "/r/QUICK-x", "/r/den?join", "/r/den?joi"):
             self.visit(link)
             self.page.expect("No such table")
         self.assertEqual(self.rooms(), [])
         self.visit("/r/pair3")
+        self.page.press("Open a table here")
         self.page.expect(f"{self.origin}/r/pair3?join", "#invite")
 
     def test_a_lobby_row_whose_table_has_gone_or_changed_says_so(self):
@@ -125,6 +128,8 @@ class Links(PageTest):
         self.page.expect("Waiting for an opponent", "#headline")
         self.visit_in_second_tab("/")
         self.page.press("Quick match")
+        self.page.expect("Play against your other tab?", "#dialog")
+        self.page.press("Play anyway")
         self.page.expect("Ada to move")
 
 
@@ -201,13 +206,12 @@ class Taps(PageTest):
         self.page.expect("Ada: la", "#toast")
         toast = self.page.box("#toast")
         self.assertLessEqual(toast["y"] + toast["height"], self.page.box(".player")["y"])
-        self.page.click("#toast", times=2)
-        self.assertEqual(self.page.path(), "/r/den")
-        self.page.run("scrollTo(0, 0)")
-        ada.ask("chat", text="again")
-        self.page.expect("Ada: again", "#toast")
         self.page.run("person.fireTimer('toast')")
         self.assertEqual(self.page.text("#toast"), "")
+        ada.ask("chat", text="again")
+        self.page.expect("Ada: again", "#toast")
+        self.page.click("#toast", times=2)
+        self.assertEqual(self.page.path(), "/r/den")
 
     def test_the_question_about_resigning_ends_with_its_game(self):
         ada = self.sit_with_ada()

@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 
 import { Refusal } from "../../client/page/connection.js";
-import { clockNote, rematchAsker, statusText } from "../../client/page/narration.js";
+import { clockNote, rematchAsker, statusText, unratedText } from "../../client/page/narration.js";
 import { gameIn, gameOf, reviewLink, saveGame, savedGames } from "../../client/page/saved_games.js";
 import { inBrowser } from "../../client/page/storage.js";
 import { refusalText } from "../../client/page/words.js";
@@ -30,7 +30,8 @@ test("a refusal is worded from its fields", () => {
   );
   assert.match(words({ field: "name", character: "U+202E" }), /^That name has a hidden character/);
   assert.equal(words({ field: "clock" }), "The server could not make sense of that.");
-  assert.equal(words({ text: 'Nobody is called "field "x".' }), 'Nobody is called "field "x".');
+  assert.equal(words({ code: "chat_off" }), "Chat is turned off here.");
+  assert.equal(words({ code: "of_a_later_server", text: "Its own words." }), "Its own words.");
 });
 
 test("an absence wins only a game that has begun", () => {
@@ -46,6 +47,17 @@ test("a clock that has not begun says so, and only that", () => {
   assert.deepEqual(notes, ["The clock starts when both have moved.", "", ""]);
 });
 
+test("a table is unrated when the server says so, and for its reason", () => {
+  const why = (unrated, X, me) =>
+    unratedText(state({ unrated, players: { X, O: player("Lin") } }), me);
+  assert.equal(why(undefined, player("Guest"), "X"), "");
+  assert.equal(why("guest", player("Guest"), "X"), "Not rated: you play as a guest.");
+  assert.equal(why("guest", player("Guest"), "O"), "Not rated: a guest is playing.");
+  assert.equal(why("private", COMPUTER, "O"), "Not rated: it is against the computer.");
+  assert.equal(why("private", IMPOSTOR, "O"), "Not rated: this table is private.");
+  assert.match(why("no_key", player("Ada"), null), /belongs to another device/);
+});
+
 test("a match that ends with no result says so, and who left", () => {
   const closed = { status: "closed", turn: null, players: ADA_GONE };
   assert.deepEqual(said(closed, null), ["Ended with no result", "Ada left before the game began."]);
@@ -55,6 +67,15 @@ test("a match that ends with no result says so, and who left", () => {
     "Game 3 has no result",
     "Ada left. The score stands at 2–0.",
   ]);
+});
+
+test("a spectator is told how the match ended, and then how its last game did", () => {
+  const ended = (score) => said({ status: "closed", game: 4, score, ...wonByX("line") }, null);
+  assert.deepEqual(ended({ X: 1, O: 3, draws: 0 }), [
+    "Lin wins the match 3–1",
+    "Game 4: Ada wins. Three in a row.",
+  ]);
+  assert.equal(ended({ X: 2, O: 2, draws: 0 })[0], "The match ends level, 2–2");
 });
 
 test("the computer is whoever the server says", () => {
@@ -85,4 +106,5 @@ test("release 3's games against the computer, and their addresses, read as today
     assert.deepEqual(players, { X: "Lin", O: "Computer (best)" });
     assert.deepEqual([computer, moves], [{ mark: "O", level: "best" }, ["TL", "CC"]]);
   }
+  assert.equal(gameIn(address).me, undefined); // The address has its sender's mark.
 });

@@ -140,6 +140,7 @@ class Auditor {
   static protocol::State without_presence(protocol::State state) {
     for (const Mark mark : both_marks) state.players[mark] = {.name = state.players[mark]->name};
     state.clock_ms.reset();
+    state.unrated.reset();
     return state;
   }
 

@@ -87,13 +87,15 @@ class PartyAuditor {
     }
     for (const Entrant& entrant : saved.entrants) {
       if (entrant.name.empty()) {
-        require(entrant.removed && !entrant.room, "a forgotten player is out of the party");
+        require(entrant.entry != Entry::in && !entrant.room,
+                "a forgotten player is out of the party");
         continue;
       }
       Entrant earned = entrant;
       earned.wins = earned.draws = earned.losses = 0;
       for (const protocol::GameRecord& game : history_of(entrant.name)) {
         if (const auto winner = game.result.winner) {
+          if (game.moves.size() < (winner == Mark::X ? 2 : 1)) continue;  // The loser never moved.
           ++(game.players[*winner] == entrant.name ? earned.wins : earned.losses);
         } else {
           ++earned.draws;

@@ -14,6 +14,7 @@
 #include "common/protocol/codec.hpp"
 #include "server/net/server.hpp"
 #include "tests/server/auditor.hpp"
+#include "tests/server/channel.hpp"
 #include "tests/server/party_auditor.hpp"
 #include "tests/server/quiet_log.hpp"
 #include "tests/server/simulated_disk.hpp"
@@ -27,28 +28,6 @@ using namespace protocol;
 
 /// A fault to put in on purpose, to show that the simulation would notice it.
 enum class Sabotage : std::uint8_t { none, commits_late, never_syncs, records_a_game_twice };
-
-/// What passes between one client and the server.
-struct Channel final : Stream {
-  std::string_view read() override { return last_read = std::exchange(requests, {}); }
-  bool is_stalled() const override { return false; }
-  bool has_ended() const override { return is_dropped && requests.empty(); }
-  void write(std::string_view lines) override {
-    before_sending();
-    responses += lines;
-  }
-  void set_time_limit(std::optional<std::chrono::seconds> /*limit*/) override {}
-  void close() override { is_closed = true; }
-
-  std::function<void()> before_sending;
-  std::string requests;
-  std::string last_read;
-  std::string responses;
-  std::string resumed_token;
-  bool is_at_party = false;
-  bool is_dropped = false;  ///< By the client.
-  bool is_closed = false;   ///< By the server.
-};
 
 class World {
  public:
@@ -155,9 +134,12 @@ class World {
     } else if (!party_) {
       send(guest, OpenParty{.variant = "classic", .clock = 30, .seconds = 120});
     } else if (one_in(8)) {
-      const Action ending = one_in(2) ? Action::end : Action::remove;
-      send(guest, Steer{party_->party, party_->key, one_in(5) ? ending : Action::start,
-                        name_of_guest(below(guests_.size()))});
+      const Action other = std::array{Action::end, Action::remove, Action::restore}.at(below(3));
+      send(guest, Steer{.party = party_->party,
+                        .key = party_->key,
+                        .action = one_in(4) ? other : Action::start,
+                        .name = name_of_guest(below(guests_.size())),
+                        .format = one_in(2) ? Format::arena : Format::rounds});
     } else if (one_in(10)) {
       send(guest, one_in(2) ? Request(Leave{}) : Follow{party_->party});
     } else {
@@ -175,7 +157,7 @@ class World {
     } else if (party && party_ && party->party == party_->party &&
                party->status == PartyStatus::over) {
       party_.reset();
-      ++counts["parties finished"];
+      ++counts[fmt::format("parties finished as {}", name_of(party->format))];
     }
     const auto guest = std::ranges::find(guests_, id, &Person::connection);
     if (guest == guests_.end()) return;
@@ -507,7 +489,8 @@ TEST(Simulation, NothingThatWasSentIsLost) {
                             "refused with stale_move",
                             "refused with room_full",
                             "states of held matches",
-                            "parties finished",
+                            "parties finished as arena",
+                            "parties finished as rounds",
                             "party results by line",
                             "party results by left",
                             "party results by timeout"}) {

@@ -1,8 +1,9 @@
 // The data that report.cpp puts in each page. A bot is known by its index in `names`.
 
-import { byId, make } from "../../page/dom.js";
+import { byId } from "../../page/dom.js";
 
 /** @import { Mark } from "../../page/board.js" */
+/** @import { Turn } from "./stepper.js" */
 
 /**
  * Lists of squares are joined by commas, since a page may hold 100,000 games. X opens.
@@ -24,7 +25,7 @@ import { byId, make } from "../../page/dom.js";
  * @property {number} losses
  * @property {number} forfeits
  * @property {number} mistakes
- * @property {number[]} halfPoints Against each bot.
+ * @property {number[]} halfPoints Against each opponent, or with none against each bot.
  * @property {string[]} faults
  */
 
@@ -47,22 +48,16 @@ import { byId, make } from "../../page/dom.js";
  */
 
 /**
- * One turn of a program's.
- * @typedef {object} Turn
- * @property {number} [us] The microseconds that it took. None, if no answer came in time.
- * @property {string} [notes] What it wrote to standard error.
- * @property {boolean} [cut] Whether it wrote more than that.
- */
-
-/**
  * What a bot's own page has, and no other.
  * @typedef {object} Own
  * @property {number} bot
+ * @property {string} [unmarked] Why it has no mark.
  * @property {string} file Empty, unless it is a hand-in.
  * @property {string} warnings
  * @property {Turn[][]} turns For each of the page's games. A level has none.
  * @property {number} noteBytes The limit on the notes of one turn,
  * @property {number} pageBytes and on those of all.
+ * @property {number} peakKib The most memory that it held. 0 for a level.
  * @property {Tally} tally
  * @property {Forfeits[]} forfeits
  * @property {number} reviewedGames Where the game is not solved.
@@ -70,7 +65,27 @@ import { byId, make } from "../../page/dom.js";
  * @property {number} lessonCount
  */
 
-/** @typedef {{tallies: Tally[], pages: string[], files: string[], warning: string}} Index */
+/**
+ * What a mark rests on. Only a hand-in has those that are optional.
+ * @typedef {object} MarkRecord
+ * @property {string} time
+ * @property {string} version
+ * @property {string} command
+ * @property {string} [id] The course site's, or empty.
+ * @property {boolean} [late]
+ * @property {string} [hash]
+ * @property {string} [remarks]
+ */
+
+/**
+ * Each list has an item for each bot. earlier_marks.cpp reads these too, to add to a report.
+ * @typedef {object} Index
+ * @property {Tally[]} tallies
+ * @property {string[]} pages
+ * @property {string[]} files
+ * @property {(string | null)[]} unmarked Why a bot has no mark.
+ * @property {string} warning
+ */
 
 /**
  * @typedef {object} Report
@@ -85,12 +100,13 @@ import { byId, make } from "../../page/dom.js";
  * @property {string} meaning Of a mark.
  * @property {boolean} shuffle
  * @property {string} seed
- * @property {string[]} names
+ * @property {string[]} names On the page of a student who is marked, the opponents and their own.
  * @property {boolean[]} hasMoved
  * @property {number[]} ranking Without the opponents.
  * @property {PackedGame[]} games On a bot's page, its own alone.
  * @property {Index} [index]
  * @property {Own} [own]
+ * @property {MarkRecord} [record]
  */
 
 /** @type {Report} */
@@ -98,21 +114,9 @@ export const report = JSON.parse(byId("data", HTMLScriptElement).text);
 
 const turnsByGame = new Map(report.own?.turns.map((turns, at) => [report.games[at], turns]));
 
-export const boards = (report.side / 3) ** 2;
-
-/** @param {string | undefined} list */
-export function squaresIn(list) {
-  return list ? list.split(",") : [];
-}
-
 /** @param {number | undefined} id */
 export function gameNumbered(id) {
   return report.games.find((game) => game.id === id);
-}
-
-/** Who makes the move with this index. @param {number} move @returns {Mark} */
-export function moverOf(move) {
-  return move % 2 === 0 ? "X" : "O";
 }
 
 /**
@@ -127,25 +131,3 @@ export function ownTurnsIn(game) {
 }
 
 /** @typedef {ReturnType<typeof ownTurnsIn>[number]} OwnTurn */
-
-/** "0.4 ms of 100" @param {OwnTurn} turn */
-export function timeTaken({ us, limit }) {
-  if (us === undefined) return "no answer";
-  return `${us < 100 ? "under 0.1" : (us / 1000).toFixed(us < 10_000 ? 1 : 0)} ms of ${limit}`;
-}
-
-/** What the bot wrote in a turn, if anything. @param {Turn} turn */
-export function notesOf({ notes = "", cut }) {
-  const text = [notes.trimEnd(), cut ? "[The rest was not kept.]" : ""].filter(Boolean).join("\n");
-  return text && make("pre", {}, text);
-}
-
-/**
- * A square as bots know it: "TR" is "0 2", and "CC TR" is "3 5".
- * @param {string} name
- */
-export function rowAndColumn(name) {
-  const number = (/** @type {string} */ letters, /** @type {number} */ at) =>
-    name.split(" ").reduce((sum, part) => sum * 3 + letters.indexOf(part[at]), 0);
-  return `${number("TCB", 0)} ${number("LCR", 1)}`;
-}

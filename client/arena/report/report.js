@@ -3,12 +3,13 @@
 import { opponent } from "../../page/board.js";
 import { byId, make } from "../../page/dom.js";
 import { countOf } from "../../page/words.js";
-import { gameNumbered, moverOf, report, rowAndColumn, squaresIn } from "./data.js";
-import { notesOf, ownTurnsIn, timeTaken } from "./data.js";
-import { Figure, Viewer } from "./viewer.js";
+import { gameNumbered, ownTurnsIn, report } from "./data.js";
+import { Figure, moverOf, notesOf, rowAndColumn, squaresIn, timeTaken } from "./stepper.js";
+import { Viewer } from "./viewer.js";
 
 /** @import { Mark } from "../../page/board.js" */
-/** @import { Forfeits, Index, Lesson, Own, OwnTurn, PackedGame, Tally } from "./data.js" */
+/** @import { Forfeits, Index, Lesson, MarkRecord, Own, OwnTurn } from "./data.js" */
+/** @import { PackedGame, Tally } from "./data.js" */
 
 /** @typedef {Node | string} Child An empty string stands for a part that is left out. */
 
@@ -43,8 +44,8 @@ function conditions() {
   const interrupted = playedGames < plannedGames ? `interrupted after ${playedGames} of ` : "";
   return [
     report.variant,
-    countOf(report.ranking.length, "bot") +
-      (isMarking ? ` against ${report.names.slice(0, report.opponents).join(", ")}` : ""),
+    ...(report.record ? [] : [countOf(report.ranking.length, "bot")]),
+    ...(isMarking ? [`against ${report.names.slice(0, report.opponents).join(", ")}`] : []),
     interrupted + countOf(plannedGames, "game"),
     `${report.moveMs} ms a move`,
     ...(report.shuffle ? ["shuffled moves"] : []),
@@ -75,12 +76,14 @@ function standingsSection(index) {
     const { wins, draws, losses, forfeits, mistakes, faults } = index.tallies[bot];
     const shares = Object.entries({ win: wins, draw: draws, loss: losses })
       .map(([tint, games]) => make("i", { class: tint, style: `flex:${games}` }));
+    const unmarked = index.unmarked[bot];
     return make("tr", {},
-      make("td", {}, String(rank + 1)),
+      make("td", {}, unmarked ? "" : String(rank + 1)),
       make("th", { scope: "row" },
-        linkToBot(index, bot), " ", make("small", { class: "fault" }, faults.join(", ")),
+        linkToBot(index, bot), " ",
+        make("small", { class: "fault" }, unmarked ?? faults.join(", ")),
         make("small", { class: "file" }, make("bdi", {}, index.files[bot]))),
-      make("td", { class: "points" }, pointsIn(index.tallies[bot])),
+      make("td", { class: "points" }, unmarked ? "" : pointsIn(index.tallies[bot])),
       make("td", { class: "share" }, make("div", { "aria-hidden": "true" }, ...shares)),
       ...[wins, draws, losses, forfeits, mistakes].slice(0, counts.length)
         .map((count) => make("td", {}, String(count))));
@@ -143,15 +146,18 @@ function crossSection(index) {
 /** @param {Index} index */
 function drawIndex(index) {
   document.title = reportTitle;
-  const faulty = isMarking ? rivals.filter((bot) => index.tallies[bot].forfeits > 0) : [];
+  const forfeitsOf = (/** @type {number} */ bot) => report.games
+    .filter((game) => game.fault && game.winner && game[opponent(game.winner)] === bot).length;
+  const faulty = isMarking ? rivals.filter((bot) => forfeitsOf(bot) > 0) : [];
   byId("page").append(
     make("header", {},
       make("p", { class: "kicker" }, "Tic-tac-toe"),
       make("h1", {}, reportTitle),
       make("p", {}, conditions())),
+    isMarking ? note("This page has every mark, so it is for the teacher alone.") : "",
     standingsSection(index),
     ...faulty.map((bot) => note("The opponent ", botName(bot),
-      ` forfeited ${countOf(index.tallies[bot].forfeits, "game")}, which raised some marks.`)),
+      ` forfeited ${countOf(forfeitsOf(bot), "game")}, which raised some marks.`)),
     index.warning && note(index.warning),
     crossSection(index));
 }
@@ -159,10 +165,11 @@ function drawIndex(index) {
 // One bot's page.
 
 /** @param {Own} own */
-function verdictOf({ bot, tally }) {
+function verdictOf({ bot, tally, unmarked }) {
   /** @param {string} tint @param {string} headline @param {string} rest */
   const verdict = (tint, headline, rest) =>
     make("p", { id: "verdict", class: tint }, make("b", {}, headline), ` ${rest}`);
+  if (unmarked) return verdict("warning", "Your hand-in has no mark yet.", unmarked);
   const hasMoved = report.hasMoved[bot];
   if (!hasMoved && tally.faults.length === 0) {
     return verdict("draw", "The run was interrupted", "before your bot was asked for a move.");
@@ -179,7 +186,8 @@ function verdictOf({ bot, tally }) {
 }
 
 /** @param {Own} own */
-function totalsOf({ bot, tally }) {
+function totalsOf({ bot, tally, unmarked }) {
+  if (unmarked) return "";
   /** @param {string} term @param {number | string} value @param {number} [most] */
   const total = (term, value, most) => make("div", {},
     make("dt", {}, term),
@@ -196,7 +204,7 @@ function totalsOf({ bot, tally }) {
 /** @param {string[]} moves @param {string} [played] @param {string} [better] */
 function choiceFigure(moves, played, better) {
   const element = make("div", { class: "figure" });
-  new Figure(element).drawChoice(moves, played, better);
+  new Figure(element, report.side).drawChoice(moves, played, better);
   return element;
 }
 
@@ -267,19 +275,24 @@ function mistakesSection({ bot, tally, reviewedGames, lessons, lessonCount }) {
     make("div", { class: "lessons" }, ...lessons.map(lessonCard)));
 }
 
-/** @param {Own} own @param {PackedGame} game */
-function gameChip({ bot, tally }, { id, X, winner, fault }) {
+/** How a game went for the page's bot. @param {Own} own @param {PackedGame} game */
+function outcomeOf({ bot, tally }, { X, winner, fault }) {
   const side = X === bot ? "X" : "O";
-  /** @param {string} tint @param {string} words */
-  const chip = (tint, words) =>
-    make("a", { class: tint, href: `#game-${id}`, title: `Game ${id}` }, `${words} as ${side}`);
-  if (!winner) return chip("draw", "Drew");
-  if (winner !== side) return chip("loss", fault ? "Forfeited" : "Lost");
-  return tally.wins > 0 ? chip("win", "Won") : chip("loss", "Lost");
+  if (!winner) return { tint: "draw", words: `Drew as ${side}` };
+  if (winner === side && tally.wins > 0) return { tint: "win", words: `Won as ${side}` };
+  const hasForfeited = fault && winner !== side;
+  return { tint: "loss", words: hasForfeited ? `Forfeited as ${side}` : `Lost as ${side}` };
+}
+
+/** @param {Own} own @param {PackedGame} game */
+function gameChip(own, game) {
+  const { tint, words } = outcomeOf(own, game);
+  return make("a", { class: tint, href: `#game-${game.id}`, title: `Game ${game.id}` }, words);
 }
 
 /** @param {Own} own */
 function gamesSection(own) {
+  if (report.games.length === 0) return "";
   const against = gamesByPair()[own.bot];
   const rows = rivals.flatMap((other) => {
     const games = against[other];
@@ -298,7 +311,7 @@ function gamesSection(own) {
   ];
   return make("section", {},
     make("h2", {}, "Games"),
-    note("Choose a game to step through it."),
+    note("Choose a game to step through it, with the time and the notes of each move."),
     sheet("games", headings, rows));
 }
 
@@ -322,8 +335,8 @@ function timeRow(label, turns) {
         make("i", { class: share > 50 ? "warning" : "win", style: `width:${share}%` }))));
 }
 
-/** @param {OwnTurn[]} turns */
-function timeSection(turns) {
+/** @param {Own} own @param {OwnTurn[]} turns */
+function timeSection({ peakKib }, turns) {
   const rows = [
     timeRow("First", turns.filter(({ move }) => move < 2)),
     timeRow("Later", turns.filter(({ move }) => move >= 2)),
@@ -334,10 +347,11 @@ function timeSection(turns) {
     make("th", { class: "name" }, "Move"), make("th", {}, "Median"), make("th", {}, "Slowest"),
   ];
   return make("section", {},
-    make("h2", {}, "Time"),
-    note("Against the limit, by the wall clock. The first move includes starting up." +
+    make("h2", {}, "Time and memory"),
+    note("Its own time, against the limit. The first move includes starting up." +
       (unanswered > 0 ? ` This leaves out ${countOf(unanswered, "turn")} with no answer.` : "")),
-    sheet("times", headings, rows));
+    sheet("times", headings, rows),
+    make("p", { id: "memory" }, `Its peak memory was ${(peakKib / 1024).toFixed(1)} MiB.`));
 }
 
 /** @param {OwnTurn} turn */
@@ -353,13 +367,18 @@ function turnRow(turn) {
 }
 
 /** One game at a time, turn by turn. @param {Own} own @param {OwnTurn[]} turns */
-function notesSection({ bot, noteBytes, pageBytes }, turns) {
+function notesSection(own, turns) {
   if (turns.length === 0) return "";
+  const { bot, noteBytes, pageBytes } = own;
   const chooser = make("select", { id: "notes-game", "aria-label": "Game" });
-  for (const { id, X, O } of report.games) {
-    chooser.add(new Option(`Game ${id}, against ${report.names[X === bot ? O : X]}`, String(id)));
+  for (const game of report.games) {
+    const other = report.names[game.X === bot ? game.O : game.X];
+    const label = `Game ${game.id}: ${outcomeOf(own, game).words}, against ${other}`;
+    chooser.add(new Option(label, String(game.id)));
   }
-  chooser.value = String((turns.find(({ notes }) => notes) ?? turns[0]).game.id);
+  const noted = turns.filter(({ notes }) => notes);
+  const lost = noted.find(({ game }) => outcomeOf(own, game).tint === "loss");
+  chooser.value = String((lost ?? noted[0] ?? turns[0]).game.id);
   const headings = [make("th", { class: "name" }, "Move"), make("th", { class: "name" }, "Wrote")];
   const table = sheet("notes", headings, []);
   const show = () => table.querySelector("tbody")?.replaceChildren(
@@ -369,9 +388,24 @@ function notesSection({ bot, noteBytes, pageBytes }, turns) {
   return make("section", {},
     make("h2", {}, "Standard error"),
     note("What your bot wrote there at each of its moves, which no other page shows. " +
-      `Kept are ${noteBytes.toLocaleString("en")} bytes of each move, ` +
-      `and ${pageBytes.toLocaleString("en")} in all.`),
+      `This page keeps ${noteBytes.toLocaleString("en")} bytes of each move and any traceback, ` +
+      `up to ${pageBytes.toLocaleString("en")} in all, from lost games first.`),
     chooser, table);
+}
+
+/** @param {MarkRecord} record */
+function recordSection({ time, version, command, id, late, hash }) {
+  /** @param {string} term @param {Child | undefined} value */
+  const fact = (term, value) => value ? [make("dt", {}, term), make("dd", {}, value)] : [];
+  return make("section", {},
+    make("h2", {}, "How it was marked"),
+    make("dl", { id: "record" },
+      ...fact("When", time.replace("T", " ").replace("Z", " UTC")),
+      ...fact("By", version),
+      ...fact("The command, for this hand-in", make("code", {}, command)),
+      ...fact("Id on the course site", id),
+      ...fact("Handed in", late ? "Late, the course site says. No points were taken off." : ""),
+      ...fact("SHA-256 of the hand-in", hash && make("code", {}, hash))));
 }
 
 /** @param {Own} own */
@@ -380,19 +414,22 @@ function drawOwnPage(own) {
   const turns = report.games.flatMap(ownTurnsIn);
   byId("page").append(
     make("header", {},
-      make("p", { class: "kicker" }, make("a", { href: "index.html" }, reportTitle)),
+      make("p", { class: "kicker" },
+        isMarking ? reportTitle : make("a", { href: "index.html" }, reportTitle)),
       make("h1", {}, botName(own.bot)),
       own.file
         ? make("p", {}, make("bdi", {}, own.file), ` · ${conditions()}`)
         : make("p", {}, conditions())),
     verdictOf(own),
     totalsOf(own),
-    report.meaning && note(report.meaning),
+    own.unmarked ? "" : report.meaning && note(report.meaning),
+    report.record?.remarks ? note(report.record.remarks) : "",
     forfeitsSection(own),
     mistakesSection(own),
     gamesSection(own),
-    timeSection(turns),
-    notesSection(own, turns));
+    timeSection(own, turns),
+    notesSection(own, turns),
+    report.record ? recordSection(report.record) : "");
 }
 
 if (report.index) drawIndex(report.index);

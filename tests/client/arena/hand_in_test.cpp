@@ -297,6 +297,12 @@ TEST_F(Made, IfNoFileAnswersTheBotsOwnErrorIsShownWithHowItWasStarted) {
                                       HasSubstr("started as: cd src && python3 -B ./bot.py")));
 }
 
+TEST_F(Made, AStrayScriptIsNotBlamedInPlaceOfABrokenBot) {
+  add("a/plot.py", "print('a plot')");
+  add("a/work/bot.py", "def (");
+  EXPECT_THAT(openings(), ElementsAre(HasSubstr("SyntaxError")));
+}
+
 TEST_F(Made, ProjectsRunAsTheirOwnCommandsWould) {
   add("a/tttbot/board.py", "COL = 0");
   add("a/tttbot/__main__.py", "from .board import COL\nprint(0, COL)");

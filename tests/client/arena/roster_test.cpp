@@ -64,10 +64,12 @@ TEST_F(HandedIn, SourcesAreBotsAndStraysAreNamedInOneLine) {
   std::filesystem::create_symlink("loop.py", path() / "loop.py");
   ::mkfifo((path() / "pipe.py").c_str(), 0600);
   EXPECT_THAT(names_in(roster()), ElementsAre("LIN", "ada", "sam.v2", "x=y"));
-  EXPECT_THAT(roster().notes,
-              ElementsAre(AllOf(HasSubstr("notes.txt"), HasSubstr("work.zip"), HasSubstr("eve/"),
-                                HasSubstr("gone.py"), HasSubstr("loop.py"), HasSubstr("pipe.py"),
-                                Not(HasSubstr("DS_Store")), Not(HasSubstr("MACOSX")))));
+  EXPECT_THAT(
+      roster().notes,
+      ElementsAre(AllOf(HasSubstr("notes.txt"), HasSubstr("gone.py"), HasSubstr("loop.py"),
+                        HasSubstr("pipe.py"), Not(HasSubstr("DS_Store")), Not(HasSubstr("MACOSX"))),
+                  AllOf(HasSubstr("eve cannot play"), HasSubstr("essay.pdf")),
+                  HasSubstr("work.zip is damaged")));
 }
 
 TEST_F(HandedIn, APathWithAnEqualsSignIsNoCommand) {
@@ -128,8 +130,8 @@ TEST_F(HandedIn, CanvasFilesAreOneHandInForEachStudent) {
              "hw_1_2_vic.py", "zoe_2024_03_01.py"});
   const Roster all = roster();
   EXPECT_THAT(names_in(all),
-              ElementsAre("ada", "ada-2", "hw_1_2_sam", "hw_1_2_vic", "zoe_2024_03_01"));
-  EXPECT_THAT(all.notes, testing::Contains(HasSubstr("lin_3_6_bot.zip. Unpack")));
+              ElementsAre("ada (2)", "ada (1)", "hw_1_2_sam", "hw_1_2_vic", "zoe_2024_03_01"));
+  EXPECT_THAT(all.notes, testing::Contains(HasSubstr("lin_3_6_bot.zip cannot play")));
   const HandIn& late = *all.bots[1].hand_in;
   EXPECT_EQ(late.file_name(), "ada_LATE_1_1000_bot-1.py");
   EXPECT_EQ(late.starts.front(), "bot.py");
@@ -156,13 +158,10 @@ TEST_F(HandedIn, OpponentsComeFirstAndAreNotEnteredAgain) {
   }
 }
 
-TEST_F(HandedIn, LongNamesKeepWhatTellsThemApart) {
-  const std::string course = "cs101-fall-assignment-3-bot-";
-  const std::string group = course + "tuesday-afternoon-laboratory-group-";
-  add_empty({course + "ada.py", course + "adam-smith.py", group + "lin.py", group + "sam.py",
-             "IntroductionToProgrammingHomeworkEve.py", "IntroductionToProgrammingHomeworkVic.py"});
-  EXPECT_THAT(names_in(roster()),
-              ElementsAre("mingHomeworkEve", "mingHomeworkVic", "ada", "adam-smith", "lin", "sam"));
+TEST_F(HandedIn, LongNamesStayWhole) {
+  const std::string course = "cs101-fall-assignment-3-tuesday-afternoon-laboratory-group-";
+  add_empty({course + "ada.py", course + "lin/bot.py"});
+  EXPECT_THAT(names_in(roster()), ElementsAre(course + "ada", course + "lin"));
 }
 
 TEST_F(HandedIn, StudentsFoldersGivenOneByOneGetAHint) {
@@ -171,18 +170,38 @@ TEST_F(HandedIn, StudentsFoldersGivenOneByOneGetAHint) {
               testing::Contains(HasSubstr("give the one folder")));
 }
 
-TEST_F(HandedIn, LongNamesLoseTheCourseSitesWording) {
-  add_empty({"Ada Lovelace_1234567_assignsubmission_file_/bot.py",
-             "Homework 3, the tic-tac-toe bot_lwu_attempt_2024-03-01-12-00-00_bot.py",
-             "Homework 3, the tic-tac-toe bot_sroy_attempt_2024-03-01-12-30-00_bot.py"});
-  EXPECT_THAT(names_in(roster()), ElementsAre("Ada Lovelace", "lwu_attempt_2024-03-01-12-00-00_",
-                                              "sroy_attempt_2024-03-01-12-30-00"));
+TEST_F(HandedIn, TheNamesInAFolderThatAClassKeepsAreTakenAsTheyAre) {
+  add_empty({".class/uploads/1/bot.py", "src/bot.py"});
+  EXPECT_THAT(names_in(roster()), ElementsAre("src"));
+  add_empty({"Ada_1_assignsubmission_file/bot.py", "node_modules/bot.py", "lin.zip/bot.py"});
+  EXPECT_THAT(names_in(roster()),
+              ElementsAre("Ada_1_assignsubmission_file", "lin.zip", "node_modules", "src"));
+  EXPECT_THAT(names_in(read_roster({path() / "Ada_1_assignsubmission_file/"})),
+              ElementsAre("Ada_1_assignsubmission_file"));
+}
+
+TEST_F(HandedIn, AStudentWhoWasMarkedBeforeKeepsTheirNameAndNobodyElseGetsIt) {
+  add_empty({"sam_101_1_bot.py", "ada.py", "bot.py"});
+  std::vector<Student> earlier;
+  for (const Bot& bot : roster().bots) earlier.push_back(student_of(bot));
+  const auto name_of_late = [&](const std::string& file) {
+    add(file, "");
+    Roster late = read_roster({path() / file});
+    late.settle_names(earlier);
+    return late.bots.front().name;
+  };
+  EXPECT_EQ(name_of_late("late/sam_LATE_101_2_bot.py"), "sam");
+  EXPECT_EQ(name_of_late("late/sam_LATE_102_3_bot.py"), "sam (102)");
+  EXPECT_EQ(name_of_late("late/ada.c"), "ada");
+  EXPECT_EQ(name_of_late("bot.py"), "bot");
+  EXPECT_EQ(name_of_late("late/bot.py"), "bot-2");
 }
 
 TEST_F(HandedIn, EqualNamesAreKeptApartAndATypedOneStays) {
   add_empty({"Ada.c", "ada.py", "best.py"});
-  const Roster all = read_roster({"best", path(), "ada=./bot"});
+  Roster all = read_roster({"best", path(), "ada=./bot"});
   EXPECT_THAT(names_in(all), ElementsAre("best", "Ada-2", "ada-3", "best-2", "ada"));
+  all.prepare({}, {}, 2, {});
   EXPECT_THAT(all.notes, testing::Contains(HasSubstr("ada.py plays as ada-3.")));
 }
 
@@ -195,7 +214,7 @@ TEST_F(HandedIn, EveryNameIsFitToShow) {
   EXPECT_EQ(std::set(names.begin(), names.end()).size(), 6U);
   for (const std::string& name : names) {
     EXPECT_NE(name, "");
-    EXPECT_EQ(text_fault(name, 32), std::nullopt) << name;
+    EXPECT_EQ(text_fault(name, 255), std::nullopt) << name;
   }
   EXPECT_THAT(roster().notes, testing::Each(Not(HasSubstr("\x1B"))));
 }

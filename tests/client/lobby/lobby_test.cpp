@@ -3,6 +3,7 @@
 #include "client/lobby/places.hpp"
 #include "client/plain/plain.hpp"
 #include "client/play/narration.hpp"
+#include "client/play/party_narration.hpp"
 
 namespace ttt::client {
 namespace {
@@ -45,6 +46,38 @@ TEST(Wording, APartysPlacesAreTheServers) {
   for (const Row& row : party_rows(party)) places.push_back(row.front());
   EXPECT_THAT(places, testing::ElementsAre("place", "1", "1", "3", ""));
   EXPECT_THAT(party_progress(party), testing::HasSubstr("First place is shared"));
+}
+
+TEST(Wording, RoundsShowByesAndTheSheetKeepsThePlaceInItsColumn) {
+  const protocol::PartyState party{
+      .status = protocol::PartyStatus::over,
+      .players = {{.name = "Ada", .points = 4, .games = 1, .wins = 1, .place = 1, .byes = 1}},
+      .format = protocol::Format::rounds};
+  EXPECT_EQ(
+      party_sheet(party),
+      (std::vector<Row>{{"name", "points", "games", "wins", "draws", "losses", "place", "byes"},
+                        {"Ada", "4", "1", "1", "0", "0", "1", "1"}}));
+  EXPECT_THAT(party_standings(party), testing::HasSubstr("Ties go by the games between"));
+}
+
+TEST(Wording, TheGoneAreNotCountedAndThoseBetweenGamesAreNotResting) {
+  protocol::PartyState party{
+      .players = {{.name = "Ada"}, {.name = "Lin", .doing = protocol::Doing::ready, .away = true}}};
+  EXPECT_THAT(party_progress(party), testing::StartsWith("1 player so far."));
+  EXPECT_EQ(reason_to_wait(party, party.players[0]), "Waiting: nobody else is ready.");
+  party.players.push_back({.name = "Sam", .expected = true});
+  EXPECT_THAT(reason_to_wait(party, party.players[0]), testing::HasSubstr("just finished"));
+  party.players[0].sits_out = true;
+  EXPECT_THAT(reason_to_wait(party, party.players[0]), testing::HasSubstr("sit out this round"));
+  party.status = protocol::PartyStatus::over;
+  EXPECT_EQ(party_progress(party), "The party is over.");
+}
+
+TEST(Wording, AGameThatItsLoserNeverMovedInIsNoWin) {
+  protocol::LastGame game{.opponent = "Lin", .result = Result::of(Mark::X, reason::resign)};
+  EXPECT_EQ(last_game_text(game), "Lin never moved, so that game gives no points.");
+  game.outcome = protocol::Outcome::bye;
+  EXPECT_EQ(last_game_text(game), "Lin never moved, so you have a bye, for 2 points.");
 }
 
 TEST(Tables, AQuickMatchIsWarnedOnlyOfAClockThatItCouldGet) {

@@ -3,11 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "client/play/session.hpp"
 #include "tests/client/net/mock_server.hpp"
-#include "tests/support/temp_folder.hpp"
 
 namespace ttt::client {
 namespace {
@@ -19,7 +16,6 @@ using testing::SizeIs;
 class AtAMockParty : public testing::Test {
  protected:
   AtAMockParty() {
-    ::setenv("XDG_STATE_HOME", (home / "state").c_str(), 1);
     server.on_request = [this](const protocol::Request& request) {
       if (std::holds_alternative<protocol::Resume>(request)) {
         give_game();
@@ -30,8 +26,6 @@ class AtAMockParty : public testing::Test {
     entrant.enter();
     await_party();
   }
-
-  ~AtAMockParty() override { ::unsetenv("XDG_STATE_HOME"); }
 
   void await(const std::function<bool()>& condition) {
     if (!server.serve_until(loop, condition)) throw std::runtime_error("It never happened.");
@@ -66,7 +60,6 @@ class AtAMockParty : public testing::Test {
     await_party();
   }
 
-  test::TempFolder home;
   Loop loop;
   test::MockServer server;
   protocol::PartyState party{.party = "yak",
@@ -127,6 +120,45 @@ TEST_F(AtAMockParty, ARemovalThatCrossesARestIsStillARemoval) {
   entrant.rest();
   await([&] { return entrant.take_refusal() == removal; });
   EXPECT_NO_THROW(await_party());
+}
+
+TEST_F(AtAMockParty, AGameThatEndedWithoutThePlayerIsTold) {
+  party.last_game = {.room = "r",
+                     .opponent = "Lin",
+                     .outcome = protocol::Outcome::loss,
+                     .result = Result::of(Mark::O, reason::timeout)};
+  server.hang_up();
+  await([&] { return entrant.latest().answer && entrant.latest().answer->last_game; });
+  EXPECT_THAT(entrant.situation(), HasSubstr("Your last game is over. You lost to Lin on time."));
+}
+
+TEST_F(AtAMockParty, APlayerWhoRestsThroughAnOutageStillLearnsOfARemoval) {
+  party.you = "Ada";
+  entrant.rest();
+  await_party();
+  party.you.reset();
+  party.players.pop_back();
+  const Refusal removal(code::bad_token, "You have been removed.");
+  server.on_request = [&](const protocol::Request& request) {
+    std::holds_alternative<protocol::Enter>(request) ? server.say(removal) : server.say(party);
+  };
+  server.hang_up();
+  await([&] { return entrant.take_refusal() == removal; });
+}
+
+TEST_F(AtAMockParty, AWrongCodeLeavesThePlayerWhoTheyWere) {
+  server.on_request = [&](const protocol::Request& request) {
+    const bool has_code = std::get<protocol::Enter>(request).code.has_value();
+    has_code ? server.say(Refusal(code::bad_token, "No.")) : server.say(party);
+  };
+  entrant.take_place("K7Q");
+  await_party();
+  const auto entries = server.heard<protocol::Enter>();
+  ASSERT_THAT(entries, SizeIs(3));
+  EXPECT_NE(entries[1].token, entries[0].token);
+  EXPECT_EQ(entries[2], entries[0]);
+  EXPECT_TRUE(entrant.take_refusal());
+  EXPECT_THAT(read_saved(party_folder(), "ttt party player 1"), SizeIs(1));
 }
 
 TEST_F(AtAMockParty, ThePlaceIsTheServers) {

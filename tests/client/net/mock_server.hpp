@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
 #include <string>
 #include <vector>
@@ -12,14 +13,22 @@
 #include "common/protocol/codec.hpp"
 #include "common/protocol/framing.hpp"
 #include "tests/support/loopback.hpp"
+#include "tests/support/temp_folder.hpp"
 
 namespace ttt::test {
 
-/// A stand-in for a server, on the test's own thread. It answers `hello` and `ping`, and leaves the
-/// rest to the test. A new connection replaces the last.
+/// A stand-in for a server, on the test's own thread. It answers `hello`, a key and `ping`, and
+/// leaves the rest to the test. A new connection replaces the last. While it lives, the client has
+/// an empty state folder.
 class MockServer {
  public:
-  MockServer() { port.listen(); }
+  MockServer() {
+    ::setenv("XDG_STATE_HOME", state_home_.path().c_str(), 1);
+    port.listen();
+  }
+  ~MockServer() { ::unsetenv("XDG_STATE_HOME"); }
+  MockServer(const MockServer&) = delete;
+  MockServer& operator=(const MockServer&) = delete;
 
   net::Address address() const { return net::Address::parse(port.address()); }
 
@@ -72,6 +81,8 @@ class MockServer {
 
   Port port;
   int connections = 0;
+  protocol::Welcome welcome{.name = "Ada", .server_id = "s1"};
+  std::optional<protocol::Response> answer_to_key;  ///< By default, that welcome again.
   std::function<void(const protocol::Request&)> on_request = [](const auto& /*request*/) {};
 
  private:
@@ -82,8 +93,11 @@ class MockServer {
 
   void answer(const protocol::Request& request) {
     requests_.push_back(request);
+    const auto* rename = std::get_if<protocol::Rename>(&request);
     if (std::holds_alternative<protocol::Hello>(request)) {
-      say(protocol::Welcome{.name = "Ada", .server_id = "s1"});
+      say(welcome);
+    } else if (rename && rename->key) {
+      say(answer_to_key.value_or(welcome));
     } else if (std::holds_alternative<protocol::Ping>(request)) {
       say(protocol::Pong{});
     } else {
@@ -91,6 +105,7 @@ class MockServer {
     }
   }
 
+  TempFolder state_home_;
   Descriptor connection_;
   protocol::LineFramer lines_{protocol::max_request_bytes};
   std::vector<protocol::Request> requests_;

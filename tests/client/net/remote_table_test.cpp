@@ -305,7 +305,7 @@ TEST_F(AtAMock, AServerThatSendsJunkIsGivenUp) {
     server.say_bytes("junk\n");
   };
   open();
-  EXPECT_THAT(failure(), HasSubstr("not a ttt server"));
+  EXPECT_THAT(failure(), HasSubstr("it is not JSON in UTF-8 (see byte 1). It sent: junk"));
   EXPECT_EQ(server.connections, 1);
 }
 
@@ -343,6 +343,63 @@ TEST_F(AtAMock, ASeatThatAnotherClientTookIsNotFoughtOver) {
   server.hang_up();
   EXPECT_THAT(failure(), HasSubstr("taken over"));
   EXPECT_EQ(server.connections, 1);
+}
+
+TEST_F(AtAMock, ALossNamesTheRequestThatWasNotAnswered) {
+  sit_down();
+  server.on_request = [&](const Request& /*request*/) { server.hang_up(); };
+  table->send(protocol::Play{.move = "CC", .game = 1, .ply = 0});
+  EXPECT_THAT(await<ConnectionChanged>().text, HasSubstr(R"(before it answered "move")"));
+}
+
+TEST_F(AtAMock, ALineThatALossCutsShortIsNoFaultOfTheServer) {
+  sit_down();
+  server.say_bytes(R"({"type":"pong"})");
+  server.hang_up();
+  EXPECT_FALSE(await<ConnectionChanged>().up);
+  EXPECT_TRUE(await<ConnectionChanged>().up);
+}
+
+TEST_F(AtAMock, ARematchThatTheServerTakesNoNoticeOfEndsTheTable) {
+  Match match;
+  match.concede(Mark::O, reason::resign);
+  state = protocol::state_of(match);
+  sit_down();
+  table->send(protocol::Again{true});
+  EXPECT_THAT(failure(), HasSubstr(R"(answered "again" with a "state" that has no new game)"));
+}
+
+TEST_F(AtAMock, ASeatsTimeRunsOutOnlyWhileAnotherPersonWaits) {
+  const auto time_left_after = [&] {
+    sit_down();
+    table.reset();
+    return saved_seats().at(0).time_left();
+  };
+  server.welcome.grace = 3600;
+  EXPECT_THAT(time_left_after(), testing::Optional(testing::Gt(std::chrono::minutes(55))));
+  state.players.o->online = false;
+  EXPECT_FALSE(time_left_after());
+  state.players.o = {.name = "Computer/best", .computer = true};
+  EXPECT_FALSE(time_left_after());
+  state.players.o = {.name = "Lin"};
+  options.seat.owner.command = "host";
+  std::filesystem::remove_all(home / "seats");
+  EXPECT_FALSE(time_left_after());
+}
+
+TEST_F(AtAMock, ASeatsTimeCountsFromWhenItWasLastHeld) {
+  server.welcome.grace = 3600;
+  sit_down();
+  const std::filesystem::path file = std::filesystem::directory_iterator(home / "seats")->path();
+  const auto saved = last_write_time(file);
+  last_write_time(file, saved - std::chrono::hours(2));
+  ASSERT_TRUE(server.serve_until(loop, [&] { return last_write_time(file) >= saved; }));
+  table.reset();
+  last_write_time(file, saved - std::chrono::minutes(50));
+  EXPECT_THAT(saved_seats().at(0).time_left(),
+              testing::Optional(testing::Le(std::chrono::minutes(10))));
+  last_write_time(file, saved - std::chrono::minutes(61));
+  EXPECT_FALSE(saved_seats().at(0).time_left());
 }
 
 }  // namespace

@@ -421,8 +421,63 @@ TEST(Session, ChatToSomebodyWhoIsAwaySaysSo) {
 TEST(Session, APersonIsToldThatGuestIsNotRated) {
   State state = waiting();
   state.players.x->name = "Guest";
+  state.unrated = protocol::Unrated::guest;
   EXPECT_THAT(Ada(state, Style::letters, {}, {.is_person = true}).greeting,
-              testing::Contains(HasSubstr("not rated")));
+              testing::Contains(HasSubstr("You are Guest, whose games are not rated.")));
+}
+
+TEST(Session, ATableSaysOnceWhyItIsNotRatedAndWhenItIsAgain) {
+  using enum protocol::Unrated;
+  State state = after({});
+  Ada ada(state, Style::letters, {}, {.is_person = true});
+  for (const auto& [reason, words] : {std::pair(guest, "one player is Guest"),
+                                      {is_private, "private"},
+                                      {same_name, "the same name"},
+                                      {no_key, "another device"}}) {
+    state.unrated = reason;
+    EXPECT_THAT(ada.hears(state), ElementsAre(HasSubstr(words)));
+    EXPECT_THAT(ada.hears(state), IsEmpty());
+    EXPECT_THAT(Ada(state).greeting, testing::Each(testing::Not(HasSubstr("rated"))));
+  }
+  EXPECT_THAT(ada.hears(after({})), ElementsAre("Games here are rated now."));
+}
+
+TEST(Session, ANumberedNameIsExplainedOnceHoweverOftenTheLinkDrops) {
+  Ada ada(waiting(), Style::letters, {}, {.is_person = true});
+  const protocol::Welcome numbered{.name = "Ada 2", .wanted = "Ada"};
+  EXPECT_THAT(ada.hears(numbered), ElementsAre(HasSubstr("so you are Ada 2.")));
+  EXPECT_THAT(ada.hears(numbered), IsEmpty());
+  EXPECT_THAT(ada.hears(protocol::Welcome{.name = "Ada"}), ElementsAre("You are now Ada."));
+
+  ada.types("Name  Zoë B ");
+  ada.types("code http://attic:7753/#code=K7Q-M2X-PDA.");
+  EXPECT_THAT(ada.types("name " + std::string(33, 'a')), ElementsAre(HasSubstr("the limit is 32")));
+  EXPECT_THAT(ada.types("give"), ElementsAre(HasSubstr("Nobody is asking")));
+  EXPECT_EQ(ada.table.sent, (Requests{protocol::Rename{"Zoë B"}, protocol::Redeem{"K7Q-M2X-PDA"}}));
+}
+
+TEST(Session, AHostAnswersOnlyTheClaimThatTheyWereShown) {
+  using Claim = NameClaims::Claim;
+  const Claim lin{1, "Lin 2", "Lin"};
+  const Claim sam{2, "Sam 2", "Sam"};
+  Loop loop;
+  std::vector<Claim> given;
+  NameClaims claims(
+      loop, [&] { return std::vector{sam, lin}; }, [&](const Claim& one) { given.push_back(one); });
+  FakeTable table;
+  Session session(table, Style::letters, {}, {}, &claims);
+  session.give_name();
+  EXPECT_THAT(texts_of(session.poll().value()), ElementsAre(HasSubstr("Lin 2 asked to be Lin.")));
+  session.enter("give up");
+  session.enter("ignore");
+  EXPECT_FALSE(session.poll());
+  loop.wait_until([&] { return claims.current() == sam; });
+  session.give_name();
+  EXPECT_THAT(given, IsEmpty());
+  session.poll();
+  session.give_name();
+  session.give_name();
+  EXPECT_THAT(given, ElementsAre(sam));
 }
 
 TEST(Session, AReviewTakesBackAYesSoThatNoGameStartsBehindIt) {
@@ -482,6 +537,19 @@ TEST(Narration, GivesTheRivalryFromTheLeadersSide) {
   EXPECT_EQ(text(1, 0, 2), "Lin leads Ada 2-1");
   EXPECT_EQ(text(0, 1, 0), "Ada and Lin are level at 0-0, 1 draw");
   EXPECT_EQ(text(0, 0, 0), "");
+}
+
+TEST(Session, AGuestIsShownLinksOnlyToAServerThatHasAPage) {
+  for (const bool has_page : {false, true}) {
+    FakeTable table;
+    Session session(table, Style::letters, {.page = net::Address{.host = "pc"}});
+    table.post(protocol::Welcome{.name = "Ada", .serves_page = has_page});
+    table.post(Seated{.mine = {.x = true}});
+    table.post(waiting());
+    while (session.poll()) continue;
+    EXPECT_EQ(session.view().link.empty(), !has_page);
+    EXPECT_EQ(session.view().watch_link.empty(), !has_page);
+  }
 }
 
 }  // namespace

@@ -63,6 +63,15 @@ TEST_F(Sandboxed, WritesOnlyAFreshCopy) {
             "");
 }
 
+TEST_F(Sandboxed, ItsPeakMemoryIsKnownThoughItWasGivenBack) {
+  command.words = python("table = b'x' * (40 << 20)\ndel table\nprint(flush=True)\ninput()");
+  Process process(command);
+  process.resume();
+  next_output(process);
+  process.pause();
+  EXPECT_THAT(process.peak_memory() >> 20U, testing::AllOf(testing::Ge(40U), testing::Lt(80U)));
+}
+
 TEST_F(Sandboxed, CannotChangeTheMachinesDevicesEvenForRoot) {
   EXPECT_EQ(shell("echo a >/dev/null; chmod u+r /dev/null 2>/dev/null || echo refused"),
             "refused\n");

@@ -78,7 +78,7 @@ TEST(Keys, AnUnknownSequenceTypesNothing) {
                                      "\033[<32;3;4M",
                                      "\033[<2;3;4M",
                                      "\033[M#!!",
-                                     "\x07",
+                                     "\x0E",
                                      "\xFF"}) {
     EXPECT_EQ(text_in("c" + sequence + "c"), "cc") << testing::PrintToString(sequence);
   }

@@ -119,6 +119,12 @@ class RemoteMatchPage : public OnAScreen<PuppetTable> {
  protected:
   RemoteMatchPage() { table.post(Seated{.mine = {.x = true}}); }
 
+  void show_moves(const std::vector<std::string>& moves, std::string_view variant = "classic") {
+    Match match(*find_variant(variant));
+    for (const std::string& move : moves) match.play(match.turn(), move);
+    table.post(protocol::state_of(match, {.x = "Ada", .o = "Lin"}));
+  }
+
   void hear(int line) {
     table.post(protocol::Chat{"Lin", Mark::O, "line " + std::to_string(line) + "."});
   }
@@ -145,6 +151,68 @@ TEST_F(RemoteMatchPage, ChatScrollsBackAndStaysPutWhileMoreArrives) {
   EXPECT_THAT(picture(), testing::AllOf(HasSubstr("You are X"), HasSubstr("line 9.")));
   type("\033[6~\033[6~\033[6~\033[6~\033[6~");
   EXPECT_THAT(picture(), testing::AllOf(HasSubstr("line 41."), Not(HasSubstr("more"))));
+}
+
+TEST_F(RemoteMatchPage, AMoveIsShownAsBeingSentUntilTheServerReplies) {
+  show_moves({});
+  type("br\r");
+  EXPECT_THAT(picture(), HasSubstr("Sending your move, BR..."));
+  EXPECT_THAT(picture(), Not(HasSubstr("Your move")));
+  EXPECT_EQ(picture().find("BR"), picture().rfind("BR")) << "A mark stands in the square.";
+  type("tl\r");
+  EXPECT_EQ(scene().alert, "Wait a moment. Sending your move, BR...");
+  table.post(ConnectionChanged{.up = false});
+  EXPECT_THAT(picture(), HasSubstr("Reconnecting... Sending your move, BR..."));
+  table.post(ConnectionChanged{.up = true});
+  show_moves({"BR"});
+  EXPECT_THAT(picture(), Not(HasSubstr("Sending")));
+}
+
+TEST_F(RemoteMatchPage, AMoveThatIsRefusedIsNoLongerBeingSent) {
+  show_moves({"CC CC", "CC TL"}, "ultimate");
+  type("br\r");
+  EXPECT_THAT(picture(), HasSubstr("Sending your move, TL BR..."));
+  table.post(Declined{*session.view().sent, Refusal("new", "No.")});
+  EXPECT_THAT(picture(), testing::AllOf(HasSubstr("Your move"), Not(HasSubstr("Sending"))));
+}
+
+TEST_F(RemoteMatchPage, SoAreAResignationAndAnAnswer) {
+  show_moves({});
+  type("resign\r");
+  EXPECT_THAT(picture(), HasSubstr("Sending your resignation..."));
+  show_moves({"TL", "CL", "TC", "CC", "TR"});
+  type("y\r");
+  EXPECT_THAT(picture(), HasSubstr("Sending your answer..."));
+}
+
+TEST_F(RemoteMatchPage, TheWinningMoveIsLoggedBeforeTheResult) {
+  show_moves({"TL", "CL", "TC", "CC", "BR"});
+  show_moves({"TL", "CL", "TC", "CC", "BR", "CR"});
+  picture();
+  EXPECT_EQ(scene().log.at(1).text, "Lin (O) played CR.");
+  EXPECT_EQ(scene().log.at(2).text, "Game 1: Lin (O) wins!");
+}
+
+TEST(AHostsMatchPage, DropsTheOtherWaysInWhenTheGameBegins) {
+  PuppetTable table;
+  Session session(table, Style::letters,
+                  {.commands = {"ttt join first", "ttt join other"},
+                   .page = net::Address{.host = "first"},
+                   .page_by_name = net::Address{.host = "pc.local"},
+                   .from_host = true});
+  MatchPage page(session);
+  const auto log_after = [&](const protocol::State& state) {
+    table.post(state);
+    page.update(Clock::now());
+    std::string log;
+    for (const Message& line : page.scene().log) log += line.text + '\n';
+    return log;
+  };
+  table.post(Seated{.mine = {.x = true}});
+  EXPECT_THAT(log_after({.room = "den", .players = {.x = protocol::Occupant{.name = "Ada"}}}),
+              testing::AllOf(HasSubstr("Or: ttt join other"), HasSubstr("pc.local")));
+  EXPECT_EQ(log_after(protocol::state_of(Match(), {.x = "Ada", .o = "Lin"})),
+            "You are X, playing against Lin (O).\n");
 }
 
 }  // namespace

@@ -90,19 +90,17 @@ TEST_F(ReplayPageTest, SaysWhyABotForfeited) {
   EXPECT_THAT(picture(), HasSubstr("ada crashed (exit status 1)."));
 }
 
-TEST_F(ReplayPageTest, AnyKeyStopsTheReviewAndRoughEstimatesRemain) {
+TEST_F(ReplayPageTest, TheReviewGoesOnBehindTheKeysAndFindsTheWorstMistake) {
   open({random_ultimate()});
-  EXPECT_THAT(picture(), HasSubstr("Reviewing:"));
-  type("z");
-  EXPECT_THAT(picture(), AllOf(Not(HasSubstr("Reviewing:")), HasSubstr("rough"),
-                               HasSubstr("Estimated chances: X ")));
-  type("m");
-  EXPECT_THAT(picture(), HasSubstr(" better."));
+  type("\033[C");
+  while (picture().find("Reviewing...") != std::string::npos) loop.wait({});
+  EXPECT_THAT(picture(), HasSubstr("Estimated chances: X "));
+  type("w");
+  EXPECT_THAT(picture(0ms, {200, 40}),
+              AllOf(HasSubstr(" better. Best play then: "), HasSubstr("worst mistake.")));
   for (const Size size : std::initializer_list<Size>{{1, 1}, {2, 30}, {90, 1}, {45, 30}}) {
     picture(0ms, size);
   }
-  type("r");
-  EXPECT_THAT(picture(), HasSubstr("Reviewing:"));
 }
 
 protocol::GameRecord resigned_after(std::vector<std::string> moves, Mark first = Mark::X) {
@@ -118,8 +116,29 @@ TEST(Replay, MarksEachMoveThatThrewAwayADrawOrAWin) {
   const Replay replay(resigned_after({"TL", "CL", "TC", "CC", "BR"}), Style::letters);
   std::vector<std::string> mistakes;
   for (const Replay::Step& step : replay.steps()) mistakes.push_back(step.mistake);
-  EXPECT_THAT(mistakes, ElementsAre("", "", "Mistake: that threw away a draw. CC was better.", "",
-                                    "", "Mistake: that threw away a win. TR was better."));
+  EXPECT_THAT(
+      mistakes,
+      ElementsAre(
+          "", "",
+          testing::MatchesRegex(
+              "Mistake: that threw away a draw. CC was better. Best play then: X .*, a win for X."),
+          "", "",
+          "Mistake: that threw away a win. TR was better. Best play then: O CR, a win for O."));
+}
+
+TEST(Replay, SaysWhatWasPlayedWellAndWhatWinWasPassedOver) {
+  const Replay replay(resigned_after({"TL", "TC", "CC", "CR", "BL"}), Style::letters);
+  EXPECT_EQ(replay.steps()[3].move, "3. Ada (X) played CC. Well played: it punished the mistake.");
+  EXPECT_EQ(replay.steps()[5].move,
+            "5. Ada (X) played BL. Easy to miss: BR would have won at once.");
+  EXPECT_EQ(replay.steps()[5].mistake, "");
+}
+
+TEST(Replay, RoughEstimatesBlameNobody) {
+  const Replay replay(random_ultimate(), Style::letters);
+  for (const Replay::Step& step : replay.steps()) {
+    EXPECT_THAT(step.mistake, Not(HasSubstr("about")));
+  }
 }
 
 TEST(Replay, FollowsWhoOpenedAndEndsWithTheRecordedResult) {

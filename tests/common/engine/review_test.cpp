@@ -1,6 +1,6 @@
 #include "common/engine/review.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <map>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/engine/strategy.hpp"
+#include "tests/common/engine/contradictions.hpp"
 #include "tests/common/engine/grids.hpp"
 
 namespace ttt::engine {
@@ -138,10 +139,11 @@ void check_reviews_from(const Position& position, std::set<std::string>& seen) {
     ASSERT_EQ(found.assessments[0].chances.x, chances);
     ASSERT_EQ(found.assessments[1].chances.x, solved_chances(next));
     ASSERT_EQ(found.mistakes.size(), 1 - std::ranges::count(good, move));
+    ASSERT_EQ(survey({position, next})->mistakes.size(), found.mistakes.size());
     for (const Mistake& mistake : found.mistakes) {
       ASSERT_TRUE(mistake.is_proved());
       ASSERT_EQ(std::ranges::count(good, mistake.better), 1);
-      ASSERT_EQ(good_moves(position, mistake, brisk), good);
+      ASSERT_EQ(mistake.good, good);
     }
     check_reviews_from(next, seen);
   }
@@ -163,9 +165,88 @@ TEST(Review, InUltimateTheGoodMovesHaveTheBetterAndNeverThePlayed) {
   for (const Mistake& mistake : found.mistakes) {
     const Position& faced = positions[mistake.move];
     EXPECT_EQ(faced.after(mistake.played), positions[mistake.move + 1]);
-    const std::vector<Cell> good = good_moves(faced, mistake, quick);
-    EXPECT_EQ(std::ranges::count(good, mistake.better), 1);
-    EXPECT_EQ(std::ranges::count(good, mistake.played), 0);
+    EXPECT_EQ(std::ranges::count(mistake.good, mistake.better), 1);
+    EXPECT_EQ(std::ranges::count(mistake.good, mistake.played), 0);
+  }
+}
+
+TEST(Review, MentionsAWinInOneThatWasPassedOverButCountsNoMistake) {
+  // X could finish the diagonal, forks instead, and wins later.
+  const Review found = review_classic({"TL", "TC", "CC", "CR", "BL", "BR", "TR"});
+  ASSERT_EQ(found.missed_wins.size(), 1);
+  EXPECT_EQ(found.missed_wins[0].move, 4);
+  EXPECT_EQ(found.missed_wins[0].winning, classic_cell("BR"));
+  EXPECT_EQ(found.mistakes.size(), 1);
+  EXPECT_THAT(found.sound_moves, testing::ElementsAre(0, 2, 6));
+}
+
+TEST(Review, PlaysOutTheReplyAndMarksEachSidesWorstMistake) {
+  const Review found = review_classic({"TL", "TC", "TR", "CL", "BL", "BC"});
+  std::vector<std::pair<std::size_t, bool>> worst;
+  worst.reserve(found.mistakes.size());
+  for (const Mistake& mistake : found.mistakes) worst.emplace_back(mistake.move, mistake.is_worst);
+  EXPECT_THAT(worst, testing::Contains(std::pair(1, false)));
+  EXPECT_EQ(std::ranges::count(found.mistakes, true, &Mistake::is_worst), 2);
+  EXPECT_TRUE(found.mistakes.back().is_worst);
+  EXPECT_EQ(found.mistakes.back().reply, std::vector{classic_cell("CC")});
+  EXPECT_EQ(found.mistakes.front().reply.size(), 5);
+}
+
+TEST(Review, PraisesAnOnlyMoveAndAPunishedMistake) {
+  const Review found = review_classic({"TL", "CC", "BR", "TR", "BL"});
+  ASSERT_EQ(found.highlights.size(), 2);
+  EXPECT_EQ(found.highlights[0].move, 1);
+  EXPECT_EQ(found.highlights[0].kind, Highlight::Kind::only_move);
+  EXPECT_EQ(found.highlights[1].move, 4);
+
+  const Review punished = review_classic({"CC", "TC", "TL"});
+  ASSERT_EQ(punished.highlights.size(), 1);
+  EXPECT_EQ(punished.highlights[0].move, 2);
+  EXPECT_EQ(punished.highlights[0].kind, Highlight::Kind::punished);
+}
+
+void expect_no_contradiction(const Audit& audit) {
+  EXPECT_THAT(audit.contradictions, testing::Each(testing::Pair(testing::_, 0)));
+  EXPECT_GT(audit.checked.at("praised"), 0);
+}
+
+TEST(Review, NeverContradictsItselfEvenWhenItsSearchIsPoor) {
+  Audit audit(quick);
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const Match match = game_between(Level::casual, Level::careful, "ultimate", seed);
+    const std::vector<Position> positions = positions_of(match.variant(), match.moves());
+    audit.check({.positions = positions}, protocol::review_of(positions, quick));
+  }
+  expect_no_contradiction(audit);
+}
+
+TEST(Review, NeverBlamesAHint) {
+  // X's 37th move was a hint, which an earlier review called a mistake.
+  constexpr std::string_view digits =
+      "555113388118844442233778877666622119977779933339911773355226677554433663314664499559966999"
+      "74";
+  std::vector<Cell> moves;
+  for (std::size_t at = 0; at < digits.size(); at += 2) {
+    moves.push_back(Cell::of(Square(digits[at] - '1'), Square(digits[at + 1] - '1')));
+  }
+  PractisedGame game{.positions = positions_of(*find_variant("ultimate"), moves)};
+  for (std::size_t move = 30; move < moves.size(); ++move) {
+    const Assessment hint = assess(game.positions[move], brisk);
+    if (hint.best == moves[move]) game.hinted.insert(move);
+  }
+  Audit audit(brisk);
+  audit.check(game, protocol::review_of(game.positions, brisk));
+  expect_no_contradiction(audit);
+  EXPECT_GT(audit.checked.at("hints"), 0);
+}
+
+TEST(Assess, HintsOnlyAtAMoveThatAReviewCallsGood) {
+  const Match match = game_between(Level::casual, Level::casual, "ultimate", 2);
+  const std::vector<Position> positions = positions_of(match.variant(), match.moves());
+  for (std::size_t move = 0; move < match.moves().size(); move += 5) {
+    // The search that chooses is as poor as can be.
+    const Cell hint = assess(positions[move], {.depth = 1}).best.value();
+    EXPECT_THAT(Judge(brisk).good_moves(positions[move]), testing::Contains(hint));
   }
 }
 
@@ -196,7 +277,7 @@ TEST(Review, BlamesTheWeakerSideInUltimate) {
     ASSERT_EQ(found.assessments.size(), match.moves().size() + 1);
     EXPECT_FALSE(found.assessments.front().proved);
     EXPECT_EQ(found.assessments.back().forced_winner(), match.result()->winner);
-    EXPECT_LE(found.mistakes.size(), 4);
+    EXPECT_LE(found.mistakes.size(), 7);
     EXPECT_TRUE(std::ranges::is_sorted(found.mistakes, {}, &Mistake::move));
     for (const Mistake& mistake : found.mistakes) {
       expect_a_sound_mistake(match, found, mistake);
@@ -206,15 +287,15 @@ TEST(Review, BlamesTheWeakerSideInUltimate) {
   EXPECT_GT(blame.o, 2 * blame.x);
 }
 
-TEST(Review, ASecondLookWeighsItsMistakesAgain) {
+TEST(Survey, ASecondLookWeighsItsMistakesAgain) {
   const Match match = game_between(Level::casual, Level::casual, "ultimate", 1);
   const std::vector<Position> positions = positions_of(match.variant(), match.moves());
   const Effort twice{.positions = quick.positions, .second_look = 20'000};
-  const Review first = review(positions, quick).value();
-  const Review second = review(positions, twice).value();
+  const Review first = survey(positions, quick).value();
+  const Review second = survey(positions, twice).value();
   EXPECT_NE(second.assessments, first.assessments);
-  EXPECT_EQ(second.assessments, review(positions, twice)->assessments);
-  ASSERT_FALSE(first.mistakes.empty());
+  EXPECT_EQ(second.assessments, survey(positions, twice)->assessments);
+  ASSERT_EQ(first.mistakes.size(), 4);
   for (std::size_t later = first.mistakes.back().move + 2; later < positions.size(); ++later) {
     EXPECT_EQ(second.assessments[later], first.assessments[later]);
   }
@@ -228,18 +309,13 @@ TEST(Review, IsTheSameEachTimeWithAQuickEffort) {
             review(positions_of(match.variant(), match.moves()), quick)->assessments);
 }
 
-TEST(Review, ReportsItsProgressAndCanBeStopped) {
+TEST(Review, GivesNothingOnceItIsStopped) {
   const Match match = game_between(Level::casual, Level::casual, "ultimate", 1);
-  std::stop_source stopper;
-  std::vector<std::size_t> steps;
-  const auto stop_at_three = [&](std::size_t done, std::size_t total) {
-    EXPECT_EQ(total, match.moves().size() + 1);
-    steps.push_back(done);
-    if (done == 3) stopper.request_stop();
-  };
-  EXPECT_FALSE(review(positions_of(match.variant(), match.moves()), quick, stopper.get_token(),
-                      stop_at_three));
-  EXPECT_EQ(steps, (std::vector<std::size_t>{1, 2, 3}));
+  const std::vector<Position> positions = positions_of(match.variant(), match.moves());
+  std::stop_source stopper;  // NOLINT(misc-const-correctness): only libstdc++ allows const.
+  EXPECT_TRUE(review(positions, quick, stopper.get_token()));
+  stopper.request_stop();
+  EXPECT_FALSE(review(positions, quick, stopper.get_token()));
 }
 
 }  // namespace

@@ -90,6 +90,14 @@ TEST(Link, LeadsToAPartyFromItsPageOrItsBigScreen) {
   }
 }
 
+TEST(Link, MayHoldACode) {
+  const Address pi{"pi", 7753};
+  EXPECT_EQ(Link::parse(with_code(pi.link(), "K7Q-M2X")), (Link{.address = pi, .code = "K7Q-M2X"}));
+  EXPECT_EQ(Link::parse("(" + with_code(pi.party_link("fox"), "K7Q") + ")."),
+            (Link{.address = pi, .party = "fox", .code = "K7Q"}));
+  EXPECT_EQ(code_in(" k7q m2x\r\n"), "k7q m2x");
+}
+
 TEST(Link, RefusesWhatLeadsElsewhere) {
   for (const char* typed : {"https://pi/", "ftp://pi/", "http://", "http://pi/news", "10.0.0.0/24",
                             "pi/r/%1B", "pi/r/%20"}) {

@@ -80,7 +80,16 @@ TEST(Requests, EveryTypeIsReadAndSurvivesARoundTrip) {
       {R"({"type":"steer","party":"fox","key":"k","action":"End"})",
        Steer{"fox", "k", Action::end}},
       {R"({"type":"steer","party":"fox","key":"k","action":"remove","name":"Ada"})",
-       Steer{"fox", "k", Action::remove, "Ada"}}};
+       Steer{"fox", "k", Action::remove, "Ada"}},
+      {R"({"type":"steer","party":"fox","key":"k","action":"rename","name":"Alxe","to":"Alex "})",
+       Steer{"fox", "k", Action::rename, "Alxe", "Alex"}},
+      {R"({"type":"steer","party":"fox","key":"k","action":"start","format":"Rounds"})",
+       Steer{.party = "fox", .key = "k", .format = Format::rounds}},
+      {R"({"type":"parties"})", ListFinishedParties{}},
+      {R"({"type":"rename","name":"Ada","key":"0123456789abcdef0123456789abcdef"})",
+       Rename{"Ada", "0123456789abcdef0123456789abcdef"}},
+      {R"({"type":"hand_over"})", HandOver{}},
+      {R"({"type":"redeem","code":"K7Q-M2X-PDA"})", Redeem{"K7Q-M2X-PDA"}}};
   std::set<std::size_t> types;
   for (const auto& [line, meaning] : examples) {
     EXPECT_EQ(request(line), meaning) << line;
@@ -285,7 +294,7 @@ TEST(Responses, EveryTypeSurvivesARoundTrip) {
 
   std::set<std::size_t> types;
   for (const Response& response : std::vector<Response>{
-           Welcome{.name = "\"林\\", .server_id = "id", .grace = 120},
+           Welcome{.name = "\"林\\", .server_id = "id", .grace = 120, .serves_page = true},
            Joined{"den", Mark::O, "abc"},
            Joined{.room = "den"},
            offered,
@@ -303,9 +312,22 @@ TEST(Responses, EveryTypeSurvivesARoundTrip) {
            Recap{{Chat{"Ada", Mark::X, "hi"}}},
            Joined{"den", Mark::O, "abc", "fox"},
            RoomList{.parties = {{"fox", "ultimate", 20, PartyStatus::ending, 31}}},
-           Review{{50, 0}, {{0, "TL", "CC", {"CC"}, {"TL", "CC"}, true}}},
+           Review{{50, 0},
+                  {{0, "TL", "CC", {"CC"}, {"TL", "CC"}, true, {"CC"}, true}},
+                  {{2, "TR"}},
+                  {1},
+                  {{1, "punished"}}},
            Hint{"CC", 61, false},
            PartyOpened{"fox", "key"},
+           Welcome{.name = "Sam 2", .wanted = "Sam"},
+           Code{"K7Q-M2X-PDA"},
+           FinishedParties{{{"fox", "classic", 20, PartyStatus::over, 3, true, 60, {"Ada"}}}},
+           PartyState{.players = {{.name = "Ada", .byes = 1, .away = true, .sits_out = true}},
+                      .format = Format::rounds,
+                      .round = 2,
+                      .next = "owl",
+                      .last_game = LastGame{"fox-1", "Lin", Mark::O, Outcome::bye},
+                      .removed = {{"Rude"}}},
            PartyState{.players = {{"Ada", 5, 4, 2, 1, 1, Doing::playing}}, .you = "Ada"},
            PartyState{.status = PartyStatus::running, .boards = {{timed}}}}) {
     const std::string line = encode_response(response);
@@ -370,7 +392,7 @@ TEST(Requests, AnUnknownTypeIsToldOfAllTheOthers) {
   EXPECT_EQ(std::get<Refusal>(decode_request(R"({"type":"dance"})")).text,
             "No message has that type. Try hello, join, move, again, resign, leave, ping, resume, "
             "watch, chat, rooms, history, standings, rivalry, withdraw, presence, rename, recap, "
-            "review, hint, undo, open_party, enter, follow or steer.");
+            "review, hint, undo, open_party, enter, follow, steer, hand_over, redeem or parties.");
 }
 
 TEST(Notices, SurviveARoundTrip) {

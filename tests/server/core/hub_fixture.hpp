@@ -19,12 +19,15 @@ class HubTest : public testing::Test {
   struct Client {
     ConnectionId id = 0;
     protocol::Joined joined;  ///< The last that it was sent, and likewise the others.
+    protocol::Welcome welcome;
+    protocol::Code code;
     protocol::State state;
     protocol::Chat chat;
     protocol::RoomList rooms;
     protocol::Recap recap;
     protocol::PartyOpened opened;
     protocol::PartyState party;
+    protocol::FinishedParties finished;
     Refusal refusal;
     std::string transcript;  ///< Every line.
     std::string unread;
@@ -57,6 +60,14 @@ class HubTest : public testing::Test {
   Client& arrive(std::string_view name = "Sam") {
     Client& client = connect();
     EXPECT_EQ(ask(client, protocol::Hello{.name = std::string(name)}), "welcome");
+    return client;
+  }
+
+  /// The same, from the device whose key is this digit over and over.
+  Client& arrive(std::string_view name, char device) {
+    Client& client = connect();
+    const protocol::Hello hello{.name = std::string(name), .key = std::string(32, device)};
+    EXPECT_EQ(ask(client, hello), "welcome");
     return client;
   }
 
@@ -131,7 +142,7 @@ class HubTest : public testing::Test {
   /// A new server, with what was stored of the last match.
   void restart(Policy policy = {}) {
     start(policy);
-    hub->restore({{stored<MatchSetup>().back(), stored<MatchProgress>().back()}}, {}, now);
+    hub->restore({.matches = {{stored<MatchSetup>().back(), stored<MatchProgress>().back()}}}, now);
   }
 
   /// A new connection in this client's seat.
@@ -181,6 +192,9 @@ class HubTest : public testing::Test {
             client.note(Message::type);
           }
           if constexpr (std::same_as<Message, protocol::Joined>) client.joined = message;
+          if constexpr (std::same_as<Message, protocol::Welcome>) client.welcome = message;
+          if constexpr (std::same_as<Message, protocol::Code>) client.code = message;
+          if constexpr (std::same_as<Message, protocol::FinishedParties>) client.finished = message;
           if constexpr (std::same_as<Message, protocol::State>) client.state = message;
           if constexpr (std::same_as<Message, protocol::Chat>) client.chat = message;
           if constexpr (std::same_as<Message, protocol::RoomList>) client.rooms = message;

@@ -16,7 +16,7 @@ class PartiesTest : public testing::Test {
  protected:
   Peer& arrive(const std::string& name) {
     peers.add(++last_id, "127.0.0.1");
-    peers.welcome(peers.at(last_id), name);
+    peers.welcome(peers.at(last_id), {.name = name});
     return peers.at(last_id);
   }
 
@@ -37,17 +37,19 @@ class PartiesTest : public testing::Test {
   };
   ConnectionId last_id = 0;
   Effects effects;
-  Peers peers{effects, {}, "the-server"};
+  Names names{effects, {}};
+  Codes codes{effects, new_token};
+  Peers peers{effects, {}, "the-server", names};
   ComputerQueue computer{false};
-  Rooms rooms{effects, {}, new_token, peers, computer};
-  Parties parties{effects, new_token, peers, rooms};
+  Rooms rooms{effects, {}, new_token, names, peers, computer};
+  Parties parties{effects, new_token, codes, peers, rooms};
 };
 
 TEST_F(PartiesTest, ANameIsFoundThoughEveryDrawGivesOneThatIsTaken) {
   fixed_token = std::string(32, 'a');
-  std::set<std::string> names;
-  for (int count = 0; count < 10; ++count) names.insert(open().party);
-  EXPECT_EQ(names.size(), 10);
+  std::set<std::string> given;
+  for (int count = 0; count < 10; ++count) given.insert(open().party);
+  EXPECT_EQ(given.size(), 10);
 }
 
 TEST_F(PartiesTest, EqualsShareAPlaceAndItTakesAGameToHaveOne) {
@@ -60,7 +62,10 @@ TEST_F(PartiesTest, EqualsShareAPlaceAndItTakesAGameToHaveOne) {
   Peer& host = arrive("Host");
   ask<PartyState>(host, Steer{party.party, party.key, Action::start});
   parties.tick();
-  for (const int loser : {0, 2}) EXPECT_EQ(rooms.handle(*guests[loser], Resign{}), std::nullopt);
+  for (const int loser : {0, 2}) {
+    EXPECT_EQ(rooms.handle(*guests[loser], Play{.move = "CC"}), std::nullopt);
+    EXPECT_EQ(rooms.handle(*guests[loser], Resign{}), std::nullopt);
+  }
 
   std::string places;
   for (const PartyPlayer& player : ask<PartyState>(host, Follow{party.party}).players) {

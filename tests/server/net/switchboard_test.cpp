@@ -432,6 +432,70 @@ TEST_F(SwitchboardTest, AClientThatHasStoppedSendingGetsItsReviewHoweverLate) {
   EXPECT_EQ(ada.news(), "review hung-up");
 }
 
+class StoredKeys : public SwitchboardTest {
+ protected:
+  static Rename as(const std::string& name, char device) { return {name, std::string(32, device)}; }
+
+  Wire& arrive_as(const std::string& name, char device) {
+    Wire& wire = arrive();
+    wire.ask(as(name, device));
+    wait(0s);
+    given = std::get<Welcome>(decode_response(std::exchange(wire.output, {})).value()).name;
+    return wire;
+  }
+
+  /// Up to the last move, which is left to the caller.
+  void begin_counted_game(Wire& x, Wire& o) {
+    ask(x, Join{});
+    ask(o, Join{});
+    ask(x, Play{"CC"});
+    ask(o, Play{"TL"});
+  }
+
+  std::string given;
+};
+
+TEST_F(StoredKeys, ANameIsKeptFromTheMomentOfItsGameAndNotOnlyFromTheCommit) {
+  Wire& sam = arrive_as("Sam", 'a');
+  begin_counted_game(sam, arrive_as("Lin", 'b'));
+  Wire& other = arrive();
+  sam.ask(Resign{});
+  sam.stop_sending();
+  other.ask(as("Sam", 'c'));
+  take_turn();
+  EXPECT_THAT(other.output, HasSubstr(R"("name":"Sam 2")"));
+}
+
+TEST_F(StoredKeys, WhoeverHasPlayedUnderANumberKeepsItThoughALowerOneIsFree) {
+  Wire& first = arrive_as("Sam", 'a');
+  Wire& second = arrive_as("Sam", 'b');
+  Wire& third = arrive_as("Sam", 'c');
+  begin_counted_game(first, third);
+  ask(third, Resign{});
+  for (Wire* wire : {&second, &third}) wire->stop_sending();
+  arrive_as("sam", 'c');
+  EXPECT_EQ(given, "sam 3");
+  arrive_as("Sam", 'd');
+  EXPECT_EQ(given, "Sam 2");
+  obey("forget sam");
+  arrive_as("Sam", 'e');
+  EXPECT_EQ(given, "Sam");
+}
+
+TEST_F(StoredKeys, ARevokedNameIsNoDevicesAndAGameInPlayDoesNotWinItBack) {
+  Wire& impostor = arrive_as("Sam", 'a');
+  begin_counted_game(impostor, arrive_as("Lin", 'b'));
+  impostor.news();
+  impostor.ask(HandOver{});
+  wait(0s);
+  const Code earlier = std::get<Code>(decode_response(impostor.output).value());
+  obey("revoke SAM");
+  ask(impostor, Resign{});
+  EXPECT_EQ(ask(arrive_as("Sam", 'a'), Redeem{earlier.code}), "bad_token");
+  EXPECT_EQ(given, "Sam 2");
+  EXPECT_EQ(open_database().execAndGet("SELECT count(*) FROM standings").getInt(), 0);
+}
+
 TEST_F(SwitchboardTest, AForgottenNameLeavesTheBigScreenUnaskedAndEndsItsGame) {
   Wire& screen = arrive();
   screen.ask(OpenParty{});
@@ -448,9 +512,9 @@ TEST_F(SwitchboardTest, AForgottenNameLeavesTheBigScreenUnaskedAndEndsItsGame) {
   EXPECT_THAT(std::exchange(screen.output, {}), HasSubstr("Rude"));
   obey("forget rude");
   wait(1s);
-  EXPECT_THAT(screen.output,
-              HasSubstr(R"("players":[{"name":"Lin","points":2,"games":1,"wins":1,)"
-                        R"("draws":0,"losses":0,"doing":"resting","place":1}],"boards":[])"));
+  const PartyState told = std::get<PartyState>(decode_response(screen.output).value());
+  EXPECT_EQ(told.players, (std::vector<PartyPlayer>{{.name = "Lin", .expected = true}}));
+  EXPECT_TRUE(told.boards->empty());
   EXPECT_EQ(open_database().execAndGet("SELECT x_name || o_name FROM games").getString(),
             "GuestLin");
 }

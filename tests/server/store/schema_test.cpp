@@ -123,12 +123,13 @@ TEST_F(StoreTest, OpensAVersionThreeDatabaseWhole) {
 
   const SavedParty party = store.take_parties().at(0);
   EXPECT_EQ(party.setup, (PartySetup{"fox22", "the-key", "classic", 20, "127.0.0.1",
-                                     protocol::PartyStatus::running, std::chrono::seconds(890)}));
+                                     protocol::PartyStatus::running, std::chrono::seconds(890),
+                                     std::chrono::seconds(900)}));
   EXPECT_EQ(party.entrants,
             (std::vector<Entrant>{
-                {"fox22", "token-1", "Ada", 1, 0, 0, 0, 3, O, "token-2"},
-                {"fox22", "token-2", "林", 0, 0, 1, 0, 3, X, "token-1"},
-                {.party = "fox22", .token = "token-3", .name = "Rude", .removed = true}}));
+                {"fox22", 1, "token-1", "Ada", Entry::in, 1, 0, 0, 0, 0, false, 0, 3, O, 2},
+                {"fox22", 2, "token-2", "林", Entry::in, 0, 0, 1, 0, 0, false, 0, 3, X, 1},
+                {"fox22", 3, "token-3", "Rude", Entry::removed}}));
   EXPECT_EQ(games_in(store).games.at(0).moves, won_game.moves);
 }
 
@@ -152,25 +153,58 @@ TEST_F(StoreTest, AnUpgradeJoinsNamesThatReadTheSame) {
   EXPECT_EQ(number("SELECT count(*) FROM rivalries"), 2);
 }
 
-TEST_F(StoreTest, AnUpgradedDatabaseOfEitherFormatTakesAParty) {
+TEST_F(StoreTest, AnUpgradeJoinsNamesThatDifferInSpacesAndDropsNoScore) {
+  copy_fixture("version-3.db");
+  open().exec(
+      "INSERT INTO players VALUES ('al lee', 'Al Lee'), ('al  lee', 'Al  Lee'),"
+      "  ('al\u00A0lee', 'Al\u00A0Lee'), ('\u0301', '\u0301');"
+      "INSERT INTO standings VALUES ('ultimate', 'al lee', 1400, 0, 0, 2),"
+      "  ('ultimate', 'al  lee', 1600, 3, 1, 0), ('ultimate', 'al\u00A0lee', 1500, 0, 1, 0),"
+      "  ('ultimate', '\u0301', 1450, 1, 0, 2);"
+      "INSERT INTO rivalries VALUES ('ada', 'al  lee', 0, 1, 3), ('ada', 'al lee', 1, 0, 0);"
+      "UPDATE games SET x_name = 'Al  Lee', x_key = 'al  lee'");
+  Store store(path);
+  EXPECT_EQ(
+      std::get<protocol::Standings>(store.answer(protocol::ListStandings{"ultimate"})).players,
+      (std::vector<protocol::Standing>{{"Al  Lee", 1600, 7, 3, 2, 2},
+                                       {"\u0301", 1450, 3, 1, 0, 2}}));
+  EXPECT_EQ(std::get<protocol::Rivalry>(store.answer(protocol::AskRivalry{"al lee", "ada"})),
+            (protocol::Rivalry{"Al  Lee", "Ada", 3, 1, 1}));
+  EXPECT_EQ(games_in(store, {.player = "Al Lee"}).games.size(), 1);
+  EXPECT_EQ(store.names().owner_of("ada", hash_of("a key")), Owner::nobody);
+}
+
+TEST_F(StoreTest, AnUpgradedDatabaseOfAnyFormatTakesAParty) {
   const PartySetup setup{"fox22",
                          "key",
                          "classic",
                          20,
                          "::1",
                          protocol::PartyStatus::running,
-                         std::chrono::seconds(90)};
-  const Entrant lin{"fox22", "b", "林", 1, 2, 3, -1, 9, O, "a"};
-  const Entrant ada{"fox22", "a", "Ada", 3, 2, 1, 1, 9, X, "b"};
-  const Entrant rude{.party = "fox22", .token = "c", .name = "Rude", .removed = true};
+                         std::chrono::seconds(90),
+                         std::chrono::seconds(600),
+                         protocol::Format::rounds,
+                         4,
+                         "owl33"};
+  const Entrant lin{"fox22", 0, "b", "林", Entry::in, 1, 2, 3, 5, 4, true, -1, 9, O, 1};
+  const Entrant ada{"fox22", 1, "a", "Ada", Entry::in, 3, 2, 1, 0, 0, false, 1, 9, X, 0};
+  const Entrant rude{.party = "fox22",
+                     .id = 2,
+                     .token = "c",
+                     .name = "Rude",
+                     .entry = Entry::removed,
+                     .ending = Ending{"fox22-1", protocol::Outcome::loss, top_row_result}};
+  const Meeting met{"fox22", 0, 1, 3, 5};
   SavedMatch game = plain_match(9);
   game.setup.party = "fox22";
+  game.setup.keys = {.x = hash_of("a key")};
   for (const char* fixture : {"version-1.db", "version-2.db"}) {
     copy_fixture(fixture);
     {
       Store store(path);
       EXPECT_TRUE(store.take_parties().empty());
-      commit_all(store, {setup, lin, ada, rude, lin, game.setup, game.latest});
+      commit_all(store, {setup, lin, ada, rude, lin, met, Entrant{"fox22", 3},
+                         DeleteEntrant{"fox22", 3}, game.setup, game.latest});
     }
     open().exec("UPDATE parties SET saved = saved - 86400");
     Store store(path);
@@ -178,6 +212,7 @@ TEST_F(StoreTest, AnUpgradedDatabaseOfEitherFormatTakesAParty) {
     const SavedParty party = store.take_parties().at(0);
     EXPECT_EQ(party.setup, setup);
     EXPECT_EQ(party.entrants, (std::vector{lin, ada, rude}));
+    EXPECT_EQ(party.meetings, std::vector{met});
     EXPECT_EQ(std::chrono::floor<std::chrono::hours>(party.age.value()).count(), 24);
   }
   open().exec("DELETE FROM matches WHERE id = 9");

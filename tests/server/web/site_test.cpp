@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "common/text/sentences.hpp"
 #include "tests/server/web/scripted_stream.hpp"
 #include "tests/support/websocket.hpp"
 
@@ -17,8 +18,10 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr std::array<EmbeddedFile, 4> sample_files{
-    {{"index.html", "<p>"}, {"a.js", "let a"}, {"a.css", "p{}"}, {"a.svg", "<svg/>"}}};
+constexpr std::array<EmbeddedFile, 4> sample_files{{{"page/index.html", "<p>", "<gz>", "v1"},
+                                                    {"page/a.js", "let a", "gz", "v1"},
+                                                    {"page/a.css", "p{}", "gz", "v1"},
+                                                    {"page/a.svg", "<svg/>", "gz", "v1"}}};
 
 class Http : public testing::Test {
  protected:
@@ -30,9 +33,9 @@ class Http : public testing::Test {
       const auto stream = std::make_shared<test::ScriptedStream>();
       stream->input = request;
       stream->bytes_per_read = whole ? request.size() : 1;
-      server::Transport transport(stream, site);
+      server::Transport transport(stream, site, [this] { return visitor; });
       EXPECT_EQ(transport.receive(), std::nullopt);
-      EXPECT_NE(transport.has_ended(), stream->output.starts_with("HTTP/1.1 101")) << request;
+      EXPECT_EQ(transport.has_ended(), contains(stream->output, "Connection: close")) << request;
       responses.at(whole ? 1 : 0) = stream->output;
     }
     EXPECT_EQ(responses[0], responses[1]);
@@ -53,6 +56,7 @@ class Http : public testing::Test {
   }
 
   Options options{.allowed_hosts = {"games.example"}};
+  Visitor visitor{.address = "127.0.0.1"};
 };
 
 TEST_F(Http, ThePageIsAtTheRootAndAtEveryRoom) {
@@ -66,15 +70,66 @@ TEST_F(Http, ThePageIsAtTheRootAndAtEveryRoom) {
   }
 }
 
-TEST_F(Http, AFileHasItsTypeAndAStrictPolicy) {
+TEST_F(Http, AFileHasItsTypeAndThePageAStrictPolicy) {
   EXPECT_THAT(respond_to(get("/a.css")), HasSubstr("Content-Type: text/css"));
   EXPECT_THAT(respond_to(get("/a.svg")), HasSubstr("Content-Type: image/svg+xml"));
-  EXPECT_THAT(respond_to(get("/a.js")),
-              AllOf(HasSubstr("Content-Type: text/javascript"), HasSubstr("default-src 'self';"),
-                    HasSubstr("connect-src 'self' ws://10.0.0.2:* wss://10.0.0.2:*;"),
-                    HasSubstr("frame-ancestors 'none'"), Not(HasSubstr("unsafe")),
-                    HasSubstr("X-Content-Type-Options: nosniff\r\n")));
+  EXPECT_THAT(respond_to(get("/a.js")), HasSubstr("Content-Type: text/javascript"));
+  EXPECT_THAT(
+      respond_to(get("/")),
+      AllOf(HasSubstr("Referrer-Policy: strict-origin\r\n"), HasSubstr("default-src 'self';"),
+            HasSubstr("connect-src 'self' ws://10.0.0.2:* wss://10.0.0.2:*;"),
+            HasSubstr("frame-ancestors 'none'"), Not(HasSubstr("unsafe")),
+            HasSubstr("X-Content-Type-Options: nosniff\r\n")));
   EXPECT_THAT(respond_to(get("/", "[fd00::5]:7753")), HasSubstr("connect-src 'self';"));
+}
+
+TEST_F(Http, AFileIsCompressedOnlyForABrowserThatAcceptsIt) {
+  const auto with = [&](const std::string& codings) {
+    return respond_to(get("/a.js", "localhost", "Accept-Encoding: " + codings + "\r\n"));
+  };
+  for (const char* codings : {"gzip, deflate", "br,GZIP", "gzip ; q=0.5"}) {
+    EXPECT_THAT(with(codings), AllOf(HasSubstr("Content-Encoding: gzip\r\n"), EndsWith("\ngz"),
+                                     HasSubstr("Vary: Accept-Encoding\r\n")));
+  }
+  for (const char* codings : {"identity", "br", "gzip;q=0", "gzip; q=0.000, br;q=1", "notgzip"}) {
+    EXPECT_THAT(with(codings), AllOf(Not(HasSubstr("Content-Encoding")), EndsWith("let a")));
+  }
+}
+
+TEST_F(Http, AFileThatTheBrowserHoldsIsNotSentAgain) {
+  const auto holding = [&](const std::string& path, const std::string& tags) {
+    return respond_to(get(path, "localhost", "If-None-Match: " + tags + "\r\n"));
+  };
+  EXPECT_THAT(respond_to(get("/r/den")), HasSubstr("no-cache\r\nETag: \"v1\"\r\n"));
+  for (const char* tags : {R"("v1")", R"("v0", W/"v1")", "*"}) {
+    EXPECT_THAT(holding("/r/den", tags), AllOf(HasSubstr(" 304 "), EndsWith("\r\n\r\n")));
+  }
+  EXPECT_THAT(holding("/r/den", R"("v0", "v1-gzip")"), HasSubstr(" 200 "));
+  EXPECT_THAT(holding("/nowhere", R"("v1")"), HasSubstr(" 404 "));
+}
+
+TEST_F(Http, AFileOfThisVersionIsKeptForGoodAndOneOfAnotherIsNotServed) {
+  EXPECT_THAT(respond_to(get("/v/v1/a.js")), AllOf(HasSubstr("immutable"), EndsWith("let a")));
+  for (const char* path : {"/v/v0/a.js", "/v/v1/b.js", "/v/v1/", "/v/"}) {
+    EXPECT_THAT(respond_to(get(path)), AllOf(HasSubstr(" 404 "), HasSubstr("no-store"))) << path;
+  }
+}
+
+TEST_F(Http, AConnectionIsKeptForTheNextRequestUnlessEitherSideSaysOtherwise) {
+  visitor.may_keep_alive = true;
+  const std::string last = get("/a.css", "localhost", "Connection: close\r\n");
+  EXPECT_THAT(respond_to(get("/a.js") + get("/") + last + get("/a.svg")),
+              AllOf(HasSubstr("let aHTTP/1.1 200"), HasSubstr("<p>HTTP/1.1 200"), EndsWith("p{}")));
+  EXPECT_THAT(respond_to("GET / HTTP/1.0\r\n\r\n" + last), EndsWith("<p>"));
+  EXPECT_THAT(respond_to(get("/") + websocket_request()), HasSubstr("<p>HTTP/1.1 101"));
+}
+
+TEST_F(Http, NothingThatFollowsARequestIsALineAndNoBodyIsARequest) {
+  visitor.may_keep_alive = true;
+  EXPECT_THAT(respond_to(get("/") + "{\"type\":\"hello\"}\n"), HasSubstr("<p>HTTP/1.1 405"));
+  const std::string inner = get("/a.js");
+  const std::string length = "Content-Length: " + std::to_string(inner.size()) + "\r\n";
+  EXPECT_THAT(respond_to(get("/", "localhost", length) + inner), EndsWith("<p>"));
 }
 
 TEST_F(Http, HeadIsGetWithoutTheBody) {
@@ -99,6 +154,22 @@ TEST_F(Http, AQrCodeHoldsAnAddressThatOthersCanReach) {
   EXPECT_THAT(respond_to(get("/qr/p/fox?https", "games.example")),
               HasSubstr("\r\n\r\nhttps://games.example/p/fox\n"));
   EXPECT_EQ(status_of(get("/qr/" + std::string(200, 'a'))), 414);
+}
+
+TEST_F(Http, OnlyABrowserOnThisMachineIsToldTheLanAddress) {
+  options.lan_address = [] { return "192.168.1.20:7753"; };
+  const auto tells = [&](const std::string& headers = "") {
+    return contains(respond_to(get("/qr/", "localhost", headers)), "192.168.1.20");
+  };
+  for (const char* proxy : {"X-Forwarded-For", "Forwarded", "Via", "X-Real-IP"}) {
+    EXPECT_FALSE(tells(std::string(proxy) + ": 192.0.2.7\r\n")) << proxy;
+  }
+  visitor.address = "192.168.1.20";
+  EXPECT_TRUE(tells());
+  visitor.address = "192.168.1.21";
+  EXPECT_FALSE(tells());
+  EXPECT_TRUE(KnownHosts("pi", {}).is_local("pi"));
+  EXPECT_FALSE(KnownHosts("pi", {"pi"}).is_local("pi")) << "It is a proxy's name for it.";
 }
 
 TEST_F(Http, AnotherMethodIsRefusedAndItsBodyIsNotObeyed) {
@@ -234,11 +305,15 @@ TEST(FirstBytes, TellABrowserFromAPlayer) {
   for (const char filler : {'x', '\n'}) EXPECT_EQ(is_http(std::string(4097, filler)), false);
 }
 
-TEST(PageFiles, ComeToAtMost256KiB) {
-  std::size_t size = 0;
-  for (const EmbeddedFile& file : page_files()) size += file.bytes.size();
-  EXPECT_GT(size, 0);
-  EXPECT_LE(size, 256 * 1024);
+TEST(SiteFiles, EachPageNamesOnlyFilesOfItsOwnVersion) {
+  for (const EmbeddedFile& file : site_files()) {
+    EXPECT_TRUE(file.gzipped.starts_with("\x1F\x8B")) << file.name;
+    if (!file.name.ends_with(".html")) continue;
+    for (const std::string& line : split_at(file.bytes, '\n')) {
+      if (!contains(line, "<script") && !contains(line, "<link")) continue;
+      EXPECT_THAT(line, HasSubstr("=\"/v/" + std::string(file.version) + '/'));
+    }
+  }
 }
 
 }  // namespace
