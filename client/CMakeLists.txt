@@ -1,5 +1,4 @@
 pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
-pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 # libcsv comes with neither a CMake package nor a pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)
 

@@ -9,7 +9,7 @@ target_compile_options(ttt_game PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2>)
 embed_files(ttt_game ttt::engine weight_files engine/weights.bin)
 
 add_part(ttt_system QUICK -O0 system/*.cpp net/*.cpp)
-target_link_libraries(ttt_system PUBLIC ttt_protocol asio PRIVATE CLI11::CLI11)
+target_link_libraries(ttt_system PUBLIC ttt_protocol asio PRIVATE CLI11::CLI11 PkgConfig::nettle)
 target_compile_definitions(ttt_system PUBLIC TTT_VERSION="${PROJECT_VERSION}")
 
 # Players do not need the trainer, so it is built only with the tests.

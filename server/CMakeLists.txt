@@ -1,5 +1,4 @@
 find_package(wslay REQUIRED)
-pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 # http-parser comes with neither a CMake package nor a pkg-config file.
 find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
 find_path(CODEMIRROR_DIR lib/codemirror.js PATHS /usr/share/javascript/codemirror REQUIRED)

@@ -15,7 +15,7 @@ void require_key(Connection& connection) {
   const bool has_id = !await_welcome(connection).server_id.empty();
   if (connection.has_key()) return;
   throw std::runtime_error(
-      has_id && !key_for_server(connection.welcome().server_id)
+      has_id && !has_secret()
           ? fmt::format("Cannot read or write {}, so this device cannot keep a name.",
                         secret_file().string())
           : fmt::format("The server at {} cannot do that.", connection.server().with_port()));

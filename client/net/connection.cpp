@@ -15,6 +15,8 @@
 #include "client/net/server_key.hpp"
 #include "client/net/task.hpp"
 #include "common/game/typing.hpp"
+#include "common/net/lan.hpp"
+#include "common/net/proof.hpp"
 #include "common/protocol/codec.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/protocol/trace.hpp"
@@ -75,10 +77,20 @@ class Connection::Socket {
     socket_->non_blocking(true);
     socket_->set_option(asio::ip::tcp::no_delay(true));
     connection_.socket_ = this;
+    connection_.proved_public_key_.reset();
     connection_.waiting_since_ = Clock::now();
     write(protocol::encode_request(protocol::Hello{.name = connection_.name_,
                                                    .protocol = protocol::version,
-                                                   .heartbeat = promised_heartbeat_seconds}));
+                                                   .heartbeat = promised_heartbeat_seconds,
+                                                   .challenge = challenge_}));
+  }
+
+  /// Whether the proof is for this socket, and not one that was passed on or played back.
+  bool accepts(const protocol::Proof& proof) const {
+    asio::error_code error;
+    const auto reached = socket_->remote_endpoint(error);
+    return !error &&
+           net::is_valid(proof, net::address_of(reached.address(), reached.port()), challenge_);
   }
 
   /// Requests are small, so the socket is full only if the server has long stopped reading. It is
@@ -190,6 +202,7 @@ class Connection::Socket {
 
   Connection& connection_;
   std::shared_ptr<asio::ip::tcp::socket> socket_;
+  std::string challenge_ = random_token();
   protocol::LineFramer lines_{protocol::unsent_bytes_to_close};
   Time last_sent_;
   Time last_heard_;
@@ -228,9 +241,13 @@ void Connection::hold_name() {
   if (const auto key = key_for(welcome_)) send<protocol::Welcome>(protocol::Rename{name_, key});
 }
 
+/// A server that has proved which one it is gets the same key at every address. Any other, such as
+/// one behind a proxy, gets a key for this address alone, as it would from a browser.
 std::optional<std::string> Connection::key_for(const protocol::Welcome& welcome) const {
   if (!holds_name_ || welcome.server_id.empty()) return std::nullopt;
-  return key_for_server(welcome.server_id);
+  if (proved_public_key_) return key_for_server("public key " + *proved_public_key_);
+  return key_for_server(
+      fmt::format("address {} {}", lowercase(server_.with_port()), welcome.server_id));
 }
 
 Refusal Connection::broken(std::string_view how) const {
@@ -272,11 +289,14 @@ void Connection::receive(const protocol::Response& message) {
   }
 }
 
-/// A key is for one server alone, and only the first welcome says which this is. So the key follows
-/// in a `rename`, whose welcome is the one that counts. A server may also refuse or ignore it.
+/// A key is for one server alone, and only the answer to hello says which this is. So the key
+/// follows in a `rename`, whose welcome is the one that counts. A server may also refuse or ignore
+/// it.
 void Connection::on_greeting(const protocol::Response& message) {
   const auto* welcome = std::get_if<protocol::Welcome>(&message);
-  if (key_ != Key::none) {
+  if (const auto* proof = std::get_if<protocol::Proof>(&message)) {
+    if (socket_->accepts(*proof)) proved_public_key_ = proof->public_key;
+  } else if (key_ != Key::none) {
     if (welcome) key_ = Key::accepted;
     if (welcome) greeting_ = *welcome;
     if (std::holds_alternative<protocol::Pong>(message)) go_online();

@@ -145,6 +145,7 @@ class Connection {
   net::Address server_;
   std::string name_;
   bool holds_name_;
+  std::optional<std::string> proved_public_key_;  ///< Of the server on the present socket.
   Key key_ = Key::none;
   protocol::Welcome greeting_;  ///< Nobody is shown it until the key has been answered.
   protocol::Welcome welcome_;

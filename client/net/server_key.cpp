@@ -37,21 +37,29 @@ void make_secret() {
   sync_folder_of(path);
 }
 
+std::optional<std::string> own_secret() try {
+  if (!read_secret()) make_secret();
+  return read_secret();
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::filesystem::path secret_file() { return state_folder() / "secret"; }
 
-std::optional<std::string> key_for_server(std::string_view server_id) try {
-  if (!read_secret()) make_secret();
-  const auto secret = read_secret();
+bool has_secret() { return own_secret().has_value(); }
+
+std::optional<std::string> key_for_server(std::string_view server) {
+  const auto secret = own_secret();
   if (!secret) return std::nullopt;
 
   const std::vector<std::uint8_t> secret_bytes(secret->begin(), secret->end());
-  const std::vector<std::uint8_t> id_bytes(server_id.begin(), server_id.end());
+  const std::vector<std::uint8_t> server_bytes(server.begin(), server.end());
   std::array<std::uint8_t, SHA256_DIGEST_SIZE> digest{};
   hmac_sha256_ctx hmac{};
   hmac_sha256_set_key(&hmac, secret_bytes.size(), secret_bytes.data());
-  hmac_sha256_update(&hmac, id_bytes.size(), id_bytes.data());
+  hmac_sha256_update(&hmac, server_bytes.size(), server_bytes.data());
   hmac_sha256_digest(&hmac, digest.size(), digest.data());
 
   std::string key;
@@ -59,8 +67,6 @@ std::optional<std::string> key_for_server(std::string_view server_id) try {
     key += fmt::format("{:02x}", byte);
   }
   return key;
-} catch (const std::runtime_error&) {
-  return std::nullopt;
 }
 
 }  // namespace ttt::client

@@ -173,6 +173,12 @@ ip::address unmapped(const ip::address& address) {
   return ip::make_address_v4(ip::v4_mapped, address.to_v6());
 }
 
+Address address_of(const ip::address& address, std::uint16_t port) {
+  const std::string host = unmapped(address).to_string();
+  // Each machine has its own name for the interface in fe80::1%eth0.
+  return {.host = host.substr(0, host.find('%')), .port = port};
+}
+
 std::string discovery_query() {
   return fmt::format("{:<{}}", query_word, discovery_datagram_bytes);
 }

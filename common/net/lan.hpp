@@ -49,6 +49,9 @@ bool is_neighbour(const asio::ip::address_v4& address, const std::vector<Interfa
 /// The IPv4 address behind ::ffff:a.b.c.d, which is how a dual-stack socket shows IPv4 peers.
 asio::ip::address unmapped(const asio::ip::address& address);
 
+/// One end of a connection, written the same way at both ends.
+Address address_of(const asio::ip::address& address, std::uint16_t port);
+
 inline constexpr std::uint16_t discovery_port = 7753;
 
 /// A query is padded to this size, so that an answer is never larger than what asked for it.

@@ -44,7 +44,8 @@ struct Hello {
   std::optional<std::string> name;
   std::optional<std::int64_t> protocol;
   std::optional<int> heartbeat;
-  std::optional<std::string> key;  ///< The secret by which the client keeps its names.
+  std::optional<std::string> key;        ///< The secret by which the client keeps its names.
+  std::optional<std::string> challenge;  ///< Asks for a Proof.
   bool operator==(const Hello&) const = default;
 };
 
@@ -53,6 +54,7 @@ void fields(auto& field, Is<Hello> auto& hello) {
   field("protocol", hello.protocol);
   field("heartbeat", hello.heartbeat, rule::heartbeat);
   field("key", hello.key, rule::token);
+  field("challenge", hello.challenge, rule::token);
 }
 
 /// Each setting that is left out is the room's own.

@@ -95,6 +95,19 @@ void fields(auto& field, Is<Welcome> auto& welcome) {
   field.flag("page", welcome.serves_page);
 }
 
+/// The server's signature of a hello's challenge. It comes before the welcome.
+struct Proof {
+  static constexpr std::string_view type = "proof";
+  std::string public_key;
+  std::string signature;
+  bool operator==(const Proof&) const = default;
+};
+
+void fields(auto& field, Is<Proof> auto& proof) {
+  field("public_key", proof.public_key);
+  field("signature", proof.signature);
+}
+
 /// What hands over a name, or a place in a party. It works once.
 struct Code {
   static constexpr std::string_view type = "code";
@@ -630,8 +643,8 @@ void fields(auto& field, Is<PartyState> auto& party) {
   field("removed", party.removed);
 }
 
-using Response =
-    std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList, Standings,
-                 Rivalry, Recap, Review, Hint, PartyOpened, PartyState, Code, FinishedParties>;
+using Response = std::variant<Welcome, Joined, State, Refusal, Pong, Chat, RoomList, GameList,
+                              Standings, Rivalry, Recap, Review, Hint, PartyOpened, PartyState,
+                              Code, FinishedParties, Proof>;
 
 }  // namespace ttt::protocol

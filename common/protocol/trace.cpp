@@ -31,7 +31,9 @@ bool is_assignment(std::string_view gap) {
 }
 
 bool is_secret(const std::string& name, std::string_view value, bool in_an_error) {
-  if (name == "server_id" || value == "null") return false;
+  const bool is_public =
+      name == "server_id" || name == "challenge" || name == "public_key" || name == "signature";
+  if (is_public || value == "null") return false;
   if (name == "code") return !in_an_error || !has_only(value, "abcdefghijklmnopqrstuvwxyz_");
   const bool looks_like_token =
       value.size() >= token_digits && has_only(value, "0123456789abcdefABCDEF");

@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "common/engine/strategy.hpp"
+#include "common/net/lan.hpp"
 #include "common/protocol/limits.hpp"
 
 namespace ttt::server {
@@ -180,6 +181,13 @@ void Socket::set_time_limit(std::optional<std::chrono::seconds> limit) {
 /// It is called with a request's bytes in hand, so no read is waiting to fill the small inbox.
 void Socket::expect_bulk() {
   if (!bulk_inbox_) bulk_inbox_ = std::make_unique<decltype(bulk_inbox_)::element_type>();
+}
+
+std::optional<net::Address> Socket::local_address() const {
+  asio::error_code error;
+  const auto endpoint = socket_.local_endpoint(error);
+  if (error) return std::nullopt;
+  return net::address_of(endpoint.address(), endpoint.port());
 }
 
 void Socket::close() {

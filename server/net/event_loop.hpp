@@ -28,6 +28,7 @@ class Socket final : public Stream, public std::enable_shared_from_this<Socket> 
   void write(std::string_view bytes) override;
   void set_time_limit(std::optional<std::chrono::seconds> limit) override;
   void expect_bulk() override;
+  std::optional<net::Address> local_address() const override;
   void close() override;
 
  private:

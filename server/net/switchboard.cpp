@@ -156,7 +156,16 @@ void Switchboard::handle(Client& client, const Transport::Message& message) {
     client.state = State::querying;
     queries_.emplace_back(client.id, *request);
   } else {
+    if (const auto* hello = std::get_if<protocol::Hello>(request)) answer_challenge(client, *hello);
     carry_out(hub_.receive(client.id, *request, now_));
+  }
+}
+
+/// A signature costs as much as dozens of moves, so a connection gets only one.
+void Switchboard::answer_challenge(Client& client, const protocol::Hello& hello) {
+  if (!hello.challenge || std::exchange(client.has_challenged, true)) return;
+  if (const auto address = client.transport.local_address()) {
+    tell(client, store_.signer().prove(*address, *hello.challenge));
   }
 }
 

@@ -68,6 +68,7 @@ class Switchboard {
     std::string outbox;  ///< Lines that wait for the commit.
     State state = State::arriving;
     bool is_ready = false;
+    bool has_challenged = false;
   };
 
   Client& add_client(Transport transport, Stream& stream, std::string address);
@@ -80,6 +81,7 @@ class Switchboard {
   void admit(Client& client);
   void read_requests(Client& client);
   void handle(Client& client, const Transport::Message& message);
+  void answer_challenge(Client& client, const protocol::Hello& hello);
   void answer_queries(std::size_t count);
   protocol::Response ask_store(const protocol::Request& query);
 

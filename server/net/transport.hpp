@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/net/address.hpp"
 #include "common/protocol/framing.hpp"
 #include "common/protocol/limits.hpp"
 #include "server/web/exchange.hpp"
@@ -42,6 +43,9 @@ class Stream {
   /// longer to finish, since it may not look for an answer until it has.
   virtual void expect_bulk() {}
 
+  /// The server's end of the connection, if the stream is one connection.
+  virtual std::optional<net::Address> local_address() const { return std::nullopt; }
+
   /// Hangs up once everything is sent, even if its owner lets go. It does not call `wake` again.
   virtual void close() = 0;
 
@@ -74,6 +78,8 @@ class Transport {
 
   /// Whether no more will come. Ask only after `receive` has given nothing.
   bool has_ended() const;
+
+  std::optional<net::Address> local_address() const { return stream_->local_address(); }
 
   /// Sends one or more messages, each ended by a newline.
   void send(std::string_view lines);

@@ -204,6 +204,7 @@ Store::Store(const std::filesystem::path& path) try
       save_meeting_(file_.sql(), "REPLACE INTO meetings VALUES (?,?,?,?,?)"),
       scores_(file_.sql()),
       server_id_(file_.sql().execAndGet("SELECT id FROM server").getString()),
+      signer_(file_.sql().execAndGet("SELECT private_key FROM server").getString()),
       matches_(read_matches(file_.sql())),
       parties_(read_parties(file_.sql())),
       grants_(read_grants(file_.sql())) {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/net/proof.hpp"
 #include "server/core/effects.hpp"
 #include "server/store/database.hpp"
 #include "server/store/scores.hpp"
@@ -29,8 +30,9 @@ class Store {
 
   explicit Store(const std::filesystem::path& path);
 
-  /// Made with the database, so it names the same server across restarts.
+  /// Made with the database, so they stand for the same server across restarts.
   const std::string& server_id() const { return server_id_; }
+  const net::Signer& signer() const { return signer_; }
 
   /// Hands over the matches that the database held when it was opened, oldest first.
   std::vector<SavedMatch> take_matches() { return std::exchange(matches_, {}); }
@@ -101,6 +103,7 @@ class Store {
   SQLite::Statement save_meeting_;
   Scores scores_;
   std::string server_id_;
+  net::Signer signer_;
   std::vector<SavedMatch> matches_;
   std::vector<SavedParty> parties_;
   std::vector<SavedGrant> grants_;

@@ -1,5 +1,8 @@
 // Names in the terminal: two Sams, a second device, and a host who gives a name back.
+#include <csignal>
+
 #include "tests/e2e/peer.hpp"
+#include "tests/e2e/relay.hpp"
 #include "tests/e2e/tmux.hpp"
 
 namespace ttt::test {
@@ -153,6 +156,37 @@ TEST_F(Terminal, AHostGivesANameBackWithOneKeyAndTheRivalryGoesOn) {
   enter("C");
   again.await("played CC");
   EXPECT_THAT(screen(), Not(HasSubstr("asked to be")));
+}
+
+TEST(AKey, FollowsItsServerToANewAddressButNotToOneThatPosesAsIt) {
+  const Home home;
+  Server before(home);
+  play_a_game(before.address, home, "Sam", home, "Kim");
+  const Port new_port;
+  before.stop(SIGTERM);
+
+  const Server server(home, {}, new_port.number());
+  const Relay impostor(server.port);
+  const auto remarks_at = [&](const std::string& address) {
+    const Finished game =
+        home.run_ttt({"join", address, "--name", "Sam", "--vs", "best"}, "quit\n");
+    EXPECT_EQ(game.status, 0) << game.errors;
+    return game.errors;
+  };
+  EXPECT_THAT(remarks_at(server.address), Not(HasSubstr("Sam 2")));
+  EXPECT_THAT(remarks_at(impostor.address()), HasSubstr("so you are Sam 2."));
+}
+
+TEST(AChallenge, IsAnsweredOnceForEachConnection) {
+  const Home home;
+  const Server server(home);
+  Peer peer(server.port);
+  const protocol::Hello hello{.challenge = random_token()};
+  peer.send(hello);
+  peer.send(hello);
+  for (const std::string_view type : {"proof", "welcome", "error"}) {
+    EXPECT_EQ(protocol::type_in(peer.next().value()), type);
+  }
 }
 
 TEST(Spectator, HoldsNoNameUntilTheySpeak) {

@@ -7,6 +7,7 @@
 #include "client/net/connection.hpp"
 #include "client/net/seat.hpp"
 #include "client/net/server_key.hpp"
+#include "common/net/proof.hpp"
 #include "tests/client/net/mock_server.hpp"
 
 namespace ttt::client {
@@ -28,7 +29,22 @@ class WithAKey : public testing::Test {
     await([&] { return connection->is_online(); });
   }
 
+  std::string key_sent_to(test::MockServer& some_server) {
+    const Connection visit(loop, some_server.address(), "Ada");
+    some_server.serve_until(loop, [&] { return visit.is_online(); });
+    return some_server.heard<protocol::Rename>().at(some_server.connections - 1).key.value();
+  }
+
+  /// Has the server answer with the signature that `signer` gives at that address.
+  void sign(test::MockServer& some_server, const net::Address& at) const {
+    some_server.prove = [this, at](const std::string& challenge) {
+      return signer.prove(at, challenge);
+    };
+  }
+
   Loop loop;
+  const net::Signer signer{std::string(64, '1')};
+  test::MockServer elsewhere;  ///< It has the same id.
   test::MockServer server;
   std::optional<Connection> connection;
 };
@@ -80,9 +96,41 @@ TEST_F(WithAKey, ItIsSentOnlyOnceTheServerHasSaidWhichItIs) {
   server.hang_up();
   await([&] { return connection->welcome().server_id == "s2"; });
   for (const auto& hello : server.heard<protocol::Hello>()) EXPECT_EQ(hello.key, std::nullopt);
+  const std::string at = "address " + server.port.address();
   EXPECT_THAT(server.heard<protocol::Rename>(),
-              testing::ElementsAre(protocol::Rename{"Ada", key_for_server("s1")},
-                                   protocol::Rename{"Ada", key_for_server("s2")}));
+              testing::ElementsAre(protocol::Rename{"Ada", key_for_server(at + " s1")},
+                                   protocol::Rename{"Ada", key_for_server(at + " s2")}));
+}
+
+TEST_F(WithAKey, AServerThatCopiesAnothersIdDoesNotGetIt) {
+  const std::string key = key_sent_to(server);
+  EXPECT_NE(key_sent_to(elsewhere), key);
+  EXPECT_EQ(key_sent_to(server), key);
+}
+
+TEST_F(WithAKey, ItFollowsAServerThatProvesItselfToAnotherAddress) {
+  sign(server, server.address());
+  sign(elsewhere, elsewhere.address());
+  const std::string key = key_sent_to(server);
+  EXPECT_EQ(key, key_for_server("public key " + signer.prove({}, "").public_key));
+  EXPECT_EQ(key_sent_to(elsewhere), key);
+}
+
+TEST_F(WithAKey, AProofThatIsPassedOnDoesNotGetIt) {
+  sign(server, server.address());
+  sign(elsewhere, server.address());
+  EXPECT_NE(key_sent_to(elsewhere), key_sent_to(server));
+}
+
+TEST_F(WithAKey, WhoeverTakesOverTheServersAddressDoesNotGetIt) {
+  sign(server, server.address());
+  connect("Ada");
+  connection->reconnect_for(time_to_reconnect);
+  const protocol::Proof overheard = server.prove(*server.heard<protocol::Hello>()[0].challenge);
+  server.prove = [&](const std::string& /*challenge*/) { return protocol::Proof(overheard); };
+  server.hang_up();
+  await([&] { return server.heard<protocol::Rename>().size() == 2; });
+  EXPECT_NE(server.heard<protocol::Rename>()[1].key, server.heard<protocol::Rename>()[0].key);
 }
 
 TEST_F(WithAKey, TheNameOfTheFirstWelcomeIsNeverShown) {

@@ -82,6 +82,7 @@ class MockServer {
   Port port;
   int connections = 0;
   protocol::Welcome welcome{.name = "Ada", .server_id = "s1"};
+  std::function<protocol::Proof(const std::string& challenge)> prove;  ///< By default, it does not.
   std::optional<protocol::Response> answer_to_key;  ///< By default, that welcome again.
   std::function<void(const protocol::Request&)> on_request = [](const auto& /*request*/) {};
 
@@ -94,7 +95,8 @@ class MockServer {
   void answer(const protocol::Request& request) {
     requests_.push_back(request);
     const auto* rename = std::get_if<protocol::Rename>(&request);
-    if (std::holds_alternative<protocol::Hello>(request)) {
+    if (const auto* hello = std::get_if<protocol::Hello>(&request)) {
+      if (prove) say(prove(hello->challenge.value()));
       say(welcome);
     } else if (rename && rename->key) {
       say(answer_to_key.value_or(welcome));

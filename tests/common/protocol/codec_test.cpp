@@ -320,6 +320,7 @@ TEST(Responses, EveryTypeSurvivesARoundTrip) {
            Hint{"CC", 61, false},
            PartyOpened{"fox", "key"},
            Welcome{.name = "Sam 2", .wanted = "Sam"},
+           Proof{"d75a98", "e55643"},
            Code{"K7Q-M2X-PDA"},
            FinishedParties{{{"fox", "classic", 20, PartyStatus::over, 3, true, 60, {"Ada"}}}},
            PartyState{.players = {{.name = "Ada", .byes = 1, .away = true, .sits_out = true}},

@@ -35,6 +35,7 @@ TEST(Redact, LeavesTheRestAsItIs) {
   for (const std::string_view line :
        {R"({"type":"error","code":"square_taken","text":"CC is taken."})",
         R"({"type":"welcome","name":"林","server_id":"0123456789abcdef0123456789abcdef"})",
+        R"({"type":"proof","public_key":"0123456789abcdef0123456789abcdef"})",
         R"({"type":"joined", "token": null, "room":"key"})", R"({"token":"","mark":"X"})", ""}) {
     EXPECT_EQ(redact(line), line);
   }

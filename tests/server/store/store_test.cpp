@@ -98,5 +98,11 @@ TEST_F(StoreTest, EachDatabaseKeepsItsOwnServerId) {
   EXPECT_NE(Store(folder / "other.db").server_id(), id);
 }
 
+TEST_F(StoreTest, EachDatabaseKeepsItsOwnPrivateKey) {
+  const protocol::Proof proof = Store(path).signer().prove({}, "");
+  EXPECT_EQ(Store(path).signer().prove({}, ""), proof);
+  EXPECT_NE(Store(folder / "other.db").signer().prove({}, "").public_key, proof.public_key);
+}
+
 }  // namespace
 }  // namespace ttt::server
