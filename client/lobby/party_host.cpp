@@ -9,6 +9,7 @@
 
 #include "client/arena/output_file.hpp"
 #include "client/lobby/places.hpp"
+#include "client/net/server_key.hpp"
 #include "client/play/narration.hpp"
 #include "client/play/party_narration.hpp"
 
@@ -54,7 +55,7 @@ PartyHost::PartyHost(Console& console, Connection& connection, const protocol::O
 std::optional<protocol::PartyOpened> PartyHost::earlier_party() {
   const auto open = ask<protocol::RoomList>(connection_, protocol::ListRooms{}).parties;
   for (const SavedText& saved : read_saved(party_folder(), host_heading)) {
-    if (saved.lines.size() == 3 && saved.lines[0] == connection_.welcome().server_id &&
+    if (saved.lines.size() == 3 && is_same_server(saved.lines[0], connection_.identity()) &&
         std::ranges::count(open, saved.lines[1], &protocol::PartySummary::party) > 0) {
       return protocol::PartyOpened{saved.lines[1], saved.lines[2]};
     }
@@ -65,7 +66,7 @@ std::optional<protocol::PartyOpened> PartyHost::earlier_party() {
 
 void PartyHost::save_key() try {
   SavedFile(party_folder())
-      .write(host_heading, {connection_.welcome().server_id, opened_.party, opened_.key});
+      .write(host_heading, {connection_.identity(), opened_.party, opened_.key});
 } catch (const std::system_error& error) {
   console_.tell(fmt::format(
       "Cannot write in {} ({}), so keep the host's link: without it you could not come back.",

@@ -47,7 +47,7 @@ class Lobby {
     only_picks_ = true;
     const auto list = ask<RoomList>(connection(), protocol::ListRooms{});
     // Naming no room takes back a seat if the server still has it, which only trying can tell.
-    const SeatOwner owner{connection().welcome().server_id, console_.name, "join"};
+    const SeatOwner owner{connection().identity(), console_.name, "join"};
     const bool has_seat = !afresh && SeatFile::claim(seat_folder(), owner, quick);
     const auto otherwise = [&] { has_seat ? sit(quick) : quick_match(quick); };
     const auto is_named_and_waits = [](const RoomSummary& room) {

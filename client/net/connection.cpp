@@ -313,6 +313,7 @@ void Connection::on_greeting(const protocol::Response& message) {
 
 void Connection::go_online() {
   welcome_ = greeting_;
+  identity_ = server_identity(welcome_.server_id, proved_public_key_);
   welcomed_at_ = waiting_since_ = Clock::now();
   unasked_errors_ = 0;
   status_ = Status::online;

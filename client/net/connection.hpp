@@ -97,6 +97,7 @@ class Connection {
   /// welcome has the name that it was given.
   const std::string& name() const { return name_; }
   const protocol::Welcome& welcome() const { return welcome_; }
+  const std::string& identity() const { return identity_; }  ///< Of that welcome's server.
   bool has_key() const { return key_ == Key::accepted; }
 
   bool is_closed() const { return status_ == Status::closed; }
@@ -149,6 +150,7 @@ class Connection {
   Key key_ = Key::none;
   protocol::Welcome greeting_;  ///< Nobody is shown it until the key has been answered.
   protocol::Welcome welcome_;
+  std::string identity_;
   Status status_ = Status::closed;
   std::string trouble_;
   std::list<Listener*> listeners_;  ///< One that is added during a message hears that message too.

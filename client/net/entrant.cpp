@@ -125,7 +125,7 @@ void Entrant::send_follow() {
 }
 
 PartyToken::Owner Entrant::token_owner() const {
-  return {connection_.welcome().server_id, party_, connection_.name()};
+  return {connection_.identity(), party_, connection_.name()};
 }
 
 // Hearing from it.
@@ -154,7 +154,7 @@ void Entrant::on_message(const protocol::Response& message) {
   if (joined && joined->token && !game_) {
     entry_ = Entry::resting;  // As the server has it after the game. It then sends the party.
     latest_.answer.reset();
-    const SeatOwner owner{.server_id = connection_.welcome().server_id};
+    const SeatOwner owner{.server = connection_.identity()};
     game_ = open_remote_table(connection_, {.seat = {.owner = owner, .token = *joined->token},
                                             .asks_rivalry = false,
                                             .last_look = last_look_});

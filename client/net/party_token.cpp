@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <system_error>
 
+#include "client/net/server_key.hpp"
 #include "common/text/unicode.hpp"
 
 namespace ttt::client {
 namespace {
 
-// After the heading, a line each: the server's id, the party, the name, the token, and any names
-// that its owner has taken since.
+// After the heading, a line each: the server's identity, the party, the name, the token, and any
+// names that its owner has taken since.
 constexpr std::string_view player_heading = "ttt party player 1";
 constexpr std::ptrdiff_t token_line = 3;
 
@@ -22,14 +23,14 @@ bool has_name(const std::vector<std::string>& lines, const std::string& name) {
 
 PartyToken::PartyToken(const Owner& owner)
     : file_(party_folder()),
-      lines_{owner.server_id, name_key(owner.party), name_key(owner.name), random_token()} {
+      lines_{owner.server, name_key(owner.party), name_key(owner.name), random_token()} {
   save();
 }
 
 std::optional<PartyToken> PartyToken::claim(const Owner& owner) {
   for (const SavedText& saved : read_saved(party_folder(), player_heading)) {
     const std::vector<std::string>& lines = saved.lines;
-    if (std::ssize(lines) <= token_line || lines[0] != owner.server_id ||
+    if (std::ssize(lines) <= token_line || !is_same_server(lines[0], owner.server) ||
         lines[1] != name_key(owner.party) || !has_name(lines, owner.name)) {
       remove_if_forgotten(saved);
     } else if (auto file = SavedFile::claim(saved.path)) {

@@ -16,7 +16,7 @@ inline std::filesystem::path party_folder() { return state_folder() / "parties";
 class PartyToken {
  public:
   struct Owner {
-    std::string server_id;
+    std::string server;  ///< Its `server_identity`.
     std::string party;
     std::string name;
   };

@@ -255,7 +255,7 @@ class PlayerTable final : public RemoteTable {
   }
 
   void enter() override {
-    if (seat_.has_match_elsewhere(connection_.welcome().server_id)) {
+    if (seat_.has_match_elsewhere(connection_.identity())) {
       end(
           fmt::format("The server at {} has another database now, without your match. Start it "
                       "with the old one, and run this command again.",
@@ -264,7 +264,7 @@ class PlayerTable final : public RemoteTable {
     }
     if (next_name_ && !seat_.has_match()) change_name(protocol::Rename{*next_name_});
     if (!joined_) connection_.reconnect_for(5s);  // For a seat whose answer is lost.
-    const Request request = seat_.request(connection_.welcome().server_id);
+    const Request request = seat_.request(connection_.identity());
     connection_.send<State>(request, [this, request](const Response& reply) {
       const auto* refusal = std::get_if<Refusal>(&reply);
       if (has_ended_ || (refusal && refusal->code == code::offline)) return;

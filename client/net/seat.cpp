@@ -29,8 +29,8 @@ std::string explain(const Refusal& refusal, const protocol::Join& join) {
 
 }  // namespace
 
-protocol::Request Seat::request(const std::string& server_id) {
-  wanted_.owner.server_id = server_id;
+protocol::Request Seat::request(const std::string& server) {
+  wanted_.owner.server = server;
   if (!token_ && looks_on_disk_ && folder_) {
     file_ = SeatFile::claim(*folder_, wanted_.owner, wanted_.join);
     if (file_) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "client/net/seat_file.hpp"
+#include "client/net/server_key.hpp"
 #include "common/protocol/responses.hpp"
 
 namespace ttt::client {
@@ -24,7 +25,7 @@ class Seat {
   }
 
   /// A `resume` if there is a token, from this run or an earlier one. Otherwise a `join`.
-  protocol::Request request(const std::string& server_id);
+  protocol::Request request(const std::string& server);
 
   /// Takes the refusal of that request. Gives the failure to report, or nothing to ask again.
   std::optional<std::string> refused(const protocol::Request& request, const Refusal& refusal);
@@ -46,8 +47,8 @@ class Seat {
   void forget();
 
   bool has_match() const { return has_match_; }
-  bool has_match_elsewhere(const std::string& server_id) const {
-    return has_match_ && server_id != wanted_.owner.server_id;
+  bool has_match_elsewhere(const std::string& server) const {
+    return has_match_ && !is_same_server(wanted_.owner.server, server);
   }
   bool is_from_an_earlier_run() const { return is_from_an_earlier_run_; }
   bool was_named() const { return is_from_an_earlier_run_ && !file_->seat().is_quick(); }

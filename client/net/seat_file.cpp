@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "client/net/server_key.hpp"
 #include "common/game/typing.hpp"
 #include "common/protocol/codec.hpp"
 #include "common/text/sentences.hpp"
@@ -24,7 +25,7 @@ std::vector<std::string> lines_of(const SavedSeat& seat) {
   const auto mark = std::exchange(join.mark, std::nullopt);
   if (join.variant && !find_variant(*join.variant)) join.variant.reset();  // It would not decode.
   std::vector<std::string> lines{
-      seat.owner.server_id,
+      seat.owner.server,
       seat.owner.name + (seat.new_name.empty() ? "" : '\t' + seat.new_name),
       seat.owner.command,
       seat.owner.terminal,
@@ -47,7 +48,7 @@ std::optional<SavedSeat> seat_in(std::vector<std::string> lines) {
   std::vector<std::string> server = split_at(lines[6], '\t');
   server.resize(2);
   SavedSeat seat{
-      .owner = {.server_id = lines[0], .name = names[0], .command = lines[2], .terminal = lines[3]},
+      .owner = {.server = lines[0], .name = names[0], .command = lines[2], .terminal = lines[3]},
       .token = lines[4],
       .join = *join,
       .address = server[0],
@@ -69,8 +70,8 @@ bool suits(const SavedSeat& seat, const SeatOwner& owner, const protocol::Join& 
                         wanted.mark.value_or(Mark::X) == seat.join.mark.value_or(Mark::X);
   const bool same_name =
       seat.owner.name == owner.name || (!seat.new_name.empty() && seat.new_name == owner.name);
-  return !is_a_guests && same_opponent && seat.owner.server_id == owner.server_id && same_name &&
-         !protocol::Settings::from(seat.join).conflict_with(wanted);
+  return !is_a_guests && same_opponent && is_same_server(seat.owner.server, owner.server) &&
+         same_name && !protocol::Settings::from(seat.join).conflict_with(wanted);
 }
 
 }  // namespace

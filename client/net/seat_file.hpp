@@ -13,7 +13,7 @@ namespace ttt::client {
 
 /// Who holds a seat, as far as one run of the client can tell the next.
 struct SeatOwner {
-  std::string server_id;
+  std::string server;  ///< Its `server_identity`.
   std::string name;
   std::string command;   ///< "host" or "join"
   std::string terminal;  ///< Tells two people with one name and one home folder apart.

@@ -69,4 +69,13 @@ std::optional<std::string> key_for_server(std::string_view server) {
   return key;
 }
 
+/// The id is cut at any tab, or a server could put another's public key in it.
+std::string server_identity(std::string_view id, const std::optional<std::string>& public_key) {
+  return std::string(id.substr(0, id.find('\t'))) + (public_key ? '\t' + *public_key : "");
+}
+
+bool is_same_server(const std::string& saved, const std::string& present) {
+  return present == saved || present.starts_with(saved + '\t');
+}
+
 }  // namespace ttt::client

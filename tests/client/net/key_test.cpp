@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "client/net/connection.hpp"
+#include "client/net/party_token.hpp"
 #include "client/net/seat.hpp"
 #include "client/net/server_key.hpp"
 #include "common/net/proof.hpp"
@@ -131,6 +132,39 @@ TEST_F(WithAKey, WhoeverTakesOverTheServersAddressDoesNotGetIt) {
   server.hang_up();
   await([&] { return server.heard<protocol::Rename>().size() == 2; });
   EXPECT_NE(server.heard<protocol::Rename>()[1].key, server.heard<protocol::Rename>()[0].key);
+}
+
+TEST_F(WithAKey, TheTokensOfAServerThatProvedItselfGoToNoImpostor) {
+  const auto identity_of = [&](test::MockServer& some_server) {
+    const Connection visit(loop, some_server.address());
+    EXPECT_TRUE(some_server.serve_until(loop, [&] { return visit.is_online(); }));
+    return visit.identity();
+  };
+  const auto resumes_at = [](const std::string& identity) {
+    Seat seat({.owner = {.name = "Sam", .command = "join"}}, seat_folder(), [](const auto&) {});
+    return std::holds_alternative<protocol::Resume>(seat.request(identity));
+  };
+  sign(server, server.address());
+  const std::string real = identity_of(server);
+  ASSERT_FALSE(resumes_at(real));
+  PartyToken({real, "otter", "Sam"}).add_name("Sam K");
+
+  for (const std::string& id : {std::string("s1"), real}) {
+    elsewhere.welcome.server_id = id;
+    EXPECT_FALSE(PartyToken::claim({identity_of(elsewhere), "otter", "Sam"})) << id;
+    EXPECT_FALSE(is_same_server(real, identity_of(elsewhere))) << id;
+  }
+  EXPECT_FALSE(resumes_at("s1"));
+
+  elsewhere.welcome.server_id = "s1";
+  sign(elsewhere, elsewhere.address());
+  EXPECT_TRUE(PartyToken::claim({identity_of(elsewhere), "otter", "Sam"}));
+  EXPECT_TRUE(resumes_at(identity_of(elsewhere)));
+}
+
+TEST(SavedToken, WithNoPublicKeyGoesByTheIdAlone) {
+  EXPECT_TRUE(is_same_server("s1", server_identity("s1", "d75a98")));
+  EXPECT_FALSE(is_same_server("s1", server_identity("s12", "d75a98")));
 }
 
 TEST_F(WithAKey, TheNameOfTheFirstWelcomeIsNeverShown) {

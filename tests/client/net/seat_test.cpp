@@ -25,7 +25,7 @@ class ASavedSeat : public testing::Test {
 
   test::TempFolder home;
   fs::path folder = home / "seats";
-  SeatOwner ada{.server_id = "s1", .name = "Ada", .command = "join", .terminal = "/dev/pts/1"};
+  SeatOwner ada{.server = "s1", .name = "Ada", .command = "join", .terminal = "/dev/pts/1"};
 };
 
 TEST_F(ASavedSeat, IsNotTakenWhileItsClientRuns) {
@@ -40,9 +40,9 @@ TEST_F(ASavedSeat, IsNotTakenWhileItsClientRuns) {
 
 TEST_F(ASavedSeat, BelongsToOneNameOnOneServer) {
   save(ada, "t1");
-  EXPECT_EQ(claim({.server_id = "s2", .name = "Ada"}), "nothing");
-  EXPECT_EQ(claim({.server_id = "s1", .name = "Lin"}), "nothing");
-  EXPECT_EQ(claim({.server_id = "s1", .name = "Ada"}), "t1");
+  EXPECT_EQ(claim({.server = "s2", .name = "Ada"}), "nothing");
+  EXPECT_EQ(claim({.server = "s1", .name = "Lin"}), "nothing");
+  EXPECT_EQ(claim({.server = "s1", .name = "Ada"}), "t1");
 }
 
 TEST_F(ASavedSeat, IsLeftAloneByOptionsThatAskForAnotherMatch) {
@@ -57,7 +57,7 @@ TEST_F(ASavedSeat, IsLeftAloneByOptionsThatAskForAnotherMatch) {
 
 TEST_F(ASavedSeat, OfAGuestIsNeverTakenByAHost) {
   save(ada, "t1");
-  EXPECT_EQ(claim({.server_id = "s1", .name = "Ada", .command = "host"}), "nothing");
+  EXPECT_EQ(claim({.server = "s1", .name = "Ada", .command = "host"}), "nothing");
 }
 
 TEST_F(ASavedSeat, GoesBackToTheTerminalThatHadIt) {
