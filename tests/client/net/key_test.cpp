@@ -154,12 +154,12 @@ TEST_F(WithAKey, TheTokensOfAServerThatProvedItselfGoToNoImpostor) {
     EXPECT_FALSE(PartyToken::claim({identity_of(elsewhere), "otter", "Sam"})) << id;
     EXPECT_FALSE(is_same_server(real, identity_of(elsewhere))) << id;
   }
-  EXPECT_FALSE(resumes_at("s1"));
 
   elsewhere.welcome.server_id = "s1";
   sign(elsewhere, elsewhere.address());
   EXPECT_TRUE(PartyToken::claim({identity_of(elsewhere), "otter", "Sam"}));
   EXPECT_TRUE(resumes_at(identity_of(elsewhere)));
+  EXPECT_FALSE(resumes_at("s1"));
 }
 
 TEST(SavedToken, WithNoPublicKeyGoesByTheIdAlone) {
