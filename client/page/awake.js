@@ -13,6 +13,8 @@ import { byId } from "./dom.js";
 const REWIND_AT_S = 2;
 const hasWakeLock = "wakeLock" in navigator;
 const video = byId("awake", HTMLVideoElement);
+// WebKit on Linux can freeze if it is given a video for which it has no decoder.
+const usesVideo = !hasWakeLock && video.canPlayType("video/mp4") !== "";
 
 let isWanted = false;
 /** @type {Promise<WakeLockSentinel | null> | null} */
@@ -30,7 +32,7 @@ export function keepAwake(wanted) {
   if (hasWakeLock) {
     lock?.then((sentinel) => sentinel?.release());
     lock = wanted ? navigator.wakeLock.request("screen").catch(() => null) : null;
-  } else if (wanted) {
+  } else if (wanted && usesVideo) {
     load().then(play);
   } else {
     video.pause();
@@ -39,7 +41,7 @@ export function keepAwake(wanted) {
 
 /** Call it during a tap. Once a tap has played the video, the page may do so by itself. */
 export function prepareAwake() {
-  if (hasWakeLock) return;
+  if (!usesVideo) return;
   video.muted = false;
   video.play().catch(() => {});
   if (!isWanted) video.pause();
@@ -47,7 +49,7 @@ export function prepareAwake() {
 
 /** Whether the screen may still go off, for want of a tap. */
 export function awaitsTap() {
-  return isWanted && !hasWakeLock && video.muted;
+  return isWanted && usesVideo && video.muted;
 }
 
 /** Safari plays an address only if its server sends ranges, and a blob always. */

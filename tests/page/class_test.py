@@ -105,7 +105,9 @@ class ReadersLanguageTest(ClassTest):
 
         self.visit(self.link + "/screen")
         page.expect("لا مباريات بعد")
-        eventually(lambda: page.run("return !document.getElementById('awake').paused"))
+        eventually(lambda: page.run("""
+            const video = document.getElementById("awake");
+            return video.paused === !video.canPlayType("video/mp4");"""))
         page.load(lambda: Select(page.find("select.language")).select_by_value("de"))
         page.expect("Noch keine Partien")
 

@@ -201,6 +201,15 @@ class Phone(PartyTest):
         self.page.press("Rest")
         eventually(lambda: video()["paused"])
 
+    def test_a_browser_that_cannot_play_that_video_is_not_given_it(self):
+        self.visit(f"/p/{self.open_party()}", "Lin")
+        self.page.press("Rest", "Play on")
+        self.expect_doing("Lin", "ready")
+        eventually(lambda: self.page.run("""
+            const video = document.querySelector("video");
+            return Boolean(video.src) === Boolean(video.canPlayType("video/mp4"));"""))
+        self.assertEqual(self.page.shown("#party-awake"), [])
+
     def test_one_who_is_elsewhere_at_the_end_is_led_to_the_results(self):
         self.visit(f"/p/{self.open_party()}", "Lin")
         self.page.press("Rest", "Lobby")
